@@ -1,0 +1,42 @@
+package org.vatchain.cdp.codec;
+
+import org.vatchain.cdp.Bytes;
+
+/**
+ * The canonical encoding of one type.
+ *
+ * @param <T> the type
+ */
+public interface Codec<T> {
+  /**
+   * Derives the encoding from the type's declaration, which therefore is the format.
+   *
+   * <ul>
+   *   <li>A record is its components, in order. One marked {@code @Nullable} has a flag before it.
+   *   <li>A sealed type is its variant's {@link Tag}, then the variant.
+   *   <li>A {@code List} is its size, then its items. An enum constant is its name.
+   *   <li>{@code long}, {@code int}, {@code boolean}, {@code String}, {@link Bytes} and {@link
+   *       Hash} are as {@link Encoder} writes them.
+   * </ul>
+   */
+  static <T> Codec<T> of(Class<T> type) {
+    return DerivedCodecs.of(type);
+  }
+
+  void write(Encoder out, T value);
+
+  T read(Decoder in);
+
+  default Bytes encode(T value) {
+    Encoder out = new Encoder();
+    write(out, value);
+    return out.toBytes();
+  }
+
+  default T decode(Bytes encoded) {
+    Decoder in = new Decoder(encoded);
+    T value = read(in);
+    in.expectEnd();
+    return value;
+  }
+}

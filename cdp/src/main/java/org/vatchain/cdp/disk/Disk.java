@@ -1,0 +1,46 @@
+package org.vatchain.cdp.disk;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import org.sqlite.SQLiteConfig;
+
+/** How databases are opened and committed. A simulator overrides this to crash or lose writes. */
+public interface Disk {
+  /** The real disk. */
+  Disk DURABLE = new Disk() {};
+
+  /** Opens or creates a database for its one writer. */
+  default Connection open(Path file) throws SQLException {
+    SQLiteConfig config = baseConfig();
+    // Readers, such as an export, then never block the writer.
+    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    // NORMAL and a checkpoint would skip the sync while a reader is open.
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    // One large commit must not leave a large log behind.
+    config.setJournalSizeLimit(16 << 20);
+    return config.createConnection("jdbc:sqlite:" + file.toUri());
+  }
+
+  /** Opens an existing database beside its writer. */
+  default Connection openReader(Path file) throws SQLException {
+    SQLiteConfig config = baseConfig();
+    config.setReadOnly(true);
+    return config.createConnection("jdbc:sqlite:" + file.toUri());
+  }
+
+  /** Commits the open transaction, and returns once it would survive a power loss. */
+  default void commit(Path file, Connection connection) throws SQLException {
+    try (PreparedStatement commit = connection.prepareStatement("COMMIT")) {
+      commit.execute();
+    }
+  }
+
+  private static SQLiteConfig baseConfig() {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setGetGeneratedKeys(false);
+    config.setBusyTimeout(30_000);
+    return config;
+  }
+}

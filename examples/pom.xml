@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.vatchain</groupId>
+    <artifactId>vatchain</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>examples</artifactId>
+  <description>Example contracts.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>vat-worker</artifactId>
+    </dependency>
+  </dependencies>
+</project>

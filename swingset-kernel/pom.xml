@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.vatchain</groupId>
+    <artifactId>vatchain</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>swingset-kernel</artifactId>
+  <description>The kernel as a CDP: routing, promises, garbage collection and scheduling.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>vat-worker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>cdp</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
+</project>

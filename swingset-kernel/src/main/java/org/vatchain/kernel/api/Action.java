@@ -1,0 +1,84 @@
+package org.vatchain.kernel.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.codec.Tag;
+import org.vatchain.worker.bundle.Bundle;
+
+/**
+ * Something that the host asks of the kernel. The host has checked who may ask.
+ *
+ * <p>An action with an {@code id} is answered by exactly one {@link Report.Settled}, in this block
+ * or a later one. Whatever is wrong with it, the answer is a rejection that names the cause. JSON
+ * here is plain JSON, never smallcaps.
+ */
+public sealed interface Action {
+  /**
+   * Starts the first vats, calls {@code bootstrap(vats, devices)} on the one named, and runs until
+   * all is quiet. If that fails, collecting the step throws {@link BadInput}.
+   */
+  @Tag(1)
+  record Genesis(
+      KernelParams params,
+      List<NamedBundle> bundles,
+      List<VatSpec> vats,
+      @Nullable String bootstrap)
+      implements Action {}
+
+  /**
+   * Calls a method that a vat has published. It gets {@code callerJson}, such as {@code {"sender":
+   * "…"}}, as its first argument, and then the items of the array {@code argsJson}.
+   */
+  @Tag(2)
+  record Call(String id, String vat, String method, String callerJson, String argsJson)
+      implements Action {}
+
+  /** Calls a named vat's root object, published or not. No transaction may cause this. */
+  @Tag(3)
+  record CallRoot(String id, String vat, String method, String argsJson) implements Action {}
+
+  /** Installs a bundle, unless its id is taken. Fulfils with the id. */
+  @Tag(4)
+  record InstallBundle(String id, Bundle bundle) implements Action {}
+
+  /** Starts a vat. Fulfils with {@code {"vat": "v7"}}. */
+  @Tag(5)
+  record Deploy(String id, VatSpec vat) implements Action {}
+
+  /**
+   * Gives a vat, by name or id, new code. Fulfils with {@code {"incarnationNumber": 1}}; a dry run
+   * that finds no difference fulfils with the number unchanged.
+   */
+  @Tag(6)
+  record Upgrade(String id, String vat, Code code, String parametersJson, UpgradeStyle style)
+      implements Action {}
+
+  /** Ends a vat, by name or id. */
+  @Tag(7)
+  record Terminate(String id, String vat, String reason) implements Action {}
+
+  /** Replaces the parameters, from the next block. */
+  @Tag(8)
+  record SetParams(KernelParams params) implements Action {}
+
+  /** Answers a {@link Report.Request}: with a JSON value, or with the text of an error. */
+  @Tag(9)
+  record Answer(long request, boolean fulfilled, String result) implements Action {}
+
+  /** Has every vat collect its garbage now, and not only when its own schedule says. */
+  @Tag(10)
+  record CollectGarbage() implements Action {}
+
+  /** A bundle that is installed at genesis, and that vatAdmin also knows by name, if it has one. */
+  record NamedBundle(@Nullable String name, Bundle bundle) {}
+
+  /** How new code takes over. */
+  enum UpgradeStyle {
+    /** It starts on the vat's durable state. */
+    DURABLE,
+    /** It is fed the vat's history, and must send and resolve what the old code did. */
+    REPLAY,
+    /** As {@link #REPLAY}, but the old code carries on whatever the outcome. */
+    REPLAY_DRY_RUN
+  }
+}

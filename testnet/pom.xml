@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.vatchain</groupId>
+    <artifactId>vatchain</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>testnet</artifactId>
+  <description>Makes and runs local networks on CometBFT.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>abci-app</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>examples</artifactId>
+    </dependency>
+  </dependencies>
+</project>
