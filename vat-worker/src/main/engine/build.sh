@@ -1,0 +1,63 @@
+#!/bin/sh
+# Builds the engine and its booted heap into the directory given. The result is kept in the user's
+# cache under a digest of its inputs. CC, CFLAGS and EMULATOR select another compiler or CPU.
+set -eu
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
+need() {
+  command -v "$1" > /dev/null || fail "Building the JavaScript engine needs $1: install $2."
+}
+
+[ $# = 1 ] || fail "usage: build.sh OUTPUT_DIRECTORY"
+[ "$(uname -s)" = Linux ] || fail "The JavaScript engine builds on Linux only."
+mkdir -p "$1"
+output=$(cd "$1" && pwd)
+cd "$(dirname "$0")"
+export LC_ALL=C CC="${CC:-cc}" CFLAGS="${CFLAGS:-}" EMULATOR="${EMULATOR:-}"
+
+inputs=$({
+  echo "$(uname -m) $CC $CFLAGS"
+  sha256sum build.sh Makefile package-lock.json patches/* src/*
+} | sha256sum | cut -c1-20)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/vatchain
+built=$cache/engine-build-$inputs
+
+build() {
+  need "${CC%% *}" "a C compiler (gcc 10 or later, or clang)"
+  need make "GNU make"
+  need patch "GNU patch"
+  need node "Node.js 20 or later"
+  need npm "npm, which comes with Node.js"
+  echo "Compiling the JavaScript engine. This takes about a minute, once." >&2
+  scratch=$built.partial
+  rm -rf "$scratch"
+  mkdir -p "$scratch/out"
+  cp -R Makefile package.json package-lock.json patches src "$scratch"
+  cd "$scratch"
+  npm ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error >&2
+  mv node_modules/@agoric/xsnap/moddable/* .
+  cat patches/* | patch --silent --strip=1 --fuzz=0
+  make --silent --jobs="$(nproc)" >&2
+  mv xs-worker boot.heap out
+  (cd out && sha256sum xs-worker boot.heap > SHA256SUMS && sync ./*)
+  mv out "$built"
+  cd "$cache"
+  rm -rf "$scratch"
+}
+
+if [ ! -d "$built" ]; then
+  need flock "util-linux"
+  mkdir -p "$cache"
+  exec 9> "$built.lock"
+  flock 9
+  [ -d "$built" ] || build
+  rm -f "$built.lock"
+fi
+
+# The sums go last, so a copy that was interrupted is made again.
+cmp -s "$built/SHA256SUMS" "$output/SHA256SUMS" ||
+  cp "$built/xs-worker" "$built/boot.heap" "$built/SHA256SUMS" "$output"

@@ -1,0 +1,32 @@
+import { Far } from '@endo/far';
+
+export const buildRootObject = (vatPowers, _parameters, baggage) => {
+  const table = VatData.makeScalarBigMapStore('table', { durable: true });
+  baggage.init('table', table);
+  const makeThing = VatData.defineKind('thing', n => ({ n }), { get: ({ state }) => state.n });
+  const kept = [];
+  const compartment = new Compartment({ Base64, TextDecoder, TextEncoder });
+
+  return Far('probe', {
+    // The prefix keeps smallcaps from escaping the result.
+    evaluate: async script => `=${await compartment.evaluate(script)}`,
+
+    log: text => {
+      console.log(text);
+      vatPowers.testLog(text);
+      table.init(text, table.getSize());
+      Promise.reject(Error('nobody listens'));
+      return table.get(text);
+    },
+
+    // Leaves garbage of every kind that liveslots watches through weak references.
+    churn: ([n, imported]) => {
+      const thing = makeThing(n);
+      const weak = new WeakMap([[thing, n]]);
+      weak.set(imported, thing);
+      table.init(`key${n}`, harden({ n, text: 'x'.repeat(n % 50) }));
+      kept[n % 7] = { weak, imported, filler: Array.from({ length: 300 }, (_, i) => ({ i })) };
+      return thing.get() + table.getSize();
+    },
+  });
+};
