@@ -137,6 +137,28 @@
         <version>1.87</version>
       </dependency>
       <dependency>
+        <groupId>org.bitcoinj</groupId>
+        <artifactId>bitcoinj-core</artifactId>
+        <version>0.17.1</version>
+        <exclusions>
+          <!-- It would shadow protobuf-java, and only Bitcoin wallets need it. -->
+          <exclusion>
+            <groupId>com.google.protobuf</groupId>
+            <artifactId>protobuf-javalite</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>fr.acinq.secp256k1</groupId>
+        <artifactId>secp256k1-kmp-jni-jvm</artifactId>
+        <version>0.22.0</version>
+      </dependency>
+      <dependency>
+        <groupId>fr.acinq.secp256k1</groupId>
+        <artifactId>secp256k1-kmp-jvm</artifactId>
+        <version>0.22.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>

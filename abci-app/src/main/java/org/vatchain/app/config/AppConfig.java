@@ -1,0 +1,236 @@
+package org.vatchain.app.config;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.toml.TomlMapper;
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import com.google.common.net.HostAndPort;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.vatchain.app.coins.GasPrices;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.Text;
+import org.vatchain.app.text.TextFiles;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Directories;
+
+/** The settings of app.toml. Immutable: {@link #with} gives a changed copy. */
+public final class AppConfig {
+  public static final Setting<GasPrices> MINIMUM_GAS_PRICES =
+      Setting.text(
+          "minimum-gas-prices",
+          "0.01ubld",
+          GasPrices::parse,
+          "This node's mempool refuses a transaction that pays less for its gas.");
+  public static final Setting<Long> HALT_HEIGHT =
+      Setting.number(
+          "halt-height", 0, 0, Long.MAX_VALUE, "Commit this block and then stop. 0 never stops.");
+  public static final Setting<Transport> ABCI_TRANSPORT =
+      Setting.text(
+          "abci.transport",
+          "socket",
+          AppConfig::transport,
+          "\"socket\" or \"grpc\". It must match abci in config.toml.");
+  public static final Setting<HostAndPort> ABCI_ADDRESS =
+      Setting.text(
+          "abci.address",
+          "127.0.0.1:26658",
+          AppConfig::address,
+          "Where CometBFT connects. Whoever reaches it controls the node, so keep it private.");
+  public static final Setting<URI> COMETBFT_RPC =
+      Setting.text(
+          "cometbft.rpc",
+          "http://127.0.0.1:26657",
+          AppConfig::url,
+          "CometBFT's RPC, through which gRPC and REST send transactions and read blocks.");
+  public static final Setting<HostAndPort> GRPC_ADDRESS =
+      Setting.text(
+          "grpc.address", "127.0.0.1:9090", AppConfig::address, "Where clients reach gRPC.");
+  public static final Setting<Boolean> API_ENABLE =
+      Setting.flag("api.enable", true, "Whether to serve REST.");
+  public static final Setting<HostAndPort> API_ADDRESS =
+      Setting.text(
+          "api.address", "127.0.0.1:1317", AppConfig::address, "Where clients reach REST.");
+  public static final Setting<Boolean> API_CORS =
+      Setting.flag("api.cors", false, "Whether web pages of any origin may read REST's answers.");
+  public static final Setting<Long> KEEP_HEIGHTS =
+      Setting.number(
+          "pruning.keep-heights",
+          1000,
+          0,
+          Long.MAX_VALUE,
+          "How many of the latest heights can be queried. 0 keeps them all.");
+  public static final Setting<Long> KEEP_BLOCKS =
+      Setting.number(
+          "pruning.keep-blocks",
+          0,
+          0,
+          Long.MAX_VALUE,
+          "How many of the latest blocks CometBFT keeps, at least. 0 keeps them all.");
+  public static final Setting<Boolean> SERIAL =
+      Setting.flag(
+          "swingset.serial",
+          false,
+          "Run one delivery at a time, and none ahead: the reference mode.");
+  public static final Setting<Long> THREADS =
+      Setting.number(
+          "swingset.threads", 0, 0, 1024, "How many vats run at once. 0 uses every core.");
+  public static final Setting<Long> VATS_ONLINE_MAX =
+      Setting.number(
+          "swingset.max-vats-online", 50, 1, 100_000, "How many vats stay loaded in memory.");
+  public static final Setting<Long> SNAPSHOT_INTERVAL =
+      Setting.number(
+          "state-sync.snapshot-interval",
+          1000,
+          0,
+          Long.MAX_VALUE,
+          "Take a snapshot every so many blocks. 0 takes none.");
+  public static final Setting<Long> SNAPSHOT_KEEP_RECENT =
+      Setting.number("state-sync.snapshot-keep-recent", 2, 1, 1000, "How many snapshots to keep.");
+
+  /** In the order of the file. */
+  private static final ImmutableMap<String, Setting<?>> SETTINGS =
+      Maps.uniqueIndex(
+          List.<Setting<?>>of(
+              MINIMUM_GAS_PRICES,
+              HALT_HEIGHT,
+              ABCI_TRANSPORT,
+              ABCI_ADDRESS,
+              COMETBFT_RPC,
+              GRPC_ADDRESS,
+              API_ENABLE,
+              API_ADDRESS,
+              API_CORS,
+              KEEP_HEIGHTS,
+              KEEP_BLOCKS,
+              SERIAL,
+              THREADS,
+              VATS_ONLINE_MAX,
+              SNAPSHOT_INTERVAL,
+              SNAPSHOT_KEEP_RECENT),
+          Setting::key);
+
+  public static final AppConfig DEFAULT = new AppConfig(ImmutableMap.of());
+
+  private final ImmutableMap<String, Object> values;
+
+  private AppConfig(ImmutableMap<String, Object> values) {
+    this.values = values;
+  }
+
+  /** Reads app.toml. A key that it leaves out has its default. */
+  public static AppConfig read(Path file) {
+    String text = TextFiles.read(file);
+    try {
+      return DEFAULT.withTable("", new TomlMapper().readTree(text));
+    } catch (JsonProcessingException e) {
+      throw new BadInput(file + " is not valid TOML: " + Json.describe(e), e);
+    } catch (BadInput e) {
+      throw new BadInput(file + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Writes every setting, each under a comment. */
+  public void write(Path file) {
+    StringBuilder toml = new StringBuilder("# The settings of this vatd. None affects a hash.\n");
+    String table = "";
+    for (Setting<?> setting : SETTINGS.values()) {
+      toml.append('\n');
+      if (!setting.table().equals(table)) {
+        table = setting.table();
+        toml.append('[').append(table).append("]\n");
+      }
+      toml.append("# ").append(setting.comment()).append('\n');
+      toml.append(setting.name()).append(" = ").append(written(get(setting))).append('\n');
+    }
+    try {
+      Directories.create(requireNonNull(file.toAbsolutePath().getParent()));
+      Files.writeString(file, toml);
+    } catch (IOException e) {
+      throw new LocalFault("cannot write " + file, e);
+    }
+  }
+
+  @SuppressWarnings("unchecked") // Only a setting's own reader makes its value.
+  public <T> T get(Setting<T> setting) {
+    return (T) values.getOrDefault(setting.key(), setting.byDefault());
+  }
+
+  /** A copy with one value changed, and checked as if the file held it. */
+  public <T> AppConfig with(Setting<T> setting, T value) {
+    return withNode(setting, Json.parse(setting.key(), written(value)));
+  }
+
+  /** Reads {@code host:port}, with or without {@code tcp://}. Port 0 lets the system choose. */
+  public static HostAndPort address(String text) {
+    try {
+      HostAndPort address = HostAndPort.fromString(text.replaceFirst("^tcp://", ""));
+      checkArgument(address.hasPort() && !address.getHost().isEmpty());
+      return address;
+    } catch (IllegalArgumentException e) {
+      throw new BadInput("expected host:port, such as 127.0.0.1:9090, not " + Text.quote(text), e);
+    }
+  }
+
+  private AppConfig withTable(String prefix, JsonNode table) {
+    AppConfig config = this;
+    for (Map.Entry<String, JsonNode> entry : table.properties()) {
+      String key = prefix + entry.getKey();
+      Setting<?> setting = SETTINGS.get(key);
+      if (setting != null) {
+        config = config.withNode(setting, entry.getValue());
+      } else if (entry.getValue().isObject()) {
+        config = config.withTable(key + ".", entry.getValue());
+      } else {
+        throw new BadInput(Text.unknownKey(key, SETTINGS.keySet()));
+      }
+    }
+    return config;
+  }
+
+  private AppConfig withNode(Setting<?> setting, JsonNode node) {
+    try {
+      return new AppConfig(
+          ImmutableMap.<String, Object>builder()
+              .putAll(values)
+              .put(setting.key(), setting.reader().apply(node))
+              .buildKeepingLast());
+    } catch (BadInput e) {
+      throw new BadInput(setting.key() + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static String written(Object value) {
+    boolean bare = value instanceof Long || value instanceof Boolean;
+    return bare ? value.toString() : Json.string(value.toString());
+  }
+
+  private static Transport transport(String text) {
+    return switch (Ascii.toLowerCase(text)) {
+      case "socket" -> Transport.SOCKET;
+      case "grpc" -> Transport.GRPC;
+      default -> throw new BadInput("expected \"socket\" or \"grpc\", not " + Text.quote(text));
+    };
+  }
+
+  private static URI url(String text) {
+    try {
+      URI url = URI.create(text.replaceFirst("^tcp://", "http://"));
+      checkArgument(url.getHost() != null && String.valueOf(url.getScheme()).matches("https?"));
+      return url;
+    } catch (IllegalArgumentException e) {
+      throw new BadInput(
+          "expected a URL, such as http://127.0.0.1:26657, not " + Text.quote(text), e);
+    }
+  }
+}

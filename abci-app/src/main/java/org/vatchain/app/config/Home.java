@@ -1,0 +1,40 @@
+package org.vatchain.app.config;
+
+import java.nio.file.Path;
+
+/** Where a node keeps its files. CometBFT shares the directory. */
+public record Home(Path root) {
+  public Path config() {
+    return root.resolve("config");
+  }
+
+  public Path appToml() {
+    return config().resolve("app.toml");
+  }
+
+  public Path configToml() {
+    return config().resolve("config.toml");
+  }
+
+  public Path genesisJson() {
+    return config().resolve("genesis.json");
+  }
+
+  public Path data() {
+    return root.resolve("data");
+  }
+
+  /** The host's Merkle store, and the lock of a running node. */
+  public Path host() {
+    return data().resolve("host");
+  }
+
+  /** The kernel and its vats. */
+  public Path kernel() {
+    return data().resolve("kernel");
+  }
+
+  public Path snapshots() {
+    return data().resolve("snapshots");
+  }
+}

@@ -1,0 +1,122 @@
+package org.vatchain.app.genesis;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.coins.Coins;
+import org.vatchain.app.crypto.Address;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.Text;
+import org.vatchain.app.text.TextFiles;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.kernel.api.Code;
+import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.worker.protocol.VatId;
+
+/**
+ * The {@code app_state} of genesis.json. The validators are CometBFT's own, beside it.
+ *
+ * @param authority governs the chain, and owns the vats listed here
+ * @param accounts numbered from 0, in this order
+ * @param bundles installed under their names, by which vats and vatAdmin know them
+ * @param bootstrap the vat whose {@code bootstrap(vats, devices)} is called
+ */
+public record Genesis(
+    Address authority,
+    List<Account> accounts,
+    ChainParams params,
+    List<NamedBundle> bundles,
+    List<VatSpec> vats,
+    @Nullable String bootstrap) {
+
+  /** An account and its balance. */
+  public record Account(Address address, Coins coins) {}
+
+  /** An {@code endoZipBase64} bundle, as its JSON object. */
+  public record NamedBundle(String name, JsonNode json) {}
+
+  public Genesis {
+    requireDistinct("account", accounts, Account::address);
+    requireDistinct("bundle", bundles, NamedBundle::name);
+    requireDistinct("vat", vats, VatSpec::name);
+    for (VatSpec vat : vats) {
+      if (vat.code() instanceof Code.JavaScript code
+          && bundles.stream().noneMatch(bundle -> bundle.name().equals(code.bundle()))) {
+        throw new BadInput(
+            "vat " + vat.name() + " wants bundle " + Text.quote(code.bundle()) + ", not listed");
+      } else if (VatId.parse(vat.name()).isPresent()) {
+        throw new BadInput("a vat cannot be named " + vat.name() + ", which reads as a vat's id");
+      } else if (!Json.parse("parameters of " + vat.name(), vat.parametersJson()).isObject()) {
+        throw new BadInput("the parameters of vat " + vat.name() + " must be a JSON object");
+      }
+    }
+    if (bootstrap != null && !Lists.transform(vats, VatSpec::name).contains(bootstrap)) {
+      throw new BadInput("the bootstrap vat " + Text.quote(bootstrap) + " is not listed");
+    }
+    // Adding them up refuses a supply of over 256 bits.
+    accounts.stream().map(Account::coins).reduce(Coins.NONE, Coins::plus).amounts();
+  }
+
+  /** A chain with the default parameters, and no accounts or vats. */
+  public static Genesis of(Address authority) {
+    return new Genesis(authority, List.of(), ChainParams.DEFAULT, List.of(), List.of(), null);
+  }
+
+  /** Reads and checks the {@code app_state} of a genesis.json. */
+  public static Genesis read(Path genesisJson) {
+    JsonNode document = Json.parse(genesisJson.toString(), TextFiles.read(genesisJson));
+    return Fields.within(genesisJson.toString(), () -> fromJson(document.path("app_state")));
+  }
+
+  /** Reads an {@code app_state}. */
+  public static Genesis fromJson(JsonNode appState) {
+    return Fields.within("app_state", () -> GenesisJson.read(appState));
+  }
+
+  public ObjectNode toJson() {
+    return GenesisJson.write(this);
+  }
+
+  public Genesis withAccount(Address address, Coins coins) {
+    Account added = new Account(address, coins);
+    return new Genesis(authority, append(accounts, added), params, bundles, vats, bootstrap);
+  }
+
+  public Genesis withParams(ChainParams changed) {
+    return new Genesis(authority, accounts, changed, bundles, vats, bootstrap);
+  }
+
+  public Genesis withBundle(String name, JsonNode bundle) {
+    NamedBundle added = new NamedBundle(name, bundle);
+    return new Genesis(authority, accounts, params, append(bundles, added), vats, bootstrap);
+  }
+
+  /** Adds a vat. One in JavaScript names a bundle that was added before. */
+  public Genesis withVat(VatSpec vat) {
+    return new Genesis(authority, accounts, params, bundles, append(vats, vat), bootstrap);
+  }
+
+  public Genesis withBootstrap(String vat) {
+    return new Genesis(authority, accounts, params, bundles, vats, vat);
+  }
+
+  private static <T> List<T> append(List<T> items, T item) {
+    return ImmutableList.<T>builder().addAll(items).add(item).build();
+  }
+
+  private static <T> void requireDistinct(String kind, List<T> items, Function<T, Object> name) {
+    Set<Object> seen = new HashSet<>();
+    for (T item : items) {
+      if (!seen.add(name.apply(item))) {
+        throw new BadInput(kind + " " + name.apply(item) + " is listed twice");
+      }
+    }
+  }
+}
