@@ -29,7 +29,8 @@ public final class Text {
   /** One line that cannot steer a terminal, reorder itself or pass for a second line of a log. */
   public static String escape(String text) {
     StringBuilder shown = new StringBuilder();
-    for (char unit : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char unit = text.charAt(i);
       if (unit == '\n') {
         shown.append("\\n");
       } else if (Character.isISOControl(unit) || separatesOrReorders(unit)) {
