@@ -16,6 +16,8 @@ import org.vatchain.cdp.BadInput;
 
 /** What a unit of gas costs, in any one of several denominations. Written {@code 0.01ubld}. */
 public record GasPrices(ImmutableSortedMap<String, BigDecimal> prices) {
+  public static final GasPrices FREE = new GasPrices(ImmutableSortedMap.of());
+
   private static final Pattern PRICE =
       Pattern.compile("([0-9]{1,18}(?:\\.[0-9]{1,18})?)\\s*(" + Coins.DENOM_SYNTAX + ")");
 

@@ -24,7 +24,7 @@ public record Home(Path root) {
     return root.resolve("data");
   }
 
-  /** The host's Merkle store, and the lock of a running node. */
+  /** The host's Merkle store. */
   public Path host() {
     return data().resolve("host");
   }

@@ -2,6 +2,7 @@ package org.vatchain.app.genesis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,7 @@ final class Fields {
     return node.asText();
   }
 
+  @CanIgnoreReturnValue
   static <T> T within(String place, Supplier<T> reader) {
     try {
       return reader.get();

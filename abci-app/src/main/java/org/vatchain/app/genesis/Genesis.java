@@ -16,8 +16,11 @@ import org.vatchain.app.text.Json;
 import org.vatchain.app.text.Text;
 import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.worker.bundle.BundleReader;
 import org.vatchain.worker.protocol.VatId;
 
 /**
@@ -60,8 +63,9 @@ public record Genesis(
     if (bootstrap != null && !Lists.transform(vats, VatSpec::name).contains(bootstrap)) {
       throw new BadInput("the bootstrap vat " + Text.quote(bootstrap) + " is not listed");
     }
-    // Adding them up refuses a supply of over 256 bits.
-    accounts.stream().map(Account::coins).reduce(Coins.NONE, Coins::plus).amounts();
+    Fields.within(
+        "the total supply",
+        () -> accounts.stream().map(Account::coins).reduce(Coins.NONE, Coins::plus));
   }
 
   /** A chain with the default parameters, and no accounts or vats. */
@@ -75,13 +79,19 @@ public record Genesis(
     return Fields.within(genesisJson.toString(), () -> fromJson(document.path("app_state")));
   }
 
-  /** Reads an {@code app_state}. */
+  /** Reads an {@code app_state}. Only {@link #toAction} looks inside its bundles. */
   public static Genesis fromJson(JsonNode appState) {
     return Fields.within("app_state", () -> GenesisJson.read(appState));
   }
 
   public ObjectNode toJson() {
     return GenesisJson.write(this);
+  }
+
+  /** What the kernel starts from. This checks every bundle. */
+  public Action.Genesis toAction() {
+    return new Action.Genesis(
+        params.kernel(), bundles.stream().map(Genesis::check).toList(), vats, bootstrap);
   }
 
   public Genesis withAccount(Address address, Coins coins) {
@@ -105,6 +115,14 @@ public record Genesis(
 
   public Genesis withBootstrap(String vat) {
     return new Genesis(authority, accounts, params, bundles, vats, vat);
+  }
+
+  private static Action.NamedBundle check(NamedBundle bundle) {
+    return Fields.within(
+        "bundle " + Text.quote(bundle.name()),
+        () ->
+            new Action.NamedBundle(
+                bundle.name(), BundleReader.read(Bytes.of(bundle.json().toString()))));
   }
 
   private static <T> List<T> append(List<T> items, T item) {

@@ -1,0 +1,228 @@
+package org.vatchain.app.abci;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.Mempool;
+import org.vatchain.app.chain.Version;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.proto.abci.ExecTxResult;
+import org.vatchain.app.proto.abci.Request;
+import org.vatchain.app.proto.abci.RequestCheckTx;
+import org.vatchain.app.proto.abci.RequestFinalizeBlock;
+import org.vatchain.app.proto.abci.RequestInfo;
+import org.vatchain.app.proto.abci.RequestInitChain;
+import org.vatchain.app.proto.abci.RequestPrepareProposal;
+import org.vatchain.app.proto.abci.Response;
+import org.vatchain.app.proto.abci.ResponseCheckTx;
+import org.vatchain.app.proto.abci.ResponseCommit;
+import org.vatchain.app.proto.abci.ResponseEcho;
+import org.vatchain.app.proto.abci.ResponseException;
+import org.vatchain.app.proto.abci.ResponseExtendVote;
+import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.app.proto.abci.ResponseFlush;
+import org.vatchain.app.proto.abci.ResponseInfo;
+import org.vatchain.app.proto.abci.ResponseInitChain;
+import org.vatchain.app.proto.abci.ResponsePrepareProposal;
+import org.vatchain.app.proto.abci.ResponseProcessProposal;
+import org.vatchain.app.proto.abci.ResponseVerifyVoteExtension;
+import org.vatchain.app.query.Queries;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.LocalFault;
+
+/** Answers each ABCI request, from any thread. A failure in any of them stops the node. */
+public final class Application {
+  private static final Logger LOG = LoggerFactory.getLogger(Application.class);
+  private static final Pattern OTHER_DIALECT = Pattern.compile("v?(0\\.3[0-7]|[1-9][0-9]*)\\..*");
+
+  private final Chain chain;
+  private final AppConfig config;
+  private final Queries queries;
+  private final @Nullable Journal journal;
+  private final CompletableFuture<Void> stopped;
+  private final StateSync stateSync = new StateSync();
+
+  /**
+   * Makes an application.
+   *
+   * @param journal needed unless the caller starts again with a handshake whenever this does
+   * @param stopped is completed at halt-height, and exceptionally by a failure
+   */
+  public Application(
+      Chain chain,
+      AppConfig config,
+      Queries queries,
+      @Nullable Journal journal,
+      CompletableFuture<Void> stopped) {
+    this.chain = chain;
+    this.config = config;
+    this.queries = queries;
+    this.journal = journal;
+    this.stopped = stopped;
+  }
+
+  /** Runs again what a crash lost, and says whether a block now waits for its Commit. */
+  @CanIgnoreReturnValue
+  public boolean recover() {
+    return journal != null && journal.replay(chain);
+  }
+
+  /** Gives the matching response, or an exception that names the cause. */
+  public Response answer(Request request) {
+    if (stopped.isCompletedExceptionally()) {
+      return exception("vatd has stopped");
+    }
+    try {
+      return dispatch(request);
+    } catch (RuntimeException | Error e) {
+      stopped.completeExceptionally(e);
+      return exception(
+          e instanceof BadInput || e instanceof LocalFault
+              ? String.valueOf(e.getMessage())
+              : e.toString());
+    }
+  }
+
+  /** Refuses a peer that speaks another ABCI. The node carries on, and waits for the right one. */
+  static Response wrongDialect(String evidence) {
+    String problem = evidence + "; vatd speaks ABCI 2.0, and needs CometBFT 0.38, 0.39 or 0.40";
+    LOG.error("refused a connection: {}", problem);
+    return exception(problem);
+  }
+
+  private Response dispatch(Request request) {
+    Response.Builder response = Response.newBuilder();
+    return switch (request.getValueCase()) {
+      case ECHO ->
+          response
+              .setEcho(ResponseEcho.newBuilder().setMessage(request.getEcho().getMessage()))
+              .build();
+      case FLUSH -> response.setFlush(ResponseFlush.getDefaultInstance()).build();
+      case INFO -> info(request.getInfo());
+      case INIT_CHAIN -> response.setInitChain(initChain(request.getInitChain())).build();
+      case QUERY -> response.setQuery(queries.answer(request.getQuery())).build();
+      case CHECK_TX -> response.setCheckTx(checkTx(request.getCheckTx())).build();
+      case PREPARE_PROPOSAL ->
+          response.setPrepareProposal(prepare(request.getPrepareProposal())).build();
+      case PROCESS_PROPOSAL ->
+          response
+              .setProcessProposal(
+                  ResponseProcessProposal.newBuilder()
+                      .setStatus(
+                          verdict(Mempool.fitsBlock(request.getProcessProposal().getTxsList()))))
+              .build();
+      case EXTEND_VOTE -> response.setExtendVote(ResponseExtendVote.getDefaultInstance()).build();
+      case VERIFY_VOTE_EXTENSION ->
+          response
+              .setVerifyVoteExtension(
+                  ResponseVerifyVoteExtension.newBuilder()
+                      .setStatus(
+                          verdict(request.getVerifyVoteExtension().getVoteExtension().isEmpty())))
+              .build();
+      case FINALIZE_BLOCK ->
+          response.setFinalizeBlock(finalizeBlock(request.getFinalizeBlock())).build();
+      case COMMIT -> response.setCommit(commit()).build();
+      case LIST_SNAPSHOTS -> response.setListSnapshots(stateSync.list()).build();
+      case LOAD_SNAPSHOT_CHUNK ->
+          response.setLoadSnapshotChunk(stateSync.load(request.getLoadSnapshotChunk())).build();
+      case OFFER_SNAPSHOT ->
+          response.setOfferSnapshot(stateSync.offer(request.getOfferSnapshot())).build();
+      case APPLY_SNAPSHOT_CHUNK ->
+          response.setApplySnapshotChunk(stateSync.apply(request.getApplySnapshotChunk())).build();
+      case VALUE_NOT_SET -> wrongDialect(describeUnknown(request));
+    };
+  }
+
+  private Response info(RequestInfo request) {
+    if (OTHER_DIALECT.matcher(request.getVersion()).matches()) {
+      return wrongDialect("it is CometBFT " + Text.quote(request.getVersion()));
+    }
+    Chain.Tip tip = chain.tip();
+    return Response.newBuilder()
+        .setInfo(
+            ResponseInfo.newBuilder()
+                .setData(Version.NAME)
+                .setVersion(Version.RELEASE)
+                .setAppVersion(tip.appVersion())
+                .setLastBlockHeight(tip.height())
+                .setLastBlockAppHash(tip.appHash()))
+        .build();
+  }
+
+  private synchronized ResponseInitChain initChain(RequestInitChain request) {
+    ResponseInitChain response = chain.initChain(request);
+    if (journal != null) {
+      journal.record(request);
+    }
+    return response;
+  }
+
+  private ResponseCheckTx checkTx(RequestCheckTx request) {
+    ExecTxResult result =
+        chain.mempool().check(request.getTx(), request.getType() == RequestCheckTx.Type.RECHECK);
+    return ResponseCheckTx.newBuilder()
+        .setCode(result.getCode())
+        .setCodespace(result.getCodespace())
+        .setLog(result.getLog())
+        .setGasWanted(result.getGasWanted())
+        .setGasUsed(result.getGasUsed())
+        .build();
+  }
+
+  private ResponsePrepareProposal prepare(RequestPrepareProposal request) {
+    return ResponsePrepareProposal.newBuilder()
+        .addAllTxs(chain.mempool().propose(request.getTxsList(), request.getMaxTxBytes()))
+        .build();
+  }
+
+  private synchronized ResponseFinalizeBlock finalizeBlock(RequestFinalizeBlock request) {
+    ResponseFinalizeBlock response = chain.finalizeBlock(request);
+    if (journal != null) {
+      journal.record(request);
+    }
+    return response;
+  }
+
+  private synchronized ResponseCommit commit() {
+    chain.commit();
+    stateSync.committed(chain);
+    long height = chain.tip().height();
+    if (height == config.get(AppConfig.HALT_HEIGHT)) {
+      LOG.info("stopping at halt-height {}", height);
+      stopped.complete(null);
+    }
+    long keep = config.get(AppConfig.KEEP_BLOCKS);
+    long keepFrom =
+        Math.min(
+            height - Math.max(keep - 1, Chain.ROLLBACK_BLOCKS_MAX), stateSync.oldestBlockNeeded());
+    return ResponseCommit.newBuilder()
+        .setRetainHeight(keep == 0 ? 0 : Math.max(0, keepFrom))
+        .build();
+  }
+
+  private static ResponseProcessProposal.Status verdict(boolean accept) {
+    return accept ? ResponseProcessProposal.Status.ACCEPT : ResponseProcessProposal.Status.REJECT;
+  }
+
+  private static String describeUnknown(Request request) {
+    int number = request.getUnknownFields().asMap().keySet().stream().findFirst().orElse(0);
+    String known =
+        ImmutableMap.of(4, "SetOption", 7, "BeginBlock", 9, "DeliverTx", 10, "EndBlock")
+            .get(number);
+    return known == null
+        ? "it sent the unknown request " + number
+        : "it sent " + known + ", as CometBFT 0.34 and 0.37 do";
+  }
+
+  private static Response exception(String error) {
+    return Response.newBuilder()
+        .setException(ResponseException.newBuilder().setError(error))
+        .build();
+  }
+}

@@ -1,0 +1,78 @@
+package org.vatchain.app.abci;
+
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.app.net.GrpcListener;
+import org.vatchain.app.net.Listener;
+import org.vatchain.app.proto.abci.ABCIGrpc;
+import org.vatchain.app.proto.abci.ExecTxResult;
+import org.vatchain.app.proto.abci.Request;
+import org.vatchain.app.proto.abci.Response;
+import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
+
+/** ABCI over gRPC. Each method is one variant of the socket's request and response. */
+public final class GrpcAbci {
+  /** What CometBFT accepts. A larger answer to FinalizeBlock would halt it. */
+  static final int RESPONSE_BYTES_MAX = 4 << 20;
+
+  private static final Logger LOG = LoggerFactory.getLogger(GrpcAbci.class);
+
+  private GrpcAbci() {}
+
+  public static Listener listen(Application application, InetSocketAddress address)
+      throws IOException {
+    ServerServiceDefinition service =
+        GrpcListener.service(
+            ABCIGrpc.getServiceDescriptor(), (method, request) -> answer(application, request));
+    return new GrpcListener(
+        NettyServerBuilder.forAddress(address)
+            .maxInboundMessageSize(SocketServer.REQUEST_BYTES_MAX)
+            .addService(service),
+        Executors.newCachedThreadPool(Listener.daemons("abci")));
+  }
+
+  private static Message answer(Application application, Message inner) {
+    FieldDescriptor variant =
+        Request.getDescriptor().getFields().stream()
+            .filter(field -> field.getMessageType().equals(inner.getDescriptorForType()))
+            .findFirst()
+            .orElseThrow();
+    Response response = application.answer(Request.newBuilder().setField(variant, inner).build());
+    if (response.hasException()) {
+      throw Status.INTERNAL
+          .withDescription(response.getException().getError())
+          .asRuntimeException();
+    }
+    return response.hasFinalizeBlock()
+        ? fit(response.getFinalizeBlock())
+        : (Message) response.getAllFields().values().iterator().next();
+  }
+
+  /** Drops events and logs, which are not hashed, from the end of the block until the rest fits. */
+  private static ResponseFinalizeBlock fit(ResponseFinalizeBlock whole) {
+    if (whole.getSerializedSize() <= RESPONSE_BYTES_MAX) {
+      return whole;
+    }
+    ResponseFinalizeBlock.Builder fitted = whole.toBuilder().clearEvents();
+    long excess = fitted.build().getSerializedSize() - (long) RESPONSE_BYTES_MAX;
+    int index = whole.getTxResultsCount();
+    while (excess > 0 && index > 0) {
+      ExecTxResult result = whole.getTxResults(--index);
+      ExecTxResult bare = result.toBuilder().clearEvents().clearLog().build();
+      excess -= result.getSerializedSize() - bare.getSerializedSize();
+      fitted.setTxResults(index, bare);
+    }
+    LOG.warn(
+        "gRPC cannot carry this block's events and those of its last {} transactions; the socket transport can",
+        whole.getTxResultsCount() - index);
+    return fitted.build();
+  }
+}

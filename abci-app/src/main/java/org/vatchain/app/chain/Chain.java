@@ -1,0 +1,347 @@
+package org.vatchain.app.chain;
+
+import com.google.common.base.Stopwatch;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.util.Timestamps;
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.gov.Governance;
+import org.vatchain.app.gov.Validators;
+import org.vatchain.app.proto.abci.RequestFinalizeBlock;
+import org.vatchain.app.proto.abci.RequestInitChain;
+import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.app.proto.abci.ResponseInitChain;
+import org.vatchain.app.sdk.BlockTime;
+import org.vatchain.app.sdk.ErrorCode;
+import org.vatchain.app.store.Heights;
+import org.vatchain.app.store.MerkleStore;
+import org.vatchain.app.store.Overlay;
+import org.vatchain.app.store.StateView;
+import org.vatchain.app.store.StoreView;
+import org.vatchain.app.swingset.Mirror;
+import org.vatchain.app.tx.Signatures;
+import org.vatchain.app.tx.Transaction;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Cdp;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.DirectoryLock;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.kernel.api.Block;
+import org.vatchain.kernel.api.BlockOutput;
+
+/**
+ * The host's store and the kernel, advanced together. Only {@link #commit} writes to the disk, and
+ * the genesis waits in memory for the first block's, so CometBFT may repeat any other call.
+ *
+ * <p>After any exception the chain must be closed.
+ */
+public final class Chain implements AutoCloseable {
+  /** How many blocks the kernel's retirement lags, and so how far a rollback can go. */
+  public static final int ROLLBACK_BLOCKS_MAX = 10;
+
+  /** The last block that was committed. Its height is 0 if there is none. */
+  public record Tip(long height, ByteString appHash, long appVersion) {}
+
+  /** A genesis that has run, and is not yet on the disk. */
+  private record Started(RequestInitChain request, Overlay state, BlockOutput output) {}
+
+  /** A block that has run. */
+  private record Finalized(
+      RequestFinalizeBlock request,
+      ResponseFinalizeBlock response,
+      MerkleStore.Staged staged,
+      Mirror.KernelState kernel,
+      BlockOutput output,
+      Duration took) {}
+
+  private final Home home;
+  private final AppConfig config;
+  private final Disk disk;
+  private final DirectoryLock lock;
+  private final Signatures signatures = new Signatures();
+  private final Mempool mempool;
+  private final BlockLog log = new BlockLog();
+  private final Queue<Long> pinnedSteps = new ConcurrentLinkedQueue<>();
+
+  private volatile MerkleStore store;
+  private volatile Tip tip;
+  private Cdp<Block, BlockOutput> kernel;
+  private @Nullable Started started;
+
+  /** Kept after its commit, since a CometBFT that restarts during one may not know of it. */
+  private @Nullable Finalized last;
+
+  private Chain(Home home, AppConfig config, Disk disk, Cleanup opened) {
+    this.home = home;
+    this.config = config;
+    this.disk = disk;
+    this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), signatures);
+    this.lock = opened.add(DirectoryLock.acquire(home.data()));
+    this.store = opened.add(MerkleStore.open(disk, home.host()));
+    this.kernel = opened.add(openKernel());
+    this.tip = resume();
+  }
+
+  /** Locks the home, and opens its stores at the last block that the host committed. */
+  public static Chain open(Home home, AppConfig config, Disk disk) {
+    try (Cleanup opened = new Cleanup()) {
+      Chain chain = new Chain(home, config, disk, opened);
+      opened.cancel();
+      return chain;
+    }
+  }
+
+  public Tip tip() {
+    return tip;
+  }
+
+  public Mempool mempool() {
+    return mempool;
+  }
+
+  public Consoles consoles() {
+    return log.consoles();
+  }
+
+  /** Runs the genesis, afresh each time: CometBFT repeats this until a block is committed. */
+  public synchronized ResponseInitChain initChain(RequestInitChain request) {
+    if (tip.height() != 0) {
+      throw new LocalFault(
+          "CometBFT began a new chain, but " + home.data() + " is at height " + tip.height());
+    }
+    last = null;
+    kernel.revert(0);
+    Overlay state = new Overlay(store.latest());
+    BlockTime time =
+        new BlockTime(
+            Math.max(1, request.getInitialHeight()) - 1, Timestamps.toMillis(request.getTime()));
+    try {
+      started = new Started(request, state, new BlockRun(state, kernel, time).genesis(request));
+    } catch (BadInput e) {
+      throw new BadInput("the genesis is not valid: " + e.getMessage(), e);
+    }
+    mempool.reset(state.over(store.follower()));
+    ResponseInitChain.Builder response =
+        ResponseInitChain.newBuilder().setAppHash(bytes(store.stage(state).appHash()));
+    response.getConsensusParamsBuilder().getVersionBuilder().setApp(Version.APP);
+    return response.build();
+  }
+
+  /** Runs a block: BeginBlock, DeliverTx for each transaction, and EndBlock. */
+  public synchronized ResponseFinalizeBlock finalizeBlock(RequestFinalizeBlock request) {
+    if (last != null && last.request().equals(request)) {
+      return last.response();
+    }
+    abandonUncommittedBlock();
+    Stopwatch stopwatch = Stopwatch.createStarted();
+    Overlay state = new Overlay(store.latest());
+    if (started != null) {
+      started.state().applyTo(state);
+    }
+    requireNext(request.getHeight(), state);
+    SortedMap<Bytes, Validators.Validator> validators = Validators.all(state);
+    List<Transaction> txs = request.getTxsList().parallelStream().map(Transaction::decode).toList();
+    signatures.checkAhead(txs, state);
+
+    ResponseFinalizeBlock.Builder response = ResponseFinalizeBlock.newBuilder();
+    BlockRun run =
+        new BlockRun(
+            state,
+            kernel,
+            new BlockTime(request.getHeight(), Timestamps.toMillis(request.getTime())));
+    run.beginBlock();
+    txs.forEach(tx -> response.addTxResults(run.deliverTx(tx, signatures)));
+    BlockOutput output = run.endBlock();
+
+    MerkleStore.Staged staged = store.stage(state);
+    response
+        .addAllEvents(run.events())
+        .addAllValidatorUpdates(Validators.changes(validators, Validators.all(state)))
+        .setAppHash(bytes(staged.appHash()));
+    last =
+        new Finalized(
+            request,
+            response.build(),
+            staged,
+            Mirror.KERNEL.get(state),
+            output,
+            stopwatch.elapsed());
+    return last.response();
+  }
+
+  /** Makes the block that was last finalized durable. */
+  public synchronized void commit() {
+    Finalized block = last;
+    if (block == null) {
+      throw new LocalFault("CometBFT asked to commit a block that it has not sent; restart it");
+    }
+    long height = block.request().getHeight();
+    if (height == tip.height()) {
+      return;
+    }
+    long retirable =
+        pinnedSteps.stream().reduce(block.kernel().step() - ROLLBACK_BLOCKS_MAX - 1, Math::min);
+    if (retirable > 0) {
+      kernel.retire(retirable);
+    }
+    // The vats, then the kernel, which sets to work on the next block. After a crash from here on,
+    // CometBFT sends the block again, and the kernel answers with the output that it saved.
+    kernel.commit(block.kernel().step(), block.kernel().hash());
+    if (started != null) {
+      log.console(height, started.output());
+    }
+    log.console(height, block.output());
+    long keep = config.get(AppConfig.KEEP_HEIGHTS);
+    // From here on Info reports the block, and CometBFT never sends it again.
+    store.commit(
+        block.staged(), height, keep == 0 ? 0 : height - Math.max(keep - 1, ROLLBACK_BLOCKS_MAX));
+    started = null;
+    tip = resume();
+    log.committed(height, block.response(), block.output(), block.took());
+  }
+
+  /** Opens a view of a committed height; 0 is the latest. Any thread may call this. */
+  public StoreView view(long height) {
+    return store.view(retained -> retainedHeight(height, retained));
+  }
+
+  /**
+   * Keeps the kernel from retiring past a step, until the result is run. For an export, call this
+   * and {@link #view} after {@link #commit} and before the next.
+   */
+  public Runnable pin(long step) {
+    pinnedSteps.add(step);
+    return () -> pinnedSteps.remove(step);
+  }
+
+  /** Closes the stores, lets {@code swap} replace their directories, and opens them again. */
+  public synchronized void replaceState(Runnable swap) {
+    kernel.close();
+    store.close();
+    started = null;
+    last = null;
+    swap.run();
+    store = MerkleStore.open(disk, home.host());
+    kernel = openKernel();
+    tip = resume();
+  }
+
+  /** Rewinds the host, the kernel and every vat to the end of an earlier block. */
+  public synchronized void rollBack(long height) {
+    Heights retained = store.heights();
+    long lowest = Math.max(Math.max(1, retained.oldest()), retained.peak() - ROLLBACK_BLOCKS_MAX);
+    if (height < lowest || height > retained.latest()) {
+      throw new BadInput(
+          retained.latest() == 0
+              ? "there is no block to roll back"
+              : "this node can roll back to heights "
+                  + lowest
+                  + " to "
+                  + retained.latest()
+                  + ", not "
+                  + height);
+    }
+    // The host goes first: a crash then leaves the kernel ahead, and rolling back again mends that.
+    store.rollBack(height);
+    kernel.revert(Mirror.KERNEL.get(store.latest()).step());
+    last = null;
+    tip = resume();
+  }
+
+  /** Waits for a block that is running, and loses it if it is not committed. */
+  @Override
+  public synchronized void close() {
+    try (Cleanup all = new Cleanup()) {
+      all.add(lock);
+      all.add(store);
+      all.add(kernel);
+    }
+  }
+
+  Signatures signatures() {
+    return signatures;
+  }
+
+  private Tip resume() {
+    long height = store.heights().latest();
+    if (height == 0) {
+      return new Tip(0, ByteString.EMPTY, Version.APP);
+    }
+    long appVersion = Governance.IDENTITY.get(store.latest()).appVersion();
+    if (appVersion != Version.APP) {
+      throw new LocalFault(
+          "the chain has app version " + appVersion + ", and this vatd runs " + Version.APP);
+    }
+    mempool.reset(store.follower());
+    return new Tip(height, bytes(store.appHash()), appVersion);
+  }
+
+  /** A height is decided twice only if an operator has rolled CometBFT back meanwhile. */
+  private void abandonUncommittedBlock() {
+    if (last == null || last.request().getHeight() == tip.height()) {
+      return;
+    }
+    if (started == null) {
+      kernel.revert(last.kernel().step() - 1);
+      last = null;
+    } else {
+      initChain(started.request());
+    }
+  }
+
+  private void requireNext(long height, StateView state) {
+    long haltHeight = config.get(AppConfig.HALT_HEIGHT);
+    long next =
+        Governance.LAST_BLOCK
+                .find(state)
+                .orElseThrow(
+                    () -> new LocalFault("CometBFT sent a block before the genesis; restart it"))
+                .height()
+            + 1;
+    if (height != next) {
+      throw new LocalFault(
+          "CometBFT sent block " + height + ", but the next here is " + next + "; restart it");
+    } else if (haltHeight != 0 && height > haltHeight) {
+      throw new BadInput("block " + height + " is past halt-height, " + haltHeight);
+    }
+  }
+
+  private Cdp<Block, BlockOutput> openKernel() {
+    throw new LocalFault("this build has no kernel to open in " + home.kernel());
+  }
+
+  private static long retainedHeight(long height, Heights retained) {
+    if (retained.latest() == 0) {
+      throw ErrorCode.INVALID_HEIGHT.because("vatd is not ready; please wait for first block");
+    } else if (height > retained.latest()) {
+      throw ErrorCode.INVALID_HEIGHT.because(
+          "cannot query with height in the future; please provide a valid height (latest height: "
+              + retained.latest()
+              + ")");
+    } else if (height < 0) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          "cannot query with height < 0; please provide a valid height");
+    } else if (height != 0 && height < retained.oldest()) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          "height "
+              + height
+              + " has been pruned; this node has heights "
+              + retained.oldest()
+              + " to "
+              + retained.latest());
+    }
+    return height == 0 ? retained.latest() : height;
+  }
+
+  private static ByteString bytes(Hash hash) {
+    return ByteString.copyFrom(hash.bytes().array());
+  }
+}

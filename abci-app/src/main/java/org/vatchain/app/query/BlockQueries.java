@@ -1,0 +1,79 @@
+package org.vatchain.app.query;
+
+import org.vatchain.app.chain.Version;
+import org.vatchain.app.proto.abci.RequestQuery;
+import org.vatchain.app.proto.abci.ResponseQuery;
+import org.vatchain.app.proto.base.PageRequest;
+import org.vatchain.app.proto.base.PageResponse;
+import org.vatchain.app.proto.blocks.ABCIQueryRequest;
+import org.vatchain.app.proto.blocks.ABCIQueryResponse;
+import org.vatchain.app.proto.blocks.GetNodeInfoResponse;
+import org.vatchain.app.proto.blocks.GetSyncingResponse;
+import org.vatchain.app.proto.blocks.GetValidatorSetResponse;
+import org.vatchain.app.proto.blocks.ServiceGrpc;
+
+/** {@code cosmos.base.tendermint.v1beta1.Service}. */
+final class BlockQueries {
+  /** The Cosmos SDK whose formats the chain has. Clients choose their encodings by it. */
+  private static final String SDK_VERSION = "v0.53.0";
+
+  private BlockQueries() {}
+
+  static void addTo(Routes routes, Consensus consensus, Queries queries) {
+    routes.relay(ServiceGrpc.getGetNodeInfoMethod(), request -> nodeInfo(consensus));
+    routes.relay(
+        ServiceGrpc.getGetSyncingMethod(),
+        request -> GetSyncingResponse.newBuilder().setSyncing(consensus.isSyncing()).build());
+    routes.relay(ServiceGrpc.getGetLatestBlockMethod(), request -> consensus.block(0));
+    routes.relay(
+        ServiceGrpc.getGetBlockByHeightMethod(), request -> consensus.block(request.getHeight()));
+    routes.relay(
+        ServiceGrpc.getGetLatestValidatorSetMethod(),
+        request -> page(consensus.validators(0), request.getPagination()));
+    routes.relay(
+        ServiceGrpc.getGetValidatorSetByHeightMethod(),
+        request -> page(consensus.validators(request.getHeight()), request.getPagination()));
+    // As a relay it is refused over ABCI, so that a query cannot nest itself.
+    routes.relay(ServiceGrpc.getABCIQueryMethod(), request -> abciQuery(queries, request));
+  }
+
+  private static GetNodeInfoResponse nodeInfo(Consensus consensus) {
+    GetNodeInfoResponse.Builder response =
+        GetNodeInfoResponse.newBuilder().setDefaultNodeInfo(consensus.nodeInfo());
+    response
+        .getApplicationVersionBuilder()
+        .setName("vatchain")
+        .setAppName(Version.NAME)
+        .setVersion(Version.RELEASE)
+        .setCosmosSdkVersion(SDK_VERSION);
+    return response.build();
+  }
+
+  private static GetValidatorSetResponse page(GetValidatorSetResponse all, PageRequest request) {
+    return all.toBuilder()
+        .clearValidators()
+        .addAllValidators(Paged.slice(all.getValidatorsList(), request))
+        .setPagination(PageResponse.newBuilder().setTotal(all.getValidatorsCount()))
+        .build();
+  }
+
+  private static ABCIQueryResponse abciQuery(Queries queries, ABCIQueryRequest request) {
+    ResponseQuery answer =
+        queries.answer(
+            RequestQuery.newBuilder()
+                .setPath(request.getPath())
+                .setData(request.getData())
+                .setHeight(request.getHeight())
+                .setProve(request.getProve())
+                .build());
+    return ABCIQueryResponse.newBuilder()
+        .setCode(answer.getCode())
+        .setCodespace(answer.getCodespace())
+        .setLog(answer.getLog())
+        .setKey(answer.getKey())
+        .setValue(answer.getValue())
+        .setProofOps(answer.getProofOps())
+        .setHeight(answer.getHeight())
+        .build();
+  }
+}

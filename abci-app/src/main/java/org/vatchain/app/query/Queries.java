@@ -1,0 +1,160 @@
+package org.vatchain.app.query;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.CaseFormat;
+import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Longs;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.proto.abci.RequestQuery;
+import org.vatchain.app.proto.abci.ResponseQuery;
+import org.vatchain.app.sdk.ErrorCode;
+import org.vatchain.app.sdk.Refusal;
+import org.vatchain.app.store.StoreName;
+import org.vatchain.app.store.StoreView;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+
+/** Answers queries from any thread. None takes a lock that a block needs, or stops the node. */
+public final class Queries {
+  /** A response, and the height that it is from. */
+  record Answer(Message message, long height) {}
+
+  /** Above the largest transaction, which a request may hold. */
+  static final int REQUEST_BYTES_MAX = 4 << 20;
+
+  /** The gRPC and REST header that picks a height, and echoes it. */
+  static final String HEIGHT_HEADER = "x-cosmos-block-height";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Queries.class);
+  private static final Pattern STORE_PATH = Pattern.compile("/?store/([^/]*)/key");
+
+  private final Chain chain;
+  private final Routes routes = new Routes();
+
+  public Queries(Chain chain, AppConfig config, Consensus consensus) {
+    this.chain = chain;
+    AuthQueries.addTo(routes);
+    BankQueries.addTo(routes);
+    VstorageQueries.addTo(routes);
+    VatchainQueries.addTo(routes, chain, config);
+    NodeQueries.addTo(routes, config);
+    TxService.addTo(routes, chain, consensus);
+    BlockQueries.addTo(routes, consensus, this);
+  }
+
+  /** Answers an ABCI query, whose path is a gRPC method or {@code /store/NAME/key}. */
+  public ResponseQuery answer(RequestQuery request) {
+    try (QueryContext context = new QueryContext(chain, request.getHeight())) {
+      Matcher store = STORE_PATH.matcher(request.getPath());
+      ResponseQuery.Builder response =
+          store.matches()
+              ? readKey(store.group(1), request, context.state())
+              : callMethod(request, context);
+      return response.setHeight(context.height()).build();
+    } catch (RuntimeException e) {
+      Refusal refusal = e instanceof Refusal refused ? refused : refusal(status(e));
+      return ResponseQuery.newBuilder()
+          .setCode(refusal.code().number())
+          .setCodespace(refusal.code().codespace())
+          .setLog(refusal.log())
+          .setHeight(request.getHeight())
+          .build();
+    }
+  }
+
+  /** Calls a gRPC method at the height in a header, if there is one. It fails with a status. */
+  Answer call(String method, Message request, @Nullable String heightHeader) {
+    try (QueryContext context = new QueryContext(chain, parseHeight(heightHeader))) {
+      return new Answer(route(method).handler().apply(request, context), context.height());
+    } catch (RuntimeException e) {
+      throw status(e).asRuntimeException();
+    }
+  }
+
+  Routes.Route route(String method) {
+    return routes
+        .find(method)
+        .orElseThrow(
+            () -> ErrorCode.UNKNOWN_REQUEST.because("unknown query path " + Text.quote(method)));
+  }
+
+  static StatusRuntimeException notFound(String what) {
+    return Status.NOT_FOUND.withDescription(what + " not found").asRuntimeException();
+  }
+
+  private ResponseQuery.Builder callMethod(RequestQuery request, QueryContext context) {
+    Routes.Route route = route(CharMatcher.is('/').trimLeadingFrom(request.getPath()));
+    if (route.callsConsensus()) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          request.getPath() + " is served over gRPC and REST only");
+    }
+    try {
+      Message parsed = route.prototype().getParserForType().parseFrom(request.getData());
+      return ResponseQuery.newBuilder()
+          .setValue(route.handler().apply(parsed, context).toByteString());
+    } catch (InvalidProtocolBufferException e) {
+      throw new BadInput(
+          "the data is not a " + route.prototype().getDescriptorForType().getFullName(), e);
+    }
+  }
+
+  private static ResponseQuery.Builder readKey(String name, RequestQuery request, StoreView state) {
+    StoreName store =
+        StoreName.named(name)
+            .orElseThrow(
+                () -> ErrorCode.UNKNOWN_REQUEST.because("no such store: " + Text.quote(name)));
+    if (request.getData().isEmpty()) {
+      throw ErrorCode.INVALID_REQUEST.because("the key must not be empty");
+    }
+    Bytes key = Bytes.wrap(request.getData().toByteArray());
+    Bytes value = requireNonNullElse(state.get(store.qualify(key)), Bytes.EMPTY);
+    ResponseQuery.Builder response =
+        ResponseQuery.newBuilder()
+            .setKey(request.getData())
+            .setValue(ByteString.copyFrom(value.array()));
+    return request.getProve() ? response.setProofOps(state.prove(store, key)) : response;
+  }
+
+  private static long parseHeight(@Nullable String header) {
+    Long height = header == null ? Long.valueOf(0) : Longs.tryParse(header.strip());
+    if (height == null) {
+      throw new BadInput(HEIGHT_HEADER + " must be a number");
+    }
+    return height;
+  }
+
+  private static Status status(RuntimeException failure) {
+    if (failure instanceof StatusRuntimeException known) {
+      return known.getStatus();
+    } else if (failure instanceof BadInput || failure instanceof Refusal) {
+      return Status.INVALID_ARGUMENT.withDescription(failure.getMessage());
+    }
+    LOG.error("a query failed", failure);
+    return Status.INTERNAL.withDescription("the query failed; the node's log says why");
+  }
+
+  /** As the SDK words a gRPC status for ABCI. CosmJS matches on it. */
+  private static Refusal refusal(Status status) {
+    ErrorCode code =
+        switch (status.getCode()) {
+          case NOT_FOUND -> ErrorCode.KEY_NOT_FOUND;
+          case INVALID_ARGUMENT -> ErrorCode.INVALID_REQUEST;
+          default -> ErrorCode.UNKNOWN_REQUEST;
+        };
+    String name = CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, status.getCode().name());
+    return code.because("rpc error: code = " + name + " desc = " + status.getDescription());
+  }
+}

@@ -1,0 +1,177 @@
+package org.vatchain.app.query;
+
+import com.google.common.collect.Lists;
+import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.grpc.Status;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.proto.abci.ExecTxResult;
+import org.vatchain.app.proto.abci.ResponseCheckTx;
+import org.vatchain.app.proto.base.PageResponse;
+import org.vatchain.app.proto.blocks.GetBlockResponse;
+import org.vatchain.app.proto.tx.BroadcastMode;
+import org.vatchain.app.proto.tx.BroadcastTxRequest;
+import org.vatchain.app.proto.tx.BroadcastTxResponse;
+import org.vatchain.app.proto.tx.GetBlockWithTxsRequest;
+import org.vatchain.app.proto.tx.GetBlockWithTxsResponse;
+import org.vatchain.app.proto.tx.GetTxRequest;
+import org.vatchain.app.proto.tx.GetTxResponse;
+import org.vatchain.app.proto.tx.GetTxsEventRequest;
+import org.vatchain.app.proto.tx.GetTxsEventResponse;
+import org.vatchain.app.proto.tx.OrderBy;
+import org.vatchain.app.proto.tx.ServiceGrpc;
+import org.vatchain.app.proto.tx.SimulateRequest;
+import org.vatchain.app.proto.tx.SimulateResponse;
+import org.vatchain.app.proto.tx.Tx;
+import org.vatchain.app.proto.tx.TxMsgData;
+import org.vatchain.app.proto.tx.TxResponse;
+import org.vatchain.app.text.Text;
+import org.vatchain.app.tx.Transaction;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Hash;
+
+/** {@code cosmos.tx.v1beta1.Service}. */
+final class TxService {
+  private static final int SEARCH_LIMIT_MAX = 100;
+  private static final int QUERY_CHARS_MAX = 512;
+
+  private final Chain chain;
+  private final Consensus consensus;
+
+  private TxService(Chain chain, Consensus consensus) {
+    this.chain = chain;
+    this.consensus = consensus;
+  }
+
+  static void addTo(Routes routes, Chain chain, Consensus consensus) {
+    TxService service = new TxService(chain, consensus);
+    routes.add(ServiceGrpc.getSimulateMethod(), service::simulate);
+    routes.relay(ServiceGrpc.getBroadcastTxMethod(), service::broadcast);
+    routes.relay(ServiceGrpc.getGetTxMethod(), service::find);
+    routes.relay(ServiceGrpc.getGetTxsEventMethod(), service::search);
+    routes.relay(ServiceGrpc.getGetBlockWithTxsMethod(), service::block);
+  }
+
+  private SimulateResponse simulate(SimulateRequest request, QueryContext context) {
+    // A Tx and a TxRaw have one encoding.
+    ByteString tx =
+        request.getTxBytes().isEmpty() ? request.getTx().toByteString() : request.getTxBytes();
+    ExecTxResult result = chain.mempool().simulate(tx, context.state());
+    if (result.getCode() != 0) {
+      throw Status.UNKNOWN
+          .withDescription(result.getLog() + " with gas used: '" + result.getGasUsed() + "'")
+          .asRuntimeException();
+    }
+    SimulateResponse.Builder response = SimulateResponse.newBuilder();
+    response
+        .getGasInfoBuilder()
+        .setGasWanted(result.getGasWanted())
+        .setGasUsed(result.getGasUsed());
+    try {
+      response
+          .getResultBuilder()
+          .addAllEvents(result.getEventsList())
+          .addAllMsgResponses(TxMsgData.parseFrom(result.getData()).getMsgResponsesList());
+    } catch (InvalidProtocolBufferException e) {
+      throw new IllegalStateException("a transaction's result is always a TxMsgData", e);
+    }
+    return response.build();
+  }
+
+  /** Both modes wait for the mempool's verdict, which takes no longer than not waiting. */
+  private BroadcastTxResponse broadcast(BroadcastTxRequest request) {
+    if (request.getMode() != BroadcastMode.BROADCAST_MODE_SYNC
+        && request.getMode() != BroadcastMode.BROADCAST_MODE_ASYNC) {
+      throw new BadInput("the mode must be BROADCAST_MODE_SYNC or BROADCAST_MODE_ASYNC");
+    } else if (request.getTxBytes().isEmpty()) {
+      throw new BadInput("invalid empty tx");
+    }
+    ResponseCheckTx verdict = consensus.broadcast(request.getTxBytes());
+    return BroadcastTxResponse.newBuilder()
+        .setTxResponse(
+            TxResponse.newBuilder()
+                .setTxhash(hash(request.getTxBytes()))
+                .setCode(verdict.getCode())
+                .setCodespace(verdict.getCodespace())
+                .setRawLog(verdict.getLog()))
+        .build();
+  }
+
+  private GetTxResponse find(GetTxRequest request) {
+    Consensus.Included found =
+        consensus
+            .find(Text.parseHash(request.getHash()))
+            .orElseThrow(
+                () ->
+                    Status.NOT_FOUND
+                        .withDescription("tx not found: " + request.getHash())
+                        .asRuntimeException());
+    Tx tx = decode(found.tx());
+    return GetTxResponse.newBuilder().setTx(tx).setTxResponse(describe(found, tx)).build();
+  }
+
+  private GetTxsEventResponse search(GetTxsEventRequest request) {
+    String query =
+        request.getQuery().isEmpty()
+            ? String.join(" AND ", request.getEventsList())
+            : request.getQuery();
+    if (query.isEmpty() || query.length() > QUERY_CHARS_MAX) {
+      throw new BadInput("the query must have 1 to " + QUERY_CHARS_MAX + " characters");
+    }
+    Consensus.Found found =
+        consensus.search(
+            query,
+            Math.max(1, request.getPage()),
+            Paged.limit(request.getLimit(), SEARCH_LIMIT_MAX, SEARCH_LIMIT_MAX),
+            request.getOrderBy() == OrderBy.ORDER_BY_DESC);
+    GetTxsEventResponse.Builder response = GetTxsEventResponse.newBuilder().setTotal(found.total());
+    for (Consensus.Included each : found.txs()) {
+      Tx tx = decode(each.tx());
+      response.addTxs(tx).addTxResponses(describe(each, tx));
+    }
+    return response.build();
+  }
+
+  private GetBlockWithTxsResponse block(GetBlockWithTxsRequest request) {
+    GetBlockResponse block = consensus.block(request.getHeight());
+    List<ByteString> txs = block.getBlock().getData().getTxsList();
+    return GetBlockWithTxsResponse.newBuilder()
+        .setBlockId(block.getBlockId())
+        .setBlock(block.getBlock())
+        .addAllTxs(Lists.transform(Paged.slice(txs, request.getPagination()), TxService::decode))
+        .setPagination(PageResponse.newBuilder().setTotal(txs.size()))
+        .build();
+  }
+
+  private static TxResponse describe(Consensus.Included included, Tx tx) {
+    ExecTxResult result = included.result();
+    return TxResponse.newBuilder()
+        .setHeight(included.height())
+        .setTxhash(hash(included.tx()))
+        .setCode(result.getCode())
+        .setCodespace(result.getCodespace())
+        .setData(HexFormat.of().withUpperCase().formatHex(result.getData().toByteArray()))
+        .setRawLog(result.getLog())
+        .setGasWanted(result.getGasWanted())
+        .setGasUsed(result.getGasUsed())
+        .setTx(Any.pack(tx, "/"))
+        .setTimestamp(Instant.ofEpochSecond(included.time().getSeconds()).toString())
+        .addAllEvents(result.getEventsList())
+        .build();
+  }
+
+  /** A proposer can put anything in a block. What is not a transaction shows as an empty one. */
+  private static Tx decode(ByteString bytes) {
+    return Transaction.decode(bytes) instanceof Transaction.Decoded tx
+        ? tx.toProto()
+        : Tx.getDefaultInstance();
+  }
+
+  private static String hash(ByteString tx) {
+    return Text.hex(Hash.of(tx.toByteArray()));
+  }
+}

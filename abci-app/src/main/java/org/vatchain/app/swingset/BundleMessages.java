@@ -1,0 +1,88 @@
+package org.vatchain.app.swingset;
+
+import com.google.protobuf.ByteString;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.vatchain.app.gov.Governance;
+import org.vatchain.app.proto.swingset.MsgInstallBundle;
+import org.vatchain.app.proto.swingset.MsgInstallBundleResponse;
+import org.vatchain.app.proto.swingset.MsgSendChunk;
+import org.vatchain.app.proto.swingset.MsgSendChunkResponse;
+import org.vatchain.app.sdk.ErrorCode;
+import org.vatchain.app.sdk.MessageContext;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.kernel.api.Action;
+import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.worker.bundle.BundleReader;
+
+/** Agoric's messages that install a bundle: whole, gzipped or in chunks. */
+public final class BundleMessages {
+  /** For unpacking and checking a bundle, and keeping it for good. */
+  private static final long GAS_PER_BUNDLE_BYTE = 10;
+
+  private BundleMessages() {}
+
+  public static MsgInstallBundleResponse install(MsgInstallBundle message, MessageContext context) {
+    Governance.requireDeployer(context, "install a bundle");
+    boolean whole = !message.getBundle().isEmpty();
+    boolean compressed = !message.getCompressedBundle().isEmpty();
+    long size = message.getUncompressedSize();
+    if (Stream.of(whole, compressed, message.hasChunkedArtifact()).filter(given -> given).count()
+        != 1) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          "give exactly one of bundle, compressed_bundle and chunked_artifact");
+    } else if (size < (compressed ? 1 : 0) || size > BundleReader.BUNDLE_BYTES_MAX) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          "uncompressed_size must be from 1 to " + BundleReader.BUNDLE_BYTES_MAX + ", not " + size);
+    }
+    MsgInstallBundleResponse.Builder response = MsgInstallBundleResponse.newBuilder();
+    if (whole) {
+      queue(message.getBundleBytes(), 0, context);
+    } else if (compressed) {
+      queue(message.getCompressedBundle(), size, context);
+    } else {
+      response.setChunkedArtifactId(Uploads.begin(message.getChunkedArtifact(), size, context));
+    }
+    return response.build();
+  }
+
+  public static MsgSendChunkResponse sendChunk(MsgSendChunk message, MessageContext context) {
+    Governance.requireDeployer(context, "install a bundle");
+    Uploads.receive(message, context)
+        .ifPresent(whole -> queue(whole.bytes(), whole.uncompressedSize(), context));
+    return MsgSendChunkResponse.newBuilder()
+        .setChunkedArtifactId(message.getChunkedArtifactId())
+        .build();
+  }
+
+  /** Checks and queues a bundle, which is gzipped unless {@code uncompressedSize} is 0. */
+  private static void queue(ByteString bytes, long uncompressedSize, MessageContext context) {
+    context
+        .gas()
+        .charge(GAS_PER_BUNDLE_BYTE * Math.max(bytes.size(), uncompressedSize), "bundle size");
+    byte[] json =
+        uncompressedSize == 0 ? bytes.toByteArray() : gunzip(bytes, (int) uncompressedSize);
+    Bundle bundle =
+        ErrorCode.INVALID_REQUEST.unlessValid(
+            "cannot install", () -> BundleReader.read(Bytes.wrap(json)));
+    Outcomes.queue(
+        context, new Action.InstallBundle(context.actionId(), bundle), new Outcomes.Duty.None());
+    context.events().emit("install_bundle", "bundle_id", bundle.id());
+  }
+
+  private static byte[] gunzip(ByteString gzipped, int size) {
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(gzipped.toByteArray()))) {
+      byte[] plain = in.readNBytes(size + 1);
+      if (plain.length != size) {
+        throw ErrorCode.INVALID_REQUEST.because(
+            "the bundle does not unpack to its uncompressed_size, " + size);
+      }
+      return plain;
+    } catch (IOException e) {
+      throw ErrorCode.INVALID_REQUEST.because("the compressed bundle is not valid gzip");
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package org.vatchain.app.swingset;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import org.vatchain.app.bank.Bank;
+import org.vatchain.app.coins.Coins;
+import org.vatchain.app.crypto.Address;
+import org.vatchain.app.gov.Governance;
+import org.vatchain.app.proto.v1.MsgCall;
+import org.vatchain.app.proto.v1.MsgCallResponse;
+import org.vatchain.app.proto.v1.MsgDeploy;
+import org.vatchain.app.proto.v1.MsgDeployResponse;
+import org.vatchain.app.proto.v1.MsgTerminate;
+import org.vatchain.app.proto.v1.MsgTerminateResponse;
+import org.vatchain.app.proto.v1.MsgUpgrade;
+import org.vatchain.app.proto.v1.MsgUpgradeResponse;
+import org.vatchain.app.sdk.ErrorCode;
+import org.vatchain.app.sdk.MessageContext;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.Text;
+import org.vatchain.kernel.api.Action;
+import org.vatchain.kernel.api.Code;
+import org.vatchain.kernel.api.Report;
+import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.worker.protocol.VatId;
+
+/** The messages that call, deploy, upgrade and end vats. */
+public final class VatMessages {
+  private static final int JSON_CHARS_MAX = 256 << 10;
+  private static final int NAME_CHARS_MAX = 256;
+  private static final int REASON_CHARS_MAX = 1000;
+
+  private VatMessages() {}
+
+  public static MsgCallResponse call(MsgCall message, MessageContext context) {
+    String vat = name("vat", message.getVat());
+    String method = name("method", message.getMethod());
+    String args = json("args", message.getArgs(), Json.array());
+    Coins funds =
+        ErrorCode.INVALID_COINS.unlessValid("funds", () -> Coins.fromProto(message.getFundsList()));
+    if (!Mirror.isPublished(context.state(), vat)) {
+      throw ErrorCode.NOT_FOUND.because(
+          "no vat named " + Text.quote(vat) + " has published anything to call");
+    }
+    Bank.move(context.state(), context.events(), context.signer(), Bank.ESCROW, funds);
+    ObjectNode caller = Json.object().put("sender", context.signer().toString());
+    ArrayNode coins = caller.putArray("funds");
+    funds
+        .amounts()
+        .forEach(
+            (denom, amount) ->
+                coins.addObject().put("denom", denom).put("amount", amount.toString()));
+    Outcomes.queue(
+        context,
+        new Action.Call(context.actionId(), vat, method, caller.toString(), args),
+        funds.isEmpty()
+            ? new Outcomes.Duty.None()
+            : new Outcomes.Duty.ReleaseFunds(context.signer(), vat, funds.toString()));
+    context.events().emit("vat_call", "vat", vat, "method", method);
+    return MsgCallResponse.getDefaultInstance();
+  }
+
+  public static MsgDeployResponse deploy(MsgDeploy message, MessageContext context) {
+    Governance.requireDeployer(context, "deploy a vat");
+    if (message.getCritical()) {
+      Governance.requireAuthority(context, "deploy a critical vat");
+    }
+    String name = message.getName();
+    Code code = code(message.getBundleId(), message.getJava(), context);
+    String parameters = json("parameters", message.getParameters(), Json.object());
+    VatSpec vat =
+        ErrorCode.INVALID_REQUEST.unlessValid(
+            "name",
+            () ->
+                new VatSpec(
+                    name, code, parameters, true, message.getCritical(), !message.getNoHistory()));
+    if (VatId.parse(name).isPresent()) {
+      throw ErrorCode.INVALID_REQUEST.because("the name " + name + " reads as a vat's id");
+    }
+    Address deployer = Governance.isAuthority(context) ? null : context.signer();
+    VatName.reserve(context.state(), name, deployer);
+    Outcomes.queue(
+        context,
+        new Action.Deploy(context.actionId(), vat),
+        new Outcomes.Duty.SettleName(name, deployer));
+    context.events().emit("vat_deploy", "vat", name);
+    return MsgDeployResponse.getDefaultInstance();
+  }
+
+  public static MsgUpgradeResponse upgrade(MsgUpgrade message, MessageContext context) {
+    Governance.requireDeployer(context, "upgrade a vat");
+    String vat = target(message.getVat(), context, "upgrade");
+    Code code = code(message.getBundleId(), message.getJava(), context);
+    String parameters = json("parameters", message.getParameters(), Json.object());
+    Action.UpgradeStyle style =
+        switch (message.getStyle()) {
+          case UPGRADE_STYLE_DURABLE -> Action.UpgradeStyle.DURABLE;
+          case UPGRADE_STYLE_REPLAY -> Action.UpgradeStyle.REPLAY;
+          case UPGRADE_STYLE_REPLAY_DRY_RUN -> Action.UpgradeStyle.REPLAY_DRY_RUN;
+          case UNRECOGNIZED -> throw ErrorCode.INVALID_REQUEST.because("unknown upgrade style");
+        };
+    Outcomes.queue(
+        context,
+        new Action.Upgrade(context.actionId(), vat, code, parameters, style),
+        new Outcomes.Duty.None());
+    context.events().emit("vat_upgrade", "vat", message.getVat());
+    return MsgUpgradeResponse.getDefaultInstance();
+  }
+
+  public static MsgTerminateResponse terminate(MsgTerminate message, MessageContext context) {
+    String vat = target(message.getVat(), context, "end");
+    if (message.getReason().length() > REASON_CHARS_MAX) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          "the reason is over " + REASON_CHARS_MAX + " characters");
+    }
+    String reason =
+        message.getReason().isEmpty() ? "ended by " + context.signer() : message.getReason();
+    Outcomes.queue(
+        context, new Action.Terminate(context.actionId(), vat, reason), new Outcomes.Duty.None());
+    context.events().emit("vat_terminate", "vat", message.getVat());
+    return MsgTerminateResponse.getDefaultInstance();
+  }
+
+  /**
+   * How to name a vat that the signer controls. An owner's action names it by id, so that it cannot
+   * reach a later vat that the authority starts under the same name.
+   */
+  private static String target(String nameOrId, MessageContext context, String verb) {
+    Optional<Report.VatChanged> vat = Mirror.findVat(context.state(), name("vat", nameOrId));
+    Optional<VatId> owned =
+        vat.flatMap(
+            living ->
+                VatName.find(context.state(), living.name())
+                    .filter(held -> context.signer().equals(held.owner()))
+                    .map(VatName::vat)
+                    .filter(living.id()::equals));
+    if (owned.isPresent()) {
+      return owned.get().toString();
+    }
+    Governance.requireAuthority(context, verb + " a vat that it did not deploy");
+    return nameOrId;
+  }
+
+  private static Code code(String bundleId, String java, MessageContext context) {
+    if (bundleId.isEmpty() == java.isEmpty()) {
+      throw ErrorCode.INVALID_REQUEST.because("give exactly one of bundle_id and java");
+    } else if (java.isEmpty()) {
+      return new Code.JavaScript(name("bundle_id", bundleId));
+    }
+    // Java vats are trusted: no meter stops them.
+    Governance.requireAuthority(context, "run a Java vat");
+    return new Code.Java(name("java", java));
+  }
+
+  private static String name(String field, String name) {
+    if (name.isEmpty() || name.length() > NAME_CHARS_MAX) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          field + " must have 1 to " + NAME_CHARS_MAX + " characters");
+    }
+    return name;
+  }
+
+  /** Checks that text is JSON of the same kind as {@code byDefault}, which stands in for none. */
+  private static String json(String field, String text, JsonNode byDefault) {
+    if (text.isEmpty()) {
+      return byDefault.toString();
+    } else if (text.length() > JSON_CHARS_MAX) {
+      throw ErrorCode.INVALID_REQUEST.because(field + " is over " + JSON_CHARS_MAX + " characters");
+    }
+    JsonNode parsed = ErrorCode.INVALID_REQUEST.unlessValid(field, () -> Json.parse("it", text));
+    if (parsed.getNodeType() != byDefault.getNodeType()) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          field + " must be a JSON " + (byDefault.isArray() ? "array" : "object"));
+    }
+    return text;
+  }
+}

@@ -1,0 +1,161 @@
+package org.vatchain.app.tx;
+
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.vatchain.app.coins.Coins;
+import org.vatchain.app.crypto.Address;
+import org.vatchain.app.proto.base.Coin;
+import org.vatchain.app.proto.secp256k1.PubKey;
+import org.vatchain.app.proto.tx.AuthInfo;
+import org.vatchain.app.proto.tx.Fee;
+import org.vatchain.app.proto.tx.SignerInfo;
+import org.vatchain.app.proto.tx.TxBody;
+import org.vatchain.app.proto.tx.TxRaw;
+import org.vatchain.app.sdk.ErrorCode;
+import org.vatchain.app.sdk.Refusal;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Hash;
+
+/** Decodes one transaction as strictly as the Cosmos SDK, so that nothing signed is ignored. */
+final class TxDecoder {
+  private static final int MESSAGES_MAX = 1000;
+
+  /** In a body, an unknown field whose number has this bit may be ignored. */
+  private static final int NON_CRITICAL_BIT = 1024;
+
+  private static final String KEY_URL = "/" + PubKey.getDescriptor().getFullName();
+  private static final Pattern INTEGER = Pattern.compile("|0|-?[1-9][0-9]{0,77}");
+
+  private boolean hasUnknownFields;
+
+  Transaction.Decoded decode(ByteString bytes) {
+    if (bytes.size() > Transaction.BYTES_MAX) {
+      throw ErrorCode.TX_TOO_LARGE.because(
+          bytes.size() + " bytes, over the limit of " + Transaction.BYTES_MAX);
+    }
+    try {
+      requireCanonical(bytes);
+      TxRaw raw = checked(TxRaw.parseFrom(bytes), false);
+      TxBody body = checked(TxBody.parseFrom(raw.getBodyBytes()), true);
+      AuthInfo authInfo = checked(AuthInfo.parseFrom(raw.getAuthInfoBytes()), false);
+      require(
+          body.getExtensionOptionsCount() + body.getNonCriticalExtensionOptionsCount() == 0,
+          "unknown extension options");
+      require(body.getMessagesCount() <= MESSAGES_MAX, "over " + MESSAGES_MAX + " messages");
+      for (SignerInfo signer : authInfo.getSignerInfosList()) {
+        if (signer.hasPublicKey()) {
+          require(signer.getPublicKey().getTypeUrl().equals(KEY_URL), "a key is not a " + KEY_URL);
+          checked(PubKey.parseFrom(signer.getPublicKey().getValue()), false);
+        }
+      }
+      List<Transaction.Signed> messages = messages(body);
+      Set<Address> signers =
+          new LinkedHashSet<>(Lists.transform(messages, Transaction.Signed::signer));
+      Address payer = payer(authInfo.getFee(), messages.get(0).signer());
+      signers.add(payer);
+      Hash hash = Hash.of(bytes.toByteArray());
+      return new Transaction.Decoded(
+          hash,
+          bytes.size(),
+          raw,
+          body,
+          authInfo,
+          messages,
+          List.copyOf(signers),
+          payer,
+          hasUnknownFields);
+    } catch (IOException e) {
+      throw ErrorCode.TX_DECODE.because("the bytes are not a protobuf transaction");
+    }
+  }
+
+  private List<Transaction.Signed> messages(TxBody body) throws InvalidProtocolBufferException {
+    List<Map.Entry<MessageType<?>, Message>> parsed = new ArrayList<>();
+    for (Any packed : body.getMessagesList()) {
+      MessageType<?> type = MessageType.BY_URL.get(packed.getTypeUrl());
+      if (type == null) {
+        throw ErrorCode.TX_DECODE.because(
+            "unable to resolve type URL " + Text.quote(packed.getTypeUrl()));
+      }
+      parsed.add(
+          Map.entry(
+              type,
+              checked(type.prototype().getParserForType().parseFrom(packed.getValue()), true)));
+    }
+    if (parsed.isEmpty()) {
+      throw ErrorCode.INVALID_REQUEST.because("must contain at least one message");
+    }
+    return parsed.stream().map(each -> signed(each.getKey(), each.getValue())).toList();
+  }
+
+  private static Transaction.Signed signed(MessageType<?> type, Message message) {
+    try {
+      return new Transaction.Signed(type, message, type.signerOf(message));
+    } catch (BadInput e) {
+      throw new Refusal(ErrorCode.UNDEFINED, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Address payer(Fee fee, Address firstSigner) {
+    return fee.getPayer().isEmpty()
+        ? firstSigner
+        : ErrorCode.INVALID_ADDRESS.unlessValid(
+            "Invalid fee payer address", () -> Address.parse(fee.getPayer()));
+  }
+
+  /** ADR-027: the envelope is unsigned, so it has one encoding, and the hash cannot be changed. */
+  private static void requireCanonical(ByteString bytes) throws IOException {
+    require(TxRaw.parseFrom(bytes).toByteString().equals(bytes), "txRaw must follow ADR-027");
+  }
+
+  @CanIgnoreReturnValue
+  private <M extends Message> M checked(M message, boolean inBody) {
+    Descriptor type = message.getDescriptorForType();
+    for (int number : message.getUnknownFields().asMap().keySet()) {
+      require(
+          inBody && (number & NON_CRITICAL_BIT) != 0,
+          "unknown field " + number + " in " + type.getFullName());
+      hasUnknownFields = true;
+    }
+    if (message instanceof Coin coin) {
+      String amount = coin.getAmount();
+      require(
+          INTEGER.matcher(amount).matches()
+              && (amount.length() < 78
+                  || new BigInteger(amount).bitLength() <= Coins.AMOUNT_BITS_MAX),
+          "an amount is not a decimal integer of at most 256 bits");
+    }
+    for (FieldDescriptor field : type.getFields()) {
+      if (field.getJavaType() != FieldDescriptor.JavaType.MESSAGE) {
+        continue;
+      }
+      if (field.isRepeated()) {
+        ((List<?>) message.getField(field)).forEach(item -> checked((Message) item, inBody));
+      } else if (message.hasField(field)) {
+        checked((Message) message.getField(field), inBody);
+      }
+    }
+    return message;
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw ErrorCode.TX_DECODE.because(otherwise);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package org.vatchain.app.vstorage;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.vatchain.app.store.State;
+import org.vatchain.app.text.Json;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+
+/** What vats publish in one block. Each path's values make one cell, which replaces its last. */
+public final class StreamCells {
+  private static final int CELL_BYTES_MAX = 1 << 20;
+
+  private static final class Cell {
+    final List<String> values = new ArrayList<>();
+    long bytes;
+  }
+
+  private final Map<StoragePath, Cell> cells = new LinkedHashMap<>();
+
+  public void append(StoragePath path, String value) {
+    String quoted = Json.string(value);
+    Cell cell = cells.getOrDefault(path, new Cell());
+    long bytes = cell.bytes + Bytes.of(quoted).size() + 1;
+    if (bytes > CELL_BYTES_MAX) {
+      throw new BadInput("one path takes at most " + CELL_BYTES_MAX + " bytes in a block");
+    }
+    cell.bytes = bytes;
+    cell.values.add(quoted);
+    cells.put(path, cell);
+  }
+
+  public void write(State state, long height) {
+    cells.forEach(
+        (path, cell) ->
+            Vstorage.set(
+                state,
+                path,
+                "{\"blockHeight\":\""
+                    + height
+                    + "\",\"values\":["
+                    + String.join(",", cell.values)
+                    + "]}"));
+  }
+}
