@@ -24,10 +24,7 @@ public record Hash(Bytes bytes) {
 
   /** The digest of {@code content} in a domain, such as {@code "vatchain/head/1"}. */
   public static Hash tagged(String domain, byte[] content) {
-    MessageDigest digest = DIGEST.get();
-    digest.update((byte) domain.length());
-    digest.update(domain.getBytes(UTF_8));
-    return finish(digest, content);
+    return finish(inDomain(domain), content);
   }
 
   /** The digest of all that {@code digest} was fed. */
@@ -45,8 +42,7 @@ public record Hash(Bytes bytes) {
 
   /** Extends a running hash by one entry. */
   public Hash chain(byte[] entry) {
-    MessageDigest digest = DIGEST.get();
-    digest.update(Chain.DOMAIN);
+    MessageDigest digest = inDomain("vatchain/chain/1");
     digest.update(bytes.array());
     return finish(digest, entry);
   }
@@ -60,12 +56,15 @@ public record Hash(Bytes bytes) {
     return hex();
   }
 
+  private static MessageDigest inDomain(String domain) {
+    MessageDigest digest = DIGEST.get();
+    digest.update((byte) domain.length());
+    digest.update(domain.getBytes(UTF_8));
+    return digest;
+  }
+
   private static Hash finish(MessageDigest digest, byte[] content) {
     digest.update(content);
     return from(digest);
-  }
-
-  private static final class Chain {
-    static final byte[] DOMAIN = "\020vatchain/chain/1".getBytes(UTF_8);
   }
 }

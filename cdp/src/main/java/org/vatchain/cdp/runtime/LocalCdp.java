@@ -1,0 +1,328 @@
+package org.vatchain.cdp.runtime;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Throwables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Cdp;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.store.HashedStore;
+import org.vatchain.cdp.store.SavedStep;
+
+/**
+ * A CDP that runs in this process.
+ *
+ * <p>Submitted steps run ahead on an executor. A collector that finds its step not begun runs it
+ * itself, so the step that the caller waits for never queues behind work done ahead, and with an
+ * executor that runs nothing every step runs exactly when it is collected.
+ *
+ * @param <I> the input of a step
+ * @param <O> the output of a step
+ */
+public final class LocalCdp<I, O> implements Cdp<I, O> {
+  /** Runs nothing ahead. */
+  public static final Executor ON_DEMAND = task -> {};
+
+  /** After this much work ahead, other CDPs get the thread. */
+  private static final long TURN_COMPUTRONS = 1_000_000;
+
+  private final HashedStore store;
+  private final Machine<I, O> machine;
+  private final Executor ahead;
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition stepEnded = lock.newCondition();
+
+  /** The inputs of the steps after {@link #executed} that have not begun. */
+  private final Deque<I> waiting = new ArrayDeque<>();
+
+  /** The outputs of the last steps up to {@link #executed}, until they are collected. */
+  private final Deque<Collected<O>> ready = new ArrayDeque<>();
+
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private long executed;
+  private long retired;
+  private OptionalLong submitted = OptionalLong.empty();
+  private OptionalLong collected = OptionalLong.empty();
+  private boolean running;
+  private boolean scheduled;
+  private @Nullable Throwable failure;
+
+  /** Takes over the store, and closes it when closed. */
+  public LocalCdp(HashedStore store, Machine<I, O> machine, Executor ahead) {
+    this.store = store;
+    this.machine = machine;
+    this.ahead = ahead;
+    executed = store.committedStep();
+    retired = store.retiredStep();
+  }
+
+  @Override
+  public void submitInput(long step, I input) {
+    lock.lock();
+    try {
+      checkSequence("submitted", step, submitted, executed + 1);
+      if (step <= executed) {
+        checkReplay(step, input);
+      } else {
+        waiting.add(input);
+        schedule();
+      }
+      submitted = OptionalLong.of(step);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public Collected<O> collectOutput(long step) {
+    lock.lock();
+    try {
+      long lastKnown = Math.max(executed, submitted.orElse(0));
+      checkSequence("collected", step, collected, lastKnown);
+      checkState(step <= lastKnown, "step %s was collected, but never submitted", step);
+      while (step > executed) {
+        checkAlive();
+        if (running) {
+          stepEnded.awaitUninterruptibly();
+        } else {
+          runNextStep();
+        }
+      }
+      schedule();
+      collected = OptionalLong.of(step);
+      return takeOutput(step);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public void commit(long step, Hash hash) {
+    long upToRetired;
+    lock.lock();
+    try {
+      checkAlive();
+      long lastCollected = Math.max(collected.orElse(0), store.committedStep());
+      checkState(
+          step <= lastCollected, "cannot commit step %s, which this runtime has not given", step);
+      upToRetired = retired;
+    } finally {
+      lock.unlock();
+    }
+    Hash held = store.headAt(step).hash();
+    checkState(held.equals(hash), "step %s has hash %s here, not %s", step, held, hash);
+    writeOrFail(() -> store.commit(step, upToRetired));
+  }
+
+  @Override
+  public void retire(long upToStep) {
+    checkState(upToStep <= store.committedStep(), "step %s was retired uncommitted", upToStep);
+    lock.lock();
+    try {
+      retired = Math.max(retired, upToStep);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public void revert(long backToStep) {
+    lock.lock();
+    try {
+      awaitIdle();
+      checkRevertible(backToStep);
+      waiting.clear();
+      ready.clear();
+      machine.reset();
+      writeOrFail(() -> store.revert(backToStep));
+      executed = backToStep;
+      submitted = OptionalLong.of(backToStep);
+      collected = submitted;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    lock.lock();
+    try {
+      fail(new IllegalStateException("this runtime is closed"));
+      machine.abort();
+      awaitIdle();
+      machine.reset();
+    } finally {
+      lock.unlock();
+      store.close();
+    }
+  }
+
+  /** Throws what {@link #revert} would, and changes nothing. */
+  public void checkRevertible(long backToStep) {
+    lock.lock();
+    try {
+      checkAlive();
+      checkState(
+          backToStep >= retired,
+          "cannot revert to step %s: step %s is retired",
+          backToStep,
+          retired);
+      store.headAt(backToStep);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Runs {@code chore} between steps, unless one is running or this runtime has ended. */
+  public void tryBetweenSteps(Runnable chore) {
+    lock.lock();
+    try {
+      if (!running && failure == null) {
+        exclusively(chore);
+        schedule();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void checkSequence(String verb, long step, OptionalLong last, long firstMax) {
+    checkAlive();
+    long min = last.orElse(retired) + 1;
+    long max = last.isPresent() ? min : firstMax;
+    checkState(
+        step >= min && step <= max,
+        "step %s was %s, but only %s to %s can be",
+        step,
+        verb,
+        min,
+        max);
+  }
+
+  private void checkReplay(long step, I input) {
+    Bytes original = store.saved(step).input();
+    if (!original.equals(machine.inputCodec().encode(input))) {
+      throw new IllegalStateException(
+          "step "
+              + step
+              + " was replayed with "
+              + input
+              + ", but its input was "
+              + machine.inputCodec().decode(original));
+    }
+  }
+
+  private void checkAlive() {
+    if (failure != null) {
+      Throwables.throwIfUnchecked(failure);
+    }
+  }
+
+  private Collected<O> takeOutput(long step) {
+    while (!ready.isEmpty() && executed - ready.size() + 1 < step) {
+      ready.remove();
+    }
+    if (step > executed - ready.size()) {
+      return ready.remove();
+    }
+    SavedStep saved = store.saved(step);
+    return new Collected<>(machine.outputCodec().decode(saved.output()), saved.hash());
+  }
+
+  private void schedule() {
+    if (!scheduled && !running && !waiting.isEmpty() && failure == null) {
+      scheduled = true;
+      ahead.execute(this::runAhead);
+    }
+  }
+
+  private void runAhead() {
+    lock.lock();
+    try {
+      long spent = 0;
+      while (spent < TURN_COMPUTRONS && !running && !waiting.isEmpty() && failure == null) {
+        spent += runNextStep();
+      }
+      scheduled = false;
+      schedule();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Returns the step's cost. */
+  @CanIgnoreReturnValue
+  private long runNextStep() {
+    long step = executed + 1;
+    I input = waiting.remove();
+    List<Collected<O>> result = new ArrayList<>(1);
+    exclusively(
+        () -> {
+          O output = machine.step(step, input);
+          Bytes encodedInput = machine.inputCodec().encode(input);
+          SavedStep saved = store.finishStep(encodedInput, machine.outputCodec().encode(output));
+          result.add(new Collected<>(output, saved.hash()));
+        });
+    if (result.isEmpty()) {
+      return 0;
+    }
+    ready.addAll(result);
+    executed = step;
+    return machine.cost(result.get(0).output());
+  }
+
+  /** Gives {@code work} the machine, and lets go of the lock meanwhile. */
+  private void exclusively(Runnable work) {
+    running = true;
+    lock.unlock();
+    try {
+      work.run();
+    } catch (RuntimeException | Error e) {
+      fail(e);
+    } finally {
+      lock.lock();
+      running = false;
+      stepEnded.signalAll();
+    }
+  }
+
+  private void awaitIdle() {
+    while (running) {
+      stepEnded.awaitUninterruptibly();
+    }
+  }
+
+  /** A store is never used again after a failed write, whose effect is unknown. */
+  private void writeOrFail(Runnable write) {
+    try {
+      write.run();
+    } catch (RuntimeException | Error e) {
+      fail(e);
+      throw e;
+    }
+  }
+
+  private void fail(Throwable cause) {
+    lock.lock();
+    try {
+      failure = failure == null ? cause : failure;
+    } finally {
+      lock.unlock();
+    }
+  }
+}

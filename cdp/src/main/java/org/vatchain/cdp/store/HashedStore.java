@@ -1,0 +1,388 @@
+package org.vatchain.cdp.store;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Database;
+import org.vatchain.cdp.disk.DirectoryLock;
+import org.vatchain.cdp.disk.Disk;
+
+/**
+ * All the state of one CDP, in one directory.
+ *
+ * <p>Writes belong to the open step. Finished steps stay in memory until they are committed, and
+ * only steps that the caller names are committed, so the disk never holds a part of a step, and
+ * work done ahead costs no write. One thread runs steps while another commits earlier ones.
+ */
+public final class HashedStore implements KeyValues, AutoCloseable {
+  /** No journal entry is larger, which bounds what a restore must hold in memory. */
+  public static final int ENTRY_BYTES_MAX = 64 << 20;
+
+  /** Deltas may always grow this large, so that a small store is not rewritten all the time. */
+  private static final long DELTA_BYTES_MIN = 1 << 20;
+
+  private record Uncommitted(
+      SavedStep saved, Head head, List<Change> delta, List<OpenStep.Entry> entries) {}
+
+  private final Path directory;
+  private final DirectoryLock lock;
+  private final Database database;
+  private final Executor background;
+  private final KeyValueTable table;
+  private final Overlay overlay;
+  private final Journal journal;
+  private final StepLog stepLog;
+  private final CheckpointFiles files;
+
+  private final List<Uncommitted> uncommitted = new ArrayList<>();
+  private Head committed;
+  private long retired;
+  private Head floor = Head.EMPTY;
+  private OpenStep open;
+
+  /** Touched only by whoever runs steps, and never awaited under this object's lock. */
+  private @Nullable BaseBuild baseBuild;
+
+  private HashedStore(Path directory, DirectoryLock lock, Database database, Executor background) {
+    this.directory = directory;
+    this.lock = lock;
+    this.database = database;
+    this.background = background;
+    table = new KeyValueTable(database);
+    overlay = new Overlay(table);
+    journal = new Journal(database);
+    stepLog = new StepLog(database);
+    files = new CheckpointFiles(directory);
+    committed = stepLog.latest();
+    retired = stepLog.retired();
+    open = new OpenStep(committed);
+    files.deleteUnreached(committed);
+  }
+
+  /** Opens or creates the store, which no other runtime may have open. */
+  public static HashedStore open(Disk disk, Path directory, Executor background) {
+    DirectoryLock lock = DirectoryLock.acquire(directory);
+    Database database = null;
+    try {
+      database = StoreFiles.open(disk, directory);
+      return new HashedStore(directory, lock, database, background);
+    } catch (RuntimeException e) {
+      if (database != null) {
+        database.close();
+      }
+      lock.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public synchronized @Nullable Bytes get(Bytes key) {
+    return overlay.get(key);
+  }
+
+  @Override
+  public synchronized void set(Bytes key, @Nullable Bytes value) {
+    open.undo.computeIfAbsent(key, unused -> new Change(key, overlay.get(key)));
+    overlay.apply(new Change(key, value));
+  }
+
+  @Override
+  public synchronized @Nullable Bytes keyAfter(Bytes key) {
+    return overlay.keyAfter(key);
+  }
+
+  /** One of the CDP's own tracks, which count from 1, as the open step has left it so far. */
+  public synchronized Track track(int track) {
+    return open.head.track(track);
+  }
+
+  public synchronized void append(int track, Bytes entry) {
+    open.append(track, entry);
+  }
+
+  /** Drops a track's checkpoint and entries, and keeps only their running hash. */
+  public synchronized void forget(int track) {
+    open.restart(track, null);
+  }
+
+  /** Makes {@code content} the checkpoint that stands for all of a track's entries so far. */
+  public void writeCheckpoint(int track, Content content) {
+    try {
+      Checkpoint checkpoint = files.write(track, track(track).end(), content);
+      synchronized (this) {
+        open.restart(track, checkpoint);
+      }
+    } catch (IOException e) {
+      throw new LocalFault("cannot write a checkpoint in " + directory, e);
+    }
+  }
+
+  public InputStream readCheckpoint(int track) throws IOException {
+    return files.read(track, track(track));
+  }
+
+  /** The entries since a track's checkpoint, as of the last finished step. */
+  public synchronized Iterator<Bytes> entries(int track) {
+    Track finished = head().track(track);
+    return read(track, finished.start(), finished.end());
+  }
+
+  /** Takes back all that the open step has done so far. */
+  public synchronized void undoOpenStep() {
+    open.undo.values().forEach(overlay::apply);
+    open = new OpenStep(head());
+  }
+
+  /** Ends the open step, and opens the next. */
+  public SavedStep finishStep(Bytes input, Bytes output) {
+    Checkpoint newBase = adoptsBase() ? requireBaseBuild().await() : null;
+    SavedStep saved = seal(input, output, newBase);
+    if (newBase != null) {
+      baseBuild = null;
+    }
+    if (head().cut() != null) {
+      requireBaseBuild();
+    }
+    return saved;
+  }
+
+  /** The state after the last finished step. */
+  public synchronized Head head() {
+    return uncommitted.isEmpty() ? committed : Iterables.getLast(uncommitted).head;
+  }
+
+  public synchronized long committedStep() {
+    return committed.step();
+  }
+
+  public synchronized long retiredStep() {
+    return retired;
+  }
+
+  /** A finished step that is not retired. */
+  public synchronized SavedStep saved(long step) {
+    checkState(step > retired && step <= head().step(), "%s has no step %s", directory, step);
+    return step > committed.step()
+        ? uncommitted.get((int) (step - committed.step() - 1)).saved
+        : requireNonNull(stepLog.find(step));
+  }
+
+  /** The state after a finished step, back to the last retired one. */
+  public synchronized Head headAt(long step) {
+    checkState(
+        step >= retired,
+        "%s has retired step %s, and cannot go back to step %s",
+        directory,
+        retired,
+        step);
+    if (step > head().step()) {
+      throw new LocalFault(directory + " has lost step " + step + ": its last is " + head().step());
+    }
+    return step > committed.step()
+        ? uncommitted.get((int) (step - committed.step() - 1)).head
+        : requireNonNull(stepLog.headAt(step));
+  }
+
+  /** Durably writes the finished steps up to {@code step}, and frees what retiring allows. */
+  public synchronized void commit(long step, long upToRetired) {
+    if (step <= committed.step()) {
+      return;
+    }
+    List<Uncommitted> steps = uncommitted.subList(0, (int) (step - committed.step()));
+    Head formerFloor = floor;
+    List<Change> later = rewindOverlayTo(step);
+    database.transact(
+        () -> {
+          overlay.differences().forEach(table::write);
+          appendEntries(steps);
+          stepLog.append(Lists.transform(steps, Uncommitted::saved));
+          if (upToRetired > retired) {
+            retire(upToRetired);
+          }
+        });
+    committed = Iterables.getLast(steps).head;
+    steps.clear();
+    overlay.clear();
+    later.forEach(overlay::apply);
+    // Only now is no durable head left that names these files.
+    if (!starts(floor).equals(starts(formerFloor))) {
+      files.deleteSuperseded(floor);
+    }
+  }
+
+  /** Durably goes back, or forward, to the state after a finished step. No step may be running. */
+  public void revert(long step) {
+    Head target = headAt(step);
+    abandonBaseBuild();
+    synchronized (this) {
+      commit(step, retired);
+      uncommitted.clear();
+      overlay.clear();
+      if (step < committed.step()) {
+        database.transact(() -> undoCommittedSteps(target));
+        committed = target;
+      }
+      open = new OpenStep(target);
+      files.deleteUnreached(target);
+    }
+  }
+
+  @Override
+  public void close() {
+    abandonBaseBuild();
+    synchronized (this) {
+      try (lock) {
+        database.close();
+      }
+    }
+  }
+
+  /**
+   * A base is cut when the deltas outgrow the old one, and adopted when a quarter as much again has
+   * been written. Both depend on history alone, and the build normally ends long before.
+   */
+  private synchronized boolean adoptsBase() {
+    Mark cut = open.head.cut();
+    Track deltas = open.head.track(Head.DELTAS);
+    return cut != null && deltas.end().bytes() - cut.bytes() >= deltaBytesMax(deltas) / 4;
+  }
+
+  private static long deltaBytesMax(Track deltas) {
+    return Math.max(deltas.checkpointBytes(), DELTA_BYTES_MIN);
+  }
+
+  private synchronized SavedStep seal(Bytes input, Bytes output, @Nullable Checkpoint newBase) {
+    List<Change> delta = new ArrayList<>(open.undo.size());
+    List<Change> undo = new ArrayList<>(open.undo.size());
+    for (Change before : open.undo.values()) {
+      Bytes after = overlay.get(before.key());
+      if (!Objects.equals(before.value(), after)) {
+        delta.add(new Change(before.key(), after));
+        undo.add(before);
+      }
+    }
+    Change.encodeInParts(delta).forEach(part -> open.append(Head.DELTAS, part));
+    Head head = open.head;
+    if (newBase != null) {
+      Track rebased = new Track(newBase, requireNonNull(head.cut()), head.track(Head.DELTAS).end());
+      head = head.with(Head.DELTAS, rebased).withCut(null);
+    }
+    Track deltas = head.track(Head.DELTAS);
+    if (head.cut() == null && deltas.journalBytes() > deltaBytesMax(deltas)) {
+      head = head.withCut(deltas.end());
+    }
+    SavedStep saved =
+        new SavedStep(head.step(), input, output, Head.CODEC.encode(head), Change.encodeAll(undo));
+    uncommitted.add(new Uncommitted(saved, head, delta, open.entries));
+    open = new OpenStep(head);
+    return saved;
+  }
+
+  @CanIgnoreReturnValue
+  private BaseBuild requireBaseBuild() {
+    if (baseBuild == null) {
+      Head head = head();
+      Track deltas = head.track(Head.DELTAS);
+      Mark cut = requireNonNull(head.cut());
+      baseBuild =
+          new BaseBuild(files, deltas, cut, read(Head.DELTAS, deltas.start(), cut), background);
+    }
+    return baseBuild;
+  }
+
+  private void abandonBaseBuild() {
+    if (baseBuild != null) {
+      baseBuild.abandon();
+      baseBuild = null;
+    }
+  }
+
+  private Iterator<Bytes> read(int track, Mark start, Mark end) {
+    return new JournalReader(skipped -> entriesAfter(track, skipped), start, end);
+  }
+
+  private synchronized List<Bytes> entriesAfter(int track, long skipped) {
+    if (skipped < committed.track(track).end().entries()) {
+      return journal.readAfter(track, skipped);
+    }
+    return uncommitted.stream()
+        .flatMap(step -> step.entries.stream())
+        .filter(entry -> entry.track() == track && entry.number() > skipped)
+        .map(OpenStep.Entry::bytes)
+        .toList();
+  }
+
+  /** Takes later steps' writes out of the overlay, and returns the changes that put them back. */
+  private List<Change> rewindOverlayTo(long step) {
+    List<Uncommitted> laterSteps =
+        uncommitted.subList((int) (step - committed.step()), uncommitted.size());
+    List<Change> redo = new ArrayList<>();
+    laterSteps.forEach(later -> redo.addAll(later.delta));
+    open.undo.keySet().forEach(key -> redo.add(new Change(key, overlay.get(key))));
+    open.undo.values().forEach(overlay::apply);
+    for (Uncommitted later : Lists.reverse(laterSteps)) {
+      later.saved.formerValues().forEach(overlay::apply);
+    }
+    return redo;
+  }
+
+  private void appendEntries(List<Uncommitted> steps) {
+    for (int track = 0; track < Iterables.getLast(steps).head.tracks().size(); track++) {
+      // A step that restarts a track stores no entry of it, which leaves a gap in the numbers.
+      List<Bytes> run = new ArrayList<>();
+      long before = 0;
+      for (Uncommitted step : steps) {
+        for (OpenStep.Entry entry : step.entries) {
+          if (entry.track() != track) {
+            continue;
+          }
+          if (!run.isEmpty() && entry.number() != before + run.size() + 1) {
+            journal.append(track, before, run);
+            run.clear();
+          }
+          before = entry.number() - run.size() - 1;
+          run.add(entry.bytes());
+        }
+      }
+      if (!run.isEmpty()) {
+        journal.append(track, before, run);
+      }
+    }
+  }
+
+  private void retire(long upToStep) {
+    retired = upToStep;
+    floor = stepLog.retire(upToStep);
+    for (int track = 0; track < floor.tracks().size(); track++) {
+      journal.prune(track, floor.track(track).start().entries());
+    }
+  }
+
+  private void undoCommittedSteps(Head target) {
+    for (long step = committed.step(); step > target.step(); step--) {
+      saved(step).formerValues().forEach(table::write);
+    }
+    for (int track = 0; track < committed.tracks().size(); track++) {
+      journal.truncate(track, target.track(track).end().entries());
+    }
+    stepLog.truncate(target.step());
+  }
+
+  private static List<Mark> starts(Head head) {
+    return Lists.transform(head.tracks(), Track::start);
+  }
+}

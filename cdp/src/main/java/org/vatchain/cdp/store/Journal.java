@@ -1,0 +1,123 @@
+package org.vatchain.cdp.store;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.github.luben.zstd.Zstd;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.codec.Decoder;
+import org.vatchain.cdp.codec.Encoder;
+import org.vatchain.cdp.disk.Database;
+
+/**
+ * The committed entries of every track, in compressed segments. Where segments divide is local, and
+ * no hash depends on it. Entries are numbered from 1.
+ */
+final class Journal {
+  static final String CREATE =
+      """
+      CREATE TABLE journal (
+        track INTEGER, last_entry INTEGER, size INTEGER NOT NULL, segment BLOB NOT NULL,
+        PRIMARY KEY (track, last_entry))""";
+
+  /** A smaller segment is still open: the next commit extends it. */
+  private static final int SEALED_BYTES_MIN = 16 << 10;
+
+  private static final int SEGMENT_BYTES_MAX = 1 << 20;
+  private static final int COMPRESSION_LEVEL = 1;
+
+  private record Segment(long lastEntry, List<Bytes> entries) {
+    long entriesBefore() {
+      return lastEntry - entries.size();
+    }
+  }
+
+  private final Database database;
+
+  Journal(Database database) {
+    this.database = database;
+  }
+
+  /** Some of the entries that follow the first {@code skipped}; none at the end. */
+  List<Bytes> readAfter(int track, long skipped) {
+    Segment segment = segmentHolding(track, skipped + 1);
+    if (segment == null) {
+      return List.of();
+    }
+    checkState(segment.entriesBefore() <= skipped, "entry %s has been deleted", skipped + 1);
+    return segment.entries.subList(
+        (int) (skipped - segment.entriesBefore()), segment.entries.size());
+  }
+
+  /** Stores entries that follow the first {@code before}. */
+  void append(int track, long before, List<Bytes> entries) {
+    Segment open =
+        database.first(
+            "SELECT last_entry, size, segment FROM journal"
+                + " WHERE track = ? AND last_entry = ? AND size < ?",
+            Journal::readSegment,
+            track,
+            before,
+            SEALED_BYTES_MIN);
+    if (open == null) {
+      insert(track, before, entries);
+    } else {
+      deleteAfter(track, before - 1);
+      open.entries.addAll(entries);
+      insert(track, open.entriesBefore(), open.entries);
+    }
+  }
+
+  /** Deletes every entry after the first {@code kept}. */
+  void truncate(int track, long kept) {
+    Segment split = segmentHolding(track, kept + 1);
+    deleteAfter(track, kept);
+    if (split != null && split.entriesBefore() < kept) {
+      long before = split.entriesBefore();
+      insert(track, before, split.entries.subList(0, (int) (kept - before)));
+    }
+  }
+
+  /** Deletes the segments that hold nothing after the first {@code obsolete} entries. */
+  void prune(int track, long obsolete) {
+    database.update("DELETE FROM journal WHERE track = ? AND last_entry <= ?", track, obsolete);
+  }
+
+  private void deleteAfter(int track, long entry) {
+    database.update("DELETE FROM journal WHERE track = ? AND last_entry > ?", track, entry);
+  }
+
+  private void insert(int track, long before, List<Bytes> entries) {
+    long last = before;
+    for (List<Bytes> batch : Batches.of(entries, Bytes::size, SEGMENT_BYTES_MAX)) {
+      Encoder segment = new Encoder();
+      batch.forEach(segment::bytes);
+      last += batch.size();
+      Bytes compressed = Bytes.wrap(Zstd.compress(segment.toBytes().array(), COMPRESSION_LEVEL));
+      database.update(
+          "INSERT INTO journal VALUES (?, ?, ?, ?)", track, last, segment.size(), compressed);
+    }
+  }
+
+  private @Nullable Segment segmentHolding(int track, long entry) {
+    return database.first(
+        "SELECT last_entry, size, segment FROM journal"
+            + " WHERE track = ? AND last_entry >= ? ORDER BY last_entry LIMIT 1",
+        Journal::readSegment,
+        track,
+        entry);
+  }
+
+  private static Segment readSegment(ResultSet row) throws SQLException {
+    List<Bytes> entries = new ArrayList<>();
+    Decoder in = new Decoder(Bytes.wrap(Zstd.decompress(row.getBytes(3), row.getInt(2))));
+    while (in.hasMore()) {
+      entries.add(in.bytes());
+    }
+    return new Segment(row.getLong(1), entries);
+  }
+}

@@ -1,0 +1,44 @@
+package org.vatchain.cdp.store;
+
+import com.google.common.collect.AbstractIterator;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.LocalFault;
+
+/** Reads the entries between two marks, a segment at a time, and checks their running hash. */
+final class JournalReader extends AbstractIterator<Bytes> {
+  private final LongFunction<List<Bytes>> entriesAfter;
+  private final Mark end;
+  private Mark position;
+  private Iterator<Bytes> segment = Collections.emptyIterator();
+
+  /** {@code entriesAfter} gives some of the entries that follow the number given. */
+  JournalReader(LongFunction<List<Bytes>> entriesAfter, Mark start, Mark end) {
+    this.entriesAfter = entriesAfter;
+    this.position = start;
+    this.end = end;
+  }
+
+  @Override
+  protected @Nullable Bytes computeNext() {
+    if (position.entries() == end.entries()) {
+      return endOfData();
+    }
+    if (!segment.hasNext()) {
+      segment = entriesAfter.apply(position.entries()).iterator();
+    }
+    if (!segment.hasNext()) {
+      throw new LocalFault("a journal is damaged: it ends at entry " + position.entries());
+    }
+    Bytes entry = segment.next();
+    position = position.after(entry);
+    if (position.entries() == end.entries() && !position.equals(end)) {
+      throw new LocalFault("a journal is damaged: its entries do not match their hash");
+    }
+    return entry;
+  }
+}

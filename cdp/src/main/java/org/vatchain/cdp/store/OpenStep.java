@@ -1,0 +1,40 @@
+package org.vatchain.cdp.store;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Bytes;
+
+/** The writes of the step that is running. */
+final class OpenStep {
+  /** An entry for a track's journal, with its number there. */
+  record Entry(int track, long number, Bytes bytes) {}
+
+  /** For each key written, its value before the step. */
+  final TreeMap<Bytes, Change> undo = new TreeMap<>();
+
+  final List<Entry> entries = new ArrayList<>(3);
+  Head head;
+
+  OpenStep(Head before) {
+    head = before.next();
+  }
+
+  void append(int track, Bytes entry) {
+    checkArgument(
+        entry.size() <= HashedStore.ENTRY_BYTES_MAX, "an entry has %s bytes", entry.size());
+    Track extended = head.track(track).append(entry);
+    head = head.with(track, extended);
+    entries.add(new Entry(track, extended.end().entries(), entry));
+  }
+
+  /** Lets a checkpoint, or nothing, stand for all of a track's entries so far. */
+  void restart(int track, @Nullable Checkpoint checkpoint) {
+    Mark end = head.track(track).end();
+    head = head.with(track, new Track(checkpoint, end, end));
+    entries.removeIf(entry -> entry.track == track);
+  }
+}
