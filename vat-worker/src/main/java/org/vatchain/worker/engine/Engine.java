@@ -1,0 +1,43 @@
+package org.vatchain.worker.engine;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the code of one vat. Each delivery runs until the vat is quiet, or throws {@link VatFault}.
+ * An engine loads itself when it is first needed, and may be unloaded between any two steps.
+ */
+public interface Engine {
+  /** Begins an incarnation, on whatever the vatstore holds. The root object is {@code o+0}. */
+  void start(VatData parameters, Syscalls syscalls);
+
+  void deliver(Vref target, VatData methargs, @Nullable Vref result, Syscalls syscalls);
+
+  void notify(List<VatResolution> resolutions, Syscalls syscalls);
+
+  void dropExports(List<Vref> exports, Syscalls syscalls);
+
+  void retireExports(List<Vref> exports, Syscalls syscalls);
+
+  void retireImports(List<Vref> imports, Syscalls syscalls);
+
+  /** Whether the vat has state outside its vatstore. If not, the methods below do nothing. */
+  boolean hasHeap();
+
+  /** Finds what the vat no longer holds, and reports it by syscalls. */
+  default void reap(Syscalls syscalls) {}
+
+  /** Writes a heap snapshot. */
+  default void snapshot() {}
+
+  /** Gets ready for a delivery. */
+  default void load() {}
+
+  /** Whether this engine now holds a process or other large resource. */
+  default boolean isLoaded() {
+    return false;
+  }
+
+  /** Frees what {@link #load} took. From another thread, it also aborts a running delivery. */
+  default void unload() {}
+}

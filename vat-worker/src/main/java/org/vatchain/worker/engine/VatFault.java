@@ -1,0 +1,39 @@
+package org.vatchain.worker.engine;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A step cannot go on, for a cause that is the same on every replica. The step is undone, and the
+ * message may reach a hash.
+ */
+public final class VatFault extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final boolean declined;
+
+  private VatFault(String message, boolean declined) {
+    super(message, null, false, false);
+    this.declined = declined;
+  }
+
+  public VatFault(String message) {
+    this(message, false);
+  }
+
+  public static VatFault illegalSyscall(String cause) {
+    return new VatFault("illegal syscall: " + cause);
+  }
+
+  /** The vat is sound, and only turns down a message. */
+  public static VatFault decline(String reason) {
+    return new VatFault(reason, true);
+  }
+
+  public boolean isDeclined() {
+    return declined;
+  }
+
+  public String reason() {
+    return requireNonNull(getMessage());
+  }
+}

@@ -1,0 +1,67 @@
+package org.vatchain.worker.passable;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.HexFormat;
+import java.util.function.Consumer;
+
+/**
+ * Reads JSON with Jackson, and writes it by hand: the written bytes reach heaps and hashes, so they
+ * must not change with a library's version.
+ */
+public final class JsonText {
+  /** Far above real data, and far below what a thread's stack can take. */
+  public static final int DEPTH_MAX = 256;
+
+  private static final int STRING_LENGTH_MAX = 64 << 20;
+
+  /** The tables that speed up repeated names are shared, and would make failures depend on them. */
+  public static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(DEPTH_MAX)
+                  .maxStringLength(STRING_LENGTH_MAX)
+                  .maxNameLength(STRING_LENGTH_MAX)
+                  .build())
+          .build();
+
+  private JsonText() {}
+
+  /** Appends a string literal. Unpaired surrogates are escaped, so it survives any encoding. */
+  @CanIgnoreReturnValue
+  public static StringBuilder quote(StringBuilder out, String text) {
+    out.append('"');
+    int plainFrom = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char unit = text.charAt(i);
+      if (unit == '"' || unit == '\\') {
+        out.append(text, plainFrom, i).append('\\');
+        plainFrom = i;
+      } else if (Character.isHighSurrogate(unit) && text.codePointAt(i) != unit) {
+        i++;
+      } else if (unit < ' ' || Character.isSurrogate(unit)) {
+        out.append(text, plainFrom, i).append("\\u").append(HexFormat.of().toHexDigits(unit));
+        plainFrom = i + 1;
+      }
+    }
+    return out.append(text, plainFrom, text.length()).append('"');
+  }
+
+  /** Appends items between brackets, separated by commas. */
+  @CanIgnoreReturnValue
+  public static <T> StringBuilder join(
+      StringBuilder out, char open, Iterable<T> items, Consumer<T> writer, char close) {
+    out.append(open);
+    int first = out.length();
+    for (T item : items) {
+      if (out.length() > first) {
+        out.append(',');
+      }
+      writer.accept(item);
+    }
+    return out.append(close);
+  }
+}

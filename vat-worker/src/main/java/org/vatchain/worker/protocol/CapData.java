@@ -1,0 +1,23 @@
+package org.vatchain.worker.protocol;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.vatchain.worker.passable.Passable;
+import org.vatchain.worker.passable.Smallcaps;
+
+/** A passable in smallcaps, with the references that it mentions. */
+public record CapData(String body, List<Kref> slots) {
+  public static CapData of(Object passable) {
+    List<Kref> slots = new ArrayList<>();
+    return new CapData(Smallcaps.encode(passable, Kref.class, slots), slots);
+  }
+
+  public static CapData error(String message) {
+    return of(Passable.Failure.of(message));
+  }
+
+  /** The passable. Data that is malformed or past a limit is {@link BadInput}. */
+  public Object decode() {
+    return Smallcaps.decode(body, slots);
+  }
+}

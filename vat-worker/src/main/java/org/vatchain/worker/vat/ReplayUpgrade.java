@@ -1,0 +1,134 @@
+package org.vatchain.worker.vat;
+
+import com.google.common.base.Ascii;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.store.KeyValues;
+import org.vatchain.worker.engine.VatFault;
+import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Delivery.Create;
+import org.vatchain.worker.protocol.Delivery.Upgrade;
+import org.vatchain.worker.protocol.Hold;
+import org.vatchain.worker.protocol.Kref;
+import org.vatchain.worker.protocol.Outcome;
+import org.vatchain.worker.protocol.Program;
+import org.vatchain.worker.protocol.VatInput;
+
+/**
+ * Rebuilds a vat from nothing with new code, by feeding it the vat's history. All of it happens in
+ * one open step, so a difference or a dry run is taken back like any fault.
+ */
+final class ReplayUpgrade {
+  /** One step must hold the rebuilt state in memory, and a block waits for it. */
+  private static final long HISTORY_BYTES_MAX = 64 << 20;
+
+  private static final int KEYS_MAX = 500_000;
+
+  private final RunningVat vat;
+  private final KeyValues store;
+  private final History history;
+  private final Program program;
+  private final Crank crank;
+
+  ReplayUpgrade(RunningVat vat, KeyValues store, History history, Program program, Crank crank) {
+    this.vat = vat;
+    this.store = store;
+    this.history = history;
+    this.program = program;
+    this.crank = crank;
+  }
+
+  void run() {
+    if (!vat.incarnation().keepsHistory()) {
+      throw new VatFault("the vat keeps no history");
+    }
+    List<Bytes> keys = store.keysUnder(Bytes.EMPTY, KEYS_MAX + 1);
+    if (history.bytes() > HISTORY_BYTES_MAX || keys.size() > KEYS_MAX) {
+      throw new VatFault(
+          "a replay takes at most "
+              + HISTORY_BYTES_MAX
+              + " bytes of history and "
+              + KEYS_MAX
+              + " keys");
+    }
+    List<CList.Entry> formerEntries = crank.clist().entries();
+    keys.forEach(key -> store.set(key, null));
+    vat.forget();
+    history.entries().forEachRemaining(this::replay);
+    reconcile(formerEntries);
+  }
+
+  private void replay(History.Entry entry) {
+    Delivery delivery = entry.input().delivery();
+    if (entry.acts() == null || delivery instanceof Delivery.Replay) {
+      return;
+    }
+    Crank replayed = vat.crank(entry.step(), entry.input());
+    try {
+      vat.run(withNewCode(delivery), replayed);
+    } catch (VatFault fault) {
+      throw differs(entry, "failed: " + fault.reason());
+    } finally {
+      crank.charge(replayed.meter().computrons());
+    }
+    if (!(replayed.outcome() instanceof Outcome.Done)) {
+      throw differs(entry, "exited");
+    }
+    if (!History.digest(replayed.effects()).equals(entry.acts())) {
+      throw differs(entry, "sent or resolved something else");
+    }
+    vat.discardTranscript();
+  }
+
+  private Delivery withNewCode(Delivery delivery) {
+    if (delivery instanceof Create create) {
+      return new Create(program, create.parameters(), true);
+    } else if (delivery instanceof Upgrade upgrade) {
+      return new Upgrade(program, upgrade.parameters(), upgrade.upgradeMessage());
+    }
+    return delivery;
+  }
+
+  /**
+   * The two versions may have let go of different things. The kernel learns of whatever the new one
+   * holds less firmly; it cannot take back what the old one released.
+   */
+  private void reconcile(List<CList.Entry> formerEntries) {
+    Crank tidying =
+        vat.crank(0, new VatInput(crank.timeMillis(), crank.computronsMax(), new Delivery.Reap()));
+    vat.dispatcher(tidying).reap();
+    Map<Kref, Hold> former = new LinkedHashMap<>();
+    formerEntries.forEach(entry -> former.put(entry.kref(), entry.hold()));
+    List<Kref.ObjectRef> retiredAlready = new ArrayList<>();
+    for (CList.Entry entry : tidying.clist().entries()) {
+      Hold before = Objects.requireNonNullElse(former.remove(entry.kref()), Hold.NONE);
+      Hold now = entry.hold();
+      if (now == Hold.EXPORT_DROPPED && before == Hold.NONE) {
+        retiredAlready.add((Kref.ObjectRef) entry.kref());
+      } else if (now == Hold.IMPORT_DROPPED && before == Hold.IMPORTED) {
+        crank.clist().changes().changed(entry.kref(), before, now);
+      } else if (now != before && !(entry.kref() instanceof Kref.Service)) {
+        throw new VatFault(
+            "the new code still holds " + entry.kref() + ", which the old code let go");
+      }
+    }
+    former.forEach((kref, before) -> crank.clist().changes().changed(kref, before, Hold.NONE));
+    vat.dispatcher(tidying)
+        .release(new Delivery.Release(Long.MAX_VALUE, List.of(), retiredAlready, List.of()));
+    crank.charge(tidying.meter().computrons());
+  }
+
+  private static VatFault differs(History.Entry entry, String how) {
+    Delivery delivery = entry.input().delivery();
+    String what =
+        delivery instanceof Delivery.Deliver deliver
+            ? "the message "
+                + Ascii.truncate(deliver.message().methargs().body().substring(1), 200, "...")
+            : delivery.getClass().getSimpleName();
+    return new VatFault("at delivery " + entry.step() + " (" + what + ") the new code " + how);
+  }
+}

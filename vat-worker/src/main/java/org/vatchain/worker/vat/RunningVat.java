@@ -1,0 +1,177 @@
+package org.vatchain.worker.vat;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.store.HashedStore;
+import org.vatchain.cdp.store.Track;
+import org.vatchain.worker.engine.Engine;
+import org.vatchain.worker.engine.Heap;
+import org.vatchain.worker.engine.VatFault;
+import org.vatchain.worker.protocol.CapData;
+import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Delivery.Create;
+import org.vatchain.worker.protocol.Delivery.Deliver;
+import org.vatchain.worker.protocol.Delivery.Notify;
+import org.vatchain.worker.protocol.Delivery.Release;
+import org.vatchain.worker.protocol.Delivery.Upgrade;
+import org.vatchain.worker.protocol.Outcome;
+import org.vatchain.worker.protocol.Program;
+import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.protocol.VatInput;
+
+/** A vat's current incarnation on its engine, and what each kind of delivery does to it. */
+final class RunningVat {
+  /** A snapshot's cost follows the heap's size. */
+  private static final int SNAPSHOT_BYTES_PER_COMPUTRON = 2;
+
+  private final VatId id;
+  private final HashedStore store;
+  private final VatContext context;
+  private final Heap heap;
+
+  /** Both are caches of the store. */
+  private @Nullable Incarnation incarnation;
+
+  private volatile @Nullable Engine engine;
+
+  RunningVat(VatId id, HashedStore store, VatContext context) {
+    this.id = id;
+    this.store = store;
+    this.context = context;
+    heap = new Heap(store);
+  }
+
+  Crank crank(long step, VatInput input) {
+    return new Crank(store, context.bundles(), id, step, input);
+  }
+
+  boolean exists() {
+    return incarnation != null || store.get(VatKeys.INCARNATION) != null;
+  }
+
+  Incarnation incarnation() {
+    if (incarnation == null) {
+      Bytes stored = store.get(VatKeys.INCARNATION);
+      checkState(stored != null, "%s has not been created", id);
+      incarnation = Incarnation.CODEC.decode(requireNonNull(stored));
+    }
+    return incarnation;
+  }
+
+  Engine engine() {
+    Engine current = engine;
+    if (current == null) {
+      Program program = incarnation().program();
+      current =
+          context.version(program.workerVersion()).engine(id, program, heap, context.bundles());
+      engine = current;
+    }
+    return current;
+  }
+
+  boolean isLoaded() {
+    Engine current = engine;
+    return current != null && current.isLoaded();
+  }
+
+  /** Runs any delivery but a replay, and then the reaping that is due. */
+  void run(Delivery delivery, Crank crank) {
+    int released = 0;
+    if (delivery instanceof Deliver deliver) {
+      dispatcher(crank).deliver(deliver.message());
+    } else if (delivery instanceof Notify notify) {
+      dispatcher(crank).notify(notify);
+    } else if (delivery instanceof Release release) {
+      dispatcher(crank).release(release);
+      released = release.dropExports().size() + release.retireImports().size();
+    } else if (delivery instanceof Create create) {
+      checkState(!exists(), "%s was created twice", id);
+      crank.clist().addRoot();
+      start(
+          new Incarnation(0, create.program(), create.keepsHistory()), create.parameters(), crank);
+    } else if (delivery instanceof Upgrade upgrade) {
+      Incarnation old = incarnation();
+      dispatcher(crank).reap();
+      dispatcher(crank).disconnect(upgrade.upgradeMessage(), old.number());
+      Incarnation next = new Incarnation(old.number() + 1, upgrade.program(), old.keepsHistory());
+      start(next, upgrade.parameters(), crank);
+    }
+    if (engine().hasHeap() && crank.outcome() instanceof Outcome.Done) {
+      reapIfDue(delivery, released, crank);
+    }
+  }
+
+  /** Ends a step with a heap snapshot if one is due, as it is for a heap that has none yet. */
+  void snapshotIfDue(Crank crank) {
+    Track extent = heap.extent();
+    boolean hasTranscript = extent.journalBytes() > 0;
+    if (hasTranscript && (extent.checkpoint() == null || schedule().isSnapshotDue(extent))) {
+      snapshot(crank);
+    }
+  }
+
+  void snapshot(Crank crank) {
+    engine().snapshot();
+    crank.charge(heap.extent().checkpointBytes() / SNAPSHOT_BYTES_PER_COMPUTRON);
+    store.set(VatKeys.SCHEDULE, null);
+  }
+
+  /** What it costs to load this vat again. */
+  long reloadComputrons() {
+    return schedule().computrons() + heap.extent().checkpointBytes() / SNAPSHOT_BYTES_PER_COMPUTRON;
+  }
+
+  /** Drops the transcript so far, which only a step that will end with a snapshot may do. */
+  void discardTranscript() {
+    heap.discard();
+  }
+
+  /** From another thread, this also aborts a running delivery. */
+  void unloadEngine() {
+    Engine current = engine;
+    if (current != null) {
+      current.unload();
+    }
+  }
+
+  /** Drops all that was read from the store, which has gone back. */
+  void forget() {
+    unloadEngine();
+    engine = null;
+    incarnation = null;
+  }
+
+  Dispatcher dispatcher(Crank crank) {
+    return new Dispatcher(engine(), crank);
+  }
+
+  private void start(Incarnation next, CapData parameters, Crank crank) {
+    forget();
+    heap.discard();
+    store.set(VatKeys.INCARNATION, Incarnation.CODEC.encode(next));
+    dispatcher(crank).start(parameters);
+    if (crank.outcome() instanceof Outcome.Ended && next.number() > 0) {
+      throw new VatFault("the new code exited as it started");
+    }
+  }
+
+  private void reapIfDue(Delivery delivery, int released, Crank crank) {
+    Schedule schedule = schedule().after(released, crank.meter().computrons());
+    if (delivery instanceof Delivery.Reap
+        || schedule.isReapDue()
+        || schedule.isSnapshotDue(heap.extent())) {
+      long before = crank.meter().computrons();
+      dispatcher(crank).reap();
+      schedule = schedule.afterReap(crank.meter().computrons() - before);
+    }
+    store.set(VatKeys.SCHEDULE, Schedule.CODEC.encode(schedule));
+  }
+
+  private Schedule schedule() {
+    Bytes stored = store.get(VatKeys.SCHEDULE);
+    return stored == null ? Schedule.FRESH : Schedule.CODEC.decode(stored);
+  }
+}

@@ -1,0 +1,183 @@
+package org.vatchain.worker.vat;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.codec.Codec;
+import org.vatchain.cdp.runtime.Machine;
+import org.vatchain.cdp.store.HashedStore;
+import org.vatchain.worker.engine.VatFault;
+import org.vatchain.worker.protocol.CapData;
+import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Delivery.Deliver;
+import org.vatchain.worker.protocol.Delivery.Replay;
+import org.vatchain.worker.protocol.Delivery.Upgrade;
+import org.vatchain.worker.protocol.Outcome;
+import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.protocol.VatInput;
+import org.vatchain.worker.protocol.VatOutput;
+import org.vatchain.worker.xs.EngineDied;
+
+/** A vat's transition function. This is where the three kinds of failure part ways. */
+public final class VatMachine implements Machine<VatInput, VatOutput> {
+  /** Hears what a host of many vats needs to know to bound their engines. */
+  public interface Observer {
+    /** The vat's engine is loaded, and has just been used. */
+    void engineUsed();
+
+    void closed();
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(VatMachine.class);
+  private static final Codec<VatInput> INPUT = Codec.of(VatInput.class);
+  private static final Codec<VatOutput> OUTPUT = Codec.of(VatOutput.class);
+
+  /** An engine that dies this often on one step will not get through it. */
+  private static final int ATTEMPTS_MAX = 5;
+
+  private final VatId id;
+  private final HashedStore store;
+  private final RunningVat vat;
+  private final History history;
+  private final Observer observer;
+  private volatile boolean aborted;
+
+  public VatMachine(VatId id, HashedStore store, VatContext context, Observer observer) {
+    this.id = id;
+    this.store = store;
+    this.observer = observer;
+    vat = new RunningVat(id, store, context);
+    history = new History(store);
+  }
+
+  @Override
+  public Codec<VatInput> inputCodec() {
+    return INPUT;
+  }
+
+  @Override
+  public Codec<VatOutput> outputCodec() {
+    return OUTPUT;
+  }
+
+  @Override
+  public VatOutput step(long step, VatInput input) {
+    VatOutput output = runUntilNoEngineDies(step, input);
+    history.record(step, input, output, vat.exists() && vat.incarnation().keepsHistory());
+    noteIfLoaded();
+    return output;
+  }
+
+  @Override
+  public long cost(VatOutput output) {
+    return output.computrons();
+  }
+
+  /** Loads the engine ahead of need. */
+  public void warm() {
+    if (vat.exists()) {
+      try {
+        vat.engine().load();
+      } catch (EngineDied e) {
+        vat.forget();
+      }
+      noteIfLoaded();
+    }
+  }
+
+  @Override
+  public void reset() {
+    vat.forget();
+  }
+
+  @Override
+  public void abort() {
+    aborted = true;
+    vat.unloadEngine();
+    observer.closed();
+  }
+
+  /** An engine's death is local: the step is run again, and nothing in state shows it. */
+  private VatOutput runUntilNoEngineDies(long step, VatInput input) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return run(step, input);
+      } catch (EngineDied e) {
+        if (aborted || attempt == ATTEMPTS_MAX) {
+          throw new LocalFault("the engine of " + id + " cannot run step " + step, e);
+        }
+        LOG.warn("reloading {} at step {}: {}", id, step, e.getMessage());
+        undo();
+      }
+    }
+  }
+
+  private VatOutput run(long step, VatInput input) {
+    Crank crank = vat.crank(step, input);
+    Delivery delivery = input.delivery();
+    if (store.get(VatKeys.ENDED) != null) {
+      // The kernel submitted this before it learned of the end, and will not collect it.
+      return crank.outputWhenUndone(new Outcome.Undone(CapData.error("vat terminated")));
+    }
+    VatOutput output;
+    try {
+      output = delivery instanceof Replay replay ? replay(replay, crank) : deliver(delivery, crank);
+    } catch (VatFault fault) {
+      output = recover(fault, delivery, crank);
+    }
+    if (output.outcome() instanceof Outcome.Ended) {
+      store.set(VatKeys.ENDED, Bytes.EMPTY);
+      vat.forget();
+    }
+    return output;
+  }
+
+  private VatOutput deliver(Delivery delivery, Crank crank) {
+    vat.run(delivery, crank);
+    if (crank.outcome() instanceof Outcome.Done) {
+      vat.snapshotIfDue(crank);
+    }
+    return crank.output();
+  }
+
+  private VatOutput replay(Replay replay, Crank crank) {
+    new ReplayUpgrade(vat, store, history, replay.program(), crank).run();
+    if (replay.dryRun()) {
+      undo();
+      return crank.outputWhenUndone(Outcome.DONE);
+    }
+    vat.snapshot(crank);
+    return crank.output();
+  }
+
+  private VatOutput recover(VatFault fault, Delivery delivery, Crank crank) {
+    CapData reason = CapData.error(fault.reason());
+    if (fault.isDeclined() && delivery instanceof Deliver) {
+      // No heap has seen the message, so the engine stays as it is.
+      store.undoOpenStep();
+      return crank.outputWhenUndone(new Outcome.Undone(reason));
+    }
+    undo();
+    boolean survives =
+        delivery instanceof Upgrade
+            || delivery instanceof Replay
+            || (delivery instanceof Deliver deliver && deliver.survivesFault());
+    if (survives) {
+      crank.charge(vat.reloadComputrons());
+    }
+    return crank.outputWhenUndone(
+        survives ? new Outcome.Undone(reason) : new Outcome.Ended(true, reason));
+  }
+
+  private void undo() {
+    store.undoOpenStep();
+    vat.forget();
+  }
+
+  private void noteIfLoaded() {
+    if (vat.isLoaded()) {
+      observer.engineUsed();
+    }
+  }
+}
