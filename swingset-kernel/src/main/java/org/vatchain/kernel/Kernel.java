@@ -1,0 +1,206 @@
+package org.vatchain.kernel;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Cdp;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.runtime.LocalCdp;
+import org.vatchain.cdp.store.HashedStore;
+import org.vatchain.cdp.store.Head;
+import org.vatchain.kernel.api.Block;
+import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.Report;
+import org.vatchain.kernel.api.Report.VatChanged;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.worker.LocalWorkers;
+import org.vatchain.worker.WorkerOptions;
+import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.protocol.Workers;
+
+/**
+ * The kernel, as a CDP with one step for each block. It commits, retires and reverts its vats along
+ * with itself. One thread at a time may use it, but any may close it.
+ */
+public final class Kernel implements Cdp<Block, BlockOutput> {
+  /** What a kernel step did to the vats, kept until that step is retired. */
+  private record StepVats(List<VatChanged> changed, List<VatId> ended) {}
+
+  private final KernelOptions options;
+  private final HashedStore store;
+  private final Workers workers;
+  private final VatRuntimes vats;
+  private final KernelMachine machine;
+  private final LocalCdp<Block, BlockOutput> cdp;
+  private final NavigableMap<Long, StepVats> unretired = new TreeMap<>();
+
+  private Kernel(KernelFiles files, KernelOptions options) {
+    this.options = options;
+    store = HashedStore.open(options.disk(), files.kernel(), options.background());
+    workers =
+        new LocalWorkers(
+            files.vats(),
+            new WorkerOptions(
+                options.disk(),
+                options.ahead(),
+                options.background(),
+                options.vatsOnlineMax(),
+                options.versions()),
+            this::fetchBundle);
+    vats = new VatRuntimes(workers, options);
+    machine = new KernelMachine(store, vats, options.versions());
+    cdp = new LocalCdp<>(store, machine, LocalCdp.ON_DEMAND);
+  }
+
+  /** Opens or creates the kernel in {@code directory}, with its vats. */
+  public static Kernel open(Path directory, KernelOptions options) {
+    Kernel kernel = new Kernel(new KernelFiles(directory), options);
+    try {
+      kernel.takeStock();
+      kernel.warmRecentVats();
+      return kernel;
+    } catch (RuntimeException e) {
+      kernel.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void submitInput(long step, Block input) {
+    cdp.submitInput(step, input);
+  }
+
+  @Override
+  public Collected<BlockOutput> collectOutput(long step) {
+    Collected<BlockOutput> collected = cdp.collectOutput(step);
+    remember(step, collected.output());
+    return collected;
+  }
+
+  @Override
+  public void commit(long step, Hash hash) {
+    if (step > store.committedStep()) {
+      machine.finishBackground();
+      // After a crash here the block is run again, and the vats are first reverted to match.
+      commitVats(step);
+    }
+    // After a crash here the block is replayed, and gets its saved output.
+    cdp.commit(step, hash);
+    forgetRetiredSteps();
+    machine.startBackground(options.background());
+  }
+
+  @Override
+  public void retire(long upToStep) {
+    cdp.retire(upToStep);
+  }
+
+  /** Each vat is reverted in turn when it is next opened, so a crash needs no repair. */
+  @Override
+  public void revert(long backToStep) {
+    cdp.checkRevertible(backToStep);
+    if (backToStep > store.committedStep()) {
+      machine.finishBackground();
+      commitVats(backToStep);
+    }
+    vats.halt();
+    cdp.revert(backToStep);
+    vats.resume();
+    takeStock();
+  }
+
+  @Override
+  public void close() {
+    try (cdp) {
+      vats.halt();
+    }
+  }
+
+  /** The last committed step and the kernel's hash after it. */
+  public Head committedHead() {
+    return store.headAt(store.committedStep());
+  }
+
+  /** Recounts every reference, in the state after the last step. No other step may have begun. */
+  public Audit audit() {
+    return Audit.of(store);
+  }
+
+  private void commitVats(long step) {
+    Map<VatId, VatChanged> latest = new TreeMap<>();
+    for (StepVats stepVats : unretired.subMap(store.committedStep(), false, step, true).values()) {
+      stepVats.changed.forEach(vat -> latest.put(vat.id(), vat));
+    }
+    vats.commit(latest.values());
+  }
+
+  /** Only what the kernel has durably retired is out of a rollback's reach. */
+  private void forgetRetiredSteps() {
+    Map<Long, StepVats> retired = unretired.headMap(store.retiredStep(), true);
+    for (StepVats stepVats : retired.values()) {
+      stepVats.changed.forEach(vats::allowRetiring);
+      stepVats.ended.forEach(vats::delete);
+    }
+    retired.clear();
+  }
+
+  private void remember(long step, BlockOutput output) {
+    unretired.computeIfAbsent(
+        step,
+        unused ->
+            new StepVats(
+                ImmutableList.copyOf(Iterables.filter(output.reports(), VatChanged.class)),
+                Streams.stream(Iterables.filter(output.reports(), Report.VatEnded.class))
+                    .map(Report.VatEnded::id)
+                    .toList()));
+  }
+
+  /** Reads what the unretired steps did, and deletes the vats that none of them knows. */
+  private void takeStock() {
+    unretired.clear();
+    for (long step = store.retiredStep() + 1; step <= store.committedStep(); step++) {
+      remember(step, machine.outputCodec().decode(store.saved(step).output()));
+    }
+    Set<VatId> revivable = new HashSet<>();
+    unretired.values().forEach(stepVats -> revivable.addAll(stepVats.ended));
+    KernelState state = new KernelState(store);
+    for (VatId vat : workers.list()) {
+      if (!state.vat(vat).isAlive() && !revivable.contains(vat)) {
+        vats.delete(vat);
+      }
+    }
+  }
+
+  private void warmRecentVats() {
+    KernelState state = new KernelState(store);
+    unretired.descendingMap().values().stream()
+        .flatMap(stepVats -> stepVats.changed.stream().map(VatChanged::id))
+        .distinct()
+        .map(state::vat)
+        // A vat with a window is opened, and so warmed, by the next block.
+        .filter(vat -> vat.isAlive() && vat.window.isEmpty())
+        .limit(options.vatsOnlineMax())
+        .forEach(
+            vat -> {
+              vats.open(vat.id, vat.collectedStep.get());
+              workers.warm(vat.id);
+            });
+  }
+
+  private Bytes fetchBundle(Hash content) {
+    Bytes bundle = KernelState.bundleContent(store, content);
+    if (bundle == null) {
+      throw new LocalFault("the kernel has lost the bundle with SHA-256 " + content);
+    }
+    return bundle;
+  }
+}

@@ -1,0 +1,98 @@
+package org.vatchain.kernel;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Task;
+import org.vatchain.cdp.codec.Codec;
+import org.vatchain.cdp.runtime.LocalCdp;
+import org.vatchain.cdp.runtime.Machine;
+import org.vatchain.cdp.store.KeyValues;
+import org.vatchain.kernel.api.Block;
+import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.rules.BlockRun;
+import org.vatchain.kernel.rules.Core;
+import org.vatchain.kernel.rules.VatPort;
+import org.vatchain.kernel.services.Services;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.worker.engine.WorkerVersion;
+import org.vatchain.worker.protocol.Program;
+
+/** The kernel's transition function, whose background phase may run before its block is known. */
+final class KernelMachine implements Machine<Block, BlockOutput> {
+  private final KeyValues store;
+  private final VatPort vats;
+  private final List<String> javaScriptVersions;
+
+  /** The next step, once its background phase has been offered to a thread. */
+  private @Nullable Task<BlockRun> next;
+
+  KernelMachine(KeyValues store, VatPort vats, List<WorkerVersion> versions) {
+    this.store = store;
+    this.vats = vats;
+    javaScriptVersions =
+        versions.stream()
+            .map(WorkerVersion::name)
+            .filter(name -> !name.equals(Program.JAVA_1))
+            .toList();
+  }
+
+  /** Begins the next step. Its writes stay in the store's open step, which nobody else can see. */
+  void startBackground(Executor executor) {
+    if (next == null) {
+      next =
+          Task.offer(
+              executor,
+              () -> {
+                Core core = Core.over(new KernelState(store), vats);
+                BlockRun run = new BlockRun(core, Services.of(core, javaScriptVersions));
+                run.runBackground();
+                return run;
+              });
+    }
+  }
+
+  /** Returns once no other thread is using the vats. */
+  void finishBackground() {
+    if (next != null) {
+      next.join();
+    }
+  }
+
+  @Override
+  public Codec<Block> inputCodec() {
+    return Codec.of(Block.class);
+  }
+
+  @Override
+  public Codec<BlockOutput> outputCodec() {
+    return Codec.of(BlockOutput.class);
+  }
+
+  @Override
+  public BlockOutput step(long step, Block block) {
+    startBackground(LocalCdp.ON_DEMAND);
+    BlockRun run = requireNonNull(next).join();
+    next = null;
+    return run.runForeground(block);
+  }
+
+  @Override
+  public long cost(BlockOutput output) {
+    return output.computrons();
+  }
+
+  @Override
+  public void reset() {
+    if (next != null) {
+      next.abandon();
+      next = null;
+    }
+  }
+
+  /** The kernel stops its vats, which ends whatever waits for one. */
+  @Override
+  public void abort() {}
+}

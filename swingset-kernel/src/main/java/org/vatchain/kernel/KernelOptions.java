@@ -1,0 +1,92 @@
+package org.vatchain.kernel;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cdp.runtime.LocalCdp;
+import org.vatchain.worker.WorkerOptions;
+import org.vatchain.worker.engine.WorkerVersion;
+
+/**
+ * How a kernel runs on this machine. Nothing here changes one byte of any hash.
+ *
+ * @param ahead runs deliveries before they are collected
+ * @param background runs the background phase, commits vats and builds bases
+ * @param vatsOnlineMax how many vats keep an engine and open files while idle
+ */
+public record KernelOptions(
+    Disk disk,
+    Executor ahead,
+    Executor background,
+    int vatsOnlineMax,
+    List<WorkerVersion> versions) {
+  private static final int DEFAULT_VATS_ONLINE_MAX = 50;
+  private static final long IDLE_THREAD_SECONDS = 10;
+
+  public KernelOptions {
+    if (vatsOnlineMax < 1) {
+      throw new BadInput("at least 1 vat must be online, not " + vatsOnlineMax);
+    }
+  }
+
+  /** The reference mode: one delivery at a time, only when it is collected, and nothing ahead. */
+  public static KernelOptions serial() {
+    return new KernelOptions(
+        Disk.DURABLE,
+        LocalCdp.ON_DEMAND,
+        LocalCdp.ON_DEMAND,
+        DEFAULT_VATS_ONLINE_MAX,
+        WorkerOptions.releasedVersions());
+  }
+
+  /** Uses all of the machine's cores. */
+  public static KernelOptions parallel() {
+    return parallel(Runtime.getRuntime().availableProcessors());
+  }
+
+  /** Runs this many deliveries ahead at once. Idle threads end by themselves. */
+  public static KernelOptions parallel(int threads) {
+    if (threads < 1) {
+      throw new BadInput("vats need at least 1 thread, not " + threads);
+    }
+    ThreadPoolExecutor ahead =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            IDLE_THREAD_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            daemons("vat-%d"));
+    ahead.allowCoreThreadTimeOut(true);
+    return serial().withExecutors(ahead, Executors.newCachedThreadPool(daemons("kernel-%d")));
+  }
+
+  /** An executor may run a task late or never, but not inside {@code execute}. */
+  public KernelOptions withExecutors(Executor newAhead, Executor newBackground) {
+    return new KernelOptions(disk, newAhead, newBackground, vatsOnlineMax, versions);
+  }
+
+  public KernelOptions withVatsOnlineMax(int count) {
+    return new KernelOptions(disk, ahead, background, count, versions);
+  }
+
+  public KernelOptions withDisk(Disk newDisk) {
+    return new KernelOptions(newDisk, ahead, background, vatsOnlineMax, versions);
+  }
+
+  /** Replaces the engines. Unlike the other options, these must be the same on every replica. */
+  public KernelOptions withVersions(List<WorkerVersion> newVersions) {
+    return new KernelOptions(disk, ahead, background, vatsOnlineMax, newVersions);
+  }
+
+  private static ThreadFactory daemons(String nameFormat) {
+    return new ThreadFactoryBuilder().setNameFormat(nameFormat).setDaemon(true).build();
+  }
+}

@@ -1,0 +1,94 @@
+package org.vatchain.kernel.rules;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.Queued;
+import org.vatchain.kernel.state.VatInfo;
+import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.passable.Passable;
+import org.vatchain.worker.protocol.CapData;
+import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Hold;
+import org.vatchain.worker.protocol.Kref.ObjectRef;
+import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.Program;
+import org.vatchain.worker.protocol.VatId;
+
+/** Creating and upgrading vats. Each is one step in the vat's own queue. */
+public record Births(Core core) {
+  private static final int VATS_MAX = 100_000_000;
+
+  public static Passable.Reference root(VatId vat) {
+    return Passable.Reference.to(ObjectRef.rootOf(vat), "root");
+  }
+
+  /** Creates a vat, which takes messages at once. They wait behind its start. */
+  @CanIgnoreReturnValue
+  public VatId create(
+      VatInfo info, Object parameters, boolean keepsHistory, @Nullable PromiseRef answer) {
+    KernelState state = core.state();
+    if (info.named()
+        && (state.vatsByName.get(info.name()) != null || VatId.parse(info.name()).isPresent())) {
+      throw new BadInput("the vat name \"" + info.name() + "\" is taken");
+    }
+    if (state.vatCount.get() == VATS_MAX) {
+      throw new BadInput("this chain has made " + VATS_MAX + " vats, which is the limit");
+    }
+    VatState vat = state.vat(nextId());
+    state.vatCount.add(1);
+    vat.info.set(info);
+    if (info.named()) {
+      state.vatsByName.put(info.name(), vat.id);
+    }
+    // A root is counted for as long as its vat lives, because an upgrade keeps its identity.
+    core.references().setHold(vat, ObjectRef.rootOf(vat.id), Hold.EXPORTED);
+    core.references().retain(ObjectRef.rootOf(vat.id));
+    Delivery create = new Delivery.Create(info.program(), CapData.of(parameters), keepsHistory);
+    core.inputs().add(vat, create, answer, false);
+    return vat.id;
+  }
+
+  /** Queues a {@link Delivery.Upgrade} or a {@link Delivery.Replay}. */
+  public void upgrade(
+      VatState vat,
+      Program program,
+      Delivery upgrade,
+      @Nullable PromiseRef answer,
+      boolean urgent) {
+    if ((program.content() == null) != (vat.info.require().program().content() == null)) {
+      throw new BadInput("an upgrade cannot change a vat's language");
+    }
+    core.inputs().add(vat, upgrade, answer, urgent);
+  }
+
+  VatId nextId() {
+    return new VatId(Math.toIntExact(core.state().vatCount.get() + 1));
+  }
+
+  /** Records and announces a creation or an upgrade that has gone through. */
+  void complete(VatState vat, Queued queued) {
+    VatInfo info = vat.info.require();
+    if (queued.delivery() instanceof Delivery.Create) {
+      core.promises()
+          .fulfill(
+              queued.answer(),
+              info.named()
+                  ? ImmutableMap.of("vat", vat.id.toString())
+                  : ImmutableMap.of(
+                      "adminNode", Capabilities.ADMIN_NODE.of(vat.id), "root", root(vat.id)));
+      return;
+    } else if (queued.delivery() instanceof Delivery.Upgrade upgrade) {
+      vat.info.set(info.running(upgrade.program(), info.incarnation() + 1));
+    } else if (queued.delivery() instanceof Delivery.Replay replay && !replay.dryRun()) {
+      vat.info.set(info.running(replay.program(), info.incarnation()));
+    }
+    if (queued.answer() != null) {
+      BigDecimal incarnation = BigDecimal.valueOf(vat.info.require().incarnation());
+      core.promises().fulfill(queued.answer(), ImmutableMap.of("incarnationNumber", incarnation));
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package org.vatchain.kernel.rules;
+
+import com.google.common.base.Ascii;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Hash;
+import org.vatchain.kernel.api.Code;
+import org.vatchain.kernel.api.Report;
+import org.vatchain.kernel.state.Fifo;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.worker.passable.Passable;
+import org.vatchain.worker.protocol.Kref.Bundlecap;
+import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.Program;
+
+/** Installed code. An id does not fix a bundle's bytes, so the first install of an id wins. */
+public record Bundles(Core core) {
+  private static final Pattern ID = Pattern.compile("b1-[0-9a-f]{128}");
+
+  public static Passable.Reference reference(Bundlecap bundlecap) {
+    return Passable.Reference.to(bundlecap, "device node");
+  }
+
+  public static Program program(Bundlecap bundlecap, String workerVersion) {
+    return new Program(workerVersion, bundlecap.id(), bundlecap.content());
+  }
+
+  @CanIgnoreReturnValue
+  public Bundlecap install(Bundle bundle) {
+    KernelState state = core.state();
+    if (state.bundles.get(bundle.id()) == null) {
+      core.ledger().charge(bundle.json().size());
+      Hash content = Hash.of(bundle.json().array());
+      state.putBundleContent(content, bundle.json());
+      state.bundles.put(bundle.id(), content);
+      core.ledger().report(new Report.BundleInstalled(bundle.id()));
+      state.awaitedBundles.remove(bundle.id());
+      for (Fifo<PromiseRef> waiters = state.bundleWaiters(bundle.id()); !waiters.isEmpty(); ) {
+        PromiseRef waiter = waiters.remove();
+        core.promises().fulfill(waiter, reference(byId(bundle.id())));
+        core.references().release(waiter);
+      }
+    }
+    return byId(bundle.id());
+  }
+
+  public Bundlecap byId(String id) {
+    Hash content = core.state().bundles.get(id);
+    if (content == null) {
+      throw new BadInput("bundleID not yet installed: " + Ascii.truncate(id, 140, "..."));
+    }
+    return new Bundlecap(id, content);
+  }
+
+  public Bundlecap byName(String name) {
+    String id = core.state().bundleIdsByName.get(name);
+    if (id == null) {
+      throw new BadInput("no bundle is named \"" + Ascii.truncate(name, 80, "...") + "\"");
+    }
+    return byId(id);
+  }
+
+  /** Fulfils {@code result} with the bundlecap, now or when the bundle is installed. */
+  public void await(String id, @Nullable PromiseRef result) {
+    if (!ID.matcher(id).matches()) {
+      throw new BadInput("a bundle id is b1- and 128 hexadecimal digits");
+    }
+    if (core.state().bundles.get(id) != null) {
+      core.promises().fulfill(result, reference(byId(id)));
+    } else if (result != null) {
+      core.references().retain(result);
+      core.state().bundleWaiters(id).add(result);
+      core.state().awaitedBundles.put(id, true);
+    }
+  }
+
+  Program program(Code code) {
+    if (code instanceof Code.Java java) {
+      return new Program(Program.JAVA_1, java.name(), null);
+    }
+    String bundle = ((Code.JavaScript) code).bundle();
+    return program(ID.matcher(bundle).matches() ? byId(bundle) : byName(bundle), Program.XSNAP_1);
+  }
+}

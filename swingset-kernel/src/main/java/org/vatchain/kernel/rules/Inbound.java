@@ -1,0 +1,205 @@
+package org.vatchain.kernel.rules;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.kernel.api.Action;
+import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.kernel.state.Fifo;
+import org.vatchain.kernel.state.KernelPromise.Audience;
+import org.vatchain.kernel.state.KernelPromise.Watch;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.VatInfo;
+import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.passable.PlainJson;
+import org.vatchain.worker.protocol.CapData;
+import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Kref.ObjectRef;
+import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.Message;
+import org.vatchain.worker.protocol.Program;
+import org.vatchain.worker.protocol.VatId;
+
+/** The host's actions: the queue in which they wait, and what each does when it is admitted. */
+record Inbound(Core core, Router router) {
+  /** What every JavaScript object inherits was never published by anyone. */
+  private static final ImmutableSet<String> INHERITED_METHODS =
+      ImmutableSet.of(
+          "constructor",
+          "hasOwnProperty",
+          "isPrototypeOf",
+          "propertyIsEnumerable",
+          "toLocaleString",
+          "toString",
+          "valueOf");
+
+  /** Takes in one of a block's actions. Those that give no vat work to do need not wait. */
+  void accept(Action action) {
+    KernelState state = core.state();
+    if (action instanceof Action.InstallBundle install) {
+      answer(
+          install.id(),
+          result ->
+              core.promises().fulfill(result, new Bundles(core).install(install.bundle()).id()));
+    } else if (action instanceof Action.Answer answer) {
+      passOn(answer);
+    } else if (action instanceof Action.Upgrade || action instanceof Action.Terminate) {
+      state.priorityInbound.add(action);
+    } else {
+      state.inbound.add(action);
+    }
+  }
+
+  /** Admits the first action of a lane. */
+  void admit(Fifo<Action> lane) {
+    Action action = lane.remove();
+    core.ledger().event(Ledger.Event.ADMIT);
+    core.ledger().charge(Ledger.COMPUTRONS_PER_ITEM);
+    if (action instanceof Action.Call call) {
+      answer(call.id(), result -> call(call, result));
+    } else if (action instanceof Action.CallRoot call) {
+      core.promises()
+          .watched(
+              new Watch(call.id(), Audience.OPERATOR),
+              result ->
+                  send(
+                      ObjectRef.rootOf(find(call.vat()).id),
+                      call.method(),
+                      arguments(call.argsJson()),
+                      result));
+    } else if (action instanceof Action.Deploy deploy) {
+      answer(deploy.id(), result -> start(deploy.vat(), true, result));
+    } else if (action instanceof Action.Upgrade upgrade) {
+      answer(upgrade.id(), result -> upgrade(upgrade, result));
+    } else if (action instanceof Action.Terminate terminate) {
+      answer(terminate.id(), result -> terminate(terminate, result));
+    } else {
+      checkState(action instanceof Action.CollectGarbage, "%s is out of place", action);
+      reapAll();
+    }
+  }
+
+  @CanIgnoreReturnValue
+  VatId start(VatSpec spec, boolean survivesFaults, PromiseRef answer) {
+    if (spec.name().equals(Capabilities.VAT_ADMIN.kind())) {
+      throw new BadInput("the vat name \"" + spec.name() + "\" is taken");
+    }
+    Program program = new Bundles(core).program(spec.code());
+    VatInfo info =
+        new VatInfo(spec.name(), true, program, 0, spec.critical(), survivesFaults, null);
+    Births births = new Births(core);
+    Object parameters =
+        parameters(spec.parametersJson(), spec.chainAccess() ? births.nextId() : null);
+    return births.create(info, parameters, spec.keepsHistory(), answer);
+  }
+
+  void send(ObjectRef target, String method, List<?> args, PromiseRef result) {
+    Message message = Message.of(target, method, args, result);
+    core.ledger().charge(message.methargs().body().length());
+    router.toObject(target, message, true);
+  }
+
+  private void answer(String id, Consumer<PromiseRef> work) {
+    core.promises().watched(new Watch(id, Audience.CHAIN), work);
+  }
+
+  private void call(Action.Call call, PromiseRef result) {
+    ObjectRef target = core.state().published.get(call.vat());
+    if (target == null) {
+      throw new BadInput(
+          "the vat " + find(call.vat()).info.require().name() + " has published nothing");
+    }
+    if (INHERITED_METHODS.contains(call.method()) || call.method().startsWith("__")) {
+      throw new BadInput(
+          "target has no method \"" + Ascii.truncate(call.method(), 80, "...") + "\"");
+    }
+    List<Object> args = new ArrayList<>(arguments(call.argsJson()));
+    args.add(0, PlainJson.parse(call.callerJson(), "the caller"));
+    send(target, call.method(), args, result);
+  }
+
+  private void upgrade(Action.Upgrade action, PromiseRef result) {
+    VatState vat = find(action.vat());
+    VatInfo info = vat.info.require();
+    Program program = new Bundles(core).program(action.code());
+    Delivery delivery =
+        action.style() == Action.UpgradeStyle.DURABLE
+            ? new Delivery.Upgrade(
+                program,
+                CapData.of(parameters(action.parametersJson(), info.named() ? vat.id : null)),
+                "vat upgraded")
+            : new Delivery.Replay(program, action.style() == Action.UpgradeStyle.REPLAY_DRY_RUN);
+    new Births(core).upgrade(vat, program, delivery, result, true);
+  }
+
+  private void terminate(Action.Terminate action, PromiseRef result) {
+    VatState vat = find(action.vat());
+    if (vat.info.require().critical()) {
+      throw new BadInput(
+          "the vat " + action.vat() + " is critical, so ending it would halt the chain");
+    }
+    new Endings(core).doom(vat.id, true, CapData.error(action.reason()));
+    core.promises().fulfill(result, ImmutableMap.of("vat", vat.id.toString()));
+  }
+
+  private void passOn(Action.Answer answer) {
+    PromiseRef result = core.state().requests.remove(answer.request());
+    if (result == null) {
+      return;
+    }
+    if (answer.fulfilled()) {
+      core.promises().fulfill(result, PlainJson.parse(answer.result(), "the host's answer"));
+    } else {
+      core.promises().reject(result, answer.result());
+    }
+    core.references().release(result);
+  }
+
+  private void reapAll() {
+    for (int number = 1; number <= core.state().vatCount.get(); number++) {
+      VatState vat = core.state().vat(new VatId(number));
+      if (vat.isAlive()) {
+        core.inputs().add(vat, new Delivery.Reap(), null, false);
+      }
+    }
+  }
+
+  private VatState find(String nameOrId) {
+    VatId id = VatId.parse(nameOrId).orElseGet(() -> core.state().vatsByName.get(nameOrId));
+    if (id == null || !core.state().vat(id).isAlive()) {
+      throw new BadInput("there is no vat named \"" + Ascii.truncate(nameOrId, 80, "...") + "\"");
+    }
+    return core.state().vat(id);
+  }
+
+  private static List<?> arguments(String json) {
+    if (PlainJson.parse(json, "the argument list") instanceof List<?> args) {
+      return args;
+    }
+    throw new BadInput("the arguments must be a JSON array");
+  }
+
+  /** Parses a vat's parameters, and adds {@code chain} for the vat given, if any. */
+  private static Object parameters(String json, @Nullable VatId chainFor) {
+    Object parameters = PlainJson.parse(json, "the parameter object");
+    if (chainFor == null) {
+      return parameters;
+    }
+    if (!(parameters instanceof Map<?, ?> given) || given.containsKey("chain")) {
+      throw new BadInput("the parameters must be a JSON object without the key \"chain\"");
+    }
+    Map<Object, Object> all = new TreeMap<>(given);
+    all.put("chain", Capabilities.CHAIN.of(chainFor));
+    return all;
+  }
+}

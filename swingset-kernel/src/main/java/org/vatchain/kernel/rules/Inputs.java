@@ -1,0 +1,178 @@
+package org.vatchain.kernel.rules;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.kernel.api.KernelParams;
+import org.vatchain.kernel.state.KernelObject;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.Queued;
+import org.vatchain.kernel.state.Submitted;
+import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Kref.ObjectRef;
+import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.VatId;
+
+/** The vats' input queues, and the windows through which deliveries are submitted ahead. */
+public final class Inputs {
+  /** Starting a vat evaluates its whole bundle, so it may cost this many ordinary deliveries. */
+  private static final int START_FACTOR = 10;
+
+  private static final int OBJECTS_PER_RELEASE_MAX = 500;
+
+  /** While both wait, an ordinary delivery enters the window after this many urgent ones. */
+  private static final int URGENT_STREAK_MAX = 3;
+
+  /** Holds a place in the queue. What to release is decided on entering the window. */
+  private static final Delivery RELEASE_TO_COME =
+      new Delivery.Release(0, List.of(), List.of(), List.of());
+
+  private final KernelState state;
+  private final Ledger ledger;
+  private final References references;
+  private final VatPort port;
+  private final Set<VatId> touched = new LinkedHashSet<>();
+
+  Inputs(KernelState state, Ledger ledger, References references, VatPort port) {
+    this.state = state;
+    this.ledger = ledger;
+    this.references = references;
+    this.port = port;
+  }
+
+  public void add(VatState vat, Delivery delivery, @Nullable PromiseRef answer, boolean urgent) {
+    Queued queued = new Queued(state.readyAt.get(), delivery, answer);
+    queued.forEachReference(references::retain);
+    // Nothing may overtake a vat's creation.
+    boolean started = vat.routedStep.get() + vat.window.size() > 0;
+    (urgent && started ? vat.urgent : vat.queue).add(queued);
+    state.backlog.add(1);
+    touch(vat);
+  }
+
+  /** Releases a delivery that has left its vat's window or queues. */
+  void dispose(Queued queued) {
+    queued.forEachReference(references::release);
+    state.backlog.add(-1);
+  }
+
+  /** Notes that a vat's queues have changed. */
+  void touch(VatState vat) {
+    touched.add(vat.id);
+    ledger.changed(vat.id);
+  }
+
+  /**
+   * Fills the windows of the vats that were touched, and returns those vats. No output may be half
+   * routed, so that a release's counts and stamp agree.
+   */
+  List<VatState> fillWindows() {
+    queueReleases();
+    List<VatState> vats = touched.stream().map(state::vat).toList();
+    for (VatState vat : vats) {
+      if (vat.isAlive()) {
+        fill(vat);
+      }
+    }
+    touched.clear();
+    return vats;
+  }
+
+  /** Makes sure that the vat's worker has its whole window, which a restart would have lost. */
+  void resume(VatState vat) {
+    if (port.isOpen(vat.id)) {
+      return;
+    }
+    long collected = vat.collectedStep.get();
+    long routed = vat.routedStep.get();
+    port.open(vat.id, collected);
+    for (long step = collected + 1; step <= routed + vat.window.size(); step++) {
+      port.submit(vat.id, step, vat.window.get(step - routed - 1).input());
+    }
+  }
+
+  /** Leaves the touched vats for the next block to fill, when this one ends in mid-output. */
+  void postponeFilling() {
+    queueReleases();
+    touched.forEach(id -> state.busy.put(id, true));
+  }
+
+  private void queueReleases() {
+    references.takeSuspectingVats().forEach(id -> queueRelease(state.vat(id)));
+  }
+
+  private void fill(VatState vat) {
+    KernelParams params = state.params.require();
+    while (vat.window.size() < params.windowSize() && vat.inputCount() > vat.window.size()) {
+      Queued queued = takeNext(vat);
+      if (queued.delivery() instanceof Delivery.Release) {
+        queued = new Queued(queued.readyAt(), composeRelease(vat), null);
+        if (queued.delivery().equals(RELEASE_TO_COME)) {
+          dispose(queued);
+          continue;
+        }
+      }
+      boolean starts =
+          queued.delivery() instanceof Delivery.Create
+              || queued.delivery() instanceof Delivery.Upgrade;
+      long limit = params.deliveryComputronsMax() * (starts ? START_FACTOR : 1);
+      Submitted submitted = new Submitted(queued, state.timeMillis.get(), limit);
+      resume(vat);
+      vat.window.add(submitted);
+      port.submit(vat.id, vat.routedStep.get() + vat.window.size(), submitted.input());
+    }
+  }
+
+  private static Queued takeNext(VatState vat) {
+    if (!vat.urgent.isEmpty()
+        && (vat.queue.isEmpty() || vat.urgentStreak.get() < URGENT_STREAK_MAX)) {
+      vat.urgentStreak.add(1);
+      return vat.urgent.remove();
+    }
+    vat.urgentStreak.set(0);
+    return vat.queue.remove();
+  }
+
+  private void queueRelease(VatState vat) {
+    if (vat.isAlive() && vat.releaseQueued.get() == null) {
+      vat.releaseQueued.set(true);
+      add(vat, RELEASE_TO_COME, null, false);
+    }
+  }
+
+  /** Reads the counts now. Returns {@link #RELEASE_TO_COME} if no suspect is garbage after all. */
+  private Delivery composeRelease(VatState vat) {
+    List<ObjectRef> drops = new ArrayList<>();
+    List<ObjectRef> retirements = new ArrayList<>();
+    List<ObjectRef> deadImports = new ArrayList<>();
+    List<ObjectRef> suspects = vat.suspects.firstKeys(OBJECTS_PER_RELEASE_MAX);
+    for (ObjectRef object : suspects) {
+      ledger.charge(Ledger.COMPUTRONS_PER_ITEM);
+      vat.suspects.remove(object);
+      KernelObject entry = state.objects.get(object);
+      if (entry == null || entry.count() > 0) {
+        continue;
+      }
+      if (vat.id.equals(entry.owner())) {
+        if (!entry.dropped()) {
+          drops.add(object);
+        }
+        if (entry.importers().isEmpty()) {
+          retirements.add(object);
+        }
+      } else if (entry.owner() == null && entry.importers().contains(vat.id)) {
+        deadImports.add(object);
+      }
+    }
+    vat.releaseQueued.set(null);
+    if (suspects.size() == OBJECTS_PER_RELEASE_MAX) {
+      queueRelease(vat);
+    }
+    return drops.isEmpty() && retirements.isEmpty() && deadImports.isEmpty()
+        ? RELEASE_TO_COME
+        : new Delivery.Release(vat.routedStep.get(), drops, retirements, deadImports);
+  }
+}

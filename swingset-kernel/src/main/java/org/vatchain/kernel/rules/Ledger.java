@@ -1,0 +1,113 @@
+package org.vatchain.kernel.rules;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.codec.Encoder;
+import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.Report;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.VatInfo;
+import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.protocol.VatId;
+
+/** What one block has cost and has to report. None of it outlives the block. */
+public final class Ledger {
+  /** The charge for moving one item between queues, or for clearing one entry. */
+  public static final long COMPUTRONS_PER_ITEM = 300;
+
+  private static final long CONSOLE_CHARACTERS_MAX = 4 << 20;
+
+  /** The kinds of scheduler event. */
+  enum Event {
+    COLLECT,
+    ADMIT,
+    END
+  }
+
+  private final List<Report> reports = new ArrayList<>();
+  private final SortedSet<VatId> changedVats = new TreeSet<>();
+  private final List<String> genesisFailures = new ArrayList<>();
+  private final Encoder events = new Encoder();
+  private long computrons;
+  private long deliveries;
+  private long consoleCharacters;
+
+  public void report(Report report) {
+    reports.add(report);
+  }
+
+  public void charge(long cost) {
+    computrons += cost;
+  }
+
+  public void console(VatId vat, String name, String level, String text) {
+    consoleCharacters += text.length() + name.length() + level.length();
+    if (consoleCharacters <= CONSOLE_CHARACTERS_MAX) {
+      report(new Report.Console(vat, name, level, text));
+    }
+  }
+
+  long computrons() {
+    return computrons;
+  }
+
+  /** Begins the record of an event, to which the caller adds what tells it from others. */
+  @CanIgnoreReturnValue
+  Encoder event(Event kind) {
+    return events.text(kind.name()).number(computrons);
+  }
+
+  void countDelivery() {
+    deliveries++;
+  }
+
+  void changed(VatId vat) {
+    changedVats.add(vat);
+  }
+
+  List<String> genesisFailures() {
+    return genesisFailures;
+  }
+
+  /** Ends the block: extends the hash of events, and reports the vats that changed. */
+  BlockOutput close(KernelState state, boolean idle) {
+    if (events.size() > 0) {
+      state.events.set(
+          Objects.requireNonNullElse(state.events.get(), Hash.ZERO)
+              .chain(events.toBytes().array()));
+    }
+    changedVats.stream()
+        .map(state::vat)
+        .filter(VatState::isAlive)
+        .map(Ledger::describe)
+        .forEach(this::report);
+    long inbound = state.inbound.size() + state.priorityInbound.size();
+    return new BlockOutput(
+        reports,
+        state.params.require(),
+        inbound,
+        state.backlog.get(),
+        idle,
+        deliveries,
+        computrons);
+  }
+
+  private static Report describe(VatState vat) {
+    VatInfo info = vat.info.require();
+    return new Report.VatChanged(
+        vat.id,
+        info.name(),
+        info.program().workerVersion(),
+        info.incarnation(),
+        vat.collectedStep.get(),
+        Objects.requireNonNullElse(vat.hash.get(), Hash.ZERO),
+        vat.computrons.get(),
+        vat.inputCount(),
+        vat.output.size());
+  }
+}

@@ -1,0 +1,123 @@
+package org.vatchain.kernel.rules;
+
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Cdp;
+import org.vatchain.kernel.state.MeterState;
+import org.vatchain.kernel.state.OutputItem;
+import org.vatchain.kernel.state.Queued;
+import org.vatchain.kernel.state.VatInfo;
+import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.protocol.CapData;
+import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Effect;
+import org.vatchain.worker.protocol.Outcome;
+import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.protocol.VatOutput;
+
+/** Collects a vat's output into its output queue, and routes that queue item by item. */
+record Outputs(Core core, Router router) {
+  /** Collects the first step in a vat's window, and returns its cost. */
+  long collect(VatState vat) {
+    long step = vat.collectedStep.add(1);
+    Cdp.Collected<VatOutput> collected = core.port().collect(vat.id, step);
+    VatOutput output = collected.output();
+    Ledger ledger = core.ledger();
+    ledger.event(Ledger.Event.COLLECT).number(vat.id.number()).hash(collected.hash());
+    ledger.charge(output.computrons());
+    vat.hash.set(collected.hash());
+    vat.computrons.add(output.computrons());
+    Delivery delivery = vat.window.get(0).queued().delivery();
+    if (delivery instanceof Delivery.Deliver || delivery instanceof Delivery.Notify) {
+      ledger.countDelivery();
+    }
+    VatInfo info = vat.info.require();
+    output
+        .console()
+        .forEach(line -> ledger.console(vat.id, info.name(), line.level(), line.text()));
+    if (pay(info.meter(), output.computrons())) {
+      output.acquired().forEach(held -> core.references().setHold(vat, held.kref(), held.hold()));
+      output.effects().forEach(effect -> enqueue(vat, new OutputItem.Act(effect)));
+      output.released().forEach(holding -> enqueue(vat, new OutputItem.Release(holding)));
+      enqueue(vat, new OutputItem.Finish(output.outcome()));
+    } else {
+      CapData reason = CapData.error("meter underflow, vat terminated");
+      enqueue(vat, new OutputItem.Finish(new Outcome.Ended(true, reason)));
+    }
+    core.state().routing.set(vat.id);
+    core.inputs().touch(vat);
+    return output.computrons();
+  }
+
+  /** Routes the next item of the output that is being routed, if there is one. */
+  boolean routeNext() {
+    VatId routing = core.state().routing.get();
+    if (routing == null) {
+      return false;
+    }
+    VatState vat = core.state().vat(routing);
+    OutputItem item = vat.output.remove();
+    core.ledger().charge(Ledger.COMPUTRONS_PER_ITEM);
+    core.ledger().changed(vat.id);
+    if (item instanceof OutputItem.Act act) {
+      perform(vat, act.effect());
+    } else if (item instanceof OutputItem.Release release) {
+      core.references().setHold(vat, release.holding().kref(), release.holding().hold());
+    } else {
+      finish(vat, ((OutputItem.Finish) item).outcome());
+    }
+    item.forEachReference(core.references()::release);
+    return true;
+  }
+
+  private void enqueue(VatState vat, OutputItem item) {
+    item.forEachReference(core.references()::retain);
+    vat.output.add(item);
+  }
+
+  private boolean pay(@Nullable Long meterId, long computrons) {
+    if (meterId == null) {
+      return true;
+    }
+    MeterState meter = core.state().meters.require(meterId);
+    long left = meter.remaining() - computrons;
+    if (!meter.unlimited()) {
+      core.state().meters.put(meterId, new MeterState(false, Math.max(left, 0), meter.threshold()));
+    }
+    return meter.unlimited() || left >= 0;
+  }
+
+  private void perform(VatState vat, Effect effect) {
+    if (effect instanceof Effect.Send send) {
+      router.route(send.message());
+    } else if (effect instanceof Effect.Resolve resolve) {
+      core.promises().resolve(resolve.resolutions());
+    } else {
+      core.promises().subscribe(vat, ((Effect.Subscribe) effect).promise());
+    }
+  }
+
+  private void finish(VatState vat, Outcome outcome) {
+    Queued queued = vat.window.remove().queued();
+    vat.routedStep.add(1);
+    if (outcome instanceof Outcome.Undone undone) {
+      core.promises().settle(queued.result(), true, undone.reason());
+    } else if (outcome instanceof Outcome.Ended ended) {
+      String prefix =
+          queued.delivery() instanceof Delivery.Create
+              ? "Vat Creation Error"
+              : Router.VAT_TERMINATED;
+      // The sender may not be meant to see a completion value, or why the vat gave up.
+      boolean tellsCause = queued.answer() != null;
+      core.promises()
+          .reject(
+              queued.result(),
+              tellsCause ? prefix + ": " + Answers.reasonText(ended.reason()) : prefix);
+      new Endings(core).doom(vat.id, ended.failed(), ended.reason());
+    } else {
+      new Births(core).complete(vat, queued);
+    }
+    core.inputs().dispose(queued);
+    core.inputs().touch(vat);
+    core.state().routing.set(null);
+  }
+}

@@ -1,0 +1,131 @@
+package org.vatchain.kernel.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.kernel.state.Fifo;
+import org.vatchain.kernel.state.KernelPromise;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.passable.Passable;
+import org.vatchain.worker.protocol.CapData;
+import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Kref;
+import org.vatchain.worker.protocol.Kref.ObjectRef;
+import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.Message;
+import org.vatchain.worker.protocol.Resolution;
+import org.vatchain.worker.protocol.VatId;
+
+/** Takes a message one hop: to a vat's queue, to a promise's, to a service, or to its rejection. */
+final class Router {
+  static final String VAT_TERMINATED = "vat terminated";
+
+  /** The body of data that is exactly one object. */
+  private static final Pattern SINGLE_OBJECT = Pattern.compile("#\"\\$0[.\"].*", Pattern.DOTALL);
+
+  private final KernelState state;
+  private final Ledger ledger;
+  private final References references;
+  private final Inputs inputs;
+  private final Promises promises;
+  private final Function<String, @Nullable Service> services;
+
+  Router(Core core, Function<String, @Nullable Service> services) {
+    state = core.state();
+    ledger = core.ledger();
+    references = core.references();
+    inputs = core.inputs();
+    promises = core.promises();
+    this.services = services;
+  }
+
+  /** The caller holds the message's counts until this returns. */
+  void route(Message message) {
+    Kref target = message.target();
+    if (target instanceof ObjectRef object) {
+      toObject(object, message, false);
+    } else if (target instanceof PromiseRef promise) {
+      toPromise(promise, message);
+    } else if (target instanceof Kref.Service service) {
+      toService(service, message);
+    } else if (target instanceof Kref.Device device && message.result() == null) {
+      toService(device.service(), message);
+    } else {
+      promises.reject(message.result(), "a device node takes no messages");
+    }
+  }
+
+  /** Queues a message for its object's vat. One from the host never ends the vat by a fault. */
+  void toObject(ObjectRef object, Message message, boolean fromHost) {
+    VatId owner = state.objects.require(object).owner();
+    VatState vat = owner == null ? null : state.vat(owner);
+    if (vat == null || !vat.isAlive()) {
+      promises.reject(message.result(), VAT_TERMINATED);
+      return;
+    }
+    boolean survivesFault = fromHost || vat.info.require().survivesFaults();
+    inputs.add(vat, new Delivery.Deliver(message, survivesFault), null, false);
+  }
+
+  /** Moves on one message that waited for a promise which has been resolved, if there is any. */
+  boolean forwardWaitingMessage() {
+    if (state.resolved.isEmpty()) {
+      return false;
+    }
+    Fifo<Message> waiting = state.waiting(state.resolved.get(0));
+    Message message = waiting.remove();
+    if (waiting.isEmpty()) {
+      state.resolved.remove();
+    }
+    ledger.charge(Ledger.COMPUTRONS_PER_ITEM);
+    route(message);
+    message.forEachReference(references::release);
+    return true;
+  }
+
+  private void toPromise(PromiseRef promise, Message message) {
+    KernelPromise entry = state.promises.require(promise);
+    Resolution resolution = entry.resolution();
+    if (resolution == null) {
+      state.promises.put(promise, entry.asAwaited());
+      message.forEachReference(references::retain);
+      state.waiting(promise).add(message);
+    } else if (resolution.rejected()) {
+      promises.settle(message.result(), true, resolution.data());
+    } else if (isSingleObject(resolution.data())) {
+      route(new Message(resolution.data().slots().get(0), message.methargs(), message.result()));
+    } else {
+      promises.settle(
+          message.result(),
+          true,
+          CapData.of(new Passable.Failure("TypeError", "data is not callable")));
+    }
+  }
+
+  private static boolean isSingleObject(CapData data) {
+    return data.slots().size() == 1
+        && !data.slots().get(0).isPromise()
+        && SINGLE_OBJECT.matcher(data.body()).matches();
+  }
+
+  private void toService(Kref.Service target, Message message) {
+    ledger.charge(message.methargs().body().length());
+    try {
+      ServiceCall call = ServiceCall.of(target, message);
+      Service service = services.apply(target.kind());
+      if (service == null) {
+        throw call.unknownMethod();
+      }
+      Object result = service.serve(call);
+      if (result != Service.LATER) {
+        promises.fulfill(message.result(), result);
+      }
+    } catch (BadInput e) {
+      promises.reject(message.result(), requireNonNull(e.getMessage()));
+    }
+  }
+}

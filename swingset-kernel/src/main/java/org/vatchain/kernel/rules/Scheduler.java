@@ -1,0 +1,169 @@
+package org.vatchain.kernel.rules;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.protocol.VatId;
+
+/**
+ * Decides what the kernel does next, so that a budget measures parallel time.
+ *
+ * <p>Each vat has a virtual clock, in computrons. A step starts at the later of that clock and the
+ * time at which its input was produced, and the earliest start is collected next. A phase ends when
+ * no step can start before its horizon, or when all vats together have spent the budget once for
+ * each lane. A vat that has run long waits for the others to catch up, so none starves another.
+ */
+final class Scheduler {
+  /** The bounded shares of one phase for the priority lane, and for clearing ended vats. */
+  private static final int PRIORITY_ACTIONS_MAX = 32;
+
+  private static final int CLEARING_BATCHES_MAX = 32;
+
+  private record Turn(long start, VatId vat) {
+    static final Comparator<Turn> EARLIEST_FIRST =
+        Comparator.comparingLong(Turn::start).thenComparing(Turn::vat);
+  }
+
+  private final Core core;
+  private final KernelState state;
+  private final Router router;
+  private final Outputs outputs;
+  private final Inbound inbound;
+  private final Endings endings;
+
+  /** The first step in each window that is not empty. */
+  private final NavigableSet<Turn> turns = new TreeSet<>(Turn.EARLIEST_FIRST);
+
+  private final Map<VatId, Turn> turnsByVat = new HashMap<>();
+  private int priorityActionsLeft;
+  private int clearingBatchesLeft;
+
+  Scheduler(Core core, Router router, Inbound inbound) {
+    this.core = core;
+    this.router = router;
+    this.inbound = inbound;
+    state = core.state();
+    outputs = new Outputs(core, router);
+    endings = new Endings(core);
+    state.busy.allKeys().forEach(vat -> core.inputs().touch(state.vat(vat)));
+  }
+
+  /** Goes on with what earlier blocks left. It always gets to the earliest step, however late. */
+  void runBackground() {
+    if (state.routing.get() == null) {
+      reschedule();
+    }
+    if (!turns.isEmpty()) {
+      state.now.raiseTo(turns.first().start);
+    }
+    run(state.params.require().backgroundComputrons());
+  }
+
+  /** Prepares for a block's own actions: on a quiet chain, no vat has to wait for its past work. */
+  void beginForeground() {
+    if (isIdle()) {
+      state.now.raiseTo(state.latest.get());
+    }
+    if (state.routing.get() == null) {
+      state.readyAt.set(state.now.get());
+    }
+  }
+
+  void runForeground() {
+    run(state.params.require().foregroundComputrons());
+  }
+
+  /** Leaves all that is still to do in state, and as much of it as can be in the windows. */
+  void endBlock() {
+    if (state.routing.get() == null) {
+      reschedule();
+    } else {
+      core.inputs().postponeFilling();
+    }
+  }
+
+  boolean isIdle() {
+    return state.backlog.get() == 0
+        && state.resolved.isEmpty()
+        && state.doomed.isEmpty()
+        && state.ended.isEmpty()
+        && state.inbound.isEmpty()
+        && state.priorityInbound.isEmpty();
+  }
+
+  private void run(long budget) {
+    long horizon = state.now.get() + budget;
+    long spentMax = core.ledger().computrons() + budget * state.params.require().lanes();
+    priorityActionsLeft = PRIORITY_ACTIONS_MAX;
+    clearingBatchesLeft = CLEARING_BATCHES_MAX;
+    boolean progressed = true;
+    while (progressed && core.ledger().computrons() < spentMax) {
+      progressed =
+          router.forwardWaitingMessage()
+              || outputs.routeNext()
+              || endings.endNext()
+              || clearEndedVat()
+              || admit()
+              || collectBefore(horizon);
+    }
+  }
+
+  private boolean clearEndedVat() {
+    if (clearingBatchesLeft == 0 || !endings.clearNext()) {
+      return false;
+    }
+    clearingBatchesLeft--;
+    return true;
+  }
+
+  private boolean admit() {
+    boolean priority = priorityActionsLeft > 0 && !state.priorityInbound.isEmpty();
+    if (priority) {
+      priorityActionsLeft--;
+    } else if (state.inbound.isEmpty()
+        || state.backlog.get() >= state.params.require().backlogMax()) {
+      return false;
+    }
+    state.readyAt.set(state.now.get());
+    inbound.admit(priority ? state.priorityInbound : state.inbound);
+    return true;
+  }
+
+  private boolean collectBefore(long horizon) {
+    reschedule();
+    if (turns.isEmpty() || turns.first().start >= horizon) {
+      return false;
+    }
+    Turn turn = turns.first();
+    VatState vat = state.vat(turn.vat);
+    long end = turn.start + outputs.collect(vat);
+    vat.clock.set(end);
+    state.now.raiseTo(turn.start);
+    state.latest.raiseTo(end);
+    state.readyAt.set(end);
+    return true;
+  }
+
+  private void reschedule() {
+    for (VatState vat : core.inputs().fillWindows()) {
+      Turn former = turnsByVat.remove(vat.id);
+      if (former != null) {
+        turns.remove(former);
+      }
+      if (vat.isAlive() && !vat.window.isEmpty()) {
+        core.inputs().resume(vat);
+        Turn turn =
+            new Turn(Math.max(vat.clock.get(), vat.window.get(0).queued().readyAt()), vat.id);
+        turns.add(turn);
+        turnsByVat.put(vat.id, turn);
+        state.busy.put(vat.id, true);
+      } else {
+        state.busy.remove(vat.id);
+      }
+    }
+  }
+}

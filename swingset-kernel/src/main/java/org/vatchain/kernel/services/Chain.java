@@ -1,0 +1,105 @@
+package org.vatchain.kernel.services;
+
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.kernel.api.Report;
+import org.vatchain.kernel.rules.Capabilities;
+import org.vatchain.kernel.rules.Core;
+import org.vatchain.kernel.rules.Service;
+import org.vatchain.kernel.rules.ServiceCall;
+import org.vatchain.kernel.state.VatInfo;
+import org.vatchain.worker.passable.Passable;
+import org.vatchain.worker.passable.PlainJson;
+import org.vatchain.worker.protocol.Kref.ObjectRef;
+import org.vatchain.worker.protocol.VatId;
+
+/**
+ * A named vat's way to the chain. The kernel keeps what the vat publishes to transactions, and
+ * passes every other call to the host, whose answer comes in a later block.
+ *
+ * <p>A subject names the vat by id, so a capability that outlives its vat does not pass to a later
+ * vat of the same name.
+ */
+record Chain(Core core) {
+  private static final Pattern PATH_SEGMENT = Pattern.compile("[A-Za-z0-9_-]{1,100}");
+  private static final int PATH_LENGTH_MAX = 1000;
+  private static final int REQUEST_CHARACTERS_MAX = 1 << 20;
+
+  /** What a request costs the host, which writes to its Merkle store for it. */
+  private static final long HOST_COMPUTRONS = 20_000;
+
+  private static final long HOST_COMPUTRONS_PER_CHARACTER = 10;
+
+  Object serveChain(ServiceCall call) {
+    String vat = nameOf(call.subject());
+    return switch (call.method()) {
+      case "publish" -> publish(vat, call.arg(0));
+      case "getStorageNode" -> Capabilities.STORAGE_NODE.of(call.subject());
+      default -> request(vat, call, call.args());
+    };
+  }
+
+  /** A storage node's subject is its vat's id, and then a dot before each segment of its path. */
+  Object serveStorageNode(ServiceCall call) {
+    List<String> parts = Splitter.on('.').limit(2).splitToList(call.subject());
+    String vat = nameOf(parts.get(0));
+    String path = parts.size() == 1 ? "" : parts.get(1);
+    return switch (call.method()) {
+      case "makeChildNode" -> {
+        if (!PATH_SEGMENT.matcher(call.text(0)).matches() || path.length() > PATH_LENGTH_MAX) {
+          throw new BadInput(
+              "a storage path has up to "
+                  + PATH_LENGTH_MAX
+                  + " characters, and each segment is 1 to 100 letters, digits, _ or -");
+        }
+        yield Capabilities.STORAGE_NODE.of(call.subject() + "." + call.text(0));
+      }
+      case "getPath" -> "published." + vat + (path.isEmpty() ? "" : "." + path);
+      case "getDevice" -> Capabilities.STORAGE_NODE.device(call.subject());
+      case "setValue" -> request(vat, call, List.of(path, call.text(0)));
+      default -> throw call.unknownMethod();
+    };
+  }
+
+  private Object publish(String vat, Object facet) {
+    if (!(facet instanceof Passable.Reference reference
+        && reference.slot() instanceof ObjectRef object)) {
+      throw new BadInput("only a vat's remotable object can be published");
+    }
+    core.references().retain(object);
+    ObjectRef former = core.state().published.get(vat);
+    core.state().published.put(vat, object);
+    if (former == null) {
+      core.ledger().report(new Report.Published(vat, true));
+    } else {
+      core.references().release(former);
+    }
+    return Passable.Constant.UNDEFINED;
+  }
+
+  private Object request(String vat, ServiceCall call, List<?> args) {
+    String argsJson = PlainJson.write(args);
+    if (argsJson.length() + call.method().length() > REQUEST_CHARACTERS_MAX) {
+      throw new BadInput(
+          "a request to the chain has at most " + REQUEST_CHARACTERS_MAX + " characters");
+    }
+    long request = core.state().serial.add(1);
+    if (call.result() != null) {
+      core.references().retain(call.result());
+      core.state().requests.put(request, call.result());
+    }
+    core.ledger().charge(HOST_COMPUTRONS + HOST_COMPUTRONS_PER_CHARACTER * argsJson.length());
+    core.ledger().report(new Report.Request(request, vat, call.method(), argsJson));
+    return Service.LATER;
+  }
+
+  private String nameOf(String vatId) {
+    VatInfo info = core.state().vat(VatId.parse(vatId).orElseThrow()).info.get();
+    if (info == null) {
+      throw new BadInput("the vat that was given this access to the chain has ended");
+    }
+    return info.name();
+  }
+}

@@ -1,0 +1,184 @@
+package org.vatchain.kernel.services;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.kernel.rules.Births;
+import org.vatchain.kernel.rules.Bundles;
+import org.vatchain.kernel.rules.Capabilities;
+import org.vatchain.kernel.rules.Core;
+import org.vatchain.kernel.rules.Endings;
+import org.vatchain.kernel.rules.Service;
+import org.vatchain.kernel.rules.ServiceCall;
+import org.vatchain.kernel.state.MeterState;
+import org.vatchain.kernel.state.VatInfo;
+import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.bundle.BundleReader;
+import org.vatchain.worker.passable.Passable;
+import org.vatchain.worker.passable.Passable.Constant;
+import org.vatchain.worker.passable.PlainJson;
+import org.vatchain.worker.protocol.CapData;
+import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Kref.Bundlecap;
+import org.vatchain.worker.protocol.Program;
+import org.vatchain.worker.protocol.VatId;
+
+/** Agoric's vatAdmin API: its root, its service, and the admin node of each vat. */
+record VatAdmin(Core core, List<String> workerVersions) {
+  private static final Pattern VAT_NAME = Pattern.compile("[A-Za-z0-9._-]{1,199}");
+
+  /** The first line is ours or has effect here; the second only tunes Agoric's own kernel. */
+  private static final ImmutableSet<String> CREATE_OPTIONS =
+      ImmutableSet.of(
+          "name",
+          "vatParameters",
+          "meter",
+          "critical",
+          "workerVersion",
+          "keepsHistory",
+          "survivesFaults",
+          "managerType",
+          "enablePipelining",
+          "useTranscript",
+          "reapInterval",
+          "enableSetup");
+
+  private static final ImmutableSet<String> UPGRADE_OPTIONS =
+      ImmutableSet.of("vatParameters", "upgradeMessage", "workerVersion");
+
+  Object serveRoot(ServiceCall call) {
+    return switch (call.method()) {
+      case "createVatAdminService" -> Capabilities.VAT_ADMIN_SERVICE.of("");
+      case "getCriticalVatKey" -> Capabilities.CRITICAL_VAT_KEY.of("");
+      case "upgradeStaticVat" -> {
+        VatId vat =
+            VatId.parse(call.text(0)).orElseThrow(() -> new BadInput("that is not a vat id"));
+        yield upgrade(running(vat, call), new Bundles(core).byId(call.text(2)), call, 3);
+      }
+      default -> throw call.unknownMethod();
+    };
+  }
+
+  Object serveService(ServiceCall call) {
+    Bundles bundles = new Bundles(core);
+    return switch (call.method()) {
+      case "getBundleCap" -> Bundles.reference(bundles.byId(call.text(0)));
+      case "getNamedBundleCap" -> Bundles.reference(bundles.byName(call.text(0)));
+      case "getBundleIDByName" -> bundles.byName(call.text(0)).id();
+      case "waitForBundleCap" -> {
+        bundles.await(call.text(0), call.result());
+        yield Service.LATER;
+      }
+      case "createMeter" ->
+          new Meters(core.state()).create(new MeterState(false, call.natural(0), call.natural(1)));
+      case "createUnlimitedMeter" -> new Meters(core.state()).create(new MeterState(true, 0, 0));
+      case "createVat" ->
+          create(
+              call.arg(0) instanceof Map<?, ?> whole
+                  ? bundles.install(BundleReader.read(Bytes.of(PlainJson.write(whole))))
+                  : bundlecap(call),
+              call);
+      case "createVatByName" -> create(bundles.byName(call.text(0)), call);
+      default -> throw call.unknownMethod();
+    };
+  }
+
+  Object serveAdminNode(ServiceCall call) {
+    VatState vat = running(VatId.parse(call.subject()).orElseThrow(), call);
+    switch (call.method()) {
+      case "upgrade" -> {
+        return upgrade(vat, bundlecap(call), call, 1);
+      }
+      case "done" -> {
+        if (call.result() != null) {
+          core.references().retain(call.result());
+          vat.mourners.add(call.result());
+        }
+        return Service.LATER;
+      }
+      case "terminateWithFailure" -> new Endings(core).doom(vat.id, true, CapData.of(call.arg(0)));
+      // A vat reaps on its own schedule here, which vat code cannot observe.
+      case "changeOptions" -> new Options(call, 0, ImmutableSet.of("reapInterval"));
+      default -> throw call.unknownMethod();
+    }
+    return Constant.UNDEFINED;
+  }
+
+  private Object create(Bundlecap bundlecap, ServiceCall call) {
+    Options options = new Options(call, 1, CREATE_OPTIONS);
+    String name = options.get("name", String.class, "dynamic");
+    if (!VAT_NAME.matcher(name).matches()) {
+      throw options.invalid("name");
+    }
+    if (options.get("enableSetup", Boolean.class, false)) {
+      throw new BadInput("every JavaScript vat runs on liveslots, so enableSetup is refused");
+    }
+    String meter = subject(options, "meter", Capabilities.METER);
+    VatInfo info =
+        new VatInfo(
+            name,
+            false,
+            program(bundlecap, options),
+            0,
+            subject(options, "critical", Capabilities.CRITICAL_VAT_KEY) != null,
+            options.get("survivesFaults", Boolean.class, false),
+            meter == null ? null : Long.valueOf(meter));
+    new Births(core)
+        .create(
+            info,
+            options.get("vatParameters"),
+            options.get("keepsHistory", Boolean.class, true),
+            call.result());
+    return Service.LATER;
+  }
+
+  private Object upgrade(VatState vat, Bundlecap bundlecap, ServiceCall call, int optionsIndex) {
+    Options options = new Options(call, optionsIndex, UPGRADE_OPTIONS);
+    Program program = program(bundlecap, options);
+    Delivery upgrade =
+        new Delivery.Upgrade(
+            program,
+            CapData.of(options.get("vatParameters")),
+            options.get("upgradeMessage", String.class, "vat upgraded"));
+    new Births(core).upgrade(vat, program, upgrade, call.result(), false);
+    return Service.LATER;
+  }
+
+  private Program program(Bundlecap bundlecap, Options options) {
+    String version = options.get("workerVersion", String.class, Program.XSNAP_1);
+    if (!workerVersions.contains(version)) {
+      throw options.invalid("workerVersion");
+    }
+    return Bundles.program(bundlecap, version);
+  }
+
+  private VatState running(VatId id, ServiceCall call) {
+    VatState vat = core.state().vat(id);
+    if (!vat.isAlive()) {
+      throw new BadInput(
+          "cannot " + Ascii.truncate(call.method(), 80, "...") + "() on the non-running vat " + id);
+    }
+    return vat;
+  }
+
+  private static Bundlecap bundlecap(ServiceCall call) {
+    if (call.arg(0) instanceof Passable.Reference reference
+        && reference.slot() instanceof Bundlecap bundlecap) {
+      return bundlecap;
+    }
+    throw new BadInput(call.method() + "() requires a bundlecap");
+  }
+
+  private static @Nullable String subject(Options options, String name, Capabilities kind) {
+    Object value = options.get(name);
+    if (Passable.isNullish(value) || value.equals(false)) {
+      return null;
+    }
+    return kind.subjectOf(value).orElseThrow(() -> options.invalid(name));
+  }
+}

@@ -1,0 +1,155 @@
+package org.vatchain.kernel.state;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.store.KeyValues;
+import org.vatchain.kernel.api.Action;
+import org.vatchain.kernel.api.KernelParams;
+import org.vatchain.worker.protocol.Kref.ObjectRef;
+import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.Message;
+import org.vatchain.worker.protocol.VatId;
+
+/**
+ * All of the kernel's state, for the length of one block. This class and {@link VatState} are the
+ * schema, and every key is hashed.
+ */
+public final class KernelState {
+  private static final String BUNDLE_CONTENT = "content";
+
+  public final Cell<KernelParams> params;
+  public final Counter timeMillis;
+
+  /** The running hash of every scheduler event. */
+  public final Cell<Hash> events;
+
+  public final Table<ObjectRef, KernelObject> objects;
+  public final Table<PromiseRef, KernelPromise> promises;
+
+  /** The last number given to a promise, meter or host request that the kernel made. */
+  public final Counter serial;
+
+  /** Resolved promises whose waiting messages are still to be moved on. */
+  public final Fifo<PromiseRef> resolved;
+
+  public final Fifo<Action> inbound;
+  public final Fifo<Action> priorityInbound;
+
+  /** The inputs that are queued for all vats, windows included. */
+  public final Counter backlog;
+
+  /** The vats whose windows are not empty, or are still to be filled. */
+  public final Table<VatId, Boolean> busy;
+
+  /** The vat whose output is being routed. No other is collected until it is done. */
+  public final Cell<VatId> routing;
+
+  /** Virtual times: of the last step to start, the last to end, and the cause of what is routed. */
+  public final Counter now;
+
+  public final Counter latest;
+  public final Counter readyAt;
+
+  public final Counter vatCount;
+  public final Table<String, VatId> vatsByName;
+
+  /** Vats that will end once the output that is being routed is done. */
+  public final Fifo<Ending> doomed;
+
+  /** Vats that have ended, and whose tables are still to be cleared. */
+  public final Fifo<Ending> ended;
+
+  /** By bundle id, the SHA-256 of the bytes that were installed first. */
+  public final Table<String, Hash> bundles;
+
+  public final Table<String, String> bundleIdsByName;
+  public final Table<Long, MeterState> meters;
+
+  /** By vat name, the object that transactions may call. */
+  public final Table<String, ObjectRef> published;
+
+  /** The results of requests that the host has yet to answer. */
+  public final Table<Long, PromiseRef> requests;
+
+  /** The time in seconds at which the timer vat wants to be woken. */
+  public final Cell<Long> alarm;
+
+  private final KeyValues store;
+  private final Namespace keys;
+  private final Map<VatId, VatState> vats = new HashMap<>();
+  private final Map<PromiseRef, Fifo<Message>> waiting = new HashMap<>();
+  private final Map<String, Fifo<PromiseRef>> bundleWaiters = new HashMap<>();
+
+  /** The ids of the bundles that {@link #bundleWaiters} has promises for. */
+  public final Table<String, Boolean> awaitedBundles;
+
+  public KernelState(KeyValues store) {
+    this.store = store;
+    keys = new Namespace(store);
+    params = keys.cell("params", KernelParams.class);
+    timeMillis = keys.counter("time");
+    events = keys.cell("events", Hash.class);
+    objects = keys.table("o", ObjectRef.class, KernelObject.class);
+    promises = keys.table("p", PromiseRef.class, KernelPromise.class);
+    serial = keys.counter("serial");
+    resolved = keys.fifo("resolved", PromiseRef.class);
+    inbound = keys.fifo("inbound", Action.class);
+    priorityInbound = keys.fifo("priority", Action.class);
+    backlog = keys.counter("backlog");
+    busy = keys.table("busy", VatId.class, Boolean.class);
+    routing = keys.cell("routing", VatId.class);
+    now = keys.counter("now");
+    latest = keys.counter("latest");
+    readyAt = keys.counter("ready");
+    vatCount = keys.counter("vats");
+    vatsByName = keys.table("name", String.class, VatId.class);
+    doomed = keys.fifo("doomed", Ending.class);
+    ended = keys.fifo("ended", Ending.class);
+    bundles = keys.table("bundle", String.class, Hash.class);
+    bundleIdsByName = keys.table("bundleName", String.class, String.class);
+    awaitedBundles = keys.table("awaited", String.class, Boolean.class);
+    meters = keys.table("meter", Long.class, MeterState.class);
+    published = keys.table("published", String.class, ObjectRef.class);
+    requests = keys.table("request", Long.class, PromiseRef.class);
+    alarm = keys.cell("alarm", Long.class);
+  }
+
+  /** Reads an installed bundle. It never changes, so any thread may, at any time. */
+  public static @Nullable Bytes bundleContent(KeyValues store, Hash content) {
+    return store.get(contentKey(store, content));
+  }
+
+  /** Stores a bundle at once, where workers can fetch it during this block. */
+  public void putBundleContent(Hash content, Bytes json) {
+    store.set(contentKey(store, content), json);
+  }
+
+  public VatState vat(VatId id) {
+    return vats.computeIfAbsent(
+        id, unused -> new VatState(id, keys.below("v").below(id.toString())));
+  }
+
+  /** The messages that were sent to a promise before it was resolved. */
+  public Fifo<Message> waiting(PromiseRef promise) {
+    return waiting.computeIfAbsent(
+        promise, unused -> keys.below("w").fifo(promise.toString(), Message.class));
+  }
+
+  /** The results of {@code waitForBundleCap} calls. */
+  public Fifo<PromiseRef> bundleWaiters(String bundleId) {
+    return bundleWaiters.computeIfAbsent(
+        bundleId, unused -> keys.below("waiters").fifo(bundleId, PromiseRef.class));
+  }
+
+  /** Writes all changes to the store. */
+  public void flush() {
+    keys.flush();
+  }
+
+  private static Bytes contentKey(KeyValues store, Hash content) {
+    return new Namespace(store).key(BUNDLE_CONTENT).concat(content.bytes());
+  }
+}

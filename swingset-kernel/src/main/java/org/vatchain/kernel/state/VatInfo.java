@@ -1,0 +1,24 @@
+package org.vatchain.kernel.state;
+
+import org.jspecify.annotations.Nullable;
+import org.vatchain.worker.protocol.Program;
+
+/**
+ * What a living vat is.
+ *
+ * @param named whether the host started it, so that its name is unique
+ * @param survivesFaults whether any faulting message is rejected, and does not end the vat
+ * @param meter the meter that pays for its steps
+ */
+public record VatInfo(
+    String name,
+    boolean named,
+    Program program,
+    long incarnation,
+    boolean critical,
+    boolean survivesFaults,
+    @Nullable Long meter) {
+  public VatInfo running(Program newProgram, long newIncarnation) {
+    return new VatInfo(name, named, newProgram, newIncarnation, critical, survivesFaults, meter);
+  }
+}

@@ -1,0 +1,89 @@
+package org.vatchain.kernel.state;
+
+import java.util.List;
+import org.vatchain.cdp.Hash;
+import org.vatchain.worker.protocol.Hold;
+import org.vatchain.worker.protocol.Kref.ObjectRef;
+import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.VatId;
+
+/** The kernel's tables for one vat. None of them has a key once the vat is ended and cleared. */
+public final class VatState {
+  public final VatId id;
+
+  /** Absent once the vat has ended. */
+  public final Cell<VatInfo> info;
+
+  /** Steps that are submitted and not yet routed, from the one after {@link #routedStep}. */
+  public final Fifo<Submitted> window;
+
+  /** Deliveries behind the window. */
+  public final Fifo<Queued> queue;
+
+  /** Deliveries from the priority lane, which go before {@link #queue}. */
+  public final Fifo<Queued> urgent;
+
+  /** How many urgent deliveries in a row have entered the window. */
+  public final Counter urgentStreak;
+
+  /** What is left to route of the last collected output. */
+  public final Fifo<OutputItem> output;
+
+  public final Counter collectedStep;
+  public final Counter routedStep;
+
+  /** The vat's hash after {@link #collectedStep}. */
+  public final Cell<Hash> hash;
+
+  /** The virtual time at which its last collected step ended. */
+  public final Counter clock;
+
+  public final Counter computrons;
+  public final Table<ObjectRef, Hold> objects;
+  public final Table<PromiseRef, Hold> promises;
+
+  /** Objects that the vat may have to be told to let go of. */
+  public final Table<ObjectRef, Boolean> suspects;
+
+  /** Present while a release for {@link #suspects} is in {@link #queue}. */
+  public final Cell<Boolean> releaseQueued;
+
+  /** The results of {@code done()} calls on its admin node. */
+  public final Fifo<PromiseRef> mourners;
+
+  VatState(VatId id, Namespace keys) {
+    this.id = id;
+    info = keys.cell("info", VatInfo.class);
+    window = keys.fifo("window", Submitted.class);
+    queue = keys.fifo("queue", Queued.class);
+    urgent = keys.fifo("urgent", Queued.class);
+    urgentStreak = keys.counter("streak");
+    output = keys.fifo("output", OutputItem.class);
+    collectedStep = keys.counter("collected");
+    routedStep = keys.counter("routed");
+    hash = keys.cell("hash", Hash.class);
+    clock = keys.counter("clock");
+    computrons = keys.counter("computrons");
+    objects = keys.table("o", ObjectRef.class, Hold.class);
+    promises = keys.table("p", PromiseRef.class, Hold.class);
+    suspects = keys.table("suspect", ObjectRef.class, Boolean.class);
+    releaseQueued = keys.cell("release", Boolean.class);
+    mourners = keys.fifo("done", PromiseRef.class);
+  }
+
+  public boolean isAlive() {
+    return info.get() != null;
+  }
+
+  public long inputCount() {
+    return window.size() + urgent.size() + queue.size();
+  }
+
+  /** Removes the plain values. The queues and tables must be empty already. */
+  public void clear() {
+    List.of(urgentStreak, collectedStep, routedStep, clock, computrons)
+        .forEach(counter -> counter.set(0));
+    hash.set(null);
+    releaseQueued.set(null);
+  }
+}
