@@ -13,7 +13,33 @@
   <dependencies>
     <dependency>
       <groupId>org.vatchain</groupId>
-      <artifactId>vat-worker</artifactId>
+      <artifactId>swingset-kernel</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>bundle</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>org.vatchain.examples.Examples</mainClass>
+              <arguments>
+                <argument>${project.basedir}</argument>
+                <argument>${project.build.outputDirectory}/org/vatchain/examples</argument>
+              </arguments>
+              <cleanupDaemonThreads>false</cleanupDaemonThreads>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

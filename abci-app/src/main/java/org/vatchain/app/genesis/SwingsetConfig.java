@@ -1,0 +1,141 @@
+package org.vatchain.app.genesis;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.TextFiles;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.kernel.api.Action;
+import org.vatchain.kernel.api.Code;
+import org.vatchain.kernel.api.KernelParams;
+import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.worker.bundle.BundleReader;
+import org.vatchain.worker.bundle.Bundler;
+
+/** Reads the configuration that {@code vatd run} takes, which is in the form of Agoric's kernel. */
+public final class SwingsetConfig {
+  private static final List<String> BUNDLE_KEYS = List.of("sourceSpec", "bundleSpec");
+  private static final List<String> VAT_KEYS =
+      List.of(
+          "sourceSpec",
+          "bundleSpec",
+          "bundleName",
+          "java",
+          "parameters",
+          "chain",
+          "creationOptions");
+
+  private final Path directory;
+  private final Map<Path, Bundle> bundledSources = new HashMap<>();
+  private final List<Action.NamedBundle> bundles = new ArrayList<>();
+
+  private SwingsetConfig(Path directory) {
+    this.directory = directory;
+  }
+
+  /** Reads the file, and bundles the sources that it names. Its paths are relative to itself. */
+  public static Action.Genesis read(Path file) {
+    JsonNode document = Json.parse(file.toString(), TextFiles.read(file));
+    SwingsetConfig config = new SwingsetConfig(requireNonNull(file.toAbsolutePath().getParent()));
+    config.bundleSources(document);
+    return Fields.within(file.toString(), () -> config.genesis(document));
+  }
+
+  /** All in one go, because each start of the bundler takes a second. */
+  private void bundleSources(JsonNode document) {
+    List<Path> sources =
+        Streams.concat(document.path("vats").valueStream(), document.path("bundles").valueStream())
+            .map(entry -> entry.path("sourceSpec"))
+            .filter(JsonNode::isTextual)
+            .map(this::resolve)
+            .toList();
+    Streams.forEachPair(sources.stream(), Bundler.bundle(sources).stream(), bundledSources::put);
+  }
+
+  private Action.Genesis genesis(JsonNode document) {
+    Fields config = new Fields(document, List.of("bootstrap", "vats", "bundles"));
+    config
+        .optional(
+            "bundles",
+            group ->
+                eachEntry(
+                    group,
+                    (name, entry) ->
+                        new Action.NamedBundle(name, bundle(new Fields(entry, BUNDLE_KEYS)))))
+        .ifPresent(bundles::addAll);
+    List<VatSpec> vats = config.required("vats", group -> eachEntry(group, this::vat));
+    String bootstrap = config.required("bootstrap", Fields::text);
+    return new Action.Genesis(KernelParams.DEFAULT, bundles, vats, bootstrap);
+  }
+
+  private VatSpec vat(String name, JsonNode entry) {
+    Fields vat = new Fields(entry, VAT_KEYS);
+    if (Stream.of("sourceSpec", "bundleSpec", "bundleName", "java")
+            .filter(entry::hasNonNull)
+            .count()
+        != 1) {
+      throw new BadInput("give one of sourceSpec, bundleSpec, bundleName and java");
+    }
+    Code code =
+        vat.<Code>optional("java", java -> new Code.Java(Fields.text(java)))
+            .or(
+                () ->
+                    vat.optional("bundleName", bundle -> new Code.JavaScript(Fields.text(bundle))))
+            .orElseGet(() -> install(bundle(vat)));
+    String parameters = vat.optional("parameters", JsonNode::toString).orElse("{}");
+    // The other creation options only tune Agoric's own kernel.
+    boolean critical = entry.path("creationOptions").path("critical").asBoolean();
+    return new VatSpec(name, code, parameters, vat.flag("chain", false), critical, true);
+  }
+
+  private Code install(Bundle bundle) {
+    Action.NamedBundle unnamed = new Action.NamedBundle(null, bundle);
+    if (!bundles.contains(unnamed)) {
+      bundles.add(unnamed);
+    }
+    return new Code.JavaScript(bundle.id());
+  }
+
+  private Bundle bundle(Fields entry) {
+    return entry
+        .optional("sourceSpec", spec -> requireNonNull(bundledSources.get(resolve(spec))))
+        .or(
+            () ->
+                entry.optional(
+                    "bundleSpec",
+                    spec -> BundleReader.read(Bytes.of(TextFiles.read(resolve(spec))))))
+        .orElseThrow(() -> new BadInput("give sourceSpec or bundleSpec"));
+  }
+
+  private Path resolve(JsonNode spec) {
+    if (Fields.text(spec).indexOf('\0') >= 0) {
+      throw new BadInput("a path cannot hold a NUL character");
+    }
+    return directory.resolve(spec.asText()).normalize();
+  }
+
+  /** In name order, so that the order of a file's keys changes no hash. */
+  private static <T> List<T> eachEntry(JsonNode group, BiFunction<String, JsonNode, T> reader) {
+    if (!group.isObject()) {
+      throw new BadInput("expected a JSON object");
+    }
+    return group
+        .propertyStream()
+        .sorted(Map.Entry.comparingByKey())
+        .map(
+            entry ->
+                Fields.within(entry.getKey(), () -> reader.apply(entry.getKey(), entry.getValue())))
+        .toList();
+  }
+}
