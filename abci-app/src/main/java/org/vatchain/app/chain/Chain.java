@@ -34,6 +34,8 @@ import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.kernel.Kernel;
+import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
 
@@ -315,7 +317,14 @@ public final class Chain implements AutoCloseable {
   }
 
   private Cdp<Block, BlockOutput> openKernel() {
-    throw new LocalFault("this build has no kernel to open in " + home.kernel());
+    int threads = config.get(AppConfig.THREADS).intValue();
+    KernelOptions options =
+        threads == 0 ? KernelOptions.parallel() : KernelOptions.parallel(threads);
+    return Kernel.open(
+        home.kernel(),
+        (config.get(AppConfig.SERIAL) ? KernelOptions.serial() : options)
+            .withVatsOnlineMax(config.get(AppConfig.VATS_ONLINE_MAX).intValue())
+            .withDisk(disk));
   }
 
   private static long retainedHeight(long height, Heights retained) {

@@ -11,7 +11,7 @@ import org.vatchain.cdp.Bytes;
 
 /** A place in the tree. Written with dots, such as {@code published.counter.total}. */
 public record StoragePath(List<String> segments) {
-  private static final int CHARS_MAX = 512;
+  private static final int CHARS_MAX = 1280;
   private static final int DEPTH_MAX = 32;
   private static final Pattern SEGMENT = Pattern.compile("[A-Za-z0-9_-]+");
 
