@@ -1,0 +1,72 @@
+package org.vatchain.testnet;
+
+import com.google.common.net.HostAndPort;
+import java.util.Optional;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.testnet.client.NodeClient;
+import org.vatchain.testnet.cometbft.CometRpc;
+
+/** One node of a testnet: its home, its addresses and its process. */
+public final class TestnetNode {
+  private final Manifest.Node listing;
+  private final Home home;
+  private final Ports ports;
+
+  TestnetNode(Manifest.Node listing, Home home, Ports ports) {
+    this.listing = listing;
+    this.home = home;
+    this.ports = ports;
+  }
+
+  public String name() {
+    return listing.name();
+  }
+
+  public Manifest.Node listing() {
+    return listing;
+  }
+
+  public Home home() {
+    return home;
+  }
+
+  public NodeProcess process() {
+    return new NodeProcess(home.root());
+  }
+
+  public boolean isRunning() {
+    return process().find().isPresent();
+  }
+
+  public CometRpc rpc() {
+    return new CometRpc(listing.rpc());
+  }
+
+  public HostAndPort grpcAddress() {
+    return AppConfig.address(listing.grpc());
+  }
+
+  public NodeClient connect() {
+    return NodeClient.connect(grpcAddress());
+  }
+
+  /** Nothing while the node is down, or still starting. */
+  public Optional<CometRpc.Status> status() {
+    try {
+      return isRunning() ? Optional.of(rpc().status()) : Optional.empty();
+    } catch (LocalFault notAnswering) {
+      return Optional.empty();
+    }
+  }
+
+  /** The latest block that its CometBFT holds, or 0 if it does not say. */
+  public long height() {
+    return status().map(CometRpc.Status::height).orElse(0L);
+  }
+
+  Ports ports() {
+    return ports;
+  }
+}

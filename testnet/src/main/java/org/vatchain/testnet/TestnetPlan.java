@@ -1,0 +1,88 @@
+package org.vatchain.testnet;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.crypto.Address;
+import org.vatchain.testnet.cometbft.CometHome;
+import org.vatchain.testnet.cometbft.GenesisDocument;
+import org.vatchain.testnet.keys.HdPath;
+import org.vatchain.testnet.keys.Mnemonic;
+
+/**
+ * A testnet that is yet to be made.
+ *
+ * @param validators each one's settings, apart from its addresses
+ * @param cometbft the executable to run, or none for the pinned one
+ */
+public record TestnetPlan(
+    String chainId,
+    List<AppConfig> validators,
+    int basePort,
+    Duration blockTime,
+    @Nullable Path cometbft) {
+  public static final int VALIDATORS_MAX = 32;
+
+  private static final long POWER = 10;
+
+  /** Writes the nodes' homes, the keyring and, last of all, the manifest. */
+  void writeTo(Path directory) {
+    List<Ports> ports =
+        IntStream.range(0, validators.size()).mapToObj(i -> Ports.ofNode(basePort, i)).toList();
+    ports.forEach(Ports::checkFree);
+    Map<String, Mnemonic> mnemonics =
+        Maps.toMap(
+            Iterables.concat(DemoChain.ACCOUNTS, Load.ACCOUNTS), _name -> Mnemonic.generate());
+    GenesisDocument genesis =
+        GenesisDocument.create(chainId, DemoChain.genesis(mnemonics.values()));
+
+    List<CometHome> homes = new ArrayList<>();
+    List<Manifest.Node> nodes = new ArrayList<>();
+    for (int i = 0; i < validators.size(); i++) {
+      String name = Testnet.nodeName(i);
+      CometHome home = new CometHome(new Home(directory.resolve(name)));
+      home.createKeys();
+      homes.add(home);
+      nodes.add(ports.get(i).describe(name, home.nodeKey()));
+      genesis =
+          genesis.withValidator(new GenesisDocument.Validator(home.validatorKey(), POWER, name));
+    }
+    Manifest manifest = manifest(mnemonics, nodes);
+    for (int i = 0; i < validators.size(); i++) {
+      Testnet.configure(homes.get(i), manifest, i, validators.get(i));
+      genesis.write(homes.get(i).home().genesisJson());
+    }
+    DemoChain.storeKeys(directory, mnemonics);
+    manifest.write(directory);
+  }
+
+  private Manifest manifest(Map<String, Mnemonic> mnemonics, List<Manifest.Node> nodes) {
+    List<Manifest.Account> accounts = new ArrayList<>();
+    for (String name : DemoChain.ACCOUNTS) {
+      Mnemonic mnemonic = requireNonNull(mnemonics.get(name));
+      Address address = mnemonic.derive(HdPath.DEFAULT).address();
+      accounts.add(new Manifest.Account(name, address.toString(), mnemonic.phrase()));
+    }
+    return new Manifest(
+        Manifest.VERSION,
+        chainId,
+        DemoChain.DENOM,
+        Address.PREFIX,
+        HdPath.AGORIC,
+        accounts,
+        nodes,
+        basePort,
+        blockTime.toMillis(),
+        cometbft == null ? null : cometbft.toString());
+  }
+}

@@ -1,0 +1,159 @@
+package org.vatchain.testnet.client;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.protobuf.Message;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.vatchain.app.coins.Coins;
+import org.vatchain.app.coins.GasPrices;
+import org.vatchain.app.crypto.Address;
+import org.vatchain.app.crypto.PrivateKey;
+import org.vatchain.app.proto.auth.BaseAccount;
+import org.vatchain.app.proto.swingset.MsgInstallBundle;
+import org.vatchain.app.proto.swingset.MsgSendChunk;
+import org.vatchain.app.proto.tx.TxBody;
+import org.vatchain.app.proto.tx.TxResponse;
+import org.vatchain.app.proto.v1.MsgCall;
+import org.vatchain.app.proto.v1.MsgDeploy;
+import org.vatchain.app.proto.v1.MsgTerminate;
+import org.vatchain.app.proto.v1.MsgUpgrade;
+import org.vatchain.app.proto.v1.QueryOutcomeResponse;
+import org.vatchain.app.proto.v1.QueryStatusResponse;
+import org.vatchain.app.tx.TxSigner;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.testnet.Poll;
+
+/** Signs and sends one account's transactions, in order, and follows them. Not thread-safe. */
+public final class TxSender {
+  private static final Pattern EXPECTED_SEQUENCE =
+      Pattern.compile("account sequence mismatch, expected ([0-9]{1,18})");
+  private static final int SEQUENCE_RETRIES_MAX = 10;
+
+  private final NodeClient node;
+  private final TxTerms terms;
+  private final TxSigner signer;
+  private final GasPrices gasPrices;
+  private final Coins actionFee;
+  private long sequence;
+
+  public TxSender(NodeClient node, PrivateKey key, TxTerms terms) {
+    QueryStatusResponse status = node.vats().status();
+    if (terms.chainId() != null && !terms.chainId().equals(status.getChainId())) {
+      throw new BadInput(
+          "that node's chain is " + status.getChainId() + ", not " + terms.chainId());
+    }
+    BaseAccount account = node.cosmos().account(key.address());
+    this.node = node;
+    this.terms = terms;
+    this.signer = new TxSigner(key, status.getChainId(), account.getAccountNumber());
+    this.gasPrices =
+        requireNonNullElseGet(
+            terms.gasPrices(), () -> GasPrices.parse(status.getMinimumGasPrices()));
+    this.actionFee = Coins.parse(node.vats().params().getParams().getActionFee());
+    this.sequence = account.getSequence();
+  }
+
+  public Address address() {
+    return signer.key().address();
+  }
+
+  /** Gets a transaction into the node's mempool, and returns its hash. */
+  public String broadcast(Message message) {
+    for (int retries = 0; ; retries++) {
+      try {
+        String hash = broadcastOnce(message);
+        sequence++;
+        return hash;
+      } catch (BadInput refusal) {
+        // The account's sequence in the last block says nothing of its transactions in the mempool.
+        Matcher expected = EXPECTED_SEQUENCE.matcher(String.valueOf(refusal.getMessage()));
+        if (!expected.find() || retries == SEQUENCE_RETRIES_MAX) {
+          throw refusal;
+        }
+        sequence = Long.parseLong(expected.group(1));
+      }
+    }
+  }
+
+  /** Sends a transaction and waits until it has succeeded in a block. */
+  public TxResponse commit(Message message) {
+    String hash = broadcast(message);
+    TxResponse result =
+        Poll.first(terms.patience(), () -> node.cosmos().transaction(hash))
+            .orElseThrow(() -> stillWaiting(hash, "is in no block"))
+            .getTxResponse();
+    if (result.getCode() != 0) {
+      throw new BadInput(
+          "transaction %s failed in block %s: %s"
+              .formatted(hash, result.getHeight(), result.getRawLog()));
+    }
+    return result;
+  }
+
+  /** Waits for the kernel to settle the action that a committed transaction queued. */
+  public QueryOutcomeResponse outcomeOf(TxResponse committed) {
+    String hash = committed.getTxhash();
+    return Poll.first(
+            terms.patience(),
+            () ->
+                node.vats()
+                    .outcome(hash, 0)
+                    .filter(outcome -> outcome.getState() != QueryOutcomeResponse.State.PENDING))
+        .orElseThrow(() -> stillWaiting(hash, "has no outcome"));
+  }
+
+  private String broadcastOnce(Message message) {
+    TxBody body = TxSigner.body(List.of(message), terms.memo());
+    long gas = requireNonNullElseGet(terms.gas(), () -> estimateGas(body));
+    Coins fee = requireNonNullElseGet(terms.fee(), () -> feeFor(gas, message));
+    TxResponse verdict = node.cosmos().broadcast(signer.sign(body, sequence, gas, fee));
+    if (verdict.getCode() != 0) {
+      throw new BadInput("the node refused the transaction: " + verdict.getRawLog());
+    }
+    return verdict.getTxhash();
+  }
+
+  /** Paying a fee takes gas too, so the simulation pays a token one. */
+  private long estimateGas(TxBody body) {
+    long used = node.cosmos().simulate(signer.sign(body, sequence, 0, priceOf(1)));
+    return (long) Math.ceil((double) used * terms.gasAdjustment());
+  }
+
+  private Coins feeFor(long gas, Message message) {
+    Map<String, BigInteger> amounts = new TreeMap<>(priceOf(gas).amounts());
+    if (givesKernelWork(message)) {
+      actionFee.amounts().forEach((denom, least) -> amounts.merge(denom, least, BigInteger::max));
+    }
+    return new Coins(ImmutableSortedMap.copyOf(amounts));
+  }
+
+  /** Any one of the priced denominations pays, so take the first. */
+  private Coins priceOf(long gas) {
+    return gasPrices.feesFor(gas).amounts().entrySet().stream()
+        .findFirst()
+        .map(coin -> Coins.of(coin.getKey(), coin.getValue()))
+        .orElse(Coins.NONE);
+  }
+
+  private static boolean givesKernelWork(Message message) {
+    return message instanceof MsgCall
+        || message instanceof MsgDeploy
+        || message instanceof MsgUpgrade
+        || message instanceof MsgTerminate
+        || message instanceof MsgInstallBundle
+        || message instanceof MsgSendChunk;
+  }
+
+  private LocalFault stillWaiting(String hash, String state) {
+    return new LocalFault(
+        "the transaction %s after %s s, and may yet run; follow it with: vatd query tx %s"
+            .formatted(state, terms.patience().toSeconds(), hash));
+  }
+}
