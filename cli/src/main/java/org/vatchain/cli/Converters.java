@@ -1,0 +1,65 @@
+package org.vatchain.cli;
+
+import com.google.common.base.Strings;
+import com.google.common.net.HostAndPort;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.vatchain.app.coins.Coins;
+import org.vatchain.app.coins.GasPrices;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Hash;
+import org.vatchain.testnet.cometbft.CometKey;
+import org.vatchain.testnet.keys.HdPath;
+import picocli.CommandLine;
+
+/** How arguments become values, so that a malformed one is refused before a command begins. */
+final class Converters {
+  private static final Pattern DURATION =
+      Pattern.compile("([0-9]{1,6}(?:\\.[0-9]{1,3})?)(ms|s|m)?");
+
+  private Converters() {}
+
+  static void register(CommandLine vatd) {
+    add(vatd, Coins.class, Coins::parse);
+    add(vatd, CometKey.class, CometKey::fromBase64);
+    add(vatd, Duration.class, Converters::duration);
+    add(vatd, GasPrices.class, GasPrices::parse);
+    add(vatd, Hash.class, Text::parseHash);
+    add(vatd, HdPath.class, HdPath::new);
+    add(vatd, HostAndPort.class, AppConfig::address);
+  }
+
+  private static <T> void add(CommandLine vatd, Class<T> type, Function<String, T> parser) {
+    vatd.registerConverter(
+        type,
+        text -> {
+          try {
+            return parser.apply(text);
+          } catch (BadInput e) {
+            throw new CommandLine.TypeConversionException(e.getMessage());
+          }
+        });
+  }
+
+  private static Duration duration(String text) {
+    Matcher written = DURATION.matcher(text);
+    if (!written.matches()) {
+      throw new BadInput("a time is written like 500ms, 2s or 1m, not " + Text.quote(text));
+    }
+    long unitMillis =
+        switch (Strings.nullToEmpty(written.group(2))) {
+          case "ms" -> 1;
+          case "m" -> 60_000;
+          default -> 1000;
+        };
+    long millis = Math.round(Double.parseDouble(written.group(1)) * (double) unitMillis);
+    if (millis == 0) {
+      throw new BadInput("a time is at least 1ms");
+    }
+    return Duration.ofMillis(millis);
+  }
+}

@@ -1,0 +1,60 @@
+package org.vatchain.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.crypto.Address;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.terminal.Printable;
+import org.vatchain.testnet.keys.Keyring;
+import picocli.CommandLine.Option;
+
+/** The {@code --home} option: a node's home, or a testnet's directory. Either has a keyring. */
+public final class HomeOption {
+  @Option(
+      names = "--home",
+      paramLabel = "DIR",
+      defaultValue = "${env:VATD_HOME}",
+      description = "The home directory (default: VATD_HOME, or else ~/.vatd).")
+  private @Nullable Path given;
+
+  public Path path() {
+    return given == null ? Path.of(System.getProperty("user.home"), ".vatd") : given;
+  }
+
+  public Home home() {
+    return new Home(path());
+  }
+
+  /** The home, which {@code vatd init} must have made. */
+  public Home initialized() {
+    if (!Files.exists(home().genesisJson())) {
+      throw new BadInput("no node is in " + path() + "; make one with: " + command("init"));
+    }
+    return home();
+  }
+
+  public Keyring keyring() {
+    return new Keyring(path());
+  }
+
+  /** An address in Bech32, or the address of a key in the keyring. */
+  public Address address(String nameOrAddress) {
+    boolean isKey = keyring().names().contains(nameOrAddress);
+    return Address.parse(
+        !isKey && looksLikeAddress(nameOrAddress)
+            ? nameOrAddress
+            : keyring().get(nameOrAddress).address());
+  }
+
+  /** A command to suggest, on this same home. */
+  public String command(String arguments) {
+    return Installation.command(
+        given == null ? arguments : arguments + " --home " + Printable.shellWord(given.toString()));
+  }
+
+  private static boolean looksLikeAddress(String text) {
+    return text.matches("(?i)[a-z]+1[a-z0-9]{20,}");
+  }
+}

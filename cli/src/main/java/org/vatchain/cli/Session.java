@@ -1,0 +1,44 @@
+package org.vatchain.cli;
+
+import java.util.Optional;
+import org.vatchain.app.crypto.Address;
+import org.vatchain.app.crypto.PrivateKey;
+import org.vatchain.cli.terminal.Prompt;
+import org.vatchain.testnet.DemoChain;
+import org.vatchain.testnet.DevAccounts;
+import org.vatchain.testnet.client.NodeClient;
+import org.vatchain.testnet.keys.StoredKey;
+
+/**
+ * A client command's node and keys. On the dev chain, the accounts that it funds are known by name,
+ * whatever the keyring holds.
+ */
+public record Session(NodeClient node, HomeOption home) implements AutoCloseable {
+  public Address address(String nameOrAddress) {
+    return devKey(nameOrAddress)
+        .map(PrivateKey::address)
+        .orElseGet(() -> home.address(nameOrAddress));
+  }
+
+  /** The key to sign with. If it is encrypted, this asks for its passphrase. */
+  public PrivateKey key(String name) {
+    return devKey(name).orElseGet(() -> unlock(name));
+  }
+
+  @Override
+  public void close() {
+    node.close();
+  }
+
+  private PrivateKey unlock(String name) {
+    StoredKey stored = home.keyring().get(name);
+    return new PrivateKey(stored.unlock(() -> Prompt.secret("the passphrase of " + name)).array());
+  }
+
+  private Optional<PrivateKey> devKey(String name) {
+    boolean applies =
+        DemoChain.ACCOUNTS.contains(name)
+            && node.vats().status().getChainId().equals(DevAccounts.CHAIN_ID);
+    return applies ? Optional.of(DevAccounts.key(name)) : Optional.empty();
+  }
+}

@@ -1,0 +1,115 @@
+package org.vatchain.cli;
+
+import java.util.List;
+import org.vatchain.app.chain.Version;
+import org.vatchain.cli.code.BundleCommand;
+import org.vatchain.cli.genesis.GenesisCommand;
+import org.vatchain.cli.keys.KeysCommand;
+import org.vatchain.cli.node.CometCommand;
+import org.vatchain.cli.node.DevCommand;
+import org.vatchain.cli.node.InitCommand;
+import org.vatchain.cli.node.RunCommand;
+import org.vatchain.cli.node.StartCommand;
+import org.vatchain.cli.query.QueryCommand;
+import org.vatchain.cli.query.StatusCommand;
+import org.vatchain.cli.terminal.Logging;
+import org.vatchain.cli.testnet.TestnetCommand;
+import org.vatchain.cli.tx.TxCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. A failure is one line on stderr: exit status 2 for usage, and 1 otherwise. */
+@Command(
+    name = "vatd",
+    description = "Vatchain: a Cosmos chain that runs its contracts in parallel.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  vatd dev",
+      "  vatd tx call counter increment 5 --from alice",
+      "  vatd testnet up --validators 4 --home net"
+    })
+public final class Vatd {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DevCommand.class,
+          RunCommand.class,
+          BundleCommand.class,
+          TxCommand.class,
+          QueryCommand.class,
+          StatusCommand.class,
+          KeysCommand.class,
+          InitCommand.class,
+          GenesisCommand.class,
+          StartCommand.class,
+          CometCommand.class,
+          TestnetCommand.class,
+          CompletionCommand.class);
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      order = 1002,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Print the version.")
+  boolean version;
+
+  public static void main(String[] arguments) {
+    System.exit(execute(arguments));
+  }
+
+  /** Runs one command, and returns its exit status. */
+  public static int execute(String... arguments) {
+    CommandLine vatd = new CommandLine(new Vatd());
+    vatd.getCommandSpec().version(Version.NAME + " " + Version.RELEASE);
+    commandsFor(arguments).forEach(vatd::addSubcommand);
+    Converters.register(vatd);
+    return vatd.setCaseInsensitiveEnumValuesAllowed(true)
+        // An argument for a vat may well begin with @.
+        .setExpandAtFiles(false)
+        .setUsageHelpWidth(100)
+        .setUsageHelpLongOptionsMaxWidth(32)
+        .setParameterExceptionHandler((error, _arguments) -> Failures.usage(error))
+        .setExecutionExceptionHandler((error, _command, _parsed) -> Failures.report(error))
+        .execute(arguments);
+  }
+
+  @Option(
+      names = {"--log-level", "--log_level"},
+      paramLabel = "LEVEL",
+      scope = ScopeType.INHERIT,
+      order = 1000,
+      description = "error, warn, info (the default) or debug.")
+  void setLogLevel(Logging.Verbosity verbosity) {
+    Logging.setVerbosity(verbosity);
+  }
+
+  @Option(
+      names = {"--log-format", "--log_format"},
+      paramLabel = "text|json",
+      scope = ScopeType.INHERIT,
+      order = 1001,
+      description = "How logs are written, on stderr.")
+  void setLogFormat(Logging.Format format) {
+    Logging.setFormat(format);
+  }
+
+  /** Reading every command's annotations would be most of the time that a query takes. */
+  private static List<Class<?>> commandsFor(String[] arguments) {
+    String first = arguments.length == 0 ? "" : arguments[0];
+    for (Class<?> command : COMMANDS) {
+      if (command.getAnnotation(Command.class).name().equals(first)
+          && command != CompletionCommand.class) {
+        return List.of(command);
+      }
+    }
+    return COMMANDS;
+  }
+}

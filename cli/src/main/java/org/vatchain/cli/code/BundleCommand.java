@@ -1,0 +1,52 @@
+package org.vatchain.cli.code;
+
+import com.google.common.base.Ascii;
+import com.google.common.io.MoreFiles;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.text.Json;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.testnet.files.HomeFiles;
+import org.vatchain.worker.bundle.Bundle;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code vatd bundle}. */
+@Command(
+    name = "bundle",
+    description = "Pack a JavaScript vat and its imports into one file. Needs Node.js.",
+    footerHeading = "%nExample:%n",
+    footer = "  vatd bundle counter.js --out counter.json")
+public final class BundleCommand implements Runnable {
+  @Parameters(paramLabel = "SOURCE", description = "The module that exports buildRootObject.")
+  private Path source;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Where to write it (default: bundle-NAME.json, here).")
+  private @Nullable Path out;
+
+  @Mixin private Output output;
+
+  @Override
+  public void run() {
+    Bundle bundle = VatCode.bundleOf(source);
+    Path file =
+        out == null
+            ? Path.of("bundle-" + MoreFiles.getNameWithoutExtension(source) + ".json")
+            : out;
+    if (!Ascii.equalsIgnoreCase(MoreFiles.getFileExtension(file), "json")) {
+      throw new BadInput("a bundle's file must end in .json, which " + file + " does not");
+    }
+    HomeFiles.write(file, bundle.json().text());
+    output.print(
+        Json.object()
+            .put("file", file.toString())
+            .put("bundleId", bundle.id())
+            .put("bytes", bundle.json().size()));
+  }
+}

@@ -1,0 +1,24 @@
+package org.vatchain.cli.code;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.BadInput;
+import picocli.CommandLine.Option;
+
+/** The {@code --parameters} that a vat starts with. */
+public final class ParametersOption {
+  @Option(
+      names = "--parameters",
+      paramLabel = "JSON",
+      description = "An object for the vat's buildRootObject (default: {}).")
+  private String given = "{}";
+
+  public String json() {
+    JsonNode parameters = Json.parse("--parameters", given);
+    if (!parameters.isObject()) {
+      throw new BadInput("--parameters must be a JSON object, not " + Text.quote(given));
+    }
+    return parameters.toString();
+  }
+}

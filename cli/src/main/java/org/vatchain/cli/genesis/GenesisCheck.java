@@ -1,0 +1,50 @@
+package org.vatchain.cli.genesis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.genesis.Genesis;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.TextFiles;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cli.Workspace;
+import org.vatchain.cli.node.ScratchChain;
+import org.vatchain.testnet.cometbft.GenesisDocument;
+
+/** Checks a genesis as far as one machine can: by making the chain's first block from it. */
+final class GenesisCheck {
+  private static final Logger log = LoggerFactory.getLogger(GenesisCheck.class);
+
+  private GenesisCheck() {}
+
+  /** Returns a summary, for operators to compare. */
+  static ObjectNode run(Path file) {
+    GenesisDocument document = GenesisDocument.read(file);
+    document.requireValidators();
+    Genesis state = document.appState();
+    if (state.accounts().stream()
+        .noneMatch(account -> account.address().equals(state.authority()))) {
+      log.warn("the authority has no account, so it cannot pay for a transaction");
+    }
+    makeFirstBlock(document);
+    return Json.object()
+        .put("chainId", document.chainId())
+        .put("authority", state.authority().toString())
+        .put("validators", document.validators().size())
+        .put("accounts", state.accounts().size())
+        .put("vats", state.vats().size())
+        .put("sha256", Hash.of(TextFiles.read(file).getBytes(UTF_8)).hex());
+  }
+
+  private static void makeFirstBlock(GenesisDocument document) {
+    try (Workspace scratch = Workspace.createTemporary()) {
+      Home home = new Home(scratch.path());
+      document.write(home.genesisJson());
+      ScratchChain.start(home).close();
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package org.vatchain.cli.genesis;
+
+import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.coins.Coins;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.genesis.Genesis;
+import org.vatchain.app.text.Json;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.HomeOption;
+import org.vatchain.cli.code.ParametersOption;
+import org.vatchain.cli.code.VatCode;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.kernel.api.Code;
+import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.testnet.DemoChain;
+import org.vatchain.testnet.cometbft.CometHome;
+import org.vatchain.testnet.cometbft.CometKey;
+import org.vatchain.testnet.cometbft.GenesisDocument;
+import org.vatchain.worker.bundle.Bundle;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code vatd genesis}. */
+@Command(
+    name = "genesis",
+    description = "Edit and check a home's genesis.json, before the chain starts.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  vatd genesis add-account alice 1000000000ubld",
+      "  vatd genesis set-authority alice",
+      "  vatd genesis add-validator \"$(vatd comet show-validator --home b)\" --name b",
+      "  vatd genesis add-vat greeter greeter.js",
+      "  vatd genesis validate"
+    })
+public final class GenesisCommand {
+  private static final String AN_ADDRESS = "An address, or a key's name.";
+
+  @Command(name = "add-account", description = "Add an account with a balance.")
+  void addAccount(
+      @Parameters(paramLabel = "ACCOUNT", description = AN_ADDRESS) String account,
+      @Parameters(paramLabel = "COINS", description = "Such as 1000000000ubld.") Coins coins,
+      @Mixin HomeOption home) {
+    editState(home, state -> state.withAccount(home.address(account), coins));
+  }
+
+  @Command(name = "set-authority", description = "Say who governs the chain and deploys code.")
+  void setAuthority(
+      @Parameters(paramLabel = "ACCOUNT", description = AN_ADDRESS) String account,
+      @Mixin HomeOption home) {
+    editState(
+        home,
+        state ->
+            Genesis.fromJson(state.toJson().put("authority", home.address(account).toString())));
+  }
+
+  @Command(name = "set-params", description = "Change some parameters, and keep the rest.")
+  void setParams(
+      @Parameters(paramLabel = "JSON", description = "Such as {\"lanes\": 8}.") String changes,
+      @Mixin HomeOption home) {
+    editState(
+        home, state -> state.withParams(state.params().with(Json.parse("the changes", changes))));
+  }
+
+  @Command(name = "add-validator", description = "Add a validator.")
+  void addValidator(
+      @Parameters(paramLabel = "KEY", description = "From: vatd comet show-validator.")
+          CometKey key,
+      @Option(
+              names = "--power",
+              paramLabel = "N",
+              defaultValue = "10",
+              description = "Its voting power (default: ${DEFAULT-VALUE}).")
+          long power,
+      @Option(names = "--name", paramLabel = "NAME", defaultValue = "", description = "A label.")
+          String name,
+      @Mixin HomeOption home) {
+    edit(home, genesis -> genesis.withValidator(new GenesisDocument.Validator(key, power, name)));
+  }
+
+  @Command(name = "add-vat", description = "Add a vat that runs from the first block.")
+  void addVat(
+      @Parameters(paramLabel = "NAME") String name,
+      @Parameters(
+              paramLabel = "CODE",
+              description = "A JavaScript source, a bundle (.json), or java:NAME.")
+          String source,
+      @Mixin ParametersOption parameters,
+      @Option(names = "--critical", description = "Halt the chain rather than end this vat.")
+          boolean critical,
+      @Option(names = "--no-history", description = "Save space, and rule out replay upgrades.")
+          boolean noHistory,
+      @Option(
+              names = "--bootstrap",
+              description = "Call its bootstrap(vats, devices) at the start.")
+          boolean bootstrap,
+      @Mixin HomeOption home) {
+    VatCode given = VatCode.parse(source);
+    Code code = given.bundle().isPresent() ? new Code.JavaScript(name) : given.code();
+    VatSpec vat = new VatSpec(name, code, parameters.json(), true, critical, !noHistory);
+    editState(
+        home,
+        state -> {
+          Genesis bundled = given.bundle().map(it -> withBundle(state, name, it)).orElse(state);
+          return bootstrap ? bundled.withVat(vat).withBootstrap(name) : bundled.withVat(vat);
+        });
+  }
+
+  @Command(
+      name = "add-bundle",
+      description = "Add code that vats can start by name, through vatAdmin.")
+  void addBundle(
+      @Parameters(paramLabel = "NAME") String name,
+      @Parameters(paramLabel = "FILE", description = "A JavaScript source, or a bundle (.json).")
+          Path file,
+      @Mixin HomeOption home) {
+    editState(home, state -> withBundle(state, name, VatCode.bundleOf(file)));
+  }
+
+  @Command(name = "add-examples", description = "Add the example vats that the dev chain runs.")
+  void addExamples(@Mixin HomeOption home) {
+    editState(home, DemoChain::withExamples);
+  }
+
+  @Command(description = "Check the genesis, starting its vats in a scratch directory.")
+  void validate(
+      @Parameters(paramLabel = "FILE", arity = "0..1", description = "Default: the home's.")
+          @Nullable Path given,
+      @Mixin HomeOption home,
+      @Mixin Output output) {
+    Path file = given == null ? home.initialized().genesisJson() : given;
+    output.print(GenesisCheck.run(file));
+  }
+
+  private static Genesis withBundle(Genesis state, String name, Bundle bundle) {
+    return state.withBundle(name, Json.parse("the bundle", bundle.json().text()));
+  }
+
+  private static void editState(HomeOption home, UnaryOperator<Genesis> change) {
+    edit(home, genesis -> genesis.withAppState(change.apply(genesis.appState())));
+  }
+
+  private static void edit(HomeOption option, UnaryOperator<GenesisDocument> change) {
+    Home home = option.initialized();
+    // CometBFT keeps the genesis that it first saw, and would ignore the change.
+    if (new CometHome(home).hasStarted()) {
+      throw new BadInput("the node in " + home.root() + " has started, so its genesis is fixed");
+    }
+    change.apply(GenesisDocument.read(home.genesisJson())).write(home.genesisJson());
+  }
+}

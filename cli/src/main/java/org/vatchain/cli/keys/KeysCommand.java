@@ -1,0 +1,146 @@
+package org.vatchain.cli.keys;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.TextFiles;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cli.HomeOption;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.terminal.Prompt;
+import org.vatchain.cli.terminal.Table;
+import org.vatchain.testnet.files.HomeFiles;
+import org.vatchain.testnet.keys.HdPath;
+import org.vatchain.testnet.keys.Keyring;
+import org.vatchain.testnet.keys.Mnemonic;
+import org.vatchain.testnet.keys.StoredKey;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code vatd keys}. */
+@Command(
+    name = "keys",
+    description = "Keep account keys, encrypted unless told otherwise.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  vatd keys add alice",
+      "  vatd keys add alice --recover",
+      "  vatd keys show alice --address",
+      "  vatd keys export alice > alice.json",
+      "",
+      "Passphrases and mnemonics are asked for, or read a line each from a pipe."
+    })
+public final class KeysCommand {
+  @Command(description = "Make a key and show its mnemonic, or recover one from a mnemonic.")
+  void add(
+      @Parameters(paramLabel = "NAME") String name,
+      @Option(names = "--recover", description = "Ask for an existing mnemonic.") boolean recover,
+      @Option(
+              names = "--hd-path",
+              paramLabel = "PATH",
+              defaultValue = HdPath.AGORIC,
+              description = "Which of the mnemonic's keys (default: ${DEFAULT-VALUE}).")
+          HdPath path,
+      @Mixin BackendOption backend,
+      @Mixin HomeOption home,
+      @Mixin Output output) {
+    home.keyring().checkFree(name);
+    Mnemonic mnemonic =
+        recover ? Mnemonic.parse(Prompt.secret("the mnemonic")) : Mnemonic.generate();
+    StoredKey key = backend.store(name, mnemonic.secret(path));
+    home.keyring().add(name, key);
+
+    ObjectNode json = describe(name, key);
+    if (!recover) {
+      json.put("mnemonic", mnemonic.phrase());
+      System.err.println("Write the mnemonic down: it recovers the key, and is not shown again.");
+    }
+    output.print(json);
+  }
+
+  @Command(description = "List the keys.")
+  void list(@Mixin HomeOption home, @Mixin Output output) {
+    Keyring keyring = home.keyring();
+    ArrayNode json = Json.array();
+    Table table = new Table("NAME", "ADDRESS", "STORED");
+    for (String name : keyring.names()) {
+      StoredKey key = keyring.get(name);
+      json.add(describe(name, key));
+      table.add(name, key.address(), key.encrypted() ? "encrypted" : "plain");
+    }
+    output.print(json, table);
+  }
+
+  @Command(description = "Show a key's address.")
+  void show(
+      @Parameters(paramLabel = "NAME") String name,
+      @Option(
+              names = {"-a", "--address"},
+              description = "Print the address alone.")
+          boolean addressOnly,
+      @Mixin HomeOption home,
+      @Mixin Output output) {
+    ObjectNode json = describe(name, home.keyring().get(name));
+    output.print(addressOnly ? json.path("address") : json);
+  }
+
+  @Command(description = "Print a key under a passphrase, for import elsewhere.")
+  void export(
+      @Parameters(paramLabel = "NAME") String name,
+      @Option(names = "--unarmored-hex", description = "Print the bare private key instead.")
+          boolean bare,
+      @Mixin HomeOption home) {
+    StoredKey stored = home.keyring().get(name);
+    Bytes key = stored.unlock(() -> Prompt.secret("the passphrase of " + name));
+    if (bare) {
+      System.out.println(StoredKey.plain(key).secret());
+    } else {
+      System.out.print(
+          HomeFiles.toJson(
+              stored.encrypted() ? stored : StoredKey.encrypted(key, Prompt.newPassphrase(name))));
+    }
+  }
+
+  @Command(name = "import", description = "Add a key from an export, or from a file of hex digits.")
+  void importKey(
+      @Parameters(paramLabel = "NAME") String name,
+      @Parameters(paramLabel = "FILE") Path file,
+      @Mixin BackendOption backend,
+      @Mixin HomeOption home,
+      @Mixin Output output) {
+    home.keyring().checkFree(name);
+    String text = TextFiles.read(file).strip();
+    Bytes key =
+        text.startsWith("{")
+            ? StoredKey.read(file).unlock(() -> Prompt.secret("the passphrase of " + file))
+            : StoredKey.parseHex(text);
+    StoredKey stored = backend.store(name, key);
+    home.keyring().add(name, stored);
+    output.print(describe(name, stored));
+  }
+
+  @Command(description = "Remove a key. Only its mnemonic or an export brings it back.")
+  void delete(
+      @Parameters(paramLabel = "NAME") String name,
+      @Option(
+              names = {"-y", "--yes"},
+              description = "Confirm the deletion.")
+          boolean confirmed,
+      @Mixin HomeOption home) {
+    if (!confirmed) {
+      throw new BadInput("deleting " + home.keyring().get(name) + " is for good; add --yes");
+    }
+    home.keyring().delete(name);
+  }
+
+  private static ObjectNode describe(String name, StoredKey key) {
+    return Json.object()
+        .put("name", name)
+        .put("address", key.address())
+        .put("encrypted", key.encrypted());
+  }
+}

@@ -1,0 +1,26 @@
+package org.vatchain.cli.node;
+
+import org.vatchain.cli.HomeOption;
+import org.vatchain.testnet.cometbft.CometBinary;
+import org.vatchain.testnet.cometbft.CometHome;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code vatd comet}. */
+@Command(name = "comet", description = "Show a node's CometBFT identity, or install CometBFT.")
+public final class CometCommand {
+  @Command(name = "show-node-id", description = "Print the ID by which peers know this node.")
+  void showNodeId(@Mixin HomeOption home) {
+    System.out.println(new CometHome(home.initialized()).nodeKey().nodeId());
+  }
+
+  @Command(name = "show-validator", description = "Print the public key that it signs blocks with.")
+  void showValidator(@Mixin HomeOption home) {
+    System.out.println(new CometHome(home.initialized()).validatorKey().base64());
+  }
+
+  @Command(description = "Install the pinned CometBFT if need be, and print its path. Needs Go.")
+  void install() {
+    System.out.println(CometBinary.pinned().executable());
+  }
+}

@@ -1,0 +1,81 @@
+package org.vatchain.cli.node;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.node.Node;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.Workspace;
+import org.vatchain.cli.terminal.Logging;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.testnet.DemoChain;
+import org.vatchain.testnet.DevAccounts;
+import org.vatchain.testnet.Testnet;
+import org.vatchain.testnet.cometbft.GenesisDocument;
+import org.vatchain.testnet.keys.Mnemonic;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code vatd dev}. */
+@Command(
+    name = "dev",
+    description = "Run a one-process chain, with funded accounts and the example vats.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  vatd dev", "  vatd dev --home my-chain --grpc-address 127.0.0.1:9190"})
+public final class DevCommand implements Runnable {
+  @Option(
+      names = "--home",
+      paramLabel = "DIR",
+      description = "Keep the chain here. Without it, every start is a new chain.")
+  private @Nullable Path given;
+
+  @Option(
+      names = "--block-time",
+      paramLabel = "TIME",
+      description =
+          "The longest time between blocks (default: 1s). A transaction makes one at once.")
+  private Duration blockTime = Duration.ofSeconds(1);
+
+  @Mixin private ApiFlags api;
+  @Mixin private KernelFlags kernel;
+  @Mixin private Output output;
+
+  @Override
+  public void run() {
+    // A line each second would soon scroll the welcome away.
+    Logging.quietenBlocks();
+    try (StopSignal signal = new StopSignal();
+        Workspace workspace = Workspace.givenOrTemporary(given)) {
+      Home home = prepare(workspace.path());
+      AppConfig config = kernel.applyTo(api.applyTo(AppConfig.read(home.appToml())));
+      try (Node node = Node.startDev(home, config, blockTime)) {
+        new DevWelcome(node, config, workspace).print(output);
+        signal.awaitOr(node.stopped());
+      }
+    }
+  }
+
+  /** Makes a dev chain's home, unless the directory is one already. */
+  public static Home prepare(Path directory) {
+    Home home = new Home(directory);
+    if (Files.exists(home.configToml()) || Testnet.existsIn(directory)) {
+      // Blocks of the dev chain's making would ruin a real node's state.
+      throw new BadInput(directory + " belongs to a CometBFT node; give vatd dev another home");
+    }
+    if (!Files.exists(home.appToml())) {
+      AppConfig.DEFAULT.write(home.appToml());
+    }
+    if (!Files.exists(home.genesisJson())) {
+      Map<String, Mnemonic> mnemonics = DevAccounts.mnemonics();
+      DemoChain.storeKeys(directory, mnemonics);
+      GenesisDocument.create(DevAccounts.CHAIN_ID, DemoChain.genesis(mnemonics.values()))
+          .write(home.genesisJson());
+    }
+    return home;
+  }
+}

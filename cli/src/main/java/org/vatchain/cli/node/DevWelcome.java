@@ -1,0 +1,79 @@
+package org.vatchain.cli.node;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.net.HostAndPort;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.node.Node;
+import org.vatchain.app.proto.v1.Vat;
+import org.vatchain.app.text.Json;
+import org.vatchain.cli.Installation;
+import org.vatchain.cli.NodeOption;
+import org.vatchain.cli.Workspace;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.terminal.ProtoJson;
+import org.vatchain.cli.terminal.Table;
+import org.vatchain.testnet.DemoChain;
+import org.vatchain.testnet.DevAccounts;
+import org.vatchain.testnet.client.NodeClient;
+
+/** What a dev chain says once it runs: what is there, and what to type next. */
+record DevWelcome(Node node, AppConfig config, Workspace workspace) {
+  private static final List<String> NEXT =
+      List.of(
+          "tx call counter increment 5 --from alice",
+          "tx call token claim --from bob",
+          "query vats",
+          "query app-hash");
+
+  void print(Output output) {
+    HostAndPort grpc = NodeClient.reachable(node.address(AppConfig.GRPC_ADDRESS));
+    ObjectNode json = Json.object().put("grpc", grpc.toString());
+    Table table = new Table("gRPC", grpc);
+    if (config.get(AppConfig.API_ENABLE)) {
+      String api = "http://" + NodeClient.reachable(node.address(AppConfig.API_ADDRESS));
+      json.put("api", api);
+      table.add("REST", api);
+    }
+    json.put("home", workspace.path().toString());
+    table.add(
+        "State",
+        workspace.temporary() ? "thrown away on stopping; --home DIR keeps it" : workspace.path());
+
+    try (NodeClient client = NodeClient.connect(grpc)) {
+      List<String> vats =
+          client.vats().all().stream().filter(Vat::getPublished).map(Vat::getName).toList();
+      json.put("chainId", client.vats().status().getChainId()).set("vats", ProtoJson.ofAll(vats));
+      table.add("Vats", String.join(", ", vats));
+    }
+    ArrayNode accounts = json.putArray("accounts");
+    for (String name : DemoChain.ACCOUNTS) {
+      String address = DevAccounts.key(name).address().toString();
+      table.add(accounts.isEmpty() ? "Accounts" : "", address + " is " + name);
+      accounts.addObject().put("name", name).put("address", address);
+    }
+    output.print(
+        json,
+        """
+        The dev chain is running. Ctrl-C stops it.
+
+        %s
+
+        In another terminal, try:
+
+        %s
+
+        What the vats log appears below.
+        """
+            .formatted(table.toString().indent(2).stripTrailing(), commands(grpc)));
+  }
+
+  private static String commands(HostAndPort grpc) {
+    String where = NodeOption.isDefault(grpc) ? "" : " --grpc " + grpc;
+    return NEXT.stream()
+        .map(command -> "  " + Installation.command(command + where))
+        .collect(Collectors.joining("\n"));
+  }
+}

@@ -1,0 +1,51 @@
+package org.vatchain.cli.query;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import org.vatchain.app.proto.v1.QueryConsoleResponse;
+import org.vatchain.cli.NodeOption;
+import org.vatchain.cli.Session;
+import org.vatchain.cli.terminal.Outcomes;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.terminal.ProtoJson;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code vatd query console}. */
+@Command(name = "console", description = "What vats have logged lately, as this node saw it.")
+final class ConsoleQuery implements Runnable {
+  private static final Duration FOLLOW_INTERVAL = Duration.ofMillis(300);
+
+  @Parameters(paramLabel = "VAT", arity = "0..1", description = "A name or id (default: all).")
+  private String vat = "";
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Keep printing lines as they come.")
+  private boolean follows;
+
+  @Mixin private NodeOption node;
+  @Mixin private Output output;
+
+  @Override
+  public void run() {
+    try (Session session = node.open()) {
+      long last = printAfter(0, session);
+      while (follows && !System.out.checkError()) {
+        Uninterruptibles.sleepUninterruptibly(FOLLOW_INTERVAL);
+        last = printAfter(last, session);
+      }
+    }
+  }
+
+  /** Returns the sequence number of the last line so far. */
+  private long printAfter(long sequence, Session session) {
+    for (QueryConsoleResponse.Line line : session.node().vats().console(vat, sequence)) {
+      output.print(ProtoJson.of(line), line.getHeight() + " " + Outcomes.consoleLine(line));
+      sequence = line.getSequence();
+    }
+    return sequence;
+  }
+}

@@ -1,0 +1,164 @@
+package org.vatchain.cli.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.vatchain.app.genesis.ChainParams;
+import org.vatchain.app.proto.auth.BaseAccount;
+import org.vatchain.app.proto.v1.Bundle;
+import org.vatchain.app.proto.v1.QueryParamsResponse;
+import org.vatchain.app.proto.v1.Vat;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cli.terminal.ProtoJson;
+import org.vatchain.cli.terminal.Table;
+import org.vatchain.kernel.api.Report;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code vatd query}. */
+@Command(
+    name = "query",
+    aliases = "q",
+    description = "Ask a node about the chain.",
+    subcommands = {BankQueries.class, VstorageQueries.class, ConsoleQuery.class, TxQuery.class},
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  vatd query vats",
+      "  vatd query app-hash --height 12 --output json",
+      "  vatd query bank balances alice",
+      "  vatd query vstorage data published.guestbook --prove",
+      "  vatd query console counter --follow"
+    })
+public final class QueryCommand {
+  @Command(
+      name = "app-hash",
+      description = "The hash in header H+1, with the kernel's and each vat's hash under it.")
+  void appHash(@Mixin QueryOptions options) {
+    options.ask(it -> it.output().print(ProtoJson.of(it.node().vats().appHash(it.height()))));
+  }
+
+  @Command(description = "The living vats, and their queues.")
+  void vats(@Mixin QueryOptions options) {
+    options.ask(
+        it -> {
+          List<Vat> vats = it.node().vats().all();
+          Table table =
+              new Table("ID", "NAME", "WORKER", "CALLABLE", "STEP", "QUEUED", "COMPUTRONS", "HASH");
+          for (Vat vat : vats) {
+            table.add(
+                vat.getId(),
+                vat.getName(),
+                vat.getWorkerVersion(),
+                vat.getPublished() ? "yes" : "no",
+                vat.getStep(),
+                vat.getInputQueueLength() + vat.getOutputQueueLength(),
+                vat.getComputrons(),
+                Ascii.truncate(vat.getHash(), 12, ""));
+          }
+          it.output().print(ProtoJson.ofAll(vats), table);
+        });
+  }
+
+  @Command(description = "One vat.")
+  void vat(
+      @Parameters(paramLabel = "VAT", description = "Its name or id.") String vat,
+      @Mixin ProofOptions proof,
+      @Mixin QueryOptions options) {
+    options.ask(
+        it ->
+            proof.answer(
+                it,
+                node -> ProtoJson.of(node.vats().get(vat)),
+                state -> state.vat(vat).map(QueryCommand::describe).orElseGet(() -> absent(vat))));
+  }
+
+  @Command(description = "The installed bundles.")
+  void bundles(@Mixin QueryOptions options) {
+    options.ask(
+        it -> {
+          List<Bundle> bundles = it.node().vats().bundles();
+          Table table = new Table("SINCE", "ID");
+          bundles.forEach(bundle -> table.add(bundle.getInstalledHeight(), bundle.getId()));
+          it.output().print(ProtoJson.ofAll(bundles), table);
+        });
+  }
+
+  @Command(description = "An account's number and sequence.")
+  void account(
+      @Parameters(paramLabel = "ACCOUNT", description = "An address, or a key's name.") String name,
+      @Mixin QueryOptions options) {
+    options.ask(
+        it -> {
+          BaseAccount account = it.node().cosmos().account(it.session().address(name));
+          it.output().print(ProtoJson.of(account.toBuilder().clearPubKey().build()));
+        });
+  }
+
+  @Command(description = "The authority, and the parameters that it may change.")
+  void params(@Mixin QueryOptions options) {
+    options.ask(
+        it -> {
+          QueryParamsResponse answer = it.node().vats().params();
+          ObjectNode json = Json.object().put("authority", answer.getAuthority());
+          it.output().print(json.set("params", ChainParams.fromProto(answer.getParams()).toJson()));
+        });
+  }
+
+  @Command(description = "The validators.")
+  void validators(@Mixin QueryOptions options) {
+    options.ask(
+        it -> {
+          ArrayNode validators = ProtoJson.ofAll(it.node().vats().validators());
+          Table table = new Table("NAME", "POWER", "KEY");
+          for (JsonNode one : validators) {
+            table.add(one.path("name").asText(), one.path("power"), one.path("pubKey").asText());
+          }
+          it.output().print(validators, table);
+        });
+  }
+
+  @Command(description = "Any key of one of the host's stores, as bytes.")
+  void store(
+      @Parameters(paramLabel = "STORE", description = "Such as acc, bank or swingset.")
+          String store,
+      @Parameters(paramLabel = "KEY", description = "Text, or hex digits after 0x.") String written,
+      @Mixin ProofOptions proof,
+      @Mixin QueryOptions options) {
+    Bytes key =
+        written.matches("0x(\\p{XDigit}{2})+")
+            ? Bytes.wrap(HexFormat.of().parseHex(written.substring(2)))
+            : Bytes.of(written);
+    options.ask(
+        it ->
+            proof.answer(
+                it,
+                node -> entry(key, node.cosmos().storeValue(store, key, it.height())),
+                state -> entry(key, state.read(store, key))));
+  }
+
+  private static ObjectNode describe(Report.VatChanged vat) {
+    return Json.object()
+        .put("id", vat.id().toString())
+        .put("name", vat.name())
+        .put("workerVersion", vat.workerVersion())
+        .put("incarnation", vat.incarnation())
+        .put("step", vat.step())
+        .put("hash", Text.hex(vat.hash()))
+        .put("computrons", vat.computrons());
+  }
+
+  private static ObjectNode absent(String vat) {
+    return Json.object().put("absent", vat);
+  }
+
+  private static ObjectNode entry(Bytes key, Optional<Bytes> value) {
+    return Json.object().put("key", key.hex()).put("value", value.map(Bytes::hex).orElse(null));
+  }
+}

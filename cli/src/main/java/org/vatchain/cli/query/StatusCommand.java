@@ -1,0 +1,22 @@
+package org.vatchain.cli.query;
+
+import org.vatchain.cli.NodeOption;
+import org.vatchain.cli.Session;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.terminal.ProtoJson;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code vatd status}. */
+@Command(name = "status", description = "Show a node's height, app hash and queues.")
+public final class StatusCommand implements Runnable {
+  @Mixin private NodeOption node;
+  @Mixin private Output output;
+
+  @Override
+  public void run() {
+    try (Session session = node.open()) {
+      output.print(ProtoJson.of(session.node().vats().status()));
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package org.vatchain.cli.query;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.Any;
+import java.util.Optional;
+import org.vatchain.app.proto.tx.GetTxResponse;
+import org.vatchain.app.proto.tx.TxResponse;
+import org.vatchain.app.proto.v1.QueryOutcomeResponse;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cli.NodeOption;
+import org.vatchain.cli.Session;
+import org.vatchain.cli.terminal.Outcomes;
+import org.vatchain.cli.terminal.Output;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code vatd query tx}. */
+@Command(name = "tx", description = "A transaction's result, and the outcome of each message.")
+final class TxQuery implements Runnable {
+  @Parameters(paramLabel = "HASH")
+  private Hash hash;
+
+  @Mixin private NodeOption node;
+  @Mixin private Output output;
+
+  @Override
+  public void run() {
+    try (Session session = node.open()) {
+      GetTxResponse found =
+          session
+              .node()
+              .cosmos()
+              .transaction(Text.hex(hash))
+              .orElseThrow(() -> new BadInput("no block on this node has " + Text.hex(hash)));
+      TxResponse result = found.getTxResponse();
+      ObjectNode json =
+          Json.object()
+              .put("txHash", result.getTxhash())
+              .put("height", result.getHeight())
+              .put("code", result.getCode())
+              .put("log", result.getRawLog())
+              .put("gasUsed", result.getGasUsed())
+              .put("memo", found.getTx().getBody().getMemo());
+      ArrayNode messages = json.putArray("messages");
+      for (Any message : found.getTx().getBody().getMessagesList()) {
+        Optional<QueryOutcomeResponse> outcome =
+            session.node().vats().outcome(result.getTxhash(), messages.size());
+        ObjectNode entry = messages.addObject().put("type", message.getTypeUrl());
+        outcome.map(Outcomes::toJson).ifPresent(entry::setAll);
+      }
+      output.print(json);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package org.vatchain.cli.tx;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.protobuf.ByteString;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.genesis.ChainParams;
+import org.vatchain.app.proto.v1.MsgSetAuthority;
+import org.vatchain.app.proto.v1.MsgSetValidator;
+import org.vatchain.app.proto.v1.MsgUpdateParams;
+import org.vatchain.app.proto.v1.QueryValidatorsResponse.Validator;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.testnet.cometbft.CometKey;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code vatd tx authority}: the transactions that govern the chain. */
+@Command(
+    name = "authority",
+    description = "Govern the chain: its validators, its parameters, and the authority itself.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  vatd tx authority set-validator \"$(vatd comet show-validator)\" --from authority",
+      "  vatd tx authority set-params '{\"lanes\": 8}' --from authority"
+    })
+final class AuthorityCommand {
+  @Command(name = "set-validator", description = "Add a validator, or change its power.")
+  void setValidator(
+      @Parameters(paramLabel = "KEY", description = "From: vatd comet show-validator.")
+          CometKey key,
+      @Option(
+              names = "--power",
+              paramLabel = "N",
+              defaultValue = "10",
+              description = "Its voting power (default: ${DEFAULT-VALUE}).")
+          long power,
+      @Option(names = "--name", paramLabel = "NAME", description = "A label for it.")
+          @Nullable String name,
+      @Mixin TxOptions options) {
+    options.transact(
+        tx -> {
+          String present =
+              matching(key.base64(), tx).stream().map(Validator::getName).findFirst().orElse("");
+          tx.send(update(tx, key, power).setName(requireNonNullElse(name, present)).build());
+        });
+  }
+
+  @Command(name = "remove-validator", description = "Take a validator out of the set.")
+  void removeValidator(
+      @Parameters(paramLabel = "VALIDATOR", description = "Its name, or its key.") String validator,
+      @Mixin TxOptions options) {
+    options.transact(
+        tx -> {
+          List<Validator> found = matching(validator, tx);
+          if (found.size() != 1) {
+            throw new BadInput(
+                "%s validators match %s; see: vatd query validators"
+                    .formatted(found.isEmpty() ? "no" : found.size(), Text.quote(validator)));
+          }
+          tx.send(update(tx, keyOf(found.get(0)), 0).build());
+        });
+  }
+
+  @Command(name = "set-params", description = "Change some parameters, and keep the rest.")
+  void setParams(
+      @Parameters(paramLabel = "JSON", description = "The changes, named as in: vatd query params.")
+          String changes,
+      @Mixin TxOptions options) {
+    JsonNode json = Json.parse("the changes", changes);
+    options.transact(
+        tx -> {
+          ChainParams present =
+              ChainParams.fromProto(tx.session().node().vats().params().getParams());
+          tx.send(
+              MsgUpdateParams.newBuilder()
+                  .setAuthority(tx.signer())
+                  .setParams(present.with(json).toProto())
+                  .build());
+        });
+  }
+
+  @Command(name = "hand-over", description = "Give the authority to another address.")
+  void handOver(
+      @Parameters(paramLabel = "TO", description = "An address, or a key's name.") String to,
+      @Mixin TxOptions options) {
+    options.transact(
+        tx ->
+            tx.send(
+                MsgSetAuthority.newBuilder()
+                    .setAuthority(tx.signer())
+                    .setNewAuthority(tx.session().address(to).toString())
+                    .build()));
+  }
+
+  private static MsgSetValidator.Builder update(Transaction tx, CometKey key, long power) {
+    return MsgSetValidator.newBuilder()
+        .setAuthority(tx.signer())
+        .setPubKey(ByteString.copyFrom(key.publicKey().array()))
+        .setPower(power);
+  }
+
+  private static List<Validator> matching(String nameOrKey, Transaction tx) {
+    return tx.session().node().vats().validators().stream()
+        .filter(one -> one.getName().equals(nameOrKey) || keyOf(one).base64().equals(nameOrKey))
+        .toList();
+  }
+
+  private static CometKey keyOf(Validator validator) {
+    return new CometKey(Bytes.wrap(validator.getPubKey().toByteArray()));
+  }
+}

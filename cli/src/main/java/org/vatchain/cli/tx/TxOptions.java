@@ -1,0 +1,92 @@
+package org.vatchain.cli.tx;
+
+import com.google.common.primitives.Longs;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.coins.Coins;
+import org.vatchain.app.coins.GasPrices;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.NodeOption;
+import org.vatchain.cli.Session;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.testnet.client.TxSender;
+import org.vatchain.testnet.client.TxTerms;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of every transaction. */
+final class TxOptions {
+  @Option(
+      names = "--from",
+      paramLabel = "KEY",
+      required = true,
+      description = "Who signs and pays.")
+  private String from;
+
+  @Option(
+      names = "--gas",
+      paramLabel = "N|auto",
+      description = "The gas limit (default: auto, from a simulation).")
+  private String gas = "auto";
+
+  @Option(
+      names = "--gas-adjustment",
+      paramLabel = "X",
+      description = "What the simulated gas is multiplied by (default: ${DEFAULT-VALUE}).")
+  private double gasAdjustment = TxTerms.AUTOMATIC.gasAdjustment();
+
+  @Option(
+      names = "--gas-prices",
+      paramLabel = "PRICE",
+      description = "Such as 0.01ubld (default: the node's minimum).")
+  private @Nullable GasPrices gasPrices;
+
+  @Option(
+      names = "--fees",
+      paramLabel = "COINS",
+      description = "The whole fee, in place of a price.")
+  private @Nullable Coins fee;
+
+  @Option(names = "--note", paramLabel = "TEXT", description = "The transaction's memo.")
+  private String memo = "";
+
+  @Option(
+      names = "--chain-id",
+      paramLabel = "ID",
+      description = "Sign for this chain or not at all.")
+  private @Nullable String chainId;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      description = "How long to wait for the block, and for the outcome (default: 1m).")
+  private Duration patience = TxTerms.AUTOMATIC.patience();
+
+  @Option(names = "--no-wait", description = "Print the hash once the mempool has it, and stop.")
+  private boolean detached;
+
+  @Mixin private NodeOption node;
+  @Mixin private Output output;
+
+  /** Connects and unlocks the key, runs the steps, and disconnects. */
+  void transact(Consumer<Transaction> steps) {
+    TxTerms terms = terms();
+    try (Session session = node.open()) {
+      TxSender sender = new TxSender(session.node(), session.key(from), terms);
+      steps.accept(new Transaction(session, sender, output, !detached));
+    }
+  }
+
+  private TxTerms terms() {
+    if (!gas.matches("auto|[1-9][0-9]{0,17}")) {
+      throw new BadInput("--gas is auto or a positive number, not " + Text.quote(gas));
+    } else if (!(gasAdjustment >= 1 && gasAdjustment <= 100)) {
+      throw new BadInput("--gas-adjustment is from 1 to 100, not " + gasAdjustment);
+    } else if (fee != null && gasPrices != null) {
+      throw new BadInput("give --fees or --gas-prices, not both");
+    }
+    return new TxTerms(chainId, Longs.tryParse(gas), gasAdjustment, gasPrices, fee, memo, patience);
+  }
+}

@@ -1,0 +1,167 @@
+package org.vatchain.cli.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ObjectArrays;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.text.TextFiles;
+
+/** A newcomer and a contract's author, on one {@code vatd dev}. */
+class DevChainIT {
+  @TempDir static Path directory;
+  private static Shell shell;
+  private static Shell.Running dev;
+  private static String grpc;
+
+  @BeforeAll
+  static void start() {
+    shell = new Shell(directory);
+    grpc = "127.0.0.1:" + Shell.freePorts();
+    dev = startDev();
+  }
+
+  @AfterAll
+  static void stop() {
+    shell.close();
+  }
+
+  @Test
+  void theCommandsThatItSuggestsWorkAsPrinted() {
+    List<String> answers =
+        TextFiles.read(dev.out())
+            .lines()
+            .filter(line -> line.contains("/bin/vatd"))
+            .map(line -> shell.run("sh", "-c", line).ok())
+            .toList();
+
+    assertThat(answers).hasSize(4).startsWith("5", "\"1000000\"");
+    assertThat(answers.get(2)).contains("counter", "java-counter", "token");
+    assertThat(answers.get(3)).containsPattern("appHash: [0-9A-F]{64}");
+  }
+
+  @Test
+  void coinsMoveAndTheirBalanceIsProved() {
+    String dave =
+        shell.vatd("keys add dave --keyring-backend test -o json").json().path("address").asText();
+    assertThat(vatd("tx send bob 1ubld --from dave").complaint()).contains(dave, "no account");
+    assertThat(vatd("query bank balance dave ubld --prove -o json").json().path("amount").asText())
+        .isEqualTo("0");
+
+    JsonNode sent = vatd("tx send dave 777ubld --from carol --note thanks -o json").json();
+
+    assertThat(vatd("query bank balance dave ubld --prove -o json").json().path("amount").asText())
+        .isEqualTo("777");
+    assertThat(vatd("query bank balances dave --height", sent.path("height").asLong() - 1).ok())
+        .isEqualTo("no coins");
+    assertThat(vatd("query tx", sent.path("txHash").asText()).ok()).contains("memo: thanks");
+    assertThat(vatd("query vats --height 999999").complaint()).contains("future");
+  }
+
+  @Test
+  void aContractIsDeployedCalledUpgradedAndEnded() {
+    Path source = Vats.path("greeter.js");
+    assertThat(vatd("tx deploy greeter --from alice", source).complaint()).contains("unauthorized");
+    assertThat(vatd("tx deploy greeter --from authority", source).ok())
+        .startsWith("deployed greeter");
+
+    Shell.Result greeted = vatd("tx call greeter greet $0 --from alice");
+    assertThat(greeted.ok()).isEqualTo("\"Hello, $0\"");
+    assertThat(greeted.stderr()).isEqualTo("[greeter log] greeting $0\n");
+
+    String inFrench = " --from authority --parameters {\"greeting\":\"Salut\"}";
+    assertThat(vatd("tx upgrade greeter --replay --dry-run --from authority", source).ok())
+        .contains("no difference");
+    assertThat(vatd("tx upgrade greeter --replay --dry-run" + inFrench, source).complaint())
+        .contains("rejected", "differs");
+
+    assertThat(vatd("tx call greeter fail --from alice").complaint())
+        .endsWith("no greeting for you");
+    assertThat(vatd("tx call greeter spin --from alice").complaint()).contains("rejected");
+    assertThat(
+            vatd("tx upgrade greeter --from authority", Vats.path("throws-at-start.js"))
+                .complaint())
+        .contains("not today");
+
+    shell.vatd("bundle --out greeter.json", source).ok();
+    assertThat(vatd("tx upgrade greeter greeter.json" + inFrench).ok()).endsWith("incarnation 1");
+    assertThat(vatd("tx call greeter greet Zoé --from alice").ok()).isEqualTo("\"Salut, Zoé\"");
+    assertThat(vatd("tx call greeter guests --from alice").ok()).isEqualTo("2");
+
+    vatd("tx terminate greeter --from authority").ok();
+    assertThat(vatd("query vat greeter").complaint()).contains("no vat");
+  }
+
+  @Test
+  void codeThatCannotStartSaysWhy() {
+    Path broken = shell.write("broken.js", "export function buildRootObject() {\n  return (;\n}\n");
+    assertThat(vatd("tx deploy broken --from authority", broken).complaint())
+        .contains("broken.js:2");
+
+    Shell.Result threw = vatd("tx deploy broken --from authority", Vats.path("throws-at-start.js"));
+    assertThat(threw.complaint()).contains("not today");
+    assertThat(threw.stderr()).contains("about to throw");
+  }
+
+  @Test
+  void aBundleLargerThanATransactionGoesInChunks() {
+    byte[] noise = new byte[1_100_000];
+    new Random(1).nextBytes(noise);
+    String module =
+        """
+        import { E, Far } from '@endo/far';
+
+        const ballast = '%s';
+        export function buildRootObject(_vatPowers, { chain }) {
+          void E(chain).publish(Far('Scale', { weigh: () => ballast.length }));
+          return Far('root', {});
+        }
+        """;
+    String ballast = Base64.getEncoder().encodeToString(noise);
+    Path source = shell.write("heavy.js", module.formatted(ballast));
+
+    Shell.Result deployed = vatd("tx deploy heavy --from authority", source);
+
+    assertThat(deployed.ok()).startsWith("deployed heavy");
+    assertThat(deployed.stderr()).contains("chunk 3 of 3");
+    assertThat(vatd("tx call heavy weigh --from bob").json().asInt()).isEqualTo(ballast.length());
+  }
+
+  @Test
+  void aRaisedFeeIsPaidWithoutBeingAsked() {
+    vatd("tx authority set-params {\"action_fee\":\"50000ubld\"} --from authority").ok();
+
+    assertThat(vatd("tx call counter read --from bob --fees 5000ubld").complaint()).contains("fee");
+    assertThat(vatd("tx call counter read --from bob").ok()).containsOnlyDigits();
+  }
+
+  @Test
+  void aHomeKeepsTheChainThroughAKill() {
+    assertThat(vatd("tx call java-counter increment 7 --from alice").ok()).isEqualTo("7");
+    assertThat(shell.vatd("dev --home chain").complaint()).contains("locked");
+
+    dev.process().destroyForcibly().onExit().join();
+    dev = startDev();
+
+    assertThat(vatd("tx call java-counter read --from alice").ok()).isEqualTo("7");
+  }
+
+  private static Shell.Running startDev() {
+    Shell.Running running =
+        shell.startVatd(
+            "dev --home chain --block-time 200ms --api-address 127.0.0.1:0 --grpc-address", grpc);
+    running.await(() -> TextFiles.read(running.out()).contains("appears below"));
+    return running;
+  }
+
+  private static Shell.Result vatd(String command, Object... more) {
+    return shell.vatd(command, ObjectArrays.concat(more, "--grpc=" + grpc));
+  }
+}

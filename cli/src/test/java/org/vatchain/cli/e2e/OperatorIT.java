@@ -1,0 +1,118 @@
+package org.vatchain.cli.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.text.Json;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.testnet.cometbft.CometRpc;
+
+/** Starts a network by hand, as docs/running-a-node.md says to, with ports in place of machines. */
+class OperatorIT {
+  @TempDir Path directory;
+  private final int ports = Shell.freePorts();
+  private Shell shell;
+
+  @BeforeEach
+  void open() {
+    shell = new Shell(directory);
+  }
+
+  @AfterEach
+  void close() {
+    shell.close();
+  }
+
+  @Test
+  void twoOperatorsStartANetworkFromOneGenesis() throws IOException {
+    shell.vatdReading("correct horse", "keys add admin --home a").ok();
+    JsonNode a =
+        shell
+            .vatd("init a --home a --chain-id demo --authority admin -o json" + addresses(0))
+            .json();
+    JsonNode b = shell.vatd("init b --home b --abci grpc -o json" + addresses(1)).json();
+    shell.vatd("genesis add-account admin 1000000000ubld --home a").ok();
+    shell.vatd("genesis add-validator --name b --home a", b.path("validatorKey").asText()).ok();
+    shell.vatd("genesis add-vat greeter --home a", Vats.path("greeter.js")).ok();
+    assertThat(shell.vatd("genesis validate --home a -o json").json().path("validators").asInt())
+        .isEqualTo(2);
+
+    // The second operator's editor adds a byte-order mark and Windows line ends to all it saves.
+    for (String file :
+        List.of("b/config/app.toml", "b/config/config.toml", "a/config/genesis.json")) {
+      String text = Files.readString(directory.resolve(file));
+      shell.write("b" + file.substring(1), "\uFEFF" + text.replace("\n", "\r\n"));
+    }
+    Shell.Running first = shell.startVatd("start --home a --log-format json");
+    Shell.Running second =
+        shell.startVatd("start --home b --peers", a.path("nodeId").asText() + "@" + port(0, 0));
+    first.await(() -> height(0) >= 2);
+    second.await(() -> height(1) >= 2);
+
+    String call = "tx call greeter greet Ada --from admin --home a --grpc " + port(1, 3);
+    assertThat(shell.vatdReading("correct horse", call).ok()).isEqualTo("\"Hello, Ada\"");
+    assertThat(shell.vatd("start --home a").complaint()).contains("locked");
+    assertThat(shell.vatd("genesis add-examples --home a").complaint())
+        .contains("genesis is fixed");
+
+    second.stop();
+    Shell.Result stopped = first.stop();
+    assertThat(stopped.stdout()).isEmpty();
+    assertThat(stopped.stderr().lines())
+        .isNotEmpty()
+        .allSatisfy(line -> assertThat(Json.parse("the log", line).has("message")).isTrue());
+    assertThat(height(0) + height(1)).isZero();
+  }
+
+  @Test
+  void aNodeNamesWhatStopsItAndHaltsWhenTold() throws IOException {
+    shell.vatd("init" + addresses(0)).ok();
+    assertThat(shell.vatd("init").complaint()).contains("a node's home already");
+    assertThat(shell.vatd("start --cometbft true").complaint()).contains("is not CometBFT");
+    for (int taken : List.of(ports + 3, ports)) {
+      try (ServerSocket squatter = new ServerSocket(taken, 1, InetAddress.getLoopbackAddress())) {
+        assertThat(shell.vatd("start").complaint())
+            .contains(":" + squatter.getLocalPort(), "in use");
+      }
+    }
+
+    Shell.Result halted = shell.vatd("start --halt-height 2");
+    assertThat(halted.ok()).isEmpty();
+    assertThat(halted.stderr()).contains("halt");
+  }
+
+  @Test
+  void validationStartsTheVats() {
+    shell.vatd("init").ok();
+    shell.vatd("genesis add-vat broken", Vats.path("throws-at-start.js")).ok();
+
+    assertThat(shell.vatd("genesis validate").complaint()).contains("broken", "not today");
+  }
+
+  private String addresses(int node) {
+    return " --p2p-address %s --rpc-address %s --abci-address %s --grpc-address %s --api-address %s"
+        .formatted(port(node, 0), port(node, 1), port(node, 2), port(node, 3), port(node, 4));
+  }
+
+  private String port(int node, int offset) {
+    return "127.0.0.1:" + (ports + 10 * node + offset);
+  }
+
+  private long height(int node) {
+    try {
+      return new CometRpc("http://" + port(node, 1)).status().height();
+    } catch (LocalFault notAnswering) {
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package org.vatchain.cli.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.TextFiles;
+import org.vatchain.testnet.Poll;
+import org.vatchain.testnet.files.HomeFiles;
+
+/** Runs the packaged vatd, and other programs, as a user would: in processes of their own. */
+final class Shell implements AutoCloseable {
+  static final Path VATD = Path.of(System.getProperty("vatd.script"));
+  static final Duration PATIENCE = Duration.ofMinutes(4);
+
+  private final Path directory;
+  private final List<Running> started = new ArrayList<>();
+
+  /** A finished process. */
+  record Result(int status, String stdout, String stderr) {
+    @CanIgnoreReturnValue
+    String ok() {
+      assertThat(status).as("the exit status, after: %s", stderr).isZero();
+      return stdout.strip();
+    }
+
+    JsonNode json() {
+      return Json.parse("stdout", ok());
+    }
+
+    /** The line that a failure ends with. Nothing went to stdout, and no stack to stderr. */
+    String complaint() {
+      assertThat(status).as("the exit status, after: %s", stdout).isNotZero();
+      assertThat(stdout).isEmpty();
+      assertThat(stderr).doesNotContain("\tat ");
+      return Iterables.getLast(stderr.lines().toList());
+    }
+  }
+
+  /** A process that may still run. */
+  record Running(Process process, Path out, Path err) {
+    Result finish() {
+      process.onExit().orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+      return new Result(process.exitValue(), TextFiles.read(out), TextFiles.read(err));
+    }
+
+    /** Sends SIGTERM. */
+    @CanIgnoreReturnValue
+    Result stop() {
+      process.toHandle().destroy();
+      return finish();
+    }
+
+    /** Waits until a condition holds, failing at once if the process ends first. */
+    void await(BooleanSupplier condition) {
+      assertThat(
+              Poll.within(PATIENCE, () -> !process.isAlive() || condition.getAsBoolean())
+                  && process.isAlive())
+          .as(() -> TextFiles.read(err))
+          .isTrue();
+    }
+  }
+
+  /** Everything runs in {@code directory}, which is also where the default home is. */
+  Shell(Path directory) {
+    this.directory = directory;
+  }
+
+  /** The first of 100 free ports, below the range that the kernel hands to clients. */
+  static int freePorts() {
+    return IntStream.generate(() -> 100 * ThreadLocalRandom.current().nextInt(100, 260))
+        .filter(first -> IntStream.range(first, first + 100).allMatch(Shell::isFree))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Runs vatd with the words of {@code command}, and then {@code more}, which may have spaces. */
+  Result vatd(String command, Object... more) {
+    return startVatd(command, more).finish();
+  }
+
+  /** As {@link #vatd}, with text on its standard input. */
+  Result vatdReading(String input, String command, Object... more) {
+    return start(input, vatdCommand(command, more)).finish();
+  }
+
+  Running startVatd(String command, Object... more) {
+    return start("", vatdCommand(command, more));
+  }
+
+  Result run(Object... command) {
+    return start("", Stream.of(command).map(Object::toString).toList()).finish();
+  }
+
+  @CanIgnoreReturnValue
+  Path write(String name, String text) {
+    HomeFiles.write(directory.resolve(name), text);
+    return directory.resolve(name);
+  }
+
+  @Override
+  public void close() {
+    started.forEach(running -> running.process().destroyForcibly().onExit().join());
+  }
+
+  private static List<String> vatdCommand(String command, Object... more) {
+    return Stream.of(Stream.of(VATD), Splitter.on(' ').splitToStream(command), Stream.of(more))
+        .<String>flatMap(words -> words.map(Object::toString))
+        .toList();
+  }
+
+  private Running start(String input, List<String> command) {
+    String name = "processes/" + started.size();
+    Path out = write(name + ".out", "");
+    Path err = write(name + ".err", "");
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(directory.toFile())
+            .redirectInput(write(name + ".in", input).toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile());
+    builder.environment().keySet().removeIf(variable -> variable.startsWith("VATD_"));
+    builder.environment().put("VATD_HOME", directory.resolve("default home").toString());
+    // Several nodes share two cores here, and none runs long enough to repay the optimiser.
+    builder.environment().put("VATD_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    try {
+      started.add(new Running(builder.start(), out, err));
+      return Iterables.getLast(started);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean isFree(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return socket.isBound();
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,312 @@
+package org.vatchain.cli.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.crypto.Address;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.TextFiles;
+import org.vatchain.testnet.Load;
+import org.vatchain.testnet.Manifest;
+import org.vatchain.testnet.Poll;
+import org.vatchain.testnet.Testnet;
+import org.vatchain.testnet.TestnetNode;
+import org.vatchain.testnet.client.NodeClient;
+import org.vatchain.testnet.cometbft.CometHome;
+import org.vatchain.testnet.cometbft.CometRpc;
+import org.vatchain.testnet.cometbft.GoProgram;
+import org.vatchain.testnet.files.HomeFiles;
+import org.vatchain.testnet.keys.HdPath;
+import org.vatchain.testnet.keys.Mnemonic;
+
+/**
+ * Four validators on real CometBFT: node1 and node3 over gRPC, the others over the socket, and
+ * node2 serial. Starting them is slow, so the tests share them, and tell one story in order.
+ */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class TestnetIT {
+  private static final GoProgram GRPCURL =
+      new GoProgram("github.com/fullstorydev/grpcurl/cmd/grpcurl", "v1.9.3");
+  private static final int CALLS_PER_SECOND = 24;
+
+  @TempDir static Path directory;
+  private static Shell shell;
+  private static Path home;
+  private static Testnet testnet;
+
+  @BeforeAll
+  static void start() {
+    shell = new Shell(directory);
+    home = directory.resolve("a testnet");
+    String up = "testnet up --validators 4 --grpc-nodes 1,3 --serial-nodes 2 --block-time 250ms";
+    onTestnet(up + " --base-port " + Shell.freePorts()).ok();
+    testnet = Testnet.open(home);
+  }
+
+  @AfterAll
+  static void stop() {
+    if (Testnet.existsIn(home)) {
+      Testnet.open(home).stopAll();
+    }
+    shell.close();
+  }
+
+  @Test
+  @Order(1)
+  void theManifestHasWhatScriptsNeed() {
+    JsonNode manifest = HomeFiles.readJson(home.resolve("testnet.json"), JsonNode.class);
+    HdPath path = new HdPath(manifest.path("hdPath").asText());
+    assertThat(manifest.path("nodes")).hasSize(4);
+    assertThat(new CometRpc(manifest.at("/nodes/3/rpc").asText()).status().chainId())
+        .isEqualTo(manifest.path("chainId").asText());
+
+    assertThat(manifest.path("accounts")).isNotEmpty();
+    try (NodeClient node =
+        NodeClient.connect(AppConfig.address(manifest.at("/nodes/0/grpc").asText()))) {
+      for (JsonNode account : manifest.path("accounts")) {
+        Address address = Mnemonic.parse(account.path("mnemonic").asText()).derive(path).address();
+        assertThat(account.path("address").asText())
+            .isEqualTo(address.toString())
+            .startsWith(manifest.path("prefix").asText() + "1");
+        assertThat(node.cosmos().balances(address).amountOf(manifest.path("denom").asText()))
+            .isGreaterThanOrEqualTo(BigInteger.TEN.pow(9));
+      }
+    }
+  }
+
+  @Test
+  @Order(2)
+  void validatorsAgreeThroughFiftyBlocksOfCalls() {
+    long first = testnet.height();
+    Load load = new Load(testnet, CALLS_PER_SECOND);
+    Load.Tally tally;
+    try {
+      awaitHeight(first + 50);
+      while (blocksWithCalls(first) < 50) {
+        awaitHeight(testnet.height() + 5);
+        assertThat(testnet.height()).isLessThan(first + 500);
+      }
+    } finally {
+      tally = load.stop();
+    }
+
+    assertThat(tally.fulfilled()).isEqualTo(tally.sent()).isGreaterThanOrEqualTo(50);
+    assertAgreementSince(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"node0", "node1"})
+  @Order(3)
+  void aNodeKilledUnderLoadRejoinsWithNoRepair(String name) {
+    TestnetNode victim = testnet.node(name);
+    long first = testnet.height();
+    Load load = new Load(testnet, CALLS_PER_SECOND);
+    Load.Tally tally;
+    try {
+      awaitHeight(first + 4);
+      onTestnet("testnet kill " + name).ok();
+      assertThatThrownBy(() -> victim.rpc().status()).hasMessageContaining("no CometBFT answers");
+      awaitHeight(testnet.height() + 4);
+
+      onTestnet("testnet restart " + name).ok();
+      awaitSignature(victim);
+    } finally {
+      tally = load.stop();
+    }
+
+    assertThat(tally.fulfilled()).isPositive();
+    assertThat(tally.rejected()).isZero();
+    assertAgreementSince(first);
+  }
+
+  @Test
+  @Order(4)
+  void theAppHashIsTheOneInTheNextHeader() {
+    TestnetNode node = testnet.node("node3");
+    long height = node.height() - 3;
+    String inHeader = node.rpc().header(height + 1).appHash();
+
+    JsonNode byVatd =
+        shell
+            .vatd("query app-hash --output json --height", height, "--grpc", node.grpcAddress())
+            .json();
+    assertThat(byVatd.path("height").longValue()).isEqualTo(height);
+    assertThat(byVatd.path("appHash").asText()).isEqualTo(inHeader).matches("[0-9A-F]{64}");
+    assertThat(byVatd.path("kernelHash").asText()).matches("[0-9A-F]{64}");
+    assertThat(byVatd.path("vats").findValuesAsText("name")).contains("counter", "token");
+
+    JsonNode byReflection =
+        shell
+            .run(
+                GRPCURL.installed(),
+                "-plaintext",
+                "-d",
+                Json.object().put("height", height),
+                node.grpcAddress(),
+                "vatchain.v1.Query/AppHash")
+            .json();
+    assertThat(byReflection.path("appHash").asText()).isEqualTo(inHeader);
+    assertThat(byReflection.path("vats")).isEqualTo(byVatd.path("vats"));
+  }
+
+  @Test
+  @Order(5)
+  void aProofLeadsToTheHeaderAndToNoOtherHash() {
+    JsonNode vat = onTestnet("query vat counter --prove -o json").json();
+    long height = vat.at("/proved/height").asLong();
+    CometRpc other = testnet.node("node2").rpc();
+    awaitHeight(height + 2);
+    assertThat(vat.at("/proved/appHash").asText()).isEqualTo(other.header(height + 1).appHash());
+    assertThat(onTestnet("query app-hash -o json --height " + height).json().findValues("hash"))
+        .contains(vat.path("hash"));
+
+    String wrong = "--height " + height + " --app-hash " + other.header(2).appHash();
+    assertThat(onTestnet("query vat counter " + wrong).complaint()).contains("proof is not valid");
+  }
+
+  @Test
+  @Order(6)
+  void stockCosmJsWorks() {
+    Path client = Path.of("../examples/client").toAbsolutePath();
+    Path manifest = Manifest.fileIn(home);
+    shell
+        .run("npm", "ci", "--prefix", client, "--ignore-scripts", "--no-audit", "--prefer-offline")
+        .ok();
+    shell.run("npm", "run", "--prefix", client, "check").ok();
+    shell
+        .vatd(
+            "tx deploy guestbook",
+            client.resolve("guestbook.js"),
+            "--from=authority",
+            "--home",
+            home)
+        .ok();
+
+    Shell.Result tests = shell.run("env", "TESTNET=" + manifest, "npm", "test", "--prefix", client);
+    assertThat(tests.status()).as(tests.stdout()).isZero();
+    assertThat(tests.stdout()).contains("pass 5");
+    assertThat(shell.run("node", client.resolve("sign.js"), manifest, "Hello").ok())
+        .startsWith("signed as number 3\nblock ")
+        .endsWith("\"text\":\"Hello\"}");
+    assertThat(onTestnet("query vstorage data published.guestbook --prove").ok()).contains("Hello");
+  }
+
+  @Test
+  @Order(7)
+  void aFifthValidatorIsAddedAndAnotherRemoved() {
+    TestnetNode fifth = joinNode();
+    String key = shell.vatd("comet show-validator --home", fifth.home().root()).ok();
+    assertThat(onTestnet("tx authority set-validator " + key + " --from alice").complaint())
+        .contains("authority");
+
+    onTestnet("tx authority set-validator " + key + " --name node4 --from authority").ok();
+    awaitSignature(fifth);
+
+    long removedAt =
+        onTestnet("tx authority remove-validator node2 --from authority -o json")
+            .json()
+            .path("height")
+            .asLong();
+    awaitHeight(removedAt + 4);
+    assertThat(fifth.rpc().get("validators?height=" + (removedAt + 2)).findValuesAsText("address"))
+        .hasSize(4)
+        .contains(validatorAddress(fifth))
+        .doesNotContain(validatorAddress(testnet.node("node2")));
+    assertAgreementSince(removedAt);
+  }
+
+  @Test
+  @Order(8)
+  void loadStatusAndDownDoAsTheySay() {
+    JsonNode load = onTestnet("testnet load --seconds 2 -o json").json();
+    assertThat(load.path("fulfilled").asLong()).isPositive().isEqualTo(load.path("sent").asLong());
+
+    JsonNode status = onTestnet("testnet status -o json").json();
+    assertThat(status.path("agree").asBoolean()).isTrue();
+    assertThat(status.findValuesAsText("state")).containsOnly("running");
+    assertThat(status.findValuesAsText("abci")).startsWith("socket", "grpc", "socket", "grpc");
+
+    onTestnet("testnet down").ok();
+    assertThat(onTestnet("testnet status -o json").json().findValuesAsText("state"))
+        .containsOnly("stopped");
+    for (TestnetNode node : testnet.nodes()) {
+      assertThatThrownBy(() -> node.rpc().status()).hasMessageContaining("no CometBFT answers");
+    }
+  }
+
+  /** Adds a node that fetches every block. */
+  private static TestnetNode joinNode() {
+    TestnetNode node = testnet.addNode();
+    testnet.start(Shell.VATD, node);
+    return node;
+  }
+
+  private static Shell.Result onTestnet(String command) {
+    return shell.vatd(command, "--home", home);
+  }
+
+  private static long blocksWithCalls(long first) {
+    CometRpc rpc = testnet.node("node0").rpc();
+    return LongStream.rangeClosed(first, rpc.status().height())
+        .filter(height -> !rpc.get("block?height=" + height).at("/block/data/txs").isEmpty())
+        .count();
+  }
+
+  /** Each node's application, asked itself, gives the hashes that the validators signed. */
+  private static void assertAgreementSince(long first) {
+    long last = testnet.height();
+    awaitHeight(last + 1);
+    for (TestnetNode node : testnet.nodes()) {
+      CometRpc rpc = node.rpc();
+      try (NodeClient client = node.connect()) {
+        for (long height = first; height <= last; height++) {
+          assertThat(client.vats().appHash(height).getAppHash())
+              .as("%s at height %s", node.name(), height)
+              .isEqualTo(rpc.header(height + 1).appHash());
+        }
+      }
+    }
+  }
+
+  /** Waits for every node that is running. */
+  private static void awaitHeight(long height) {
+    for (TestnetNode node : testnet.nodes()) {
+      assertThat(Poll.within(Shell.PATIENCE, () -> !node.isRunning() || node.height() >= height))
+          .as(() -> TextFiles.read(node.process().logFile()))
+          .isTrue();
+    }
+  }
+
+  /** Waits until another node holds this one's signature of a new block. */
+  private static void awaitSignature(TestnetNode signer) {
+    CometRpc witness = testnet.node("node3").rpc();
+    long after = witness.status().height();
+    BooleanSupplier signed =
+        () -> {
+          long latest = witness.status().height() - 1;
+          return latest > after && witness.signers(latest).contains(validatorAddress(signer));
+        };
+    assertThat(Poll.within(Shell.PATIENCE, signed))
+        .as(() -> TextFiles.read(signer.process().logFile()))
+        .isTrue();
+  }
+
+  private static String validatorAddress(TestnetNode node) {
+    return new CometHome(node.home()).validatorKey().address();
+  }
+}

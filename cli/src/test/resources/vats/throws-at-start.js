@@ -1,0 +1,4 @@
+export function buildRootObject() {
+  console.log('about to throw');
+  throw Error('not today');
+}
