@@ -1,0 +1,84 @@
+// Stock CosmJS against a testnet that runs guestbook.js. TESTNET is the path of its testnet.json.
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { test } from 'node:test';
+import { Secp256k1HdWallet } from '@cosmjs/amino';
+import { stringToPath } from '@cosmjs/crypto';
+import { DirectSecp256k1HdWallet } from '@cosmjs/proto-signing';
+import { GasPrice, SigningStargateClient, coin, coins } from '@cosmjs/stargate';
+import { connectVatchain, registry } from '../vatchain.js';
+
+const { chainId, prefix, hdPath, denom, accounts, nodes } = JSON.parse(
+  await readFile(String(process.env.TESTNET), 'utf8'),
+);
+const { address: sender, mnemonic } = accounts[2];
+const { rpc } = nodes[0];
+const walletOptions = { prefix, hdPaths: [stringToPath(hdPath)] };
+
+/** @param {import('@cosmjs/proto-signing').OfflineSigner} signer */
+const connect = signer =>
+  SigningStargateClient.connectWithSigner(rpc, signer, {
+    registry,
+    gasPrice: GasPrice.fromString(`0.01${denom}`),
+    broadcastPollIntervalMs: 200,
+  });
+
+const newAddress = async () => {
+  const wallet = await DirectSecp256k1HdWallet.generate(12, { prefix });
+  return (await wallet.getAccounts())[0].address;
+};
+
+const direct = await connect(await DirectSecp256k1HdWallet.fromMnemonic(mnemonic, walletOptions));
+const amino = await connect(await Secp256k1HdWallet.fromMnemonic(mnemonic, walletOptions));
+
+test('reads the chain, accounts and balances', async () => {
+  assert.equal(await direct.getChainId(), chainId);
+  assert.equal((await direct.getAccount(sender))?.address, sender);
+  const balance = await direct.getBalance(sender, denom);
+  assert(BigInt(balance.amount) >= 10n ** 9n);
+  assert.deepEqual(await direct.getAllBalances(sender), [balance]);
+
+  const stranger = await newAddress();
+  assert.equal(await direct.getAccount(stranger), null);
+  assert.deepEqual(await direct.getBalance(stranger, denom), coin(0, denom));
+});
+
+test('simulates, and changes nothing', async () => {
+  const toAddress = await newAddress();
+  const value = { fromAddress: sender, toAddress, amount: coins(1, denom) };
+  const gas = await direct.simulate(sender, [{ typeUrl: '/cosmos.bank.v1beta1.MsgSend', value }], '');
+  assert(gas > 1000);
+  assert.equal(await direct.getAccount(toAddress), null);
+});
+
+for (const [mode, client] of Object.entries({ direct, amino })) {
+  test(`sends with "auto" gas in ${mode} mode, and finds it by hash and by event`, async () => {
+    const recipient = await newAddress();
+    const sent = await client.sendTokens(sender, recipient, coins(123, denom), 'auto', 'é <&>');
+    assert.equal(sent.code, 0, sent.rawLog);
+    assert.deepEqual(await client.getAllBalances(recipient), coins(123, denom));
+
+    assert.equal((await client.getTx(sent.transactionHash))?.height, sent.height);
+    const found = await client.searchTx([{ key: 'transfer.recipient', value: recipient }]);
+    assert.deepEqual(found.map(tx => tx.hash), [sent.transactionHash]);
+  });
+}
+
+test('calls a vat, and reads all that it published', async () => {
+  const chain = await connectVatchain(rpc);
+  const start = await direct.getHeight();
+  const sign = { sender, vat: 'guestbook', method: 'sign' };
+  const first = await chain.call(direct, { ...sign, args: ['$0'] });
+  const second = await chain.call(direct, { ...sign, args: ['(a "é"'] });
+
+  const published = [];
+  for await (const { value } of chain.follow('published.guestbook', start)) {
+    if (published.push(JSON.parse(value)) === 2) break;
+  }
+  assert.deepEqual(published, [
+    { number: first, sender, text: '$0' },
+    { number: second, sender, text: '(a "é"' },
+  ]);
+
+  await assert.rejects(chain.call(direct, { ...sign, args: [5] }), /an entry is a string/);
+});
