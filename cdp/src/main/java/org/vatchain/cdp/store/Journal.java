@@ -3,6 +3,8 @@ package org.vatchain.cdp.store;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.github.luben.zstd.Zstd;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -67,8 +69,8 @@ final class Journal {
       insert(track, before, entries);
     } else {
       deleteAfter(track, before - 1);
-      open.entries.addAll(entries);
-      insert(track, open.entriesBefore(), open.entries);
+      List<Bytes> joined = ImmutableList.copyOf(Iterables.concat(open.entries, entries));
+      insert(track, open.entriesBefore(), joined);
     }
   }
 
