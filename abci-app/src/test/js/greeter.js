@@ -1,3 +1,5 @@
+import { E, Far } from '@endo/far';
+
 /** Counts its greetings in baggage, and greets with the word in its parameters. */
 export function buildRootObject(_vatPowers, { chain, word }, baggage) {
   if (!baggage.has('count')) baggage.init('count', 0);

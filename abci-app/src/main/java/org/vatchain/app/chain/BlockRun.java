@@ -66,7 +66,7 @@ final class BlockRun {
     Governance.PARAMS.set(state, genesis.params());
     Validators.initialize(state, request.getValidatorsList());
     genesis.accounts().forEach(account -> Bank.mint(state, account.address(), account.coins()));
-    Stream.of(Bank.FEE_COLLECTOR, Bank.ESCROW, genesis.authority())
+    Stream.of(Bank.FEE_COLLECTOR, genesis.authority())
         .forEach(address -> Accounts.open(state, address));
 
     actions.add(genesis.toAction());

@@ -88,6 +88,11 @@ public record Coins(ImmutableSortedMap<String, BigInteger> amounts) {
     return Coin.newBuilder().setDenom(denom).setAmount(amount.toString()).build();
   }
 
+  /** Coins as a message gives them, valid or not. */
+  public static String written(List<Coin> coins) {
+    return coins.stream().map(coin -> coin.getAmount() + coin.getDenom()).collect(joining(","));
+  }
+
   public List<Coin> toProto() {
     return amounts.entrySet().stream().map(one -> coin(one.getKey(), one.getValue())).toList();
   }

@@ -20,8 +20,7 @@ import org.vatchain.worker.protocol.VatId;
  * @param deploying how many deployments under the name have not settled
  */
 public record VatName(@Nullable Address owner, @Nullable VatId vat, long deploying) {
-  public static final Table<VatName> BY_NAME =
-      Table.of(StoreName.SWINGSET, "name/", VatName.class);
+  public static final Table<VatName> BY_NAME = Table.of(StoreName.SWINGSET, "name/", VatName.class);
 
   public static Optional<VatName> find(StateView state, String name) {
     return BY_NAME.find(state, Bytes.of(name));

@@ -1,7 +1,6 @@
 package org.vatchain.app.tx;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.math.LongMath;
 import com.google.protobuf.Timestamp;
@@ -27,7 +26,6 @@ import org.vatchain.app.sdk.BlockTime;
 import org.vatchain.app.sdk.ErrorCode;
 import org.vatchain.app.sdk.Events;
 import org.vatchain.app.sdk.GasMeter;
-import org.vatchain.app.sdk.Refusal;
 import org.vatchain.app.store.State;
 import org.vatchain.app.swingset.Mirror;
 
@@ -67,7 +65,7 @@ public final class Ante {
   }
 
   void run() {
-    checkShape();
+    checkSignatureCount();
     checkTimeout();
     gas.charge(GAS_PER_TX, "tx");
     checkMemo();
@@ -76,9 +74,10 @@ public final class Ante {
     admitActions();
     takeFee();
     List<Account> accounts = accountsWithKeys();
-    if (accounts.size() > SIGNATURES_MAX) {
+    if (tx.authInfo().getSignerInfosList().stream().filter(SignerInfo::hasPublicKey).count()
+        > SIGNATURES_MAX) {
       throw ErrorCode.TOO_MANY_SIGNATURES.because(
-          "signatures: " + accounts.size() + ", limit: " + SIGNATURES_MAX);
+          "signatures: " + (SIGNATURES_MAX + 1) + ", limit: " + SIGNATURES_MAX);
     }
     gas.charge((GAS_PER_SIGNATURE + GAS_PER_ACCOUNT) * accounts.size(), "ante verify: secp256k1");
     if (tx.body().getUnordered()) {
@@ -96,22 +95,9 @@ public final class Ante {
         && signers == tx.authInfo().getSignerInfosCount();
   }
 
-  private void checkShape() {
+  private void checkSignatureCount() {
     int signatures = tx.raw().getSignaturesCount();
-    if (!tx.authInfo().hasFee()) {
-      throw new Refusal(ErrorCode.UNDEFINED, "missing fee");
-    } else if (fee.getGasLimit() < 0) {
-      throw ErrorCode.INVALID_REQUEST.because(
-          "invalid gas supplied; "
-              + Long.toUnsignedString(fee.getGasLimit())
-              + " > "
-              + Long.MAX_VALUE);
-    } else if (fee.getAmountList().stream()
-        .anyMatch(coin -> coin.getAmount().isEmpty() || coin.getAmount().startsWith("-"))) {
-      throw ErrorCode.INSUFFICIENT_FEE.because("invalid fee provided: " + feeText());
-    } else if (signatures == 0) {
-      throw ErrorCode.NO_SIGNATURES.because("");
-    } else if (signatures != tx.signers().size()) {
+    if (signatures != tx.signers().size()) {
       throw ErrorCode.UNAUTHORIZED.because(
           "wrong number of signers; expected " + tx.signers().size() + ", got " + signatures);
     }
@@ -265,7 +251,7 @@ public final class Ante {
                 + (amino ? "), sequence (" + account.sequence() : "")
                 + ") and chain-id ("
                 + chainId
-                + ")");
+                + (amino ? ")" : "): (unable to verify single signer signature)"));
       }
     }
     Address signer = tx.signers().get(index);
@@ -289,8 +275,6 @@ public final class Ante {
   }
 
   private String feeText() {
-    return fee.getAmountList().stream()
-        .map(coin -> coin.getAmount() + coin.getDenom())
-        .collect(joining(","));
+    return Coins.written(fee.getAmountList());
   }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.vatchain.app.coins.Coins;
@@ -31,7 +32,7 @@ import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 
-/** Decodes one transaction as strictly as the Cosmos SDK, so that nothing signed is ignored. */
+/** Decodes one transaction as strictly as the Cosmos SDK, and makes its first stateless checks. */
 final class TxDecoder {
   private static final int MESSAGES_MAX = 1000;
 
@@ -63,10 +64,17 @@ final class TxDecoder {
           checked(PubKey.parseFrom(signer.getPublicKey().getValue()), false);
         }
       }
-      List<Transaction.Signed> messages = messages(body);
+      List<Map.Entry<MessageType<?>, Message>> parsed = messages(body);
+      checkFee(authInfo);
+      Optional<Address> namedPayer = namedPayer(authInfo.getFee());
+      if (raw.getSignaturesCount() == 0) {
+        throw ErrorCode.NO_SIGNATURES.because("");
+      }
+      List<Transaction.Signed> messages =
+          parsed.stream().map(each -> signed(each.getKey(), each.getValue())).toList();
       Set<Address> signers =
           new LinkedHashSet<>(Lists.transform(messages, Transaction.Signed::signer));
-      Address payer = payer(authInfo.getFee(), messages.get(0).signer());
+      Address payer = namedPayer.orElse(messages.get(0).signer());
       signers.add(payer);
       Hash hash = Hash.of(bytes.toByteArray());
       return new Transaction.Decoded(
@@ -84,7 +92,8 @@ final class TxDecoder {
     }
   }
 
-  private List<Transaction.Signed> messages(TxBody body) throws InvalidProtocolBufferException {
+  private List<Map.Entry<MessageType<?>, Message>> messages(TxBody body)
+      throws InvalidProtocolBufferException {
     List<Map.Entry<MessageType<?>, Message>> parsed = new ArrayList<>();
     for (Any packed : body.getMessagesList()) {
       MessageType<?> type = MessageType.BY_URL.get(packed.getTypeUrl());
@@ -100,7 +109,7 @@ final class TxDecoder {
     if (parsed.isEmpty()) {
       throw ErrorCode.INVALID_REQUEST.because("must contain at least one message");
     }
-    return parsed.stream().map(each -> signed(each.getKey(), each.getValue())).toList();
+    return parsed;
   }
 
   private static Transaction.Signed signed(MessageType<?> type, Message message) {
@@ -111,11 +120,30 @@ final class TxDecoder {
     }
   }
 
-  private static Address payer(Fee fee, Address firstSigner) {
-    return fee.getPayer().isEmpty()
-        ? firstSigner
-        : ErrorCode.INVALID_ADDRESS.unlessValid(
-            "Invalid fee payer address", () -> Address.parse(fee.getPayer()));
+  private static void checkFee(AuthInfo authInfo) {
+    Fee fee = authInfo.getFee();
+    if (!authInfo.hasFee()) {
+      throw new Refusal(ErrorCode.UNDEFINED, "missing fee");
+    } else if (fee.getGasLimit() < 0) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          "invalid gas supplied; "
+              + Long.toUnsignedString(fee.getGasLimit())
+              + " > "
+              + Long.MAX_VALUE);
+    } else if (fee.getAmountList().stream()
+        .anyMatch(coin -> coin.getAmount().isEmpty() || coin.getAmount().startsWith("-"))) {
+      throw ErrorCode.INSUFFICIENT_FEE.because(
+          "invalid fee provided: " + Coins.written(fee.getAmountList()));
+    }
+  }
+
+  private static Optional<Address> namedPayer(Fee fee) {
+    return Optional.of(fee.getPayer())
+        .filter(payer -> !payer.isEmpty())
+        .map(
+            payer ->
+                ErrorCode.INVALID_ADDRESS.unlessValid(
+                    "Invalid fee payer address", () -> Address.parse(payer)));
   }
 
   /** ADR-027: the envelope is unsigned, so it has one encoding, and the hash cannot be changed. */

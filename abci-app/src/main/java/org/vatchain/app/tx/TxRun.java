@@ -58,7 +58,7 @@ public final class TxRun {
       result = refused(refusal);
     }
     return result
-        .setGasWanted(Math.max(0, tx.authInfo().getFee().getGasLimit()))
+        .setGasWanted(tx.authInfo().getFee().getGasLimit())
         .setGasUsed(gas.used())
         .addAllEvents(events.toList())
         .build();

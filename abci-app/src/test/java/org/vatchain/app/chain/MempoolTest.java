@@ -1,0 +1,150 @@
+package org.vatchain.app.chain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.vatchain.app.testing.TestChain.ALICE;
+import static org.vatchain.app.testing.TestChain.BOB;
+import static org.vatchain.app.testing.TestChain.CONFIG;
+
+import com.google.common.collect.ImmutableList;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.coins.Coins;
+import org.vatchain.app.coins.GasPrices;
+import org.vatchain.app.crypto.Address;
+import org.vatchain.app.crypto.PrivateKey;
+import org.vatchain.app.proto.abci.ExecTxResult;
+import org.vatchain.app.proto.comet.Block;
+import org.vatchain.app.proto.tx.AuthInfo;
+import org.vatchain.app.proto.tx.Fee;
+import org.vatchain.app.proto.tx.ServiceGrpc;
+import org.vatchain.app.proto.tx.SimulateRequest;
+import org.vatchain.app.proto.tx.Tx;
+import org.vatchain.app.proto.tx.TxBody;
+import org.vatchain.app.proto.tx.TxRaw;
+import org.vatchain.app.proto.v1.MsgCall;
+import org.vatchain.app.proto.v1.MsgTerminate;
+import org.vatchain.app.testing.TestChain;
+import org.vatchain.app.tx.TxSigner;
+
+class MempoolTest {
+  @TempDir Path directory;
+
+  /** Known failure: a proposal a few bytes over the limit, for want of counting its framing. */
+  @Test
+  void aProposalFillsItsLimitAndNeverPassesIt() {
+    MsgTerminate tiny =
+        MsgTerminate.newBuilder().setSender(TestChain.AUTHORITY.address().toString()).build();
+    ByteString noFee =
+        AuthInfo.newBuilder().setFee(Fee.getDefaultInstance()).build().toByteString();
+    List<ByteString> txs = new ArrayList<>();
+    for (int i = 0; i < 3000; i++) {
+      txs.add(
+          TxRaw.newBuilder()
+              .setBodyBytes(TxSigner.body(List.of(tiny), "m".repeat(i % 100)).toByteString())
+              .setAuthInfoBytes(noFee)
+              .addSignatures(ByteString.EMPTY)
+              .build()
+              .toByteString());
+    }
+    assertThat(txs).extracting(ByteString::size).contains(127, 128);
+    try (TestChain chain = TestChain.start(directory)) {
+      for (int count : new int[] {1, 45, 46, 47, 100, 3000}) {
+        int exactFit =
+            Block.Data.newBuilder().addAllTxs(txs.subList(0, count)).build().getSerializedSize();
+        assertThat(chain.abci().prepare(txs, exactFit)).hasSize(count);
+        assertThat(chain.abci().prepare(txs, exactFit - 1L)).hasSize(count - 1);
+      }
+    }
+  }
+
+  @Test
+  void aFullQueueRefusesCallsButKeepsThoseAccepted() {
+    try (TestChain chain =
+        TestChain.start(directory, CONFIG, TestChain.withParams("{\"inbound_max\": 2}"))) {
+      List<ByteString> calls =
+          IntStream.range(0, 3).mapToObj(i -> TestChain.sign(ALICE, i, count(ALICE))).toList();
+      assertThat(calls)
+          .extracting(tx -> chain.abci().check(tx).getCode())
+          .containsExactly(0, 0, 20);
+      assertThat(chain.abci().recheck(calls.get(2)).getCode()).isZero();
+
+      ByteString later = TestChain.sign(ALICE, 3, TestChain.send(ALICE, BOB.address(), "1uist"));
+      ByteString governing = TestChain.sign(TestChain.AUTHORITY, 0, count(TestChain.AUTHORITY));
+      List<ByteString> all =
+          ImmutableList.<ByteString>builder().addAll(calls).add(later, governing).build();
+      assertThat(chain.abci().prepare(all, 1 << 20))
+          .containsExactly(calls.get(0), calls.get(1), governing);
+      assertThat(chain.abci().block(all).getTxResultsList())
+          .extracting(ExecTxResult::getCode)
+          .containsExactly(0, 0, 20, 32, 0);
+      assertThat(chain.block(calls.get(2), later).getTxResultsList())
+          .allMatch(result -> result.getCode() == 0);
+    }
+  }
+
+  @Test
+  void vatWorkCostsAFeeEvenIfTheProposerWaivesItsPrice() {
+    try (TestChain chain = TestChain.start(directory)) {
+      TxSigner signer = new TxSigner(ALICE, TestChain.CHAIN_ID, 1);
+      TxBody twoCalls = TxSigner.body(List.of(count(ALICE), count(ALICE)), "");
+      ExecTxResult cheap =
+          chain.block(signer.sign(twoCalls, 0, 500_000, Coins.parse("1999ubld"))).getTxResults(0);
+      assertThat(cheap.getLog())
+          .isEqualTo(
+              "insufficient fees for vat work; got: 1999ubld required: 2000ubld: insufficient fee");
+      assertThat(
+              chain
+                  .block(signer.sign(twoCalls, 0, 500_000, Coins.parse("2000ubld")))
+                  .getTxResults(0)
+                  .getGasUsed())
+          .isGreaterThan(200_000);
+    }
+  }
+
+  @Test
+  void aSimulationAsCosmJsSendsItCoversTheRealGas() {
+    try (TestChain chain = TestChain.start(directory)) {
+      int sequence = 0;
+      for (Message message :
+          List.of(TestChain.send(ALICE, Address.ofModule("new"), "1ubld"), count(ALICE))) {
+        TxBody body = TxSigner.body(List.of(message), "");
+        Tx.Builder unsigned = Tx.newBuilder().setBody(body).addSignatures(ByteString.EMPTY);
+        unsigned
+            .getAuthInfoBuilder()
+            .setFee(Fee.getDefaultInstance())
+            .addSignerInfosBuilder()
+            .setPublicKey(ALICE.publicKey().toAny())
+            .setSequence(sequence);
+        SimulateRequest request =
+            SimulateRequest.newBuilder().setTxBytes(unsigned.build().toByteString()).build();
+        long gas =
+            chain
+                .abci()
+                .query(ServiceGrpc.getSimulateMethod(), request, 0)
+                .getGasInfo()
+                .getGasUsed();
+
+        ByteString tx =
+            new TxSigner(ALICE, TestChain.CHAIN_ID, 1)
+                .sign(body, sequence++, gas, GasPrices.parse("0.01ubld").feesFor(gas));
+        assertThat(chain.abci().check(tx).getLog()).isEmpty();
+        assertThatThrownBy(() -> chain.abci().query(ServiceGrpc.getSimulateMethod(), request, 0))
+            .hasMessageContaining("account sequence mismatch");
+        ExecTxResult result = chain.block(tx).getTxResults(0);
+        assertThat(result.getLog()).isEmpty();
+        assertThat(result.getGasUsed()).isBetween(gas - 2000, gas);
+      }
+    }
+  }
+
+  private static MsgCall count(PrivateKey sender) {
+    return TestChain.call(sender, "count", "").build();
+  }
+}
