@@ -1,0 +1,62 @@
+package org.vatchain.cdp.codec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+
+class CodecTest {
+  sealed interface Shape {
+    @Tag(7)
+    record Dot() implements Shape {}
+
+    @Tag(2)
+    record Line(int length) implements Shape {}
+  }
+
+  enum Colour {
+    RED
+  }
+
+  record Drawing(long id, @Nullable String title, boolean done, Colour colour, List<Shape> shapes) {}
+
+  private static final Codec<Drawing> CODEC = Codec.of(Drawing.class);
+
+  @Test
+  void theEncodingIsPinned() {
+    Drawing drawing = new Drawing(300, "é", true, Colour.RED, List.of(new Shape.Dot(), new Shape.Line(5)));
+
+    assertThat(CODEC.encode(drawing).hex()).isEqualTo("ac02" + "0102c3a9" + "01" + "03524544" + "02" + "07" + "0205");
+    assertThat(CODEC.decode(CODEC.encode(drawing))).isEqualTo(drawing);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 127, 128, Long.MAX_VALUE, -1, Long.MIN_VALUE})
+  void everyNumberComesBack(long number) {
+    assertThat(new Decoder(new Encoder().number(number).toBytes()).number()).isEqualTo(number);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "8000, padded number",
+    "ffffffffffffffffff02, over 64 bits",
+    "0102, neither 0 nor 1",
+    "0101ffffff7f, shorter than it claims",
+    "01000003524545, unknown Colour",
+    "010000035245440109, unknown kind of Shape",
+    "010000035245440000, bytes after its end",
+  })
+  void anyOtherEncodingIsRefused(String hex, String cause) {
+    assertThatThrownBy(() -> CODEC.decode(Bytes.wrap(HexFormat.of().parseHex(hex))))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContaining(cause);
+  }
+}

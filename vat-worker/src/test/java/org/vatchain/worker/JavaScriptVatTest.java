@@ -1,0 +1,162 @@
+package org.vatchain.worker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.vatchain.worker.VatDriver.ROOT;
+
+import com.google.common.collect.Lists;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.vatchain.cdp.Hash;
+import org.vatchain.worker.engine.Engine;
+import org.vatchain.worker.engine.Heap;
+import org.vatchain.worker.engine.WorkerVersion;
+import org.vatchain.worker.liveslots.XsnapVersion;
+import org.vatchain.worker.protocol.BundleSource;
+import org.vatchain.worker.protocol.CapData;
+import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Effect;
+import org.vatchain.worker.protocol.Kref;
+import org.vatchain.worker.protocol.Message;
+import org.vatchain.worker.protocol.Outcome;
+import org.vatchain.worker.protocol.Program;
+import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.protocol.VatOutput;
+
+class JavaScriptVatTest {
+  @TempDir Path home;
+
+  @Test
+  void anyTextSurvivesAndKeysAreInCodePointOrder() {
+    List<String> ascending = List.of("\0\n\"\\", "$0", "(a", "z", "\uD800", "\uDC00", "\uFFFF", "😀");
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      Lists.reverse(ascending).forEach(key -> vat.json("put", key, key));
+      vat.restart();
+
+      assertThat(vat.call("keys").decode()).isEqualTo(ascending);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"meter, computrons", "stack, stack", "heap, memory"})
+  void aFaultUndoesTheMessageAndTheVatLivesOn(String how, String cause) {
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      vat.json("add", 1);
+
+      assertThat(vat.json("overdo", how)).containsAnyOf(cause, "computrons");
+      assertThat(vat.json("add", 1)).isEqualTo("2");
+      assertThat(vat.json("keys")).isEqualTo("[]");
+    }
+  }
+
+  @Test
+  void aFaultEndsAVatThatDoesNotSurviveThem() {
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      Message overdo = VatDriver.message(ROOT, vat.nextResult(), "overdo", "stack").message();
+
+      assertThat(vat.run(new Delivery.Deliver(overdo, false)).outcome())
+          .isEqualTo(new Outcome.Ended(true, CapData.error("the vat overflowed its stack")));
+      assertThat(vat.json("add", 1)).contains("vat terminated");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void onlyASuccessfulExitKeepsTheEffectsOfItsStep(boolean failed) {
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      VatOutput output = vat.send(ROOT, "exit", failed);
+
+      assertThat(output.outcome()).isEqualTo(new Outcome.Ended(failed, CapData.of("bye")));
+      assertThat(output.effects()).hasSize(failed ? 0 : 1);
+    }
+  }
+
+  @Test
+  void devicesAreWriteOnlyAndBundlecapsAreAnsweredLocally() {
+    Kref device = new Kref.Device(new Kref.Service("log", ""));
+    Kref bundlecap = new Kref.Bundlecap("b1-id", Hash.ZERO);
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      assertThat(vat.send(ROOT, "callDevice", device, "write").effects())
+          .contains(new Effect.Send(Message.of(device, "write", List.of("argument"), null)));
+      assertThat(vat.json("callDevice", bundlecap, "getBundleID")).isEqualTo("\"b1-id\"");
+      assertThat(vat.json("callDevice", bundlecap, "getBundle")).contains("endoZipBase64Sha512");
+      assertThat(vat.json("callDevice", bundlecap, "other")).contains("only getBundle and getBundleID");
+    }
+  }
+
+  /** Reloads and killed engines must not show in any syscall, computron count or heap. */
+  @ParameterizedTest
+  @ValueSource(strings = {"restart", "kill"})
+  void aReloadedVatIsIndistinguishable(String disturbance) {
+    Consumer<VatDriver> disturb =
+        disturbance.equals("restart") ? VatDriver::restart : vat -> killEngines();
+
+    assertThat(history("disturbed", disturb)).isEqualTo(history("resident", vat -> {}));
+  }
+
+  @Test
+  void anUpgradeCanChangeTheWorkerVersionAndAFailedOneResumesOnTheOld() {
+    List<String> started = new ArrayList<>();
+    try (VatDriver vat = new VatDriver(home, VatDriver.subject("first"), version("first", started), version("second", started))) {
+      vat.json("put", "durable", 1);
+      vat.json("add", 5);
+
+      Delivery broken = new Delivery.Upgrade(VatDriver.subject("second"), CapData.of(Map.of("fail", true)), "");
+      assertThat(vat.run(broken).outcome()).isEqualTo(new Outcome.Undone(CapData.error("Error: cannot start")));
+      assertThat(vat.json("add", 1)).isEqualTo("6");
+      assertThat(started).containsExactly("first", "second", "first");
+
+      vat.run(new Delivery.Upgrade(VatDriver.subject("second"), CapData.of(Map.of()), ""));
+      vat.restart();
+      assertThat(vat.json("add", 1)).isEqualTo("1");
+      assertThat(vat.json("keys")).isEqualTo("[\"durable\"]");
+      assertThat(started).endsWith("second", "second");
+    }
+  }
+
+  private List<Object> history(String name, Consumer<VatDriver> disturb) {
+    List<Object> seen = new ArrayList<>();
+    try (VatDriver vat = VatDriver.javaScript(home.resolve(name))) {
+      for (int i = 1; i <= 4; i++) {
+        seen.add(vat.send(ROOT, "remember", "k" + i, new Kref.ObjectRef(2, i)));
+        seen.add(vat.send(ROOT, "ignore", new Kref.ObjectRef(3, i)));
+        disturb.accept(vat);
+        seen.add(vat.reap());
+        seen.add(vat.send(ROOT, "recall", "k1"));
+        // Large enough that the transcript reaches its limit, and a snapshot is taken.
+        seen.add(vat.send(ROOT, "ignore", "x".repeat(i == 2 ? Heap.TRANSCRIPT_BYTES_MAX : 1)));
+        seen.add(vat.hash);
+      }
+    }
+    return seen;
+  }
+
+  private static void killEngines() {
+    List<ProcessHandle> engines = ProcessHandle.current().children().toList();
+    assertThat(engines).isNotEmpty();
+    engines.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  /** The released engine under another name, which notes each time that it is used for a vat. */
+  private static WorkerVersion version(String name, List<String> started) {
+    return new WorkerVersion() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles) {
+        started.add(name);
+        return new XsnapVersion().engine(vat, program, heap, bundles);
+      }
+    };
+  }
+}
