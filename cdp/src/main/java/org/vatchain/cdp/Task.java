@@ -41,7 +41,7 @@ public final class Task<T> {
   public T join() {
     future.run();
     try {
-      return Uninterruptibles.getUninterruptibly(future);
+      return requireNonNull(Uninterruptibles.getUninterruptibly(future));
     } catch (ExecutionException e) {
       Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
       throw new IllegalStateException(e);

@@ -10,7 +10,8 @@ class BytesTest {
   @Test
   void textKeepsUnpairedSurrogatesAndSortsByCodePoint() {
     List<String> ascending =
-        List.of("", "\0", "?", "é", "\uD7FF", "\uD800", "\uD800x", "\uDC00", "\uE000", "\uFFFF", "😀");
+        List.of(
+            "", "\0", "?", "é", "\uD7FF", "\uD800", "\uD800x", "\uDC00", "\uE000", "\uFFFF", "😀");
 
     assertThat(Lists.transform(ascending, Bytes::of)).isSorted().doesNotHaveDuplicates();
     assertThat(ascending).allSatisfy(text -> assertThat(Bytes.of(text).text()).isEqualTo(text));

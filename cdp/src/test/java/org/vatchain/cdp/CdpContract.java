@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What every CDP must do. Closing a runtime loses all that is uncommitted, so it stands for a crash.
+ * What every CDP must do. Closing a runtime loses all that is uncommitted, so it stands for a
+ * crash.
  *
  * @param <I> the input of a step
  * @param <O> the output of a step
@@ -178,9 +179,7 @@ public abstract class CdpContract<I, O> {
   }
 
   private void runUntilCrash(
-      Cdp<I, O> cdp,
-      List<Cdp.Collected<O>> callerState,
-      BiPredicate<CrashPoint, Long> crashes) {
+      Cdp<I, O> cdp, List<Cdp.Collected<O>> callerState, BiPredicate<CrashPoint, Long> crashes) {
     for (long step = callerState.size() + 1L; step <= STEPS; step++) {
       cdp.retire(step - 1);
       if (crashes.test(CrashPoint.AFTER_RETIRE, step)) {

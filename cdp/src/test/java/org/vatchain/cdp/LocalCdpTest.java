@@ -34,7 +34,8 @@ class LocalCdpTest extends CdpContract<String, String> {
       if (input.equals("fail")) {
         throw new LocalFault("the disk is full");
       }
-      store.set(KEY, Objects.requireNonNullElse(store.get(KEY), Bytes.EMPTY).concat(Bytes.of(input)));
+      store.set(
+          KEY, Objects.requireNonNullElse(store.get(KEY), Bytes.EMPTY).concat(Bytes.of(input)));
       return store.get(KEY).text();
     }
 

@@ -22,13 +22,13 @@ import org.vatchain.worker.protocol.Workers;
  * The runtimes of the open vats. One thread at a time uses them, but any may {@link #halt} them.
  */
 final class VatRuntimes implements VatPort {
-  private static final class Runtime {
+  private static final class OpenVat {
     final Cdp<VatInput, VatOutput> cdp;
     long submitted;
     long collected;
     long committed;
 
-    Runtime(Cdp<VatInput, VatOutput> cdp, long step) {
+    OpenVat(Cdp<VatInput, VatOutput> cdp, long step) {
       this.cdp = cdp;
       submitted = step;
       collected = step;
@@ -43,7 +43,7 @@ final class VatRuntimes implements VatPort {
   private final KernelOptions options;
 
   /** The longest unused first. */
-  private final Map<VatId, Runtime> open = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<VatId, OpenVat> open = new LinkedHashMap<>(16, 0.75f, true);
 
   /** For each vat, the step up to which it may retire when it next commits. */
   private final Map<VatId, Long> retirable = new HashMap<>();
@@ -64,21 +64,21 @@ final class VatRuntimes implements VatPort {
   @Override
   public synchronized void open(VatId vat, long collectedStep) {
     checkState(!halted, "the kernel is stopping");
-    Runtime runtime = new Runtime(workers.open(vat), collectedStep);
+    OpenVat runtime = new OpenVat(workers.open(vat), collectedStep);
     open.put(vat, runtime);
     runtime.cdp.revert(collectedStep);
   }
 
   @Override
   public void submit(VatId vat, long step, VatInput input) {
-    Runtime runtime = runtime(vat);
+    OpenVat runtime = runtime(vat);
     runtime.cdp.submitInput(step, input);
     runtime.submitted = step;
   }
 
   @Override
   public Cdp.Collected<VatOutput> collect(VatId vat, long step) {
-    Runtime runtime = runtime(vat);
+    OpenVat runtime = runtime(vat);
     runtime.collected = step;
     return runtime.cdp.collectOutput(step);
   }
@@ -87,7 +87,7 @@ final class VatRuntimes implements VatPort {
   @Override
   public void stop(VatId vat) {
     if (isOpen(vat)) {
-      Runtime runtime = runtime(vat);
+      OpenVat runtime = runtime(vat);
       runtime.cdp.revert(runtime.collected);
       close(vat);
     }
@@ -111,7 +111,7 @@ final class VatRuntimes implements VatPort {
             .filter(vat -> isOpen(vat.id()) && vat.step() > runtime(vat.id()).committed)
             .toList();
     for (List<VatChanged> group : Lists.partition(due, COMMITS_AT_ONCE_MAX)) {
-      List<Task<Runtime>> commits = group.stream().map(this::startCommit).toList();
+      List<Task<OpenVat>> commits = group.stream().map(this::startCommit).toList();
       try {
         commits.forEach(Task::join);
       } finally {
@@ -123,7 +123,7 @@ final class VatRuntimes implements VatPort {
 
   /** Closes every runtime, and refuses to open any until {@link #resume}. */
   void halt() {
-    List<Runtime> runtimes;
+    List<OpenVat> runtimes;
     synchronized (this) {
       halted = true;
       runtimes = List.copyOf(open.values());
@@ -136,8 +136,8 @@ final class VatRuntimes implements VatPort {
     halted = false;
   }
 
-  private Task<Runtime> startCommit(VatChanged vat) {
-    Runtime runtime = runtime(vat.id());
+  private Task<OpenVat> startCommit(VatChanged vat) {
+    OpenVat runtime = runtime(vat.id());
     Long retired = retirable.remove(vat.id());
     return Task.offer(
         options.background(),
@@ -166,8 +166,8 @@ final class VatRuntimes implements VatPort {
     }
   }
 
-  private synchronized Runtime runtime(VatId vat) {
-    Runtime runtime = open.get(vat);
+  private synchronized OpenVat runtime(VatId vat) {
+    OpenVat runtime = open.get(vat);
     checkState(runtime != null, "%s is not open", vat);
     return requireNonNull(runtime);
   }

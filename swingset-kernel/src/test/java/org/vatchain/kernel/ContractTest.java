@@ -14,8 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.vatchain.cdp.disk.Directories;
-import org.vatchain.kernel.api.Action.UpgradeStyle;
 import org.vatchain.kernel.api.Action;
+import org.vatchain.kernel.api.Action.UpgradeStyle;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.Report;
@@ -24,16 +24,22 @@ import org.vatchain.worker.protocol.VatId;
 
 /** A JavaScript contract's life, as the host's actions drive it. */
 class ContractTest {
-  private static final KernelParams PARAMS = new KernelParams(60_000_000, 8_000_000, 4, 64, 10_000_000, 5000, 1000);
+  private static final KernelParams PARAMS =
+      new KernelParams(60_000_000, 8_000_000, 4, 64, 10_000_000, 5000, 1000);
 
   @TempDir Path home;
   private TestChain chain;
 
   @BeforeEach
   void deploy() {
-    chain = new TestChain(home.resolve("first"), KernelOptions.parallel(), new Action.Genesis(PARAMS, List.of(), List.of(), null));
+    chain =
+        new TestChain(
+            home.resolve("first"),
+            KernelOptions.parallel(),
+            new Action.Genesis(PARAMS, List.of(), List.of(), null));
     Code code = install("bank-original");
-    assertThat(chain.answer(id -> new Action.Deploy(id, TestChain.spec("bank", code)))).isEqualTo("{\"vat\":\"v2\"}");
+    assertThat(chain.answer(id -> new Action.Deploy(id, TestChain.spec("bank", code))))
+        .isEqualTo("{\"vat\":\"v2\"}");
   }
 
   @AfterEach
@@ -45,29 +51,41 @@ class ContractTest {
   void badCallsAreRejectedWithTheirCauseAndTheVatLivesOn() {
     assertThat(chain.call("bank", "deposit", "[5]")).isEqualTo("[5,\"<remotable>\"]");
 
-    assertThat(chain.call("bank", "echo", "[\"$0\",\"(a\",{\"#error\":\"x\"}]")).isEqualTo("[{\"sender\":\"alice\"},\"$0\",\"(a\",{\"#error\":\"x\"}]");
-    assertThat(chain.call("bank", "echo", "[1")).isEqualTo("rejected: the argument list is not valid JSON");
-    assertThat(chain.call("bank", "echo", "{}")).isEqualTo("rejected: the arguments must be a JSON array");
+    assertThat(chain.call("bank", "echo", "[\"$0\",\"(a\",{\"#error\":\"x\"}]"))
+        .isEqualTo("[{\"sender\":\"alice\"},\"$0\",\"(a\",{\"#error\":\"x\"}]");
+    assertThat(chain.call("bank", "echo", "[1"))
+        .isEqualTo("rejected: the argument list is not valid JSON");
+    assertThat(chain.call("bank", "echo", "{}"))
+        .isEqualTo("rejected: the arguments must be a JSON array");
     assertThat(chain.call("bank", "fail", "[]")).isEqualTo("rejected: no luck");
-    assertThat(chain.call("bank", "spin", "[]")).isEqualTo("rejected: the vat ran out of computrons");
+    assertThat(chain.call("bank", "spin", "[]"))
+        .isEqualTo("rejected: the vat ran out of computrons");
     assertThat(chain.call("bank", "huge", "[]")).contains("over the limit of 65536");
     for (String method : List.of("secret", "$0", "valueOf", "__getMethodNames__", "")) {
       assertThat(chain.call("bank", method, "[]")).startsWith("rejected: target has no method");
     }
-    assertThat(chain.call("timer", "ring", "[]")).isEqualTo("rejected: the vat timer has published nothing");
-    assertThat(chain.call("nobody", "echo", "[]")).isEqualTo("rejected: there is no vat named \"nobody\"");
+    assertThat(chain.call("timer", "ring", "[]"))
+        .isEqualTo("rejected: the vat timer has published nothing");
+    assertThat(chain.call("nobody", "echo", "[]"))
+        .isEqualTo("rejected: there is no vat named \"nobody\"");
 
     assertThat(chain.call("bank", "deposit", "[1]")).startsWith("[6,");
   }
 
   @ParameterizedTest
-  @CsvSource({"rootless, lacks buildRootObject", "throwing, not today", "looping, ran out of computrons"})
+  @CsvSource({
+    "rootless, lacks buildRootObject",
+    "throwing, not today",
+    "looping, ran out of computrons"
+  })
   void codeThatCannotStartLeavesNothingBehindAndTheOldVersionRuns(String source, String cause) {
     chain.call("bank", "deposit", "[5]");
     Code code = install(source);
     Audit before = chain.settle();
 
-    assertThat(chain.answer(id -> new Action.Deploy(id, TestChain.spec("other", code)))).startsWith("rejected: ").contains(cause);
+    assertThat(chain.answer(id -> new Action.Deploy(id, TestChain.spec("other", code))))
+        .startsWith("rejected: ")
+        .contains(cause);
     assertThat(upgrade(chain, code, UpgradeStyle.DURABLE)).startsWith("rejected: ").contains(cause);
 
     assertThat(chain.call("bank", "describe", "[]")).isEqualTo("\"original with 1 receipts\"");
@@ -80,7 +98,12 @@ class ContractTest {
     Code renamed = install("bank-renamed");
     Code greedy = install("bank-greedy");
     chain.call("bank", "deposit", "[5]");
-    assertThat(upgrade(chain, new Code.JavaScript(TestChain.bundle("bank-original").id()), UpgradeStyle.DURABLE)).isEqualTo("{\"incarnationNumber\":1}");
+    assertThat(
+            upgrade(
+                chain,
+                new Code.JavaScript(TestChain.bundle("bank-original").id()),
+                UpgradeStyle.DURABLE))
+        .isEqualTo("{\"incarnationNumber\":1}");
     assertThat(upgrade(chain, install("throwing"), UpgradeStyle.DURABLE)).startsWith("rejected: ");
     chain.call("bank", "deposit", "[7]");
     chain.settle();
@@ -89,10 +112,14 @@ class ContractTest {
 
     try (TestChain joined = chain.copyByArchives(home.resolve("joined"))) {
       for (TestChain node : List.of(chain, joined)) {
-        assertThat(upgrade(node, greedy, UpgradeStyle.REPLAY_DRY_RUN)).matches("rejected: at delivery \\d+ \\(the message \\[\"deposit\".*,20]]\\) the new code sent or resolved something else");
-        assertThat(upgrade(node, renamed, UpgradeStyle.REPLAY_DRY_RUN)).isEqualTo("{\"incarnationNumber\":1}");
+        assertThat(upgrade(node, greedy, UpgradeStyle.REPLAY_DRY_RUN))
+            .matches(
+                "rejected: at delivery \\d+ \\(the message \\[\"deposit\".*,20]]\\) the new code sent or resolved something else");
+        assertThat(upgrade(node, renamed, UpgradeStyle.REPLAY_DRY_RUN))
+            .isEqualTo("{\"incarnationNumber\":1}");
         assertThat(upgrade(node, greedy, UpgradeStyle.REPLAY)).startsWith("rejected: at delivery");
-        assertThat(upgrade(node, renamed, UpgradeStyle.REPLAY)).isEqualTo("{\"incarnationNumber\":1}");
+        assertThat(upgrade(node, renamed, UpgradeStyle.REPLAY))
+            .isEqualTo("{\"incarnationNumber\":1}");
         node.restart();
         assertThat(node.call("bank", "deposit", "[1]")).startsWith("[33,");
         assertThat(node.call("bank", "describe", "[]")).isEqualTo("\"renamed with 3 receipts\"");
@@ -105,8 +132,10 @@ class ContractTest {
   @Test
   void aRequestToTheChainIsAnsweredInALaterBlock() {
     chain.block(new Action.Call("call", "bank", "announce", "{}", "[\"hello\"]"));
-    Report.Request request = Iterables.getOnlyElement(Iterables.filter(chain.reports, Report.Request.class));
-    assertThat(List.of(request.vat(), request.method(), request.argsJson())).containsExactly("bank", "setValue", "[\"news\",\"hello\"]");
+    Report.Request request =
+        Iterables.getOnlyElement(Iterables.filter(chain.reports, Report.Request.class));
+    assertThat(List.of(request.vat(), request.method(), request.argsJson()))
+        .containsExactly("bank", "setValue", "[\"news\",\"hello\"]");
 
     chain.block(new Action.Answer(request.request(), false, "the store is full"));
     assertThat(chain.await("call")).isEqualTo("rejected: the store is full");
@@ -115,12 +144,17 @@ class ContractTest {
   @Test
   void anEndedVatFreesItsNameButACriticalOneCannotBeEnded() {
     Code code = install("bank-original");
-    assertThat(chain.answer(id -> new Action.Deploy(id, TestChain.spec("bank", code)))).contains("is taken");
+    assertThat(chain.answer(id -> new Action.Deploy(id, TestChain.spec("bank", code))))
+        .contains("is taken");
     assertThat(chain.answer(id -> new Action.Terminate(id, "timer", ""))).contains("is critical");
 
     chain.answer(id -> new Action.Terminate(id, "bank", "closed"));
-    assertThat(chain.reports).contains(new Report.Published("bank", false), new Report.VatEnded(new VatId(2), "bank", "closed"));
-    assertThat(chain.answer(id -> new Action.Deploy(id, TestChain.spec("bank", code)))).isEqualTo("{\"vat\":\"v3\"}");
+    assertThat(chain.reports)
+        .contains(
+            new Report.Published("bank", false),
+            new Report.VatEnded(new VatId(2), "bank", "closed"));
+    assertThat(chain.answer(id -> new Action.Deploy(id, TestChain.spec("bank", code))))
+        .isEqualTo("{\"vat\":\"v3\"}");
   }
 
   @CanIgnoreReturnValue

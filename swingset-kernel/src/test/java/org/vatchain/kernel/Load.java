@@ -36,7 +36,10 @@ public final class Load implements JavaVat {
 
   /** Vats {@code a}, {@code b}, {@code c} and {@code d}, each of which knows them all. */
   static Action.Genesis genesis(KernelParams params) {
-    List<VatSpec> vats = Stream.of("a", "b", "c", "d").map(name -> TestChain.spec(name, new Code.Java("load"))).toList();
+    List<VatSpec> vats =
+        Stream.of("a", "b", "c", "d")
+            .map(name -> TestChain.spec(name, new Code.Java("load")))
+            .toList();
     return new Action.Genesis(params, List.of(), vats, "a");
   }
 
@@ -55,7 +58,8 @@ public final class Load implements JavaVat {
     }
 
     public void meet(Vat vat, Map<String, Object> vats) {
-      Maps.filterValues(vats, Presence.class::isInstance).forEach((name, root) -> peers(vat).put(name, (Presence) root));
+      Maps.filterValues(vats, Presence.class::isInstance)
+          .forEach((name, root) -> peers(vat).put(name, (Presence) root));
     }
 
     /** Costs a little over this many thousand computrons. */
@@ -67,13 +71,21 @@ public final class Load implements JavaVat {
     /** Burns in each vat of a route in turn, each call caused by the one before. */
     public Object relay(Vat vat, int thousands, List<String> route) {
       burn(vat, thousands);
-      return route.isEmpty() ? "arrived" : vat.send(peers(vat).get(route.get(0)).orElseThrow(), "relay", thousands, route.subList(1, route.size()));
+      return route.isEmpty()
+          ? "arrived"
+          : vat.send(
+              peers(vat).get(route.get(0)).orElseThrow(),
+              "relay",
+              thousands,
+              route.subList(1, route.size()));
     }
 
     /** Stores keys, and gives a peer an object for every tenth. */
     public void hoard(Vat vat, long first, int count, String peer) {
-      LongStream.range(first, first + count).forEach(key -> vat.table("hoard", Long.class).put("" + key, key));
-      List<Item> items = LongStream.range(first / 10, (first + count) / 10).mapToObj(Item::new).toList();
+      LongStream.range(first, first + count)
+          .forEach(key -> vat.table("hoard", Long.class).put("" + key, key));
+      List<Item> items =
+          LongStream.range(first / 10, (first + count) / 10).mapToObj(Item::new).toList();
       vat.send(peers(vat).get(peer).orElseThrow(), "keep", "" + first, items);
     }
 

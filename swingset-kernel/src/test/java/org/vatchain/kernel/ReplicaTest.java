@@ -29,11 +29,20 @@ class ReplicaTest {
   void replicasAgreeAndEveryCountIsRight(int seed) throws IOException {
     Random random = new Random(seed);
     KernelParams params =
-        new KernelParams(random.nextLong(5_000, 200_000), random.nextLong(1, 50_000), 1 + random.nextInt(4), 1 + random.nextInt(8), 10_000_000, 5 + random.nextInt(100), 100);
+        new KernelParams(
+            random.nextLong(5_000, 200_000),
+            random.nextLong(1, 50_000),
+            1 + random.nextInt(4),
+            1 + random.nextInt(8),
+            10_000_000,
+            5 + random.nextInt(100),
+            100);
     Action.Genesis genesis = Wanderer.genesis(VATS, params);
     KernelOptions restless = TestChain.withJavaVats(KernelOptions.parallel(3).withVatsOnlineMax(2));
     TestChain replica = new TestChain(home.resolve("replica"), restless, genesis);
-    try (TestChain reference = new TestChain(home.resolve("reference"), TestChain.withJavaVats(KernelOptions.serial()), genesis)) {
+    try (TestChain reference =
+        new TestChain(
+            home.resolve("reference"), TestChain.withJavaVats(KernelOptions.serial()), genesis)) {
       for (int block = 0; block < BLOCKS; block++) {
         List<Action> actions = traffic(random, block);
         reference.finalizeBlock(actions);
@@ -54,10 +63,12 @@ class ReplicaTest {
   @Test
   void tablesReturnToTheirStartingSize() {
     Action.Genesis genesis = Wanderer.genesis(VATS, KernelParams.DEFAULT);
-    try (TestChain chain = new TestChain(home, TestChain.withJavaVats(KernelOptions.parallel()), genesis)) {
+    try (TestChain chain =
+        new TestChain(home, TestChain.withJavaVats(KernelOptions.parallel()), genesis)) {
       Audit before = chain.settle();
       for (int block = 0; block < 30; block++) {
-        chain.block(new Action.CallRoot("act" + block, "w" + block % VATS, "act", "[" + block + ",8]"));
+        chain.block(
+            new Action.CallRoot("act" + block, "w" + block % VATS, "act", "[" + block + ",8]"));
       }
       assertThat(chain.settle().objects()).isGreaterThan(before.objects());
       // A settled answer may be kept by its watcher, so it takes a few rounds.
@@ -78,7 +89,14 @@ class ReplicaTest {
       case 2 -> {
         // A block that the chain did not take, committed and then rolled back.
         long step = replica.step + 1;
-        replica.kernel.submitInput(step, new Block(step, 0, List.of(new Action.Terminate("", "w1", "mistake"), new Action.Deploy("", TestChain.spec("extra", new Code.Java("wanderer"))))));
+        replica.kernel.submitInput(
+            step,
+            new Block(
+                step,
+                0,
+                List.of(
+                    new Action.Terminate("", "w1", "mistake"),
+                    new Action.Deploy("", TestChain.spec("extra", new Code.Java("wanderer"))))));
         replica.kernel.commit(step, replica.kernel.collectOutput(step).hash());
         replica.kernel.revert(replica.step);
       }

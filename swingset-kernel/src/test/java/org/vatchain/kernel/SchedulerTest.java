@@ -24,13 +24,15 @@ import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.Report;
 
 class SchedulerTest {
-  private static final KernelParams PARAMS = new KernelParams(1_000_000, 100_000, 4, 4, 100_000_000, 50, 100);
+  private static final KernelParams PARAMS =
+      new KernelParams(1_000_000, 100_000, 4, 4, 100_000_000, 50, 100);
 
   @TempDir Path home;
 
   @Test
   void workGoesOnBetweenBlocksAndChangesNoHash() {
-    List<String> route = IntStream.range(0, 100).mapToObj(i -> i % 2 == 0 ? "\"b\"" : "\"a\"").toList();
+    List<String> route =
+        IntStream.range(0, 100).mapToObj(i -> i % 2 == 0 ? "\"b\"" : "\"a\"").toList();
     Action chainOfCalls = new Action.CallRoot("relay", "a", "relay", "[20," + route + "]");
     Hash serialHash;
     int burnsOfSecondBlock;
@@ -101,7 +103,10 @@ class SchedulerTest {
     try (TestChain one = start("one", KernelOptions.serial());
         TestChain three = start("three", KernelOptions.serial())) {
       one.block(burns("a", 16, 100));
-      three.block(Stream.of("a", "b", "c").flatMap(vat -> Arrays.stream(burns(vat, 16, 100))).toArray(Action[]::new));
+      three.block(
+          Stream.of("a", "b", "c")
+              .flatMap(vat -> Arrays.stream(burns(vat, 16, 100)))
+              .toArray(Action[]::new));
 
       assertThat(three.block().deliveries()).isEqualTo(3 * one.block().deliveries());
     }
@@ -114,7 +119,11 @@ class SchedulerTest {
       assertThat(flooded.backlog()).isEqualTo(PARAMS.backlogMax());
       assertThat(flooded.inboundLength()).isGreaterThan(30);
 
-      assertThat(chain.answer(id -> new Action.Upgrade(id, "a", new Code.Java("load"), "{}", Action.UpgradeStyle.DURABLE)))
+      assertThat(
+              chain.answer(
+                  id ->
+                      new Action.Upgrade(
+                          id, "a", new Code.Java("load"), "{}", Action.UpgradeStyle.DURABLE)))
           .isEqualTo("{\"incarnationNumber\":1}");
       assertThat(chain.output.inboundLength()).isPositive();
     }
@@ -135,7 +144,9 @@ class SchedulerTest {
   void aHugeVatIsEndedOverManyBlocksAndLeavesNothing() throws IOException {
     int keys = Integer.getInteger("vatchain.hugeVatKeys", 60_000);
     KernelParams params = KernelParams.DEFAULT;
-    try (TestChain chain = new TestChain(home.resolve("huge"), Load.options(KernelOptions.parallel()), Load.genesis(params))) {
+    try (TestChain chain =
+        new TestChain(
+            home.resolve("huge"), Load.options(KernelOptions.parallel()), Load.genesis(params))) {
       for (int first = 0; first < keys; first += 10_000) {
         chain.callRoot("d", "hoard", "[" + first + ",10000,\"c\"]");
       }
@@ -148,7 +159,8 @@ class SchedulerTest {
         for (int block = 0; block < 5 || !chain.output.idle(); block++) {
           Action call = new Action.CallRoot("call" + block, "a", "burn", "[1]");
           assertThat(chain.block(call).computrons()).isLessThan(limit);
-          assertThat(chain.output.reports()).contains(new Report.Settled("call" + block, true, "null"));
+          assertThat(chain.output.reports())
+              .contains(new Report.Settled("call" + block, true, "null"));
           joined.block(call);
           assertThat(joined.hash).isEqualTo(chain.hash);
         }
@@ -165,6 +177,8 @@ class SchedulerTest {
   }
 
   private static Action[] burns(String vat, int count, int thousands) {
-    return IntStream.range(0, count).mapToObj(i -> new Action.CallRoot(vat + i, vat, "burn", "[" + thousands + "]")).toArray(Action[]::new);
+    return IntStream.range(0, count)
+        .mapToObj(i -> new Action.CallRoot(vat + i, vat, "burn", "[" + thousands + "]"))
+        .toArray(Action[]::new);
   }
 }

@@ -31,9 +31,11 @@ class ServicesTest {
       chain.block(new Action.InstallBundle("install", later));
 
       assertThat(chain.await("wait")).isEqualTo("\"" + later.id() + "\"");
-      assertThat(chain.callRoot("admin", "waitFor", "[\"b1-\"]")).contains("128 hexadecimal digits");
+      assertThat(chain.callRoot("admin", "waitFor", "[\"b1-\"]"))
+          .contains("128 hexadecimal digits");
       assertThat(chain.callRoot("admin", "create", "[{\"nme\":1}]")).contains("has no option");
-      assertThat(chain.callRoot("admin", "create", "[{\"critical\":true}]")).contains("critical of createVatByName is not valid");
+      assertThat(chain.callRoot("admin", "create", "[{\"critical\":true}]"))
+          .contains("critical of createVatByName is not valid");
       assertThat(chain.settle().promises()).isZero();
     }
   }
@@ -48,20 +50,26 @@ class ServicesTest {
   @Test
   void theEndOfACriticalVatHaltsTheChain() {
     try (TestChain chain = start("admin")) {
-      assertThatThrownBy(() -> chain.callRoot("admin", "failCritically", "[]")).isInstanceOf(LocalFault.class).hasMessageContaining("critical vat dynamic (v3) ended: fatal");
+      assertThatThrownBy(() -> chain.callRoot("admin", "failCritically", "[]"))
+          .isInstanceOf(LocalFault.class)
+          .hasMessageContaining("critical vat dynamic (v3) ended: fatal");
     }
   }
 
   @Test
   void aNotifierTicksUntilItIsCancelled() {
     try (TestChain chain = start("admin")) {
-      assertThat(chain.callRoot("admin", "ticks", "[]")).isEqualTo("[\"3\",[false,true],null,true]");
+      assertThat(chain.callRoot("admin", "ticks", "[]"))
+          .isEqualTo("[\"3\",[false,true],null,true]");
     }
   }
 
   @Test
   void aGenesisThatCannotStartNamesTheVatAndTheCause() {
-    assertThatThrownBy(() -> start("throwing")).isInstanceOf(BadInput.class).hasMessageContaining("the vat throwing failed").hasMessageContaining("not today");
+    assertThatThrownBy(() -> start("throwing"))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContaining("the vat throwing failed")
+        .hasMessageContaining("not today");
   }
 
   @ParameterizedTest
@@ -72,15 +80,18 @@ class ServicesTest {
       Audit before = chain.settle();
       chain.callRoot("driver", "run", scenario.argsJson());
       Audit after = chain.settle();
-      System.out.println("TMP " + before + after);
 
       assertThat(after.promises()).isEqualTo(before.promises());
     }
   }
 
   private TestChain start(String source) {
-    List<Action.NamedBundle> bundles = List.of(new Action.NamedBundle(source, TestChain.bundle(source)));
+    List<Action.NamedBundle> bundles =
+        List.of(new Action.NamedBundle(source, TestChain.bundle(source)));
     VatSpec vat = TestChain.spec(source, new Code.JavaScript(source));
-    return new TestChain(home, KernelOptions.parallel(), new Action.Genesis(KernelParams.DEFAULT, bundles, List.of(vat), source));
+    return new TestChain(
+        home,
+        KernelOptions.parallel(),
+        new Action.Genesis(KernelParams.DEFAULT, bundles, List.of(vat), source));
   }
 }

@@ -42,7 +42,8 @@ public final class Wanderer implements JavaVat {
   public static Action.Genesis genesis(int count, KernelParams params) {
     List<VatSpec> vats =
         IntStream.range(0, count)
-            .mapToObj(i -> new VatSpec("w" + i, new Code.Java("wanderer"), "{}", false, false, true))
+            .mapToObj(
+                i -> new VatSpec("w" + i, new Code.Java("wanderer"), "{}", false, false, true))
             .toList();
     return new Action.Genesis(params, List.of(), vats, "w0");
   }
@@ -77,7 +78,8 @@ public final class Wanderer implements JavaVat {
       Object peer = peers.get(random.nextInt(peers.size()));
       Object held = slots(vat).get("slot" + random.nextInt(SLOTS)).orElse(peer);
       Object passed = random.nextBoolean() ? held : new Token(random.nextInt(50));
-      Promise result = send(vat, random.nextBoolean() ? held : peer, "act", random.nextInt(), depth - 1, passed);
+      Promise result =
+          send(vat, random.nextBoolean() ? held : peer, "act", random.nextInt(), depth - 1, passed);
       if (random.nextBoolean()) {
         vat.watch(result, new Keeper(slot));
       } else {
@@ -113,7 +115,8 @@ public final class Wanderer implements JavaVat {
   /** The root of each wanderer. */
   public record Root() implements Remotable {
     public void bootstrap(Vat vat, Map<String, Object> vats, Object devices) {
-      List<Object> peers = List.copyOf(Maps.filterKeys(vats, name -> name.startsWith("w")).values());
+      List<Object> peers =
+          List.copyOf(Maps.filterKeys(vats, name -> name.startsWith("w")).values());
       peers.forEach(peer -> send(vat, peer, "meet", peers));
     }
 

@@ -20,12 +20,12 @@ import org.vatchain.worker.vat.VatMachine;
 
 /** Vats in this process, each in a directory that is named by its id. Thread-safe. */
 public final class LocalWorkers implements Workers {
-  private record Runtime(LocalCdp<VatInput, VatOutput> cdp, VatMachine machine) {}
+  private record OpenVat(LocalCdp<VatInput, VatOutput> cdp, VatMachine machine) {}
 
   private final Path directory;
   private final WorkerOptions options;
   private final VatContext context;
-  private final Map<VatId, Runtime> open = new ConcurrentHashMap<>();
+  private final Map<VatId, OpenVat> open = new ConcurrentHashMap<>();
 
   /** Vats whose engines are loaded, the longest unused first. Guarded by itself. */
   private final Set<VatId> online = new LinkedHashSet<>();
@@ -63,13 +63,13 @@ public final class LocalWorkers implements Workers {
               }
             });
     LocalCdp<VatInput, VatOutput> cdp = new LocalCdp<>(store, machine, options.ahead());
-    open.put(vat, new Runtime(cdp, machine));
+    open.put(vat, new OpenVat(cdp, machine));
     return cdp;
   }
 
   @Override
   public void warm(VatId vat) {
-    Runtime runtime = open.get(vat);
+    OpenVat runtime = open.get(vat);
     if (runtime != null) {
       options.ahead().execute(() -> runtime.cdp.tryBetweenSteps(runtime.machine::warm));
     }
@@ -101,7 +101,7 @@ public final class LocalWorkers implements Workers {
       oldest = online.stream().limit(online.size() - (long) options.onlineMax()).toList();
     }
     for (VatId vat : oldest) {
-      Runtime runtime = open.get(vat);
+      OpenVat runtime = open.get(vat);
       if (runtime != null) {
         runtime.cdp.tryBetweenSteps(
             () -> {

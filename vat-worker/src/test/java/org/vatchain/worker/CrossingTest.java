@@ -46,15 +46,18 @@ class CrossingTest {
 
     assertThat(vat.run(release(routed, thing)).released()).isEmpty();
     assertThat(vat.reap().released()).isEmpty();
-    assertThat(VatDriver.resolutions(vat.send(thing, "ping")).get(0).data().body()).isEqualTo("#\"pong\"");
-    assertThat(vat.run(release(vat.step, thing)).released()).containsExactly(new Holding(thing, Hold.NONE));
+    assertThat(VatDriver.resolutions(vat.send(thing, "ping")).get(0).data().body())
+        .isEqualTo("#\"pong\"");
+    assertThat(vat.run(release(vat.step, thing)).released())
+        .containsExactly(new Holding(thing, Hold.NONE));
   }
 
   @Test
   void anExportThatIsOnlyDroppedKeepsItsNameUntilTheVatRetiresIt() {
     ObjectRef thing = (ObjectRef) vat.call("getThing").slots().get(0);
     vat.run(new Delivery.Release(vat.step, List.of(thing), List.of(), List.of()));
-    assertThat(vat.send(ROOT, "takeThing").acquired()).containsExactly(new Holding(thing, Hold.EXPORTED));
+    assertThat(vat.send(ROOT, "takeThing").acquired())
+        .containsExactly(new Holding(thing, Hold.EXPORTED));
     vat.run(new Delivery.Release(vat.step, List.of(thing), List.of(), List.of()));
 
     assertThat(vat.reap().released()).containsExactly(new Holding(thing, Hold.NONE));
@@ -76,7 +79,9 @@ class CrossingTest {
     vat.send(ROOT, "wait", FOREIGN);
     assertThat(vat.send(ROOT, "wait", FOREIGN).effects()).isEmpty();
 
-    assertThat(VatDriver.resolutions(vat.notify(FOREIGN, "it"))).extracting(each -> each.data().body()).containsExactly("#\"got it\"", "#\"got it\"");
+    assertThat(VatDriver.resolutions(vat.notify(FOREIGN, "it")))
+        .extracting(each -> each.data().body())
+        .containsExactly("#\"got it\"", "#\"got it\"");
   }
 
   @Test
@@ -104,12 +109,15 @@ class CrossingTest {
 
     VatOutput output = vat.send(ROOT, "recall", "p");
     assertThat(output.acquired()).extracting(Holding::hold).containsExactly(Hold.DECIDING);
-    assertThat(VatDriver.resolutions(output)).extracting(each -> each.data().body()).contains("#\"it\"");
+    assertThat(VatDriver.resolutions(output))
+        .extracting(each -> each.data().body())
+        .contains("#\"it\"");
   }
 
   @Test
   void releasesOfUnknownObjectsAreIgnored() {
-    VatOutput output = vat.run(new Delivery.Release(vat.step, List.of(OTHER), List.of(OTHER), List.of(OTHER)));
+    VatOutput output =
+        vat.run(new Delivery.Release(vat.step, List.of(OTHER), List.of(OTHER), List.of(OTHER)));
 
     assertThat(output.released()).isEmpty();
     assertThat(output.outcome()).isEqualTo(Outcome.DONE);
@@ -129,12 +137,14 @@ class CrossingTest {
   @Test
   void anAbandonedExportIsRefusedAsATargetAndImportedAsAnArgument() {
     ObjectRef thing = (ObjectRef) vat.call("getThing").slots().get(0);
-    Delivery upgrade = new Delivery.Upgrade(VatDriver.subject(Program.XSNAP_1), CapData.of(Map.of()), "");
+    Delivery upgrade =
+        new Delivery.Upgrade(VatDriver.subject(Program.XSNAP_1), CapData.of(Map.of()), "");
 
     assertThat(vat.run(upgrade).released()).containsExactly(new Holding(thing, Hold.NONE));
     assertThat(vat.send(thing, "ping").outcome()).isInstanceOf(Outcome.Undone.class);
     assertThat(vat.run(release(vat.step, thing)).released()).isEmpty();
-    assertThat(vat.send(ROOT, "echo", thing).acquired()).containsExactly(new Holding(thing, Hold.IMPORTED));
+    assertThat(vat.send(ROOT, "echo", thing).acquired())
+        .containsExactly(new Holding(thing, Hold.IMPORTED));
   }
 
   private static Delivery release(long routedStep, ObjectRef export) {

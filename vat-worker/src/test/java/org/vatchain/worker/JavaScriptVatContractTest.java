@@ -13,7 +13,8 @@ import org.vatchain.worker.protocol.VatOutput;
 class JavaScriptVatContractTest extends CdpContract<VatInput, VatOutput> {
   @Override
   protected Cdp<VatInput, VatOutput> open(Path directory) {
-    return VatDriver.workers(directory, ForkJoinPool.commonPool(), new XsnapVersion()).open(VatDriver.VAT);
+    return VatDriver.workers(directory, ForkJoinPool.commonPool(), new XsnapVersion())
+        .open(VatDriver.VAT);
   }
 
   @Override

@@ -35,7 +35,8 @@ class JavaScriptVatTest {
 
   @Test
   void anyTextSurvivesAndKeysAreInCodePointOrder() {
-    List<String> ascending = List.of("\0\n\"\\", "$0", "(a", "z", "\uD800", "\uDC00", "\uFFFF", "😀");
+    List<String> ascending =
+        List.of("\0\n\"\\", "$0", "(a", "z", "\uD800", "\uDC00", "\uFFFF", "😀");
     try (VatDriver vat = VatDriver.javaScript(home)) {
       Lists.reverse(ascending).forEach(key -> vat.json("put", key, key));
       vat.restart();
@@ -87,7 +88,8 @@ class JavaScriptVatTest {
           .contains(new Effect.Send(Message.of(device, "write", List.of("argument"), null)));
       assertThat(vat.json("callDevice", bundlecap, "getBundleID")).isEqualTo("\"b1-id\"");
       assertThat(vat.json("callDevice", bundlecap, "getBundle")).contains("endoZipBase64Sha512");
-      assertThat(vat.json("callDevice", bundlecap, "other")).contains("only getBundle and getBundleID");
+      assertThat(vat.json("callDevice", bundlecap, "other"))
+          .contains("only getBundle and getBundleID");
     }
   }
 
@@ -104,12 +106,19 @@ class JavaScriptVatTest {
   @Test
   void anUpgradeCanChangeTheWorkerVersionAndAFailedOneResumesOnTheOld() {
     List<String> started = new ArrayList<>();
-    try (VatDriver vat = new VatDriver(home, VatDriver.subject("first"), version("first", started), version("second", started))) {
+    try (VatDriver vat =
+        new VatDriver(
+            home,
+            VatDriver.subject("first"),
+            version("first", started),
+            version("second", started))) {
       vat.json("put", "durable", 1);
       vat.json("add", 5);
 
-      Delivery broken = new Delivery.Upgrade(VatDriver.subject("second"), CapData.of(Map.of("fail", true)), "");
-      assertThat(vat.run(broken).outcome()).isEqualTo(new Outcome.Undone(CapData.error("Error: cannot start")));
+      Delivery broken =
+          new Delivery.Upgrade(VatDriver.subject("second"), CapData.of(Map.of("fail", true)), "");
+      assertThat(vat.run(broken).outcome())
+          .isEqualTo(new Outcome.Undone(CapData.error("Error: cannot start")));
       assertThat(vat.json("add", 1)).isEqualTo("6");
       assertThat(started).containsExactly("first", "second", "first");
 

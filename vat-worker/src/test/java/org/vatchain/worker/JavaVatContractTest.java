@@ -11,7 +11,8 @@ import org.vatchain.worker.protocol.VatOutput;
 class JavaVatContractTest extends CdpContract<VatInput, VatOutput> {
   @Override
   protected Cdp<VatInput, VatOutput> open(Path directory) {
-    return VatDriver.workers(directory, ForkJoinPool.commonPool(), Clerk.VERSION).open(VatDriver.VAT);
+    return VatDriver.workers(directory, ForkJoinPool.commonPool(), Clerk.VERSION)
+        .open(VatDriver.VAT);
   }
 
   @Override

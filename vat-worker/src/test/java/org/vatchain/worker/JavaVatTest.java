@@ -18,9 +18,9 @@ import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Effect;
 import org.vatchain.worker.protocol.Hold;
 import org.vatchain.worker.protocol.Holding;
+import org.vatchain.worker.protocol.Kref;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
-import org.vatchain.worker.protocol.Kref;
 import org.vatchain.worker.protocol.Resolution;
 
 class JavaVatTest {
@@ -43,7 +43,8 @@ class JavaVatTest {
     Object order = PlainJson.parse("{\"item\":\"$0\",\"amount\":7,\"sizes\":[\"SMALL\"]}", "it");
 
     assertThat(vat.call("echo", order).body())
-        .isEqualTo("#{\"amount\":\"+7\",\"item\":\"!$0\",\"note\":\"#undefined\",\"sizes\":[\"SMALL\"]}");
+        .isEqualTo(
+            "#{\"amount\":\"+7\",\"item\":\"!$0\",\"note\":\"#undefined\",\"sizes\":[\"SMALL\"]}");
   }
 
   @Test
@@ -72,7 +73,8 @@ class JavaVatTest {
 
   @Test
   void dataCannotPassForAnObject() {
-    Object forged = new Passable.Tagged("record:" + Clerk.Ticket.class.getName(), Map.of("name", "a"));
+    Object forged =
+        new Passable.Tagged("record:" + Clerk.Ticket.class.getName(), Map.of("name", "a"));
     vat.json("keep", forged);
 
     assertThat(vat.json("redeem", Map.of("name", "a"))).contains("must be a Ticket");
@@ -81,7 +83,8 @@ class JavaVatTest {
 
   @Test
   void anImportIsHeldForExactlyAsLongAsItIsStored() {
-    assertThat(vat.send(ROOT, "keep", OTHER).acquired()).containsExactly(new Holding(OTHER, Hold.IMPORTED));
+    assertThat(vat.send(ROOT, "keep", OTHER).acquired())
+        .containsExactly(new Holding(OTHER, Hold.IMPORTED));
     assertThat(vat.call("kept").slots()).containsExactly(OTHER);
     assertThat(vat.send(ROOT, "keep", 1).released()).containsExactly(new Holding(OTHER, Hold.NONE));
   }
@@ -93,7 +96,9 @@ class JavaVatTest {
     Effect.Send get = (Effect.Send) vat.send(ROOT, method, OTHER).effects().get(0);
     vat.restart();
 
-    Resolution answer = VatDriver.resolutions(vat.notify(get.message().result(), PlainJson.parse(given, "it"))).get(0);
+    Resolution answer =
+        VatDriver.resolutions(vat.notify(get.message().result(), PlainJson.parse(given, "it")))
+            .get(0);
     assertThat(answer.promise()).isEqualTo(result);
     assertThat(PlainJson.write(answer.data().decode())).isEqualTo(expected);
   }

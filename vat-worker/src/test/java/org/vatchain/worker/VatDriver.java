@@ -26,9 +26,9 @@ import org.vatchain.worker.passable.PlainJson;
 import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Effect;
+import org.vatchain.worker.protocol.Kref;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
-import org.vatchain.worker.protocol.Kref;
 import org.vatchain.worker.protocol.Message;
 import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.Program;
@@ -43,7 +43,8 @@ final class VatDriver implements AutoCloseable {
   static final VatId VAT = new VatId(1);
   static final ObjectRef ROOT = ObjectRef.rootOf(VAT);
   static final Supplier<Bundle> SUBJECT =
-      Suppliers.memoize(() -> Bundler.bundle(List.of(Path.of("src/test/resources/vats/subject.js"))).get(0));
+      Suppliers.memoize(
+          () -> Bundler.bundle(List.of(Path.of("src/test/resources/vats/subject.js"))).get(0));
 
   private static final long COMPUTRONS_MAX = 20_000_000;
   private static final long START_COMPUTRONS_MAX = 1_000_000_000;
@@ -64,7 +65,8 @@ final class VatDriver implements AutoCloseable {
   }
 
   static Workers workers(Path directory, Executor executor, WorkerVersion... versions) {
-    WorkerOptions options = new WorkerOptions(Disk.DURABLE, executor, executor, 10, List.of(versions));
+    WorkerOptions options =
+        new WorkerOptions(Disk.DURABLE, executor, executor, 10, List.of(versions));
     return new LocalWorkers(directory, options, content -> SUBJECT.get().json());
   }
 
@@ -124,7 +126,11 @@ final class VatDriver implements AutoCloseable {
     if (output.outcome() instanceof Outcome.Undone undone) {
       return undone.reason();
     }
-    return resolutions(output).stream().filter(each -> each.promise().equals(result)).findFirst().orElseThrow().data();
+    return resolutions(output).stream()
+        .filter(each -> each.promise().equals(result))
+        .findFirst()
+        .orElseThrow()
+        .data();
   }
 
   @CanIgnoreReturnValue
@@ -134,7 +140,8 @@ final class VatDriver implements AutoCloseable {
 
   @CanIgnoreReturnValue
   VatOutput notify(PromiseRef promise, Object value) {
-    return run(new Delivery.Notify(List.of(new Resolution(promise, false, CapData.of(passable(value))))));
+    return run(
+        new Delivery.Notify(List.of(new Resolution(promise, false, CapData.of(passable(value))))));
   }
 
   @CanIgnoreReturnValue

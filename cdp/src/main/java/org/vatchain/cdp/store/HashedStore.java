@@ -3,7 +3,6 @@ package org.vatchain.cdp.store;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
@@ -162,7 +161,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
 
   /** The state after the last finished step. */
   public synchronized Head head() {
-    return uncommitted.isEmpty() ? committed : Iterables.getLast(uncommitted).head;
+    return uncommitted.isEmpty() ? committed : uncommitted.get(uncommitted.size() - 1).head;
   }
 
   public synchronized long committedStep() {
@@ -203,18 +202,19 @@ public final class HashedStore implements KeyValues, AutoCloseable {
       return;
     }
     List<Uncommitted> steps = uncommitted.subList(0, (int) (step - committed.step()));
+    Head target = headAt(step);
     Head formerFloor = floor;
     List<Change> later = rewindOverlayTo(step);
     database.transact(
         () -> {
           overlay.differences().forEach(table::write);
-          appendEntries(steps);
+          appendEntries(steps, target.tracks().size());
           stepLog.append(Lists.transform(steps, Uncommitted::saved));
           if (upToRetired > retired) {
             retire(upToRetired);
           }
         });
-    committed = Iterables.getLast(steps).head;
+    committed = target;
     steps.clear();
     overlay.clear();
     later.forEach(overlay::apply);
@@ -340,8 +340,8 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     return redo;
   }
 
-  private void appendEntries(List<Uncommitted> steps) {
-    for (int track = 0; track < Iterables.getLast(steps).head.tracks().size(); track++) {
+  private void appendEntries(List<Uncommitted> steps, int tracks) {
+    for (int track = 0; track < tracks; track++) {
       // A step that restarts a track stores no entry of it, which leaves a gap in the numbers.
       List<Bytes> run = new ArrayList<>();
       long before = 0;

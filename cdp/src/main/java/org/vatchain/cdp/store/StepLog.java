@@ -1,6 +1,5 @@
 package org.vatchain.cdp.store;
 
-import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -74,7 +73,7 @@ final class StepLog {
 
   void append(List<SavedStep> steps) {
     for (List<SavedStep> batch : Batches.of(steps, SavedStep::size, BATCH_BYTES_MAX)) {
-      SavedStep last = Iterables.getLast(batch);
+      SavedStep last = batch.get(batch.size() - 1);
       insert(last.step(), last.head(), new Batch(batch));
     }
   }

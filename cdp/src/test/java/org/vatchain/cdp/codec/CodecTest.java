@@ -26,15 +26,18 @@ class CodecTest {
     RED
   }
 
-  record Drawing(long id, @Nullable String title, boolean done, Colour colour, List<Shape> shapes) {}
+  record Drawing(
+      long id, @Nullable String title, boolean done, Colour colour, List<Shape> shapes) {}
 
   private static final Codec<Drawing> CODEC = Codec.of(Drawing.class);
 
   @Test
   void theEncodingIsPinned() {
-    Drawing drawing = new Drawing(300, "é", true, Colour.RED, List.of(new Shape.Dot(), new Shape.Line(5)));
+    Drawing drawing =
+        new Drawing(300, "é", true, Colour.RED, List.of(new Shape.Dot(), new Shape.Line(5)));
 
-    assertThat(CODEC.encode(drawing).hex()).isEqualTo("ac02" + "0102c3a9" + "01" + "03524544" + "02" + "07" + "0205");
+    assertThat(CODEC.encode(drawing).hex())
+        .isEqualTo("ac02" + "0102c3a9" + "01" + "03524544" + "02" + "07" + "0205");
     assertThat(CODEC.decode(CODEC.encode(drawing))).isEqualTo(drawing);
   }
 

@@ -52,7 +52,8 @@ class HashedStoreTest {
       store.set(Bytes.of("key"), Bytes.of("value"));
       store.append(LOG, Bytes.of("entry"));
 
-      assertThat(finish(store).hash().hex()).isEqualTo("97f2b616de0801cf8dae6d51f1fa20b3df9c2b5294ce5a69c27b5b38f9e0d696");
+      assertThat(finish(store).hash().hex())
+          .isEqualTo("97f2b616de0801cf8dae6d51f1fa20b3df9c2b5294ce5a69c27b5b38f9e0d696");
     }
   }
 
@@ -72,7 +73,9 @@ class HashedStoreTest {
       long retired = store.retiredStep();
       long committed = store.committedStep();
       switch (random.nextInt(16)) {
-        case 0, 1, 2, 3, 4 -> store.commit(random.nextLong(committed, last + 1), random.nextLong(retired, committed + 1));
+        case 0, 1, 2, 3, 4 ->
+            store.commit(
+                random.nextLong(committed, last + 1), random.nextLong(retired, committed + 1));
         case 5 -> store.revert(random.nextLong(Math.max(retired, last - 6), last + 1));
         case 6 -> {
           store.close();
@@ -84,7 +87,8 @@ class HashedStoreTest {
           byte[] archive = archive(name, last, hash);
           store.close();
           name = "restored" + round;
-          Archive.restore(Disk.DURABLE, home.resolve(name), hash, new ByteArrayInputStream(archive));
+          Archive.restore(
+              Disk.DURABLE, home.resolve(name), hash, new ByteArrayInputStream(archive));
           assertThat(archive(name, last, hash)).isEqualTo(archive);
           store = open(name);
         }
@@ -119,7 +123,11 @@ class HashedStoreTest {
       store.commit(12, 0);
       hash = store.head().hash();
       assertThat(store.head().track(Head.DELTAS).checkpointBytes()).isGreaterThan(8 << 20);
-      Archive.restore(Disk.DURABLE, home.resolve("copy"), hash, new ByteArrayInputStream(archive("large", 12, hash)));
+      Archive.restore(
+          Disk.DURABLE,
+          home.resolve("copy"),
+          hash,
+          new ByteArrayInputStream(archive("large", 12, hash)));
 
       try (HashedStore copy = open("copy")) {
         assertThat(contents(copy).equals(contents(store))).isTrue();
@@ -137,7 +145,9 @@ class HashedStoreTest {
         finish(store);
         store.commit(step, Math.max(0, step - 2));
       }
-      assertThat(Directories.list(home.resolve("pruned"))).filteredOn(file -> file.toString().endsWith(".zst")).hasSize(3);
+      assertThat(Directories.list(home.resolve("pruned")))
+          .filteredOn(file -> file.toString().endsWith(".zst"))
+          .hasSize(3);
 
       store.revert(4);
       try (InputStream checkpoint = store.readCheckpoint(LOG)) {
@@ -153,7 +163,8 @@ class HashedStoreTest {
       Path file = Directories.list(home.resolve("damaged")).get(0);
       Files.write(file, Zstd.compress(filled(10, 2).array()));
 
-      assertThatThrownBy(() -> store.readCheckpoint(LOG).readAllBytes()).hasMessageContaining(file + " is damaged");
+      assertThatThrownBy(() -> store.readCheckpoint(LOG).readAllBytes())
+          .hasMessageContaining(file + " is damaged");
     }
   }
 
@@ -173,7 +184,9 @@ class HashedStoreTest {
       changed[i] ^= 1;
       for (byte[] bad : List.of(changed, Arrays.copyOf(archive, i))) {
         Path target = home.resolve("target");
-        assertThatThrownBy(() -> Archive.restore(Disk.DURABLE, target, hash, new ByteArrayInputStream(bad))).isInstanceOf(BadInput.class);
+        assertThatThrownBy(
+                () -> Archive.restore(Disk.DURABLE, target, hash, new ByteArrayInputStream(bad)))
+            .isInstanceOf(BadInput.class);
         Directories.delete(target);
       }
     }
@@ -182,11 +195,13 @@ class HashedStoreTest {
   @Test
   void aNewerFormatIsRefused() throws SQLException {
     open("newer").close();
-    try (Connection file = DriverManager.getConnection("jdbc:sqlite:" + home.resolve("newer/state.sqlite"))) {
+    try (Connection file =
+        DriverManager.getConnection("jdbc:sqlite:" + home.resolve("newer/state.sqlite"))) {
       file.createStatement().execute("PRAGMA user_version = 99");
     }
 
-    assertThatThrownBy(() -> open("newer")).hasMessageContaining("has format 99, and this vatd reads format 1");
+    assertThatThrownBy(() -> open("newer"))
+        .hasMessageContaining("has format 99, and this vatd reads format 1");
   }
 
   @CanIgnoreReturnValue
@@ -199,7 +214,10 @@ class HashedStoreTest {
     for (int writes = random.nextInt(12); writes > 0; writes--) {
       Bytes key = randomKey(random);
       assertThat(store.keyAfter(key)).isEqualTo(model.values.higherKey(key));
-      Bytes value = random.nextInt(3) == 0 ? null : filled(random.nextInt(4) * random.nextInt(8000), random.nextInt());
+      Bytes value =
+          random.nextInt(3) == 0
+              ? null
+              : filled(random.nextInt(4) * random.nextInt(8000), random.nextInt());
       store.set(key, value);
       model.values.compute(key, (unused, former) -> value);
       assertThat(store.keyAfter(Bytes.EMPTY)).isEqualTo(model.values.higherKey(Bytes.EMPTY));

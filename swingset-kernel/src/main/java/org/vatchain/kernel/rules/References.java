@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -190,7 +189,7 @@ public final class References {
     mentions.put(start, 0L);
     for (int i = 0; i < reached.size(); i++) {
       if (reached.size() > CYCLE_LENGTH_MAX) {
-        return ImmutableSet.of();
+        return new LinkedHashSet<>();
       }
       ledger.charge(Ledger.COMPUTRONS_PER_ITEM);
       for (PromiseRef next : mentionedPromises(state.promises.require(reached.get(i)))) {

@@ -15,10 +15,14 @@ import org.vatchain.worker.protocol.Kref;
 class PassableTest {
   @Test
   void usersTextStaysText() {
-    Object value = PlainJson.parse("[\"$0\",\"(a\",\"#error\",\"+1\",{\"#error\":\"!\",\"\":\"\\ud800\\n\"}]", "it");
+    Object value =
+        PlainJson.parse(
+            "[\"$0\",\"(a\",\"#error\",\"+1\",{\"#error\":\"!\",\"\":\"\\ud800\\n\"}]", "it");
     CapData data = CapData.of(value);
 
-    assertThat(data.body()).isEqualTo("#[\"!$0\",\"!(a\",\"!#error\",\"!+1\",{\"\":\"\\ud800\\u000a\",\"!#error\":\"!!\"}]");
+    assertThat(data.body())
+        .isEqualTo(
+            "#[\"!$0\",\"!(a\",\"!#error\",\"!+1\",{\"\":\"\\ud800\\u000a\",\"!#error\":\"!!\"}]");
     assertThat(data.slots()).isEmpty();
     assertThat(data.decode()).isEqualTo(value);
   }
@@ -33,7 +37,8 @@ class PassableTest {
 
     assertThat(CapData.of(data.decode())).isEqualTo(data);
     assertThat(PlainJson.write(data.decode()))
-        .isEqualTo("[null,null,null,1.5,\"-7\",\"<symbol>\",\"<remotable>\",\"<promise>\",\"TypeError: no\",\"<tagged>\"]");
+        .isEqualTo(
+            "[null,null,null,1.5,\"-7\",\"<symbol>\",\"<remotable>\",\"<promise>\",\"TypeError: no\",\"<tagged>\"]");
   }
 
   @ParameterizedTest
@@ -48,12 +53,15 @@ class PassableTest {
         "[1e99999999999]|is not valid JSON"
       })
   void badJsonIsRefusedInOurOwnWords(String json, String cause) {
-    assertThatThrownBy(() -> PlainJson.parse(json, "it")).isInstanceOf(BadInput.class).hasMessageContaining(cause);
+    assertThatThrownBy(() -> PlainJson.parse(json, "it"))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContaining(cause);
   }
 
   @Test
   void depthIsLimited() {
-    assertThatThrownBy(() -> PlainJson.parse("[".repeat(100_000), "it")).hasMessageContaining("deeper than 256 levels");
+    assertThatThrownBy(() -> PlainJson.parse("[".repeat(100_000), "it"))
+        .hasMessageContaining("deeper than 256 levels");
   }
 
   @ParameterizedTest
