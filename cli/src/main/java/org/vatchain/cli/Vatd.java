@@ -8,10 +8,12 @@ import org.vatchain.cli.keys.KeysCommand;
 import org.vatchain.cli.node.CometCommand;
 import org.vatchain.cli.node.DevCommand;
 import org.vatchain.cli.node.InitCommand;
+import org.vatchain.cli.node.JoinCommand;
 import org.vatchain.cli.node.RunCommand;
 import org.vatchain.cli.node.StartCommand;
 import org.vatchain.cli.query.QueryCommand;
 import org.vatchain.cli.query.StatusCommand;
+import org.vatchain.cli.snapshots.SnapshotsCommand;
 import org.vatchain.cli.terminal.Logging;
 import org.vatchain.cli.testnet.TestnetCommand;
 import org.vatchain.cli.tx.TxCommand;
@@ -41,8 +43,10 @@ public final class Vatd {
           StatusCommand.class,
           KeysCommand.class,
           InitCommand.class,
+          JoinCommand.class,
           GenesisCommand.class,
           StartCommand.class,
+          SnapshotsCommand.class,
           CometCommand.class,
           TestnetCommand.class,
           CompletionCommand.class);

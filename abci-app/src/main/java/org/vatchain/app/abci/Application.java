@@ -32,6 +32,7 @@ import org.vatchain.app.proto.abci.ResponsePrepareProposal;
 import org.vatchain.app.proto.abci.ResponseProcessProposal;
 import org.vatchain.app.proto.abci.ResponseVerifyVoteExtension;
 import org.vatchain.app.query.Queries;
+import org.vatchain.app.snapshot.StateSync;
 import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
@@ -46,7 +47,7 @@ public final class Application {
   private final Queries queries;
   private final @Nullable Journal journal;
   private final CompletableFuture<Void> stopped;
-  private final StateSync stateSync = new StateSync();
+  private final StateSync stateSync;
 
   /**
    * Makes an application.
@@ -58,11 +59,13 @@ public final class Application {
       Chain chain,
       AppConfig config,
       Queries queries,
+      StateSync stateSync,
       @Nullable Journal journal,
       CompletableFuture<Void> stopped) {
     this.chain = chain;
     this.config = config;
     this.queries = queries;
+    this.stateSync = stateSync;
     this.journal = journal;
     this.stopped = stopped;
   }
@@ -128,13 +131,17 @@ public final class Application {
       case FINALIZE_BLOCK ->
           response.setFinalizeBlock(finalizeBlock(request.getFinalizeBlock())).build();
       case COMMIT -> response.setCommit(commit()).build();
-      case LIST_SNAPSHOTS -> response.setListSnapshots(stateSync.list()).build();
+      case LIST_SNAPSHOTS -> response.setListSnapshots(stateSync.provider().list()).build();
       case LOAD_SNAPSHOT_CHUNK ->
-          response.setLoadSnapshotChunk(stateSync.load(request.getLoadSnapshotChunk())).build();
+          response
+              .setLoadSnapshotChunk(stateSync.provider().load(request.getLoadSnapshotChunk()))
+              .build();
       case OFFER_SNAPSHOT ->
-          response.setOfferSnapshot(stateSync.offer(request.getOfferSnapshot())).build();
+          response.setOfferSnapshot(stateSync.joiner().offer(request.getOfferSnapshot())).build();
       case APPLY_SNAPSHOT_CHUNK ->
-          response.setApplySnapshotChunk(stateSync.apply(request.getApplySnapshotChunk())).build();
+          response
+              .setApplySnapshotChunk(stateSync.joiner().apply(request.getApplySnapshotChunk()))
+              .build();
       case VALUE_NOT_SET -> wrongDialect(describeUnknown(request));
     };
   }
@@ -190,8 +197,9 @@ public final class Application {
   }
 
   private synchronized ResponseCommit commit() {
+    stateSync.joiner().committing();
     chain.commit();
-    stateSync.committed(chain);
+    stateSync.provider().committed();
     long height = chain.tip().height();
     if (height == config.get(AppConfig.HALT_HEIGHT)) {
       LOG.info("stopping at halt-height {}", height);
@@ -200,7 +208,8 @@ public final class Application {
     long keep = config.get(AppConfig.KEEP_BLOCKS);
     long keepFrom =
         Math.min(
-            height - Math.max(keep - 1, Chain.ROLLBACK_BLOCKS_MAX), stateSync.oldestBlockNeeded());
+            height - Math.max(keep - 1, Chain.ROLLBACK_BLOCKS_MAX),
+            stateSync.provider().oldestBlockNeeded());
     return ResponseCommit.newBuilder()
         .setRetainHeight(keep == 0 ? 0 : Math.max(0, keepFrom))
         .build();

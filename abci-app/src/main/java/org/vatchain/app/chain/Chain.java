@@ -38,6 +38,7 @@ import org.vatchain.kernel.Kernel;
 import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.sync.Staging;
 
 /**
  * The host's store and the kernel, advanced together. Only {@link #commit} writes to the disk, and
@@ -87,6 +88,7 @@ public final class Chain implements AutoCloseable {
     this.disk = disk;
     this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), signatures);
     this.lock = opened.add(DirectoryLock.acquire(home.data()));
+    new Staging(home.data()).recover();
     this.store = opened.add(MerkleStore.open(disk, home.host()));
     this.kernel = opened.add(openKernel());
     this.tip = resume();

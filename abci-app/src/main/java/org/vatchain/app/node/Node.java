@@ -28,6 +28,8 @@ import org.vatchain.app.net.Listener;
 import org.vatchain.app.query.GrpcApi;
 import org.vatchain.app.query.Queries;
 import org.vatchain.app.query.RestApi;
+import org.vatchain.app.snapshot.Snapshots;
+import org.vatchain.app.snapshot.StateSync;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.disk.Disk;
 
@@ -76,6 +78,7 @@ public final class Node implements AutoCloseable {
     try (Chain chain = Chain.open(home, config, Disk.DURABLE)) {
       new Journal(home).clear();
       chain.rollBack(height);
+      new Snapshots(home).deleteAfter(height);
     }
   }
 
@@ -128,8 +131,10 @@ public final class Node implements AutoCloseable {
     Chain chain = openChain(home, disk);
     Queries queries = new Queries(chain, config, new CometRpc(config.get(AppConfig.COMETBFT_RPC)));
     boolean grpc = config.get(AppConfig.ABCI_TRANSPORT) == Transport.GRPC;
+    StateSync stateSync = parts.add(StateSync.open(home, chain, config));
     Application application =
-        new Application(chain, config, queries, grpc ? new Journal(home) : null, stopped);
+        new Application(
+            chain, config, queries, stateSync, grpc ? new Journal(home) : null, stopped);
     application.recover();
     serveClients(queries);
     listen(
@@ -149,7 +154,11 @@ public final class Node implements AutoCloseable {
     DevChain dev = parts.add(new DevChain(chain, home.genesisJson(), blockTime));
     Queries queries = new Queries(chain, config, dev);
     serveClients(queries);
-    dev.start(new Application(chain, config, queries, new Journal(home), stopped), stopped);
+    // The dev chain has no peers to take snapshots for.
+    StateSync stateSync =
+        parts.add(StateSync.open(home, chain, config.with(AppConfig.SNAPSHOT_INTERVAL, 0L)));
+    dev.start(
+        new Application(chain, config, queries, stateSync, new Journal(home), stopped), stopped);
   }
 
   private Chain openChain(Home home, Disk disk) {

@@ -55,7 +55,11 @@ public final class MerkleStore implements AutoCloseable {
 
   /** Opens the store in a directory, or makes an empty one. */
   public static MerkleStore open(Disk disk, Path directory) {
-    return new MerkleStore(disk, Directories.create(directory).resolve("state.sqlite"));
+    return new MerkleStore(disk, fileIn(directory));
+  }
+
+  static Path fileIn(Path directory) {
+    return Directories.create(directory).resolve("state.sqlite");
   }
 
   public Heights heights() {

@@ -13,7 +13,7 @@ import org.vatchain.cdp.codec.Codec;
 record Page(List<Subtree> slots) {
   static final int WIDTH = 16;
 
-  private static final Codec<Page> CODEC = Codec.of(Page.class);
+  static final Codec<Page> CODEC = Codec.of(Page.class);
 
   static Page read(StateView rows, Bytes key) {
     Bytes row = rows.get(key);

@@ -16,8 +16,8 @@ import org.vatchain.cdp.codec.Codec;
 /** Each store's root. The app hash joins them as the Cosmos SDK does, in an RFC 6962 tree. */
 record Roots(List<Subtree> trees) {
   private static final List<StoreName> STORES = List.of(StoreName.values());
-  private static final Bytes KEY = Bytes.wrap(new byte[] {(byte) 0xFF});
-  private static final Codec<Roots> CODEC = Codec.of(Roots.class);
+  static final Bytes KEY = Bytes.wrap(new byte[] {(byte) 0xFF});
+  static final Codec<Roots> CODEC = Codec.of(Roots.class);
 
   static Roots read(StateView rows) {
     Bytes row = rows.get(KEY);

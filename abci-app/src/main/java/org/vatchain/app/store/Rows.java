@@ -16,7 +16,7 @@ import org.vatchain.cdp.disk.Database;
  *
  * <p>{@code live} is the latest height, so consensus never pays for history. A row that is replaced
  * or removed moves to {@code past}, and holds there for heights from {@code since} and below {@code
- * until}. The layout is local to a node; only the stores' entries are hashed.
+ * until}. Only the stores' entries are hashed.
  */
 final class Rows implements StateView, AutoCloseable {
   static final Database.Schema SCHEMA =

@@ -1,10 +1,7 @@
 package org.vatchain.app.store;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.protobuf.ByteString;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.proof.Ics23;
 import org.vatchain.app.proto.comet.ProofOp;
@@ -15,8 +12,6 @@ import org.vatchain.cdp.Hash;
 
 /** The stores at one height, unmoved by later commits and pruning. For one thread at a time. */
 public final class StoreView implements StateView, AutoCloseable {
-  private static final int BATCH_KEYS = 10_000;
-
   private final long height;
   private final Heights retained;
   private final StateView rows;
@@ -52,23 +47,6 @@ public final class StoreView implements StateView, AutoCloseable {
         .addOps(op(Ics23.SMT_OP, key, new Prover(rows, store, roots.of(store)).prove(key)))
         .addOps(op(Ics23.SIMPLE_OP, Bytes.of(store.toString()), roots.prove(store)))
         .build();
-  }
-
-  /** Visits every qualified key and its value, in order: all that a {@link Rebuild} needs. */
-  public void forEach(BiConsumer<Bytes, Bytes> visitor) {
-    for (StoreName store : StoreName.values()) {
-      KeyRange rest = KeyRange.withPrefix(store.qualify(Bytes.EMPTY));
-      List<Bytes> keys = keys(rest, false, BATCH_KEYS + 1);
-      while (!keys.isEmpty()) {
-        keys.stream()
-            .limit(BATCH_KEYS)
-            .forEach(key -> visitor.accept(key, requireNonNull(get(key))));
-        keys =
-            keys.size() > BATCH_KEYS
-                ? keys(rest.resumeAt(keys.get(BATCH_KEYS), false), false, BATCH_KEYS + 1)
-                : List.of();
-      }
-    }
   }
 
   @Override

@@ -1,7 +1,6 @@
 package org.vatchain.app.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
 import java.math.BigInteger;
@@ -19,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.proof.Ics23;
 import org.vatchain.app.proof.Proofs;
-import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Disk;
@@ -57,30 +55,6 @@ class MerkleStoreTest {
       for (int height = 18; height <= 24; height++) {
         assertMatchesModel(store, height);
       }
-    }
-  }
-
-  @Test
-  void rebuildsAFrozenViewWhileLaterHeightsPruneIt() {
-    try (MerkleStore store = MerkleStore.open(Disk.DURABLE, directory.resolve("a"));
-        Rebuild rebuild = new Rebuild(Disk.DURABLE, directory.resolve("b"), 1)) {
-      Overlay many = new Overlay(store.latest());
-      for (int i = 0; i < 25_000; i++) {
-        many.put(StoreName.BANK.qualify(Bytes.of("key" + i)), Bytes.wrap(new byte[600]));
-      }
-      store.commit(store.stage(many), 1, 0);
-      Hash frozenHash = store.appHash();
-      try (StoreView frozen = store.view(Heights::latest)) {
-        Overlay change = new Overlay(store.latest());
-        change.remove(StoreName.BANK.qualify(Bytes.of("key7")));
-        store.commit(store.stage(change), 2, 2);
-        frozen.forEach(rebuild::add);
-      }
-      assertThat(rebuild.finish()).isEqualTo(frozenHash).isNotEqualTo(store.appHash());
-      assertThatThrownBy(() -> rebuild.add(StoreName.ACC.qualify(Bytes.of("early")), Bytes.of("x")))
-          .isInstanceOf(BadInput.class);
-      assertThatThrownBy(() -> rebuild.add(Bytes.wrap(new byte[] {-1, 0}), Bytes.of("x")))
-          .isInstanceOf(BadInput.class);
     }
   }
 

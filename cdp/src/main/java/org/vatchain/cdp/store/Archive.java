@@ -75,6 +75,14 @@ public final class Archive {
   @CanIgnoreReturnValue
   public static Head restore(Disk disk, Path directory, Hash hash, InputStream stream)
       throws IOException {
+    Head head = receive(disk, directory, hash, stream);
+    rebuild(disk, directory, head);
+    return head;
+  }
+
+  /** The first half of {@link #restore}: it reads, checks and stores the whole archive. */
+  public static Head receive(Disk disk, Path directory, Hash hash, InputStream stream)
+      throws IOException {
     DataInputStream in = new DataInputStream(stream);
     try {
       Bytes encodedHead = readFramed(in, HEAD_BYTES_MAX);
@@ -86,12 +94,20 @@ public final class Archive {
           restoreCheckpoint(files, index, head.track(index), in);
           restoreEntries(database, index, head.track(index), in);
         }
-        rebuildKeyValues(database, files, head.track(Head.DELTAS));
-        database.transact(() -> new StepLog(database).startAt(head));
       }
       return head;
     } catch (EOFException e) {
       throw new BadInput("an archive is damaged: it ends early", e);
+    }
+  }
+
+  /** The second half, which needs no stream: it works out the keys and values. */
+  public static void rebuild(Disk disk, Path directory, Head head) {
+    try (Database database = StoreFiles.open(disk, directory)) {
+      rebuildKeyValues(database, new CheckpointFiles(directory), head.track(Head.DELTAS));
+      database.transact(() -> new StepLog(database).startAt(head));
+    } catch (IOException e) {
+      throw new LocalFault("cannot rebuild " + directory, e);
     }
   }
 

@@ -12,9 +12,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.snapshot.Joined;
 import org.vatchain.app.text.Json;
 import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.disk.Directories;
 import org.vatchain.testnet.client.NodeClient;
 import org.vatchain.testnet.files.HomeFiles;
 
@@ -70,6 +72,7 @@ public record CometHome(Home home) {
   public CometProcess start(CometBinary binary, AppConfig app, List<String> peers) {
     removeByteOrderMark(home.configToml());
     removeByteOrderMark(home.genesisJson());
+    restartUnfinishedJoin();
     List<String> flags = new ArrayList<>();
     flags.add("--abci=" + app.get(AppConfig.ABCI_TRANSPORT));
     flags.add("--proxy_app=" + CometConfig.proxyApp(app));
@@ -77,6 +80,17 @@ public record CometHome(Home home) {
       flags.add("--p2p.persistent_peers=" + String.join(",", peers));
     }
     return CometProcess.start(binary, home.root(), flags);
+  }
+
+  /**
+   * A CometBFT that was stopped between a state sync and its first block panics at every start.
+   * Without these two databases it syncs again. What it has signed is kept elsewhere.
+   */
+  private void restartUnfinishedJoin() {
+    if (Joined.awaitsFirstBlock(home)) {
+      Directories.delete(home.data().resolve("state.db"));
+      Directories.delete(home.data().resolve("blockstore.db"));
+    }
   }
 
   /** Some editors add one, and CometBFT takes it for a syntax error. */

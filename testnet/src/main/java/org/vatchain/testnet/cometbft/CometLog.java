@@ -3,6 +3,7 @@ package org.vatchain.testnet.cometbft;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,6 +14,9 @@ final class CometLog {
   private static final Logger log = LoggerFactory.getLogger("cometbft");
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Set<String> NOT_DETAILS = Set.of("_msg", "level", "module", "ts", "stack");
+
+  /** After either, CometBFT lives on and does nothing. */
+  private static final List<String> HALTS = List.of("CONSENSUS FAILURE", "State sync failed");
 
   private String cause = "it gave no reason";
   private boolean consensusHalted;
@@ -62,7 +66,7 @@ final class CometLog {
     write(level, text.toString());
     if (level == Level.WARN) {
       blame(text.toString());
-      consensusHalted |= entry.path("_msg").asText().startsWith("CONSENSUS FAILURE");
+      consensusHalted |= HALTS.stream().anyMatch(entry.path("_msg").asText()::startsWith);
     }
   }
 

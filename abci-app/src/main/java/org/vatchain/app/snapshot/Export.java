@@ -1,0 +1,56 @@
+package org.vatchain.app.snapshot;
+
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.store.StoreArchive;
+import org.vatchain.app.store.StoreView;
+import org.vatchain.app.swingset.Mirror;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cdp.store.Archive;
+import org.vatchain.sync.SnapshotFile;
+import org.vatchain.sync.SnapshotStore;
+
+/**
+ * One committed height, held still. It reads only files, and only committed steps, so it wakes no
+ * vat, delays no block, and cannot see work that was done ahead.
+ */
+final class Export implements AutoCloseable {
+  private final Home home;
+  private final StoreView view;
+  private final Runnable unpin;
+
+  /** The chain must not commit during this, and is free to afterwards. */
+  Export(Home home, Chain chain, long height) {
+    this.home = home;
+    view = chain.view(height);
+    unpin = chain.pin(Mirror.KERNEL.get(view).step());
+  }
+
+  SnapshotFile writeTo(SnapshotStore store) {
+    return store.create(
+        view.height(),
+        view.appHash(),
+        artifacts -> {
+          artifacts.add(Part.HOST, out -> StoreArchive.write(view, out));
+          for (Part part : partsThenCloseView()) {
+            artifacts.add(
+                part.name(),
+                out ->
+                    Archive.write(Disk.DURABLE, part.directory(), part.step(), part.hash(), out));
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    view.close();
+    unpin.run();
+  }
+
+  /** The host's write-ahead log grows while the view is open, and the vats take far longer. */
+  private Iterable<Part> partsThenCloseView() {
+    try (view) {
+      return Part.allOf(view, home.kernel());
+    }
+  }
+}

@@ -1,0 +1,187 @@
+package org.vatchain.app.snapshot;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.protobuf.ByteString;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.proto.abci.RequestLoadSnapshotChunk;
+import org.vatchain.app.proto.abci.ResponseListSnapshots;
+import org.vatchain.app.proto.abci.ResponseLoadSnapshotChunk;
+import org.vatchain.app.proto.abci.Snapshot;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.sync.Manifest;
+import org.vatchain.sync.Progress;
+import org.vatchain.sync.SnapshotFile;
+import org.vatchain.sync.SnapshotStore;
+
+/**
+ * Takes snapshots in the background, and serves them to peers. Its failures are logged and go no
+ * further, since the chain does not depend on any snapshot.
+ */
+public final class Provider implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Provider.class);
+
+  /** CometBFT advertises no more. */
+  private static final int LISTED_MAX = 10;
+
+  /** CometBFT takes no gRPC response over 4 MiB. */
+  private static final int LIST_BYTES_MAX = 4_100_000;
+
+  /** How long a joiner waits for a chunk before it gives the snapshot up. */
+  private static final Duration JOINER_PATIENCE = Duration.ofMinutes(2);
+
+  private static final int IN_USE_MAX = 2;
+
+  private record Running(long height, Thread thread) {}
+
+  private final Home home;
+  private final Chain chain;
+  private final SnapshotStore store;
+  private final long interval;
+  private final int keepRecent;
+
+  /** The heights that a joiner may be fetching, which pruning spares. */
+  private final Cache<Long, Boolean> inUse =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumSize(IN_USE_MAX)
+          .expireAfterWrite(JOINER_PATIENCE)
+          .build();
+
+  private volatile @Nullable Running running;
+  private volatile boolean closed;
+
+  public Provider(Home home, Chain chain, AppConfig config) {
+    this.home = home;
+    this.chain = chain;
+    store = new SnapshotStore(home.snapshots());
+    interval = config.get(AppConfig.SNAPSHOT_INTERVAL);
+    keepRecent = config.get(AppConfig.SNAPSHOT_KEEP_RECENT).intValue();
+    store.sweep();
+  }
+
+  /** Runs inside Commit, and begins a snapshot of the new height if one is due. */
+  public synchronized void committed() {
+    long height = chain.tip().height();
+    if (closed || interval == 0 || height % interval != 0) {
+      return;
+    }
+    if (heightInProgress() != Long.MAX_VALUE) {
+      LOG.warn("no snapshot of height {}: the one before is still being written", height);
+      return;
+    }
+    Export export = new Export(home, chain, height);
+    Thread thread = new Thread(() -> take(export), "snapshot-export");
+    running = new Running(height, thread);
+    thread.start();
+  }
+
+  /** CometBFT must keep the blocks from here on, for those who join from a snapshot. */
+  public long oldestBlockNeeded() {
+    // In this order, a snapshot that is finished meanwhile is still seen.
+    long inProgress = heightInProgress();
+    return Math.min(inProgress, Iterables.getFirst(store.heights(), Long.MAX_VALUE));
+  }
+
+  /** The newest first. */
+  public ResponseListSnapshots list() {
+    ResponseListSnapshots.Builder response = ResponseListSnapshots.newBuilder();
+    long bytes = 0;
+    for (long height : Iterables.limit(store.heights().descendingSet(), LISTED_MAX)) {
+      try {
+        Snapshot snapshot = describe(store.get(height).manifest());
+        bytes += snapshot.getSerializedSize();
+        if (bytes <= LIST_BYTES_MAX) {
+          response.addSnapshots(snapshot);
+        }
+      } catch (BadInput e) {
+        LOG.warn("not offering a snapshot: {}", e.getMessage());
+      }
+    }
+    if (response.getSnapshotsCount() > 0) {
+      inUse.put(response.getSnapshots(0).getHeight(), true);
+    }
+    return response.build();
+  }
+
+  /** Gives no bytes for a chunk that it lacks. A damaged one would get this node banned. */
+  public ResponseLoadSnapshotChunk load(RequestLoadSnapshotChunk request) {
+    ResponseLoadSnapshotChunk.Builder response = ResponseLoadSnapshotChunk.newBuilder();
+    if (request.getFormat() == Manifest.FORMAT && store.heights().contains(request.getHeight())) {
+      try {
+        SnapshotFile snapshot = store.get(request.getHeight());
+        if (Integer.toUnsignedLong(request.getChunk()) < snapshot.manifest().chunks().size()) {
+          inUse.put(request.getHeight(), true);
+          response.setChunk(ByteString.copyFrom(snapshot.chunk(request.getChunk())));
+        }
+      } catch (BadInput e) {
+        LOG.warn("not serving a chunk: {}", e.getMessage());
+      }
+    }
+    return response.build();
+  }
+
+  /** Abandons a snapshot that is being written. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    Running last = running;
+    if (last != null) {
+      last.thread.interrupt();
+      Uninterruptibles.joinUninterruptibly(last.thread);
+    }
+  }
+
+  static Snapshot describe(Manifest manifest) {
+    return Snapshot.newBuilder()
+        .setHeight(manifest.height())
+        .setFormat(Manifest.FORMAT)
+        .setChunks(manifest.chunks().size())
+        .setHash(ByteString.copyFrom(manifest.hash().bytes().array()))
+        .setMetadata(ByteString.copyFrom(manifest.encode().array()))
+        .build();
+  }
+
+  private long heightInProgress() {
+    Running last = running;
+    return last != null && last.thread.isAlive() ? last.height : Long.MAX_VALUE;
+  }
+
+  private void take(Export export) {
+    Stopwatch stopwatch = Stopwatch.createStarted();
+    try (export) {
+      Manifest manifest = export.writeTo(store).manifest();
+      LOG.info(
+          "took a snapshot of height {} in {}: {} of state, {} compressed",
+          manifest.height(),
+          stopwatch,
+          Progress.megabytes(manifest.stateBytes()),
+          Progress.megabytes(manifest.compressedBytes()));
+      prune(manifest.height());
+    } catch (RuntimeException e) {
+      if (!closed) {
+        LOG.error("cannot take a snapshot", e);
+      }
+    }
+  }
+
+  /** An operator may have loaded snapshots of later heights, and those are left alone. */
+  private void prune(long newest) {
+    ImmutableSortedSet<Long> heights = store.heights().headSet(newest, true);
+    for (long height : Iterables.skip(heights.descendingSet(), keepRecent)) {
+      if (!inUse.asMap().containsKey(height)) {
+        store.delete(height);
+      }
+    }
+  }
+}

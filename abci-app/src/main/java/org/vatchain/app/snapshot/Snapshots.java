@@ -1,0 +1,111 @@
+package org.vatchain.app.snapshot;
+
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.store.Heights;
+import org.vatchain.app.store.MerkleStore;
+import org.vatchain.app.store.StoreView;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.DirectoryLock;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.sync.Manifest;
+import org.vatchain.sync.SnapshotFile;
+import org.vatchain.sync.SnapshotStore;
+import org.vatchain.sync.Staging;
+
+/** What an operator does with the snapshots of a stopped node. */
+public record Snapshots(Home home) {
+  /** This one may be used while the node runs. */
+  public SnapshotStore store() {
+    return new SnapshotStore(home.snapshots());
+  }
+
+  /** Takes the snapshot of a height that a rollback could reach; 0 is the latest. */
+  public SnapshotFile export(AppConfig config, long height) {
+    try (Chain chain = Chain.open(home, config, Disk.DURABLE)) {
+      if (chain.tip().height() == 0) {
+        throw new BadInput("the node has no block yet");
+      }
+      requireUnretired(chain, height);
+      try (Export export = new Export(home, chain, height)) {
+        return export.writeTo(store());
+      }
+    }
+  }
+
+  /**
+   * Replaces the node's state, which may be damaged, once the whole snapshot has been verified.
+   *
+   * @param appHash the trusted one, or none to trust what this node had at that height
+   */
+  public void restore(SnapshotFile snapshot, @Nullable Hash appHash) {
+    Manifest manifest = snapshot.manifest();
+    try (DirectoryLock ignored = DirectoryLock.acquire(home.data())) {
+      Staging staging = new Staging(home.data());
+      staging.recover();
+      requireTrusted(manifest, appHash);
+      try (Import imported = new Import(home, manifest)) {
+        for (int index = 0; index < manifest.chunks().size(); index++) {
+          imported.restore().apply(snapshot.chunk(index));
+        }
+        imported.seal();
+      }
+      staging.recover();
+    }
+  }
+
+  /** After a rollback, those heights may be decided differently. */
+  public void deleteAfter(long height) {
+    store().heights().tailSet(height, false).forEach(store()::delete);
+  }
+
+  private static void requireUnretired(Chain chain, long height) {
+    try (StoreView view = chain.view(0)) {
+      Heights heights = view.retained();
+      long lowest = Math.max(heights.oldest(), heights.peak() - Chain.ROLLBACK_BLOCKS_MAX);
+      if (height != 0 && (height < lowest || height > heights.latest())) {
+        throw new BadInput(
+            "this node can export heights %s to %s, not %s"
+                .formatted(lowest, heights.latest(), height));
+      }
+    }
+  }
+
+  private void requireTrusted(Manifest manifest, @Nullable Hash given) {
+    Hash own = ownAppHash(manifest.height());
+    Hash trusted = given == null ? own : given;
+    if (trusted == null) {
+      throw new BadInput(
+          "this node cannot vouch for height %s; give --app-hash, from the header of block %s"
+              .formatted(manifest.height(), manifest.height() + 1));
+    } else if (!trusted.equals(manifest.appHash())) {
+      throw new BadInput(
+          "the snapshot has the app hash %s, not %s"
+              .formatted(Text.hex(manifest.appHash()), Text.hex(trusted)));
+    }
+  }
+
+  /** Nothing if that height is pruned, or the store is lost or damaged. */
+  private @Nullable Hash ownAppHash(long height) {
+    try (MerkleStore host = MerkleStore.open(Disk.DURABLE, home.host())) {
+      Heights heights = host.heights();
+      if (heights.latest() != 0 && height > heights.peak()) {
+        throw new BadInput(
+            "this node's blocks end at %s, so it cannot go on from %s; it must join afresh"
+                .formatted(heights.peak(), height));
+      } else if (height < heights.oldest() || height > heights.latest()) {
+        return null;
+      }
+      try (StoreView view = host.view(unused -> height)) {
+        return view.appHash();
+      }
+    } catch (LocalFault damaged) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package org.vatchain.cli.node;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cli.HomeOption;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.testnet.cometbft.CometHome;
+import org.vatchain.testnet.cometbft.GenesisDocument;
+import org.vatchain.testnet.cometbft.SyncSource;
+import org.vatchain.testnet.files.HomeFiles;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code vatd join}. */
+@Command(
+    name = "join",
+    description = "Make the home of a node that joins a running chain by state sync.",
+    footerHeading = "%nWithout --peers, the RPC servers are its peers.%n%nExample:%n",
+    footer = {
+      "  vatd join --rpc http://a.example:26657,http://b.example:26657 \\",
+      "    --trust-height 5000 --trust-hash HASH",
+      "  vatd start"
+    })
+public final class JoinCommand implements Runnable {
+  @Option(
+      names = "--rpc",
+      paramLabel = "URL",
+      split = ",",
+      required = true,
+      description = "CometBFT's RPC on nodes of the chain; best two, of different operators.")
+  private List<String> servers;
+
+  @Option(
+      names = "--trust-height",
+      paramLabel = "H",
+      description = "A block of the last week, from a source that you trust.")
+  private @Nullable Long trustHeight;
+
+  @Option(names = "--trust-hash", paramLabel = "HASH", description = "That block's hash.")
+  private @Nullable Hash trustHash;
+
+  @Option(
+      names = "--trust-rpc",
+      description = "Trust the servers' latest block instead. For nodes of your own.")
+  private boolean trustRpc;
+
+  @Mixin private NewHome newHome;
+  @Mixin private HomeOption home;
+  @Mixin private Output output;
+
+  @Override
+  public void run() {
+    NewHome.requireUnused(home.home());
+    SyncSource source = source();
+    String genesis = source.fetchGenesis();
+    String chainId = GenesisDocument.parse("the servers' genesis", genesis).chainId();
+    CometHome comet = newHome.create(home.home(), source::fetchPeers);
+    source.configure(home.home());
+    HomeFiles.write(home.home().genesisJson(), genesis);
+    output.print(NewHome.describe(comet, chainId));
+    System.err.println("Start it with: " + home.command("start"));
+  }
+
+  private SyncSource source() {
+    if (trustRpc && trustHeight == null && trustHash == null) {
+      return SyncSource.trustingLatest(servers);
+    } else if (!trustRpc && trustHeight != null && trustHash != null) {
+      return new SyncSource(servers, trustHeight, trustHash);
+    }
+    throw new BadInput("give both --trust-height and --trust-hash, or else --trust-rpc");
+  }
+}

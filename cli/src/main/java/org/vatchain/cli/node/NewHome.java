@@ -1,0 +1,81 @@
+package org.vatchain.cli.node;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.net.HostAndPort;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.text.Json;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.testnet.cometbft.CometConfig;
+import org.vatchain.testnet.cometbft.CometHome;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options with which init and join make a node's keys and settings. */
+final class NewHome {
+  @Parameters(paramLabel = "MONIKER", arity = "0..1", description = "The node's name among peers.")
+  private String moniker = "vatd";
+
+  @Option(
+      names = "--peers",
+      paramLabel = "ID@ADDR",
+      split = ",",
+      description = "Nodes to stay connected to.")
+  private List<String> peers = new ArrayList<>();
+
+  @Option(
+      names = "--p2p-address",
+      paramLabel = "ADDR",
+      defaultValue = CometConfig.P2P_DEFAULT,
+      description = "Where peers connect (default: ${DEFAULT-VALUE}).")
+  private HostAndPort p2p;
+
+  @Option(
+      names = "--rpc-address",
+      paramLabel = "ADDR",
+      description = "Where clients reach CometBFT's RPC (default: 127.0.0.1:26657).")
+  private @Nullable HostAndPort rpc;
+
+  @Mixin private SettingOptions settings;
+
+  static void requireUnused(Home home) {
+    for (Path file : List.of(home.genesisJson(), home.configToml())) {
+      if (Files.exists(file)) {
+        throw new BadInput(home.root() + " is a node's home already: it has " + file.getFileName());
+      }
+    }
+  }
+
+  static ObjectNode describe(CometHome comet, String chainId) {
+    return Json.object()
+        .put("home", comet.home().root().toString())
+        .put("chainId", chainId)
+        .put("nodeId", comet.nodeKey().nodeId())
+        .put("validatorKey", comet.validatorKey().base64());
+  }
+
+  String moniker() {
+    return moniker;
+  }
+
+  /** Writes all but the genesis, and nothing if an option is wrong. */
+  CometHome create(Home home, Supplier<List<String>> peersByDefault) {
+    List<String> chosen = peers.isEmpty() ? peersByDefault.get() : peers;
+    CometConfig config = new CometConfig(moniker, p2p, chosen, Duration.ofSeconds(1), false);
+    AppConfig app = settings.applyTo(AppConfig.DEFAULT);
+    CometHome comet = new CometHome(home);
+    comet.createKeys();
+    comet.configure(
+        config, rpc == null ? app : app.with(AppConfig.COMETBFT_RPC, URI.create("http://" + rpc)));
+    return comet;
+  }
+}
