@@ -70,6 +70,7 @@ final class BlockLog {
   }
 
   private static String shown(String text, int charsMax) {
-    return Text.escape(Text.shorten(text, charsMax));
+    // Escaping can lengthen the text sixfold.
+    return Text.shorten(Text.escape(Text.shorten(text, charsMax)), charsMax);
   }
 }
