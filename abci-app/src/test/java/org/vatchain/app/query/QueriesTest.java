@@ -210,6 +210,10 @@ class QueriesTest {
     assertThat(call.read().getListServicesResponse().getServiceList())
         .extracting(ServiceResponse::getName)
         .contains("vatchain.v1.Query", "cosmos.tx.v1beta1.Service");
+    for (String type : List.of("cosmos.bank.v1beta1.MsgSend", "cosmos.crypto.secp256k1.PubKey")) {
+      call.write(ServerReflectionRequest.newBuilder().setFileContainingSymbol(type).build());
+      assertThat(call.read().hasFileDescriptorResponse()).as(type).isTrue();
+    }
     call.halfClose();
   }
 
