@@ -5,6 +5,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import com.google.common.util.concurrent.RateLimiter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +26,9 @@ public final class Load {
 
   private static final Logger log = LoggerFactory.getLogger(Load.class);
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(5);
+
+  /** A network that falls this far behind gets no more calls until it has settled some. */
+  private static final int BACKLOG_SECONDS_MAX = 3;
 
   /**
    * What became of the calls.
@@ -50,15 +54,17 @@ public final class Load {
   private final List<LoadCaller> callers = new ArrayList<>();
   private final CompletableFuture<?> finished;
 
-  /** Starts calling, at {@code rate} calls a second in all, until {@link #stop}. */
+  /** Starts calling, at up to {@code rate} calls a second in all, until {@link #stop}. */
   public Load(Testnet testnet, double rate) {
     if (testnet.nodes().stream().noneMatch(TestnetNode::isRunning)) {
       throw new BadInput("no node is running; start them with \"vatd testnet up\"");
     }
+    RateLimiter pace = RateLimiter.create(rate);
+    int awaitedMax = (int) Math.ceil(rate * BACKLOG_SECONDS_MAX / ACCOUNTS.size());
     for (String account : ACCOUNTS) {
       callers.add(
           new LoadCaller(
-              testnet.nodes(), callers.size(), testnet.key(account), rate / ACCOUNTS.size()));
+              testnet.nodes(), callers.size(), testnet.key(account), pace, awaitedMax));
     }
     ExecutorService threads = Executors.newCachedThreadPool();
     finished =
@@ -72,6 +78,10 @@ public final class Load {
   /** Calls for a time, logging its progress. */
   public static Tally run(Testnet testnet, double rate, Duration duration) {
     Load load = new Load(testnet, rate);
+    // Connecting is not part of the time.
+    if (!Poll.within(PROGRESS_INTERVAL, () -> load.tally().sent > 0)) {
+      log.warn("no node has taken a call yet");
+    }
     Stopwatch running = Stopwatch.createStarted();
     for (Duration left = duration; !left.isNegative(); left = duration.minus(running.elapsed())) {
       Uninterruptibles.sleepUninterruptibly(Comparators.min(left, PROGRESS_INTERVAL));

@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import com.google.common.util.concurrent.RateLimiter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -34,17 +35,19 @@ final class LoadCaller implements Runnable {
 
   private final List<TestnetNode> nodes;
   private final PrivateKey key;
-  private final Duration interval;
+  private final RateLimiter pace;
+  private final int awaitedMax;
   private final Deque<Sent> awaited = new ArrayDeque<>();
   private int nodeIndex;
   private volatile Load.Tally tally = new Load.Tally(0, 0, 0, 0);
   private volatile boolean stopping;
 
-  LoadCaller(List<TestnetNode> nodes, int firstNode, PrivateKey key, double rate) {
+  LoadCaller(List<TestnetNode> nodes, int firstNode, PrivateKey key, RateLimiter pace, int awaitedMax) {
     this.nodes = nodes;
     this.nodeIndex = firstNode;
     this.key = key;
-    this.interval = Duration.ofNanos((long) (1e9 / rate));
+    this.pace = pace;
+    this.awaitedMax = awaitedMax;
   }
 
   @Override
@@ -71,19 +74,18 @@ final class LoadCaller implements Runnable {
   private void callThrough(NodeClient node) {
     long gas = node.vats().params().getParams().getActionGas() + GAS_ABOVE_ACTION;
     TxSender sender = new TxSender(node, key, TxTerms.AUTOMATIC.withGas(gas));
-    Stopwatch sinceCall = Stopwatch.createStarted();
     Stopwatch sinceOutcomes = Stopwatch.createStarted();
-    for (boolean first = true; !stopping || !awaited.isEmpty(); first = false) {
-      if (!stopping && (first || sinceCall.elapsed().compareTo(interval) >= 0)) {
-        sinceCall.reset().start();
+    while (!stopping || !awaited.isEmpty()) {
+      boolean mayCall = !stopping && awaited.size() < awaitedMax;
+      if (mayCall && pace.tryAcquire(PAUSE)) {
         call(sender);
+      } else {
+        Uninterruptibles.sleepUninterruptibly(PAUSE);
       }
       if (sinceOutcomes.elapsed().compareTo(PAUSE) >= 0) {
         collectOutcomes(node);
         sinceOutcomes.reset().start();
       }
-      Uninterruptibles.sleepUninterruptibly(
-          stopping ? PAUSE : Comparators.min(PAUSE, interval.minus(sinceCall.elapsed())));
     }
   }
 

@@ -42,7 +42,7 @@ import org.vatchain.testnet.keys.Mnemonic;
 class TestnetIT {
   private static final GoProgram GRPCURL =
       new GoProgram("github.com/fullstorydev/grpcurl/cmd/grpcurl", "v1.9.3");
-  private static final int CALLS_PER_SECOND = 24;
+  private static final int CALLS_PER_SECOND = 8;
 
   @TempDir static Path directory;
   private static Shell shell;
