@@ -21,6 +21,15 @@ public record Workspace(Path path, boolean temporary) implements AutoCloseable {
     }
   }
 
+  /** Has Ctrl-C close it too, for a command that cannot be wound down in order. */
+  public Workspace closedOnExit() {
+    Thread hook = new Thread(this::close);
+    // Vats may still be writing, and what they add at the last moment is not worth a stack trace.
+    hook.setUncaughtExceptionHandler((_thread, _failure) -> {});
+    Runtime.getRuntime().addShutdownHook(hook);
+    return this;
+  }
+
   @Override
   public void close() {
     if (temporary) {

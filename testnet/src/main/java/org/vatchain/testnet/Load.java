@@ -3,9 +3,9 @@ package org.vatchain.testnet;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
+import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import com.google.common.util.concurrent.RateLimiter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -63,8 +63,7 @@ public final class Load {
     int awaitedMax = (int) Math.ceil(rate * BACKLOG_SECONDS_MAX / ACCOUNTS.size());
     for (String account : ACCOUNTS) {
       callers.add(
-          new LoadCaller(
-              testnet.nodes(), callers.size(), testnet.key(account), pace, awaitedMax));
+          new LoadCaller(testnet.nodes(), callers.size(), testnet.key(account), pace, awaitedMax));
     }
     ExecutorService threads = Executors.newCachedThreadPool();
     finished =

@@ -1,10 +1,9 @@
 package org.vatchain.testnet;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import com.google.common.util.concurrent.RateLimiter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -42,7 +41,8 @@ final class LoadCaller implements Runnable {
   private volatile Load.Tally tally = new Load.Tally(0, 0, 0, 0);
   private volatile boolean stopping;
 
-  LoadCaller(List<TestnetNode> nodes, int firstNode, PrivateKey key, RateLimiter pace, int awaitedMax) {
+  LoadCaller(
+      List<TestnetNode> nodes, int firstNode, PrivateKey key, RateLimiter pace, int awaitedMax) {
     this.nodes = nodes;
     this.nodeIndex = firstNode;
     this.key = key;

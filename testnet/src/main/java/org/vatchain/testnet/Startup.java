@@ -38,7 +38,10 @@ final class Startup {
     launched.forEach(Startup::checkAlive);
     long height = node.height();
     if (sinceReport.elapsed().compareTo(PROGRESS_INTERVAL) > 0) {
-      log.info("waiting for {}, which is at height {}", node.name(), height);
+      log.info(
+          "waiting for {}, which is {}",
+          node.name(),
+          height == 0 ? "starting" : "at height " + height);
       sinceReport.reset().start();
     }
     return height;

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.crypto.PrivateKey;
@@ -38,8 +39,9 @@ public final class Testnet {
 
   /** Makes a testnet in a directory that holds no other keys. */
   public static Testnet create(Path directory, TestnetPlan plan) {
-    if (Files.exists(directory.resolve(nodeName(0)))
-        || Files.exists(directory.resolve("keyring"))) {
+    if (Stream.of(nodeName(0), "keyring", "config")
+        .map(directory::resolve)
+        .anyMatch(Files::exists)) {
       throw new BadInput(
           directory + " holds keys already; give the testnet a directory of its own");
     }

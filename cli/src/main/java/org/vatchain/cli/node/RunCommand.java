@@ -79,7 +79,7 @@ public final class RunCommand implements Runnable {
     String argumentsJson = argumentsJson();
     KernelOptions options = kernel.options();
     Action.Genesis genesis = SwingsetConfig.read(config);
-    try (Workspace workspace = Workspace.givenOrTemporary(home);
+    try (Workspace workspace = Workspace.givenOrTemporary(home).closedOnExit();
         SoloChain chain =
             SoloChain.start(workspace.path().resolve("solo"), options, genesis, RunCommand::log)) {
       SoloChain.CallResult call =

@@ -67,6 +67,7 @@ final class ProofOptions {
       throw new LocalFault(
           "the proof needs the header of block " + height + ", which has not come");
     }
-    return new Hash(Bytes.wrap(node.cosmos().header(height).getAppHash().toByteArray()));
+    return Text.parseHash(
+        Bytes.wrap(node.cosmos().header(height).getAppHash().toByteArray()).hex());
   }
 }

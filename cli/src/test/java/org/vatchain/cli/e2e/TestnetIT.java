@@ -42,17 +42,26 @@ import org.vatchain.testnet.keys.Mnemonic;
 class TestnetIT {
   private static final GoProgram GRPCURL =
       new GoProgram("github.com/fullstorydev/grpcurl/cmd/grpcurl", "v1.9.3");
+  private static final Path CLIENT = Path.of("../examples/client").toAbsolutePath();
   private static final int CALLS_PER_SECOND = 8;
 
   @TempDir static Path directory;
   private static Shell shell;
   private static Path home;
   private static Testnet testnet;
+  private static Path grpcurl;
 
   @BeforeAll
   static void start() {
     shell = new Shell(directory);
     home = directory.resolve("a testnet");
+    // These come first, so that they do not compete with the validators for the processor.
+    grpcurl = GRPCURL.installed();
+    shell
+        .run("npm", "ci", "--prefix", CLIENT, "--ignore-scripts", "--no-audit", "--prefer-offline")
+        .ok();
+    shell.run("npm", "run", "--prefix", CLIENT, "check").ok();
+
     String up = "testnet up --validators 4 --grpc-nodes 1,3 --serial-nodes 2 --block-time 250ms";
     onTestnet(up + " --base-port " + Shell.freePorts()).ok();
     testnet = Testnet.open(home);
@@ -153,7 +162,7 @@ class TestnetIT {
     JsonNode byReflection =
         shell
             .run(
-                GRPCURL.installed(),
+                grpcurl,
                 "-plaintext",
                 "-d",
                 Json.object().put("height", height),
@@ -182,25 +191,20 @@ class TestnetIT {
   @Test
   @Order(6)
   void stockCosmJsWorks() {
-    Path client = Path.of("../examples/client").toAbsolutePath();
     Path manifest = Manifest.fileIn(home);
-    shell
-        .run("npm", "ci", "--prefix", client, "--ignore-scripts", "--no-audit", "--prefer-offline")
-        .ok();
-    shell.run("npm", "run", "--prefix", client, "check").ok();
     shell
         .vatd(
             "tx deploy guestbook",
-            client.resolve("guestbook.js"),
+            CLIENT.resolve("guestbook.js"),
             "--from=authority",
             "--home",
             home)
         .ok();
 
-    Shell.Result tests = shell.run("env", "TESTNET=" + manifest, "npm", "test", "--prefix", client);
+    Shell.Result tests = shell.run("env", "TESTNET=" + manifest, "npm", "test", "--prefix", CLIENT);
     assertThat(tests.status()).as(tests.stdout()).isZero();
     assertThat(tests.stdout()).contains("pass 5");
-    assertThat(shell.run("node", client.resolve("sign.js"), manifest, "Hello").ok())
+    assertThat(shell.run("node", CLIENT.resolve("sign.js"), manifest, "Hello").ok())
         .startsWith("signed as number 3\nblock ")
         .endsWith("\"text\":\"Hello\"}");
     assertThat(onTestnet("query vstorage data published.guestbook --prove").ok()).contains("Hello");

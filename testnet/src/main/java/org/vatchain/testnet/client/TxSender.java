@@ -7,7 +7,9 @@ import com.google.protobuf.Message;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.vatchain.app.coins.Coins;
@@ -85,10 +87,7 @@ public final class TxSender {
   /** Sends a transaction and waits until it has succeeded in a block. */
   public TxResponse commit(Message message) {
     String hash = broadcast(message);
-    TxResponse result =
-        Poll.first(terms.patience(), () -> node.cosmos().transaction(hash))
-            .orElseThrow(() -> stillWaiting(hash, "is in no block"))
-            .getTxResponse();
+    TxResponse result = await(hash, "block", () -> node.cosmos().transaction(hash)).getTxResponse();
     if (result.getCode() != 0) {
       throw new BadInput(
           "transaction %s failed in block %s: %s"
@@ -100,13 +99,13 @@ public final class TxSender {
   /** Waits for the kernel to settle the action that a committed transaction queued. */
   public QueryOutcomeResponse outcomeOf(TxResponse committed) {
     String hash = committed.getTxhash();
-    return Poll.first(
-            terms.patience(),
-            () ->
-                node.vats()
-                    .outcome(hash, 0)
-                    .filter(outcome -> outcome.getState() != QueryOutcomeResponse.State.PENDING))
-        .orElseThrow(() -> stillWaiting(hash, "has no outcome"));
+    return await(
+        hash,
+        "outcome",
+        () ->
+            node.vats()
+                .outcome(hash, 0)
+                .filter(outcome -> outcome.getState() != QueryOutcomeResponse.State.PENDING));
   }
 
   private String broadcastOnce(Message message) {
@@ -151,9 +150,16 @@ public final class TxSender {
         || message instanceof MsgSendChunk;
   }
 
-  private LocalFault stillWaiting(String hash, String state) {
-    return new LocalFault(
-        "the transaction %s after %s s, and may yet run; follow it with: vatd query tx %s"
-            .formatted(state, terms.patience().toSeconds(), hash));
+  /** A failure here gives the hash, lest the user send again what may yet run. */
+  private <T> T await(String hash, String what, Supplier<Optional<T>> probe) {
+    try {
+      return Poll.first(terms.patience(), probe)
+          .orElseThrow(
+              () ->
+                  new LocalFault("no " + what + " came in " + terms.patience().toMillis() + " ms"));
+    } catch (LocalFault e) {
+      throw new LocalFault(
+          "the transaction may yet run, so follow it with \"vatd query tx " + hash + "\"", e);
+    }
   }
 }
