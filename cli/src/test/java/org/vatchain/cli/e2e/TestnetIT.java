@@ -147,6 +147,7 @@ class TestnetIT {
   @Order(4)
   void theAppHashIsTheOneInTheNextHeader() {
     TestnetNode node = testnet.node("node3");
+    awaitHeight(5);
     long height = node.height() - 3;
     String inHeader = node.rpc().header(height + 1).appHash();
 
@@ -169,7 +170,7 @@ class TestnetIT {
                 node.grpcAddress(),
                 "vatchain.v1.Query/AppHash")
             .json();
-    assertThat(byReflection.path("appHash").asText()).isEqualTo(inHeader);
+    assertThat(byReflection.path("app_hash").asText()).isEqualTo(inHeader);
     assertThat(byReflection.path("vats")).isEqualTo(byVatd.path("vats"));
   }
 
@@ -212,8 +213,10 @@ class TestnetIT {
 
   @Test
   @Order(7)
-  void aFifthValidatorIsAddedAndAnotherRemoved() {
-    TestnetNode fifth = joinNode();
+  void aFifthValidatorJoinsByStateSyncAndAnotherIsRemoved() {
+    TestnetNode fifth =
+        testnet.node(onTestnet("testnet join -o json").json().path("name").asText());
+    assertThat(fifth.rpc().status().earliestHeight()).isGreaterThan(1);
     String key = shell.vatd("comet show-validator --home", fifth.home().root()).ok();
     assertThat(onTestnet("tx authority set-validator " + key + " --from alice").complaint())
         .contains("authority");
@@ -221,8 +224,9 @@ class TestnetIT {
     onTestnet("tx authority set-validator " + key + " --name node4 --from authority").ok();
     awaitSignature(fifth);
 
+    String leaving = new CometHome(testnet.node("node2").home()).validatorKey().base64();
     long removedAt =
-        onTestnet("tx authority remove-validator node2 --from authority -o json")
+        onTestnet("tx authority remove-validator " + leaving + " --from authority -o json")
             .json()
             .path("height")
             .asLong();
@@ -251,13 +255,6 @@ class TestnetIT {
     for (TestnetNode node : testnet.nodes()) {
       assertThatThrownBy(() -> node.rpc().status()).hasMessageContaining("no CometBFT answers");
     }
-  }
-
-  /** Adds a node that fetches every block. */
-  private static TestnetNode joinNode() {
-    TestnetNode node = testnet.addNode();
-    testnet.start(Shell.VATD, node);
-    return node;
   }
 
   private static Shell.Result onTestnet(String command) {
