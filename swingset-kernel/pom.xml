@@ -20,5 +20,10 @@
       <artifactId>cdp</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

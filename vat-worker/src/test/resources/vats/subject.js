@@ -25,6 +25,9 @@ export function buildRootObject(vatPowers, parameters, baggage) {
       return taken;
     },
     ignore() {},
+    litter(count) {
+      for (let i = 0; i < count; i += 1) void [{ i }, new ArrayBuffer(256)];
+    },
     poke: target => void E(target).poke(),
     hang: () => new Promise(resolve => (settle = resolve)),
     settle: value => settle(value),

@@ -16,8 +16,10 @@ import org.vatchain.worker.javavat.JavaVat;
 import org.vatchain.worker.javavat.Parameters;
 import org.vatchain.worker.javavat.Presence;
 import org.vatchain.worker.javavat.Remotable;
+import org.vatchain.worker.javavat.Resolver;
 import org.vatchain.worker.javavat.Table;
 import org.vatchain.worker.javavat.Vat;
+import org.vatchain.worker.javavat.Watcher;
 
 /** A Java vat with plain loads for the scheduler. */
 public final class Load implements JavaVat {
@@ -35,10 +37,10 @@ public final class Load implements JavaVat {
   }
 
   /** Vats {@code a}, {@code b}, {@code c} and {@code d}, each of which knows them all. */
-  static Action.Genesis genesis(KernelParams params) {
+  static Action.Genesis genesis(KernelParams params, boolean keepsHistory) {
     List<VatSpec> vats =
         Stream.of("a", "b", "c", "d")
-            .map(name -> TestChain.spec(name, new Code.Java("load")))
+            .map(name -> new VatSpec(name, new Code.Java("load"), "{}", false, false, keepsHistory))
             .toList();
     return new Action.Genesis(params, List.of(), vats, "a");
   }
@@ -49,6 +51,33 @@ public final class Load implements JavaVat {
 
   /** Something to hand out. */
   public record Item(long number) implements Remotable {}
+
+  /** Counts the answers to one wave of calls. */
+  public record Wave(Resolver done, long wavesLeft, int size) implements Watcher<Long> {
+    void send(Vat vat) {
+      List<Presence> workers =
+          Stream.of("b", "c", "d").map(name -> Root.peers(vat).get(name).orElseThrow()).toList();
+      vat.table("awaited", Integer.class).put("", size);
+      IntStream.range(0, size)
+          .forEach(i -> vat.watch(vat.send(workers.get(i % 3), "work", i), this));
+    }
+
+    @Override
+    public Class<Long> valueType() {
+      return Long.class;
+    }
+
+    @Override
+    public void onFulfilled(Vat vat, Long answer) {
+      int awaited = vat.table("awaited", Integer.class).get("").orElseThrow() - 1;
+      vat.table("awaited", Integer.class).put("", awaited);
+      if (awaited == 0 && wavesLeft == 1) {
+        vat.resolve(done, "done");
+      } else if (awaited == 0) {
+        new Wave(done, wavesLeft - 1, size).send(vat);
+      }
+    }
+  }
 
   /** The root of each. */
   public record Root() implements Remotable {
@@ -98,6 +127,17 @@ public final class Load implements JavaVat {
       if (left > 0) {
         vat.send(peers(vat).get(peer).orElseThrow(), "churn", left - 1, peer, self, new Item(left));
       }
+    }
+
+    /** Calls the other vats in waves, each of which waits for all the answers to the last. */
+    public void fanOut(Vat vat, long waves, int perWave) {
+      new Wave(vat.defer(), waves, perWave).send(vat);
+    }
+
+    public long work(Vat vat, long sequence) {
+      long state = (vat.table("work", Long.class).get("").orElse(1L) * 31 + sequence) % 1_000_003;
+      vat.table("work", Long.class).put("", state);
+      return state;
     }
 
     private static Table<Presence> peers(Vat vat) {

@@ -60,6 +60,21 @@ class ReplicaTest {
     }
   }
 
+  /** A change to this hash is a change to the format of the kernel or of a vat. */
+  @Test
+  void theHashIsPinned() {
+    Random random = new Random(1);
+    KernelParams params = new KernelParams(50_000, 10_000, 2, 4, 10_000_000, 50, 100);
+    try (TestChain chain =
+        new TestChain(
+            home, TestChain.withJavaVats(KernelOptions.serial()), Wanderer.genesis(VATS, params))) {
+      IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
+
+      assertThat(chain.hash.hex())
+          .isEqualTo("28b4538866287bfc7e21fd1d2b2b463481d651e7730215bf5c2914f2013ea2bf");
+    }
+  }
+
   @Test
   void tablesReturnToTheirStartingSize() {
     Action.Genesis genesis = Wanderer.genesis(VATS, KernelParams.DEFAULT);

@@ -146,7 +146,9 @@ class SchedulerTest {
     KernelParams params = KernelParams.DEFAULT;
     try (TestChain chain =
         new TestChain(
-            home.resolve("huge"), Load.options(KernelOptions.parallel()), Load.genesis(params))) {
+            home.resolve("huge"),
+            Load.options(KernelOptions.parallel()),
+            Load.genesis(params, true))) {
       for (int first = 0; first < keys; first += 10_000) {
         chain.callRoot("d", "hoard", "[" + first + ",10000,\"c\"]");
       }
@@ -173,7 +175,7 @@ class SchedulerTest {
   }
 
   private TestChain start(String name, KernelOptions options) {
-    return new TestChain(home.resolve(name), Load.options(options), Load.genesis(PARAMS));
+    return new TestChain(home.resolve(name), Load.options(options), Load.genesis(PARAMS, true));
   }
 
   private static Action[] burns(String vat, int count, int thousands) {

@@ -8,8 +8,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.kernel.api.Action;
@@ -72,10 +70,9 @@ class ServicesTest {
         .hasMessageContaining("not today");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"promises", "gc"})
-  void aScenarioLeavesNoPromiseOrLooseCount(String name) throws IOException {
-    Scenario scenario = Scenario.load(name);
+  @Test
+  void ringsOfResolvedPromisesAreFreed() throws IOException {
+    Scenario scenario = Scenario.load("promises");
     try (TestChain chain = new TestChain(home, KernelOptions.parallel(), scenario.genesis())) {
       Audit before = chain.settle();
       chain.callRoot("driver", "run", scenario.argsJson());

@@ -42,6 +42,7 @@ final class TestChain implements AutoCloseable {
   final Map<VatId, Report.VatChanged> vats = new TreeMap<>();
   Kernel kernel;
   long step;
+  long deliveries;
   Hash hash;
   BlockOutput output;
 
@@ -91,6 +92,7 @@ final class TestChain implements AutoCloseable {
     Cdp.Collected<BlockOutput> collected = kernel.collectOutput(step);
     hash = collected.hash();
     output = collected.output();
+    deliveries += output.deliveries();
     for (Report report : output.reports()) {
       if (report instanceof Report.VatChanged vat) {
         vats.put(vat.id(), vat);

@@ -104,6 +104,26 @@ class JavaScriptVatTest {
   }
 
   @Test
+  void whenTheEngineCollectsGarbageShowsInNoEffect() {
+    List<List<List<Effect>>> runs = new ArrayList<>();
+    for (int litter : List.of(0, 300_000)) {
+      try (VatDriver vat = VatDriver.javaScript(home.resolve("litter" + litter))) {
+        List<List<Effect>> effects = new ArrayList<>();
+        for (int i = 1; i <= 3; i++) {
+          effects.add(vat.send(ROOT, "remember", "k" + i, new Kref.ObjectRef(2, i)).effects());
+          effects.add(vat.send(ROOT, "litter", litter).effects());
+          effects.add(vat.send(ROOT, "recall", "k1").effects());
+          effects.add(vat.send(ROOT, "put", "k" + i, i).effects());
+          effects.add(vat.send(ROOT, "keys").effects());
+        }
+        runs.add(effects);
+      }
+    }
+
+    assertThat(runs.get(1)).isEqualTo(runs.get(0));
+  }
+
+  @Test
   void anUpgradeCanChangeTheWorkerVersionAndAFailedOneResumesOnTheOld() {
     List<String> started = new ArrayList<>();
     try (VatDriver vat =

@@ -13,7 +13,7 @@ public record Change(Bytes key, @Nullable Bytes value) {
   private static final int PART_BYTES_MAX = 1 << 20;
 
   /** Encodes a delta, which is its changes one after another, in key order. */
-  static Bytes encodeAll(List<Change> changes) {
+  static Bytes encodeAll(Iterable<Change> changes) {
     Encoder out = new Encoder();
     for (Change change : changes) {
       out.bytes(change.key).optionalBytes(change.value);

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -31,21 +30,19 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   /** No journal entry is larger, which bounds what a restore must hold in memory. */
   public static final int ENTRY_BYTES_MAX = 64 << 20;
 
-  /** Deltas may always grow this large, so that a small store is not rewritten all the time. */
-  private static final long DELTA_BYTES_MIN = 1 << 20;
-
   private record Uncommitted(
-      SavedStep saved, Head head, List<Change> delta, List<OpenStep.Entry> entries) {}
+      SavedStep saved, Head head, List<Change> delta, List<Journal.Entry> entries) {}
 
   private final Path directory;
   private final DirectoryLock lock;
   private final Database database;
-  private final Executor background;
+
   private final KeyValueTable table;
   private final Overlay overlay;
   private final Journal journal;
   private final StepLog stepLog;
   private final CheckpointFiles files;
+  private final Rebasing rebasing;
 
   private final List<Uncommitted> uncommitted = new ArrayList<>();
   private Head committed;
@@ -53,19 +50,17 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   private Head floor = Head.EMPTY;
   private OpenStep open;
 
-  /** Touched only by whoever runs steps, and never awaited under this object's lock. */
-  private @Nullable BaseBuild baseBuild;
-
   private HashedStore(Path directory, DirectoryLock lock, Database database, Executor background) {
     this.directory = directory;
     this.lock = lock;
     this.database = database;
-    this.background = background;
+
     table = new KeyValueTable(database);
     overlay = new Overlay(table);
     journal = new Journal(database);
     stepLog = new StepLog(database);
     files = new CheckpointFiles(directory);
+    rebasing = new Rebasing(files, skipped -> entriesAfter(Head.DELTAS, skipped), background);
     committed = stepLog.latest();
     retired = stepLog.retired();
     open = new OpenStep(committed);
@@ -137,7 +132,8 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   /** The entries since a track's checkpoint, as of the last finished step. */
   public synchronized Iterator<Bytes> entries(int track) {
     Track finished = head().track(track);
-    return read(track, finished.start(), finished.end());
+    return new JournalReader(
+        skipped -> entriesAfter(track, skipped), finished.start(), finished.end());
   }
 
   /** Takes back all that the open step has done so far. */
@@ -148,14 +144,11 @@ public final class HashedStore implements KeyValues, AutoCloseable {
 
   /** Ends the open step, and opens the next. */
   public SavedStep finishStep(Bytes input, Bytes output) {
-    Checkpoint newBase = adoptsBase() ? requireBaseBuild().await() : null;
-    SavedStep saved = seal(input, output, newBase);
-    if (newBase != null) {
-      baseBuild = null;
-    }
-    if (head().cut() != null) {
-      requireBaseBuild();
-    }
+    List<Change> delta = appendDelta();
+    // This may wait for a build, which reads the journal, so the lock must not be held.
+    Head head = rebasing.advance(open.head);
+    SavedStep saved = seal(input, output, delta, head);
+    rebasing.keepBuilding(head);
     return saved;
   }
 
@@ -208,7 +201,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     database.transact(
         () -> {
           overlay.differences().forEach(table::write);
-          appendEntries(steps, target.tracks().size());
+          journal.append(steps.stream().flatMap(each -> each.entries.stream()).toList());
           stepLog.append(Lists.transform(steps, Uncommitted::saved));
           if (upToRetired > retired) {
             retire(upToRetired);
@@ -227,7 +220,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   /** Durably goes back, or forward, to the state after a finished step. No step may be running. */
   public void revert(long step) {
     Head target = headAt(step);
-    abandonBaseBuild();
+    rebasing.abandon();
     synchronized (this) {
       commit(step, retired);
       uncommitted.clear();
@@ -243,7 +236,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
 
   @Override
   public void close() {
-    abandonBaseBuild();
+    rebasing.abandon();
     synchronized (this) {
       try (lock) {
         database.close();
@@ -251,68 +244,28 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     }
   }
 
-  /**
-   * A base is cut when the deltas outgrow the old one, and adopted when a quarter as much again has
-   * been written. Both depend on history alone, and the build normally ends long before.
-   */
-  private synchronized boolean adoptsBase() {
-    Mark cut = open.head.cut();
-    Track deltas = open.head.track(Head.DELTAS);
-    return cut != null && deltas.end().bytes() - cut.bytes() >= deltaBytesMax(deltas) / 4;
-  }
-
-  private static long deltaBytesMax(Track deltas) {
-    return Math.max(deltas.checkpointBytes(), DELTA_BYTES_MIN);
-  }
-
-  private synchronized SavedStep seal(Bytes input, Bytes output, @Nullable Checkpoint newBase) {
+  /** Journals the open step's net changes, and leaves only their keys in its undo. */
+  private synchronized List<Change> appendDelta() {
     List<Change> delta = new ArrayList<>(open.undo.size());
-    List<Change> undo = new ArrayList<>(open.undo.size());
-    for (Change before : open.undo.values()) {
+    for (Iterator<Change> each = open.undo.values().iterator(); each.hasNext(); ) {
+      Change before = each.next();
       Bytes after = overlay.get(before.key());
-      if (!Objects.equals(before.value(), after)) {
+      if (Objects.equals(before.value(), after)) {
+        each.remove();
+      } else {
         delta.add(new Change(before.key(), after));
-        undo.add(before);
       }
     }
     Change.encodeInParts(delta).forEach(part -> open.append(Head.DELTAS, part));
-    Head head = open.head;
-    if (newBase != null) {
-      Track rebased = new Track(newBase, requireNonNull(head.cut()), head.track(Head.DELTAS).end());
-      head = head.with(Head.DELTAS, rebased).withCut(null);
-    }
-    Track deltas = head.track(Head.DELTAS);
-    if (head.cut() == null && deltas.journalBytes() > deltaBytesMax(deltas)) {
-      head = head.withCut(deltas.end());
-    }
-    SavedStep saved =
-        new SavedStep(head.step(), input, output, Head.CODEC.encode(head), Change.encodeAll(undo));
+    return delta;
+  }
+
+  private synchronized SavedStep seal(Bytes input, Bytes output, List<Change> delta, Head head) {
+    Bytes undo = Change.encodeAll(open.undo.values());
+    SavedStep saved = new SavedStep(head.step(), input, output, Head.CODEC.encode(head), undo);
     uncommitted.add(new Uncommitted(saved, head, delta, open.entries));
     open = new OpenStep(head);
     return saved;
-  }
-
-  @CanIgnoreReturnValue
-  private BaseBuild requireBaseBuild() {
-    if (baseBuild == null) {
-      Head head = head();
-      Track deltas = head.track(Head.DELTAS);
-      Mark cut = requireNonNull(head.cut());
-      baseBuild =
-          new BaseBuild(files, deltas, cut, read(Head.DELTAS, deltas.start(), cut), background);
-    }
-    return baseBuild;
-  }
-
-  private void abandonBaseBuild() {
-    if (baseBuild != null) {
-      baseBuild.abandon();
-      baseBuild = null;
-    }
-  }
-
-  private Iterator<Bytes> read(int track, Mark start, Mark end) {
-    return new JournalReader(skipped -> entriesAfter(track, skipped), start, end);
   }
 
   private synchronized List<Bytes> entriesAfter(int track, long skipped) {
@@ -322,7 +275,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     return uncommitted.stream()
         .flatMap(step -> step.entries.stream())
         .filter(entry -> entry.track() == track && entry.number() > skipped)
-        .map(OpenStep.Entry::bytes)
+        .map(Journal.Entry::bytes)
         .toList();
   }
 
@@ -338,30 +291,6 @@ public final class HashedStore implements KeyValues, AutoCloseable {
       later.saved.formerValues().forEach(overlay::apply);
     }
     return redo;
-  }
-
-  private void appendEntries(List<Uncommitted> steps, int tracks) {
-    for (int track = 0; track < tracks; track++) {
-      // A step that restarts a track stores no entry of it, which leaves a gap in the numbers.
-      List<Bytes> run = new ArrayList<>();
-      long before = 0;
-      for (Uncommitted step : steps) {
-        for (OpenStep.Entry entry : step.entries) {
-          if (entry.track() != track) {
-            continue;
-          }
-          if (!run.isEmpty() && entry.number() != before + run.size() + 1) {
-            journal.append(track, before, run);
-            run.clear();
-          }
-          before = entry.number() - run.size() - 1;
-          run.add(entry.bytes());
-        }
-      }
-      if (!run.isEmpty()) {
-        journal.append(track, before, run);
-      }
-    }
   }
 
   private void retire(long upToStep) {

@@ -5,9 +5,11 @@ import static com.google.common.base.Preconditions.checkState;
 import com.github.luben.zstd.Zstd;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
@@ -32,6 +34,9 @@ final class Journal {
   private static final int SEGMENT_BYTES_MAX = 1 << 20;
   private static final int COMPRESSION_LEVEL = 1;
 
+  /** An entry of a track, with its number there. */
+  record Entry(int track, long number, Bytes bytes) {}
+
   private record Segment(long lastEntry, List<Bytes> entries) {
     long entriesBefore() {
       return lastEntry - entries.size();
@@ -53,6 +58,23 @@ final class Journal {
     checkState(segment.entriesBefore() <= skipped, "entry %s has been deleted", skipped + 1);
     return segment.entries.subList(
         (int) (skipped - segment.entriesBefore()), segment.entries.size());
+  }
+
+  /** Stores entries of any tracks. A step that restarts a track leaves a gap in its numbers. */
+  void append(List<Entry> entries) {
+    List<Entry> byTrack = entries.stream().sorted(Comparator.comparingInt(Entry::track)).toList();
+    for (int from = 0, to = 1; from < byTrack.size(); to++) {
+      Entry first = byTrack.get(from);
+      if (to == byTrack.size()
+          || byTrack.get(to).track != first.track
+          || byTrack.get(to).number != first.number + to - from) {
+        append(
+            first.track,
+            first.number - 1,
+            Lists.transform(byTrack.subList(from, to), Entry::bytes));
+        from = to;
+      }
+    }
   }
 
   /** Stores entries that follow the first {@code before}. */

@@ -10,13 +10,10 @@ import org.vatchain.cdp.Bytes;
 
 /** The writes of the step that is running. */
 final class OpenStep {
-  /** An entry for a track's journal, with its number there. */
-  record Entry(int track, long number, Bytes bytes) {}
-
   /** For each key written, its value before the step. */
   final TreeMap<Bytes, Change> undo = new TreeMap<>();
 
-  final List<Entry> entries = new ArrayList<>(3);
+  final List<Journal.Entry> entries = new ArrayList<>(3);
   Head head;
 
   OpenStep(Head before) {
@@ -28,13 +25,13 @@ final class OpenStep {
         entry.size() <= HashedStore.ENTRY_BYTES_MAX, "an entry has %s bytes", entry.size());
     Track extended = head.track(track).append(entry);
     head = head.with(track, extended);
-    entries.add(new Entry(track, extended.end().entries(), entry));
+    entries.add(new Journal.Entry(track, extended.end().entries(), entry));
   }
 
   /** Lets a checkpoint, or nothing, stand for all of a track's entries so far. */
   void restart(int track, @Nullable Checkpoint checkpoint) {
     Mark end = head.track(track).end();
     head = head.with(track, new Track(checkpoint, end, end));
-    entries.removeIf(entry -> entry.track == track);
+    entries.removeIf(entry -> entry.track() == track);
   }
 }

@@ -66,7 +66,7 @@ public record Endings(Core core) {
     KernelState state = core.state();
     VatInfo info = vat.info.require();
     String reason = Ascii.truncate(Answers.reasonText(ending.reason()), REASON_LENGTH_MAX, "...");
-    if (info.critical() && vat.routedStep.get() > 1) {
+    if (info.critical()) {
       throw new LocalFault(
           "the chain halts, because its critical vat "
               + info.name()

@@ -21,6 +21,9 @@ public final class Inputs {
   /** Starting a vat evaluates its whole bundle, so it may cost this many ordinary deliveries. */
   private static final int START_FACTOR = 10;
 
+  /** The timer is critical, so neither a low limit nor a handler's huge answer may fault it. */
+  private static final long TIMER_COMPUTRONS_MAX = 100_000_000_000L;
+
   private static final int OBJECTS_PER_RELEASE_MAX = 500;
 
   /** While both wait, an ordinary delivery enters the window after this many urgent ones. */
@@ -115,15 +118,20 @@ public final class Inputs {
           continue;
         }
       }
-      boolean starts =
-          queued.delivery() instanceof Delivery.Create
-              || queued.delivery() instanceof Delivery.Upgrade;
-      long limit = params.deliveryComputronsMax() * (starts ? START_FACTOR : 1);
-      Submitted submitted = new Submitted(queued, state.timeMillis.get(), limit);
+      Submitted submitted =
+          new Submitted(queued, state.timeMillis.get(), limit(vat, queued.delivery()));
       resume(vat);
       vat.window.add(submitted);
       port.submit(vat.id, vat.routedStep.get() + vat.window.size(), submitted.input());
     }
+  }
+
+  private long limit(VatState vat, Delivery delivery) {
+    if (vat.id.equals(Alarm.TIMER_VAT)) {
+      return TIMER_COMPUTRONS_MAX;
+    }
+    boolean starts = delivery instanceof Delivery.Create || delivery instanceof Delivery.Upgrade;
+    return state.params.require().deliveryComputronsMax() * (starts ? START_FACTOR : 1);
   }
 
   private static Queued takeNext(VatState vat) {

@@ -102,16 +102,11 @@ record Outputs(Core core, Router router) {
     if (outcome instanceof Outcome.Undone undone) {
       core.promises().settle(queued.result(), true, undone.reason());
     } else if (outcome instanceof Outcome.Ended ended) {
-      String prefix =
-          queued.delivery() instanceof Delivery.Create
-              ? "Vat Creation Error"
-              : Router.VAT_TERMINATED;
-      // The sender may not be meant to see a completion value, or why the vat gave up.
-      boolean tellsCause = queued.answer() != null;
-      core.promises()
-          .reject(
-              queued.result(),
-              tellsCause ? prefix + ": " + Answers.reasonText(ended.reason()) : prefix);
+      core.promises().reject(queued.result(), explain(queued, ended));
+      if (queued.delivery() instanceof Delivery.Create) {
+        // Nothing has come to rely on a vat that never started.
+        vat.info.set(vat.info.require().notCritical());
+      }
       new Endings(core).doom(vat.id, ended.failed(), ended.reason());
     } else {
       new Births(core).complete(vat, queued);
@@ -119,5 +114,16 @@ record Outputs(Core core, Router router) {
     core.inputs().dispose(queued);
     core.inputs().touch(vat);
     core.state().routing.set(null);
+  }
+
+  /** Only whoever created or upgraded the vat is told why it ended; a mere sender is not. */
+  private static String explain(Queued queued, Outcome.Ended ended) {
+    if (queued.answer() == null) {
+      return Router.VAT_TERMINATED;
+    }
+    boolean creating = queued.delivery() instanceof Delivery.Create;
+    return (creating ? "Vat Creation Error" : Router.VAT_TERMINATED)
+        + ": "
+        + Answers.reasonText(ended.reason());
   }
 }

@@ -18,6 +18,10 @@ public record VatInfo(
     boolean critical,
     boolean survivesFaults,
     @Nullable Long meter) {
+  public VatInfo notCritical() {
+    return new VatInfo(name, named, program, incarnation, false, survivesFaults, meter);
+  }
+
   public VatInfo running(Program newProgram, long newIncarnation) {
     return new VatInfo(name, named, newProgram, newIncarnation, critical, survivesFaults, meter);
   }

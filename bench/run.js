@@ -1,0 +1,79 @@
+#!/usr/bin/env node
+// Runs the five workloads here and on Agoric's kernel, in turn, and prints the medians.
+//
+//   bench/run.js [--rounds 3] [--chart FILE.svg] [WORKLOAD...]
+import { deepStrictEqual } from 'node:assert';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { chart } from './chart.js';
+
+/** @param {string} path */
+const fromRoot = path => fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+const WORKLOADS = ['pingpong', 'fanout', 'compute', 'vatstore', 'ertp'];
+const CONTENDERS = {
+  agoric: [fromRoot('bench/peer/run')],
+  'agoric, no snapshots': [fromRoot('bench/peer/run'), '--no-snapshots'],
+  'vatd --serial': [fromRoot('vatd'), 'run', '--serial'],
+  vatd: [fromRoot('vatd'), 'run'],
+};
+
+/** @param {number[]} values */
+const median = values => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+/**
+ * Returns each contender's median time, having checked every result and hash.
+ *
+ * @param {string} workload
+ * @param {number} rounds
+ */
+const measure = (workload, rounds) => {
+  const directory = fromRoot(`swingset-kernel/src/test/resources/scenarios/${workload}`);
+  const { call, args, result } = JSON.parse(readFileSync(`${directory}/expect.json`, 'utf8'));
+  const options = [`${directory}/config.json`, '--call', call, '--args', JSON.stringify(args)];
+  const contenders = Object.entries(CONTENDERS);
+  const times = contenders.map(() => /** @type {number[]} */ ([]));
+  const hashes = new Set();
+  for (let round = 1; round <= rounds; round += 1) {
+    contenders.forEach(([name, [program, ...flags]], index) => {
+      const report = JSON.parse(
+        execFileSync(program, [...flags, ...options], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }),
+      );
+      deepStrictEqual(report.result, result, `${name} gave a wrong result for ${workload}`);
+      if (report.appHash) hashes.add(report.appHash);
+      times[index].push(report.callMillis);
+      console.error(`${workload} ${round}/${rounds}  ${name}: ${report.callMillis} ms`);
+    });
+  }
+  deepStrictEqual(hashes.size, 1, `${workload} gave more than one appHash`);
+  return times.map(median);
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: 'string', default: '3' }, chart: { type: 'string' } },
+});
+const rounds = Number(values.rounds);
+if (!Number.isInteger(rounds) || rounds < 1 || positionals.some(name => !WORKLOADS.includes(name))) {
+  console.error(`usage: bench/run.js [--rounds N] [--chart FILE.svg] [${WORKLOADS.join('|')}]...`);
+  process.exit(2);
+}
+
+const names = Object.keys(CONTENDERS);
+const rows = (positionals.length ? positionals : WORKLOADS).map(workload => ({
+  workload,
+  millis: measure(workload, rounds),
+}));
+const speedUps = rows.map(({ millis }) => millis[0] / millis[names.length - 1]);
+const mean = speedUps.reduce((a, b) => a * b) ** (1 / rows.length);
+
+console.log(`| Workload | ${names.join(' | ')} | Speed-up |\n|${'---|'.repeat(names.length + 2)}`);
+rows.forEach(({ workload, millis }, index) => {
+  const seconds = millis.map(time => `${(time / 1000).toFixed(2)} s`);
+  console.log(`| ${workload} | ${seconds.join(' | ')} | ${speedUps[index].toFixed(1)}× |`);
+});
+console.log(`\nGeometric mean ${mean.toFixed(1)}×. Medians of ${rounds} on ${availableParallelism()} cores of ${cpus()[0].model}.`);
+if (values.chart) writeFileSync(values.chart, chart(names, rows));

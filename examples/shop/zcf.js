@@ -1,0 +1,2 @@
+// The vat in which Zoe runs a contract.
+export { buildRootObject } from '@agoric/zoe/contractFacet.js';
