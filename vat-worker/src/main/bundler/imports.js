@@ -47,7 +47,9 @@ export const scan = entry => {
   for (const file of files) {
     for (const { specifier, place } of importsOf(file)) {
       if (specifier.startsWith('node:')) {
-        throw new SourceError(`${place}: a vat cannot import "${specifier}", which is part of Node`);
+        throw new SourceError(
+          `${place}: a vat cannot import "${specifier}", which is part of Node`,
+        );
       }
       if (!/^\.\.?(\/|$)/.test(specifier)) {
         packageImports.push({ specifier, place });

@@ -1,35 +1,53 @@
 # Run by build.sh in a scratch directory, so every path here is relative and free of spaces.
+#
+# A function that src/ defines under the name of one of XS's replaces it. XS's own is renamed to
+# stock_NAME, for the replacement to fall back on.
 
 # Without these, the same source gives different heaps on different CPUs or compilers.
-EXACT = -fsigned-char -ffp-contract=off -fwrapv -fno-strict-aliasing
-FAST = -O2 -fno-stack-protector -U_FORTIFY_SOURCE -fno-math-errno
-INCLUDE = -DINCLUDE_XSPLATFORM -DXSPLATFORM='"platform.h"' -Isrc \
-	-isystem xs/sources -isystem xs/includes -isystem xs/platforms
+EXACT = -std=gnu11 -fsigned-char -ffp-contract=off -fwrapv -fno-strict-aliasing
+FAST = -O2 -fno-pie -fno-stack-protector -U_FORTIFY_SOURCE -fno-math-errno -ffunction-sections
+INCLUDE = -D_GNU_SOURCE -DINCLUDE_XSPLATFORM -DXSPLATFORM='"platform.h"' -Isrc -Iobj \
+	-isystem xs/sources -isystem xs/platforms
 
-XS = $(filter-out %/xsProfile.c,$(wildcard xs/sources/*.c)) \
-	$(wildcard modules/data/text/*/*.c modules/data/base64/*.c)
-OBJECTS = $(patsubst %.c,%.o,$(XS) $(wildcard src/*.c))
+# heap.c, collector.c and the snapshot code stand in for the first two.
+LEFT_OUT = xsMemory xsSnapshot xsMarshall xsProfile xsmc
+XS = $(filter-out $(LEFT_OUT:%=xs/sources/%.c),$(wildcard xs/sources/*.c))
+OURS = $(wildcard src/*.c)
+OBJECTS = $(patsubst %.c,obj/%.o,$(notdir $(XS) $(OURS)))
+HEADERS = src/platform.h src/exact_math.h src/meter.h src/hooks.h $(wildcard xs/sources/*.h)
 
-boot.heap: xs-worker lockdown.js supervisor.js
-	$(EMULATOR) ./xs-worker boot lockdown.js supervisor.js > $@
+boot.heap: xs-worker boot-scripts.js
+	node boot-scripts.js
+	$(EMULATOR) ./xs-worker boot boot-?-?.js > $@
 
 xs-worker: $(OBJECTS)
-	$(CC) $(EXACT) $(FAST) $(CFLAGS) $^ -lm -pthread -o $@
+	$(CC) $(CFLAGS) -no-pie -Wl,--gc-sections $^ -lm -pthread -o $@
 
-$(OBJECTS): $(wildcard src/*.h xs/sources/*.h)
+obj/%.o: obj/%.c $(HEADERS)
+	$(CC) $(EXACT) $(FAST) $(INCLUDE) $(CFLAGS) -w -DMETER_LOOPS -c $< -o $@
 
-WARNINGS = -w
-src/%.o: WARNINGS = -Wall
+obj/%.o: src/%.c $(HEADERS) $(wildcard src/*.h) | obj/stock.inc
+	$(CC) $(EXACT) $(FAST) $(INCLUDE) $(CFLAGS) -Wall -Wno-initializer-overrides -c $< -o $@
 
-%.o: %.c
-	$(CC) -std=gnu11 $(EXACT) $(FAST) $(WARNINGS) $(INCLUDE) $(CFLAGS) -c $< -o $@
+# A double that is too large for 32 bits converts differently on each CPU, unless it goes by way of 64.
+obj/%.c: xs/sources/%.c obj/replace.sed
+	sed -f obj/replace.sed -e 's/\([^f](tx\(Integer\|Index\|Unsigned\))\)\([a-zA-Z(]\)/\1(txS8)\3/g' $< > $@
 
-UNWRAP = node -p '`($${JSON.parse(fs.readFileSync(0)).source}\n)(); 0`'
+obj/replace.sed: $(OURS)
+	mkdir -p obj
+	sed -n 's/^[a-z][a-zA-Z0-9_]* \**\(fx[a-zA-Z0-9_]*\)(.*/\1/p' $^ | sed 's,.*,\
+	  s/^static \\(.*[ *]&(\\)/\\1/; /;/!s/^\\([a-z][^(]*[ *]\\)&(/\\1stock_&(/,' > $@
 
-lockdown.js: node_modules/@agoric/xsnap-lockdown/dist/lockdown.bundle
-	$(UNWRAP) < $< > $@
+obj/stock.inc: $(XS:xs/sources/%=obj/%)
+	sed -n 's/^\([a-z].*stock_fx[^)]*)\).*/\1;/p' $^ > $@
 
-supervisor.js: node_modules/@agoric/swingset-xsnap-supervisor/dist/supervisor.bundle
-	$(UNWRAP) < $< > $@
+obj/interpreter.o: obj/opcodes.inc
+obj/opcodes.inc: $(wildcard src/op_*.c) | obj/replace.sed
+	sed -n 's/^OPCODE(\([A-Z0-9_]*\)).*/ENTRY(\1, \1)/p; s/^ALIAS\(.*\);/ENTRY\1/p' $^ > $@
+
+obj/callbacks.o: obj/built_ins.inc
+obj/built_ins.inc: xs/sources/xsSnapshot.c | obj/replace.sed
+	sed -n '/^static txCallback gxCallbacks/,/^};/{//!p}' $< > $@
 
 .DELETE_ON_ERROR:
+.SECONDARY:

@@ -21,7 +21,7 @@ export LC_ALL=C CC="${CC:-cc}" CFLAGS="${CFLAGS:-}" EMULATOR="${EMULATOR:-}"
 
 inputs=$({
   echo "$(uname -m) $CC $CFLAGS"
-  sha256sum build.sh Makefile package-lock.json patches/* src/*
+  sha256sum build.sh boot-scripts.js Makefile package-lock.json patches/* src/*
 } | sha256sum | cut -c1-20)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/vatchain
 built=$cache/engine-build-$inputs
@@ -36,7 +36,7 @@ build() {
   scratch=$built.partial
   rm -rf "$scratch"
   mkdir -p "$scratch/out"
-  cp -R Makefile package.json package-lock.json patches src "$scratch"
+  cp -R boot-scripts.js Makefile package.json package-lock.json patches src "$scratch"
   cd "$scratch"
   npm ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error >&2
   mv node_modules/@agoric/xsnap/moddable/* .

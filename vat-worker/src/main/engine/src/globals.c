@@ -1,19 +1,9 @@
 // The functions that lockdown and the supervisor expect of their host. Vat code sees none of them.
 #include "engine.h"
 
-void xs_base64_decode(txMachine *the);
-void xs_base64_encode(txMachine *the);
-void xs_textdecoder(txMachine *the);
-void xs_textdecoder_decode(txMachine *the);
-void xs_textdecoder_get_encoding(txMachine *the);
-void xs_textdecoder_get_fatal(txMachine *the);
-void xs_textdecoder_get_ignoreBOM(txMachine *the);
-void xs_textencoder(txMachine *the);
-void xs_textencoder_encode(txMachine *the);
-void xs_textencoder_encodeInto(txMachine *the);
-void modInstallBase64(txMachine *the);
-void modInstallTextDecoder(txMachine *the);
-void modInstallTextEncoder(txMachine *the);
+// What a message costs the node, beyond a computron for each byte.
+#define MESSAGE_COMPUTRONS 500
+#define ROUND_TRIP_COMPUTRONS 2000
 
 static bool starts_with(const char *bytes, size_t size, const char *prefix) {
   return size >= strlen(prefix) && !memcmp(bytes, prefix, strlen(prefix));
@@ -34,8 +24,9 @@ static void issue_command(txMachine *the) {
   if (size > MESSAGE_BYTES_MAX) {
     fault(FAULT_HEAP);
   }
-  mxMeterSome(size);
+  charge(MESSAGE_COMPUTRONS + size);
   bool asks = needs_answer(message, size);
+  charge(asks ? ROUND_TRIP_COMPUTRONS : 0);
   wire_begin(asks ? TAG_ASK : TAG_TELL, size);
   wire_write(message, size);
   if (!asks) {
@@ -50,7 +41,7 @@ static void issue_command(txMachine *the) {
   wire_read(fxArrayBuffer(the, mxResult, NULL, answer.size, -1), answer.size);
 }
 
-static void collect_garbage(txMachine *the) { fxCollectGarbage(the); }
+static void collect_garbage(txMachine *the) { collect_and_finalize(); }
 
 // Liveslots stops the meter around work that depends on when the collector ran. Here that work is
 // the same on every replica, so the meter keeps running.
@@ -58,23 +49,9 @@ static void return_zero(txMachine *the) { fxInteger(the, mxResult, 0); }
 
 // A snapshot names a function by its place in this table.
 const txCallback host_functions[] = {
-    collect_garbage,
-    fx_harden,
-    issue_command,
-    jobs_set_immediate,
-    return_zero,
-    xs_base64_decode,
-    xs_base64_encode,
-    xs_textdecoder,
-    xs_textdecoder_decode,
-    xs_textdecoder_get_encoding,
-    xs_textdecoder_get_fatal,
-    xs_textdecoder_get_ignoreBOM,
-    xs_textencoder,
-    xs_textencoder_encode,
-    xs_textencoder_encodeInto,
+    collect_garbage, fx_harden, issue_command, jobs_set_immediate, return_zero,
 };
-const int host_function_count = sizeof host_functions / sizeof *host_functions;
+const int host_function_count = COUNT(host_functions);
 
 static void define(txMachine *the, char *name, txCallback function) {
   fxNextHostFunctionProperty(the, fxLastProperty(the, mxGlobal.value.reference), function, 1,
@@ -90,8 +67,6 @@ void globals_install(txMachine *the) {
   define(the, "print", return_zero); // The supervisor replaces it.
   define(the, "resetMeter", return_zero);
   define(the, "setImmediate", jobs_set_immediate);
-  modInstallBase64(the);
-  modInstallTextDecoder(the);
-  modInstallTextEncoder(the);
+  text_install(the);
   fxEndHost(the);
 }

@@ -2,46 +2,113 @@
 // timers, so no job outlives a command and none is ever in a snapshot.
 #include "engine.h"
 
-static txSlot *immediates; // An instance whose properties are the waiting callbacks, oldest first.
+// Each queue hangs on one of XS's roots. XS itself walks a queue to add to it.
+typedef struct {
+  int root;
+  txSlot *last;
+} Queue;
 
-void fxQueuePromiseJobs(txMachine *the) {}
+static Queue promise_jobs = {mxPendingJobsStackIndex};
+static Queue immediates = {mxRunningJobsStackIndex};
+static Queue rejections = {mxUnhandledPromisesStackIndex};
 
-void jobs_begin(txMachine *the) { immediates = fxNewInstance(the); }
+// In the name of a promise's status slot: it was rejected, and has had no handler.
+#define UNHANDLED 1
 
-void jobs_set_immediate(txMachine *the) {
-  if (mxArgc < 1) {
-    mxTypeError("no callback");
-  }
-  fxNextSlotProperty(the, fxLastProperty(the, immediates), mxArgv(0), XS_NO_ID, XS_NO_FLAG);
+static txSlot *head_of(Queue *queue) { return machine.stackTop[-1 - queue->root].value.reference; }
+
+static bool is_waiting(Queue *queue) { return head_of(queue)->next; }
+
+static txSlot *add(Queue *queue, txSlot *value) {
+  txSlot *slot = new_slot();
+  assign(slot, value);
+  (is_waiting(queue) ? queue->last : head_of(queue))->next = slot;
+  return queue->last = slot;
 }
 
-static void run_immediate(txMachine *the) {
-  mxTry(the) {
-    mxPushUndefined();
-    mxPushSlot(immediates->next);
-    immediates->next = immediates->next->next;
-    mxCall();
-    mxRunCount(0);
-    mxPop();
+static txSlot *take(Queue *queue) {
+  txSlot *head = head_of(queue), *slot = head->next;
+  head->next = slot->next;
+  return slot;
+}
+
+// Takes a call that lies ready on the stack. Its receiver's name holds the count of arguments.
+void fxQueueJob(txMachine *the, txInteger count, txSlot *promise) {
+  if (promise) {
+    mxPromiseStatus(promise)->ID = XS_NO_ID;
   }
-  mxCatch(the) { fxAbort(the, XS_UNHANDLED_EXCEPTION_EXIT); }
+  add(&promise_jobs, the->stack + count + 5)->ID = count;
+  add(&promise_jobs, the->stack + count + 4);
+  for (txInteger i = count; i--;) {
+    add(&promise_jobs, the->stack + i);
+  }
+  the->stack += count + 6;
+}
+
+void jobs_set_immediate(txMachine *the) {
+  add(&immediates, &mxUndefined);
+  add(&immediates, argument(the, 0));
+}
+
+void fxAddUnhandledRejection(txMachine *the, txSlot *promise) {
+  mxPromiseStatus(promise)->ID = UNHANDLED;
+  mxPushReference(promise);
+  add(&rejections, mxPop());
+}
+
+void fxEndJob(txMachine *the) {}
+
+static void run_job(txMachine *the, Queue *queue) {
+  txSlot *receiver = take(queue), *function = take(queue);
+  txInteger count = receiver->ID;
+  mxPushSlot(receiver);
+  mxPushSlot(function);
+  mxCall();
+  for (txInteger i = 0; i < count; i++) {
+    txSlot *value = take(queue);
+    mxPushSlot(value);
+  }
+  mxRunCount(count);
+  mxPop();
+}
+
+static void report_rejection(txMachine *the) {
+  txSlot *promise = take(&rejections)->value.reference;
+  if (mxPromiseStatus(promise)->ID == UNHANDLED) {
+    assign(&mxException, mxPromiseResult(promise));
+    log_uncaught(the, "UnhandledPromiseRejectionWarning:");
+  }
 }
 
 void jobs_run_until_quiet(txMachine *the) {
-  txSlot *pending = mxPendingJobs.value.reference;
-  do {
-    while (pending->next) {
-      fxRunPromiseJobs(the);
-    }
-    fxEndJob(the);
-    if (!pending->next && immediates->next) {
-      run_immediate(the);
-    } else if (!pending->next) {
-      // Logging a rejection can run vat code, which can queue more jobs.
-      fxCheckUnhandledRejections(the, 1);
-      if (!pending->next && !immediates->next) {
-        return;
+  for (;;) {
+    mxTry(the) {
+      while (is_waiting(&promise_jobs) || is_waiting(&immediates)) {
+        run_job(the, is_waiting(&promise_jobs) ? &promise_jobs : &immediates);
       }
     }
-  } while (true);
+    mxCatch(the) { log_uncaught(the, "Unhandled exception:"); }
+    // Logging can run vat code, which can queue more jobs.
+    if (!is_waiting(&promise_jobs) && !is_waiting(&immediates)) {
+      if (!is_waiting(&rejections)) {
+        return;
+      }
+      report_rejection(the);
+    }
+  }
+}
+
+// For the real Promise, nobody can tell that its constructor was not called.
+txSlot *fxNewPromiseCapability(txMachine *the, txSlot *resolve, txSlot *reject) {
+  if (!mxIsReference(the->stack) ||
+      the->stack->value.reference != mxPromiseConstructor.value.reference) {
+    return stock_fxNewPromiseCapability(the, resolve, reject);
+  }
+  assign(the->stack, &mxPromisePrototype);
+  txSlot *promise = fxNewPromiseInstance(the);
+  mxPromiseStatus(promise)->value.integer = mxPendingStatus;
+  fxPushPromiseFunctions(the, promise);
+  assign(reject, mxPop());
+  assign(resolve, mxPop());
+  return promise;
 }

@@ -6,7 +6,7 @@
 //
 // It ends in one of two ways. fault() is for counted limits, and becomes part of consensus. die()
 // and every signal are this machine's trouble, and never do.
-#include "engine.h"
+#include "layout.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -15,8 +15,11 @@
 // Far more than the counted limits on depth can use, whatever the compiler and `ulimit -s`.
 #define NATIVE_STACK_BYTES (256 << 20)
 
+#define SOURCE_BYTES_MIN 1000
+
 void fault(Fault kind) {
   static const char *const names[] = {"METER", "STACK", "HEAP", "KEYS"};
+  kind = meter.used > meter.limit ? FAULT_METER : kind;
   wire_begin(TAG_FAULT, strlen(names[kind]));
   wire_write(names[kind], strlen(names[kind]));
   wire_flush();
@@ -68,11 +71,9 @@ static void reply(txMachine *the, const void *result, size_t size) {
   if (size > MESSAGE_BYTES_MAX) {
     fault(FAULT_HEAP);
   }
-  if (the->meterIndex > the->meterCount) {
-    fault(FAULT_METER);
-  }
-  wire_begin(TAG_REPLY, sizeof the->meterIndex + size);
-  wire_write(&the->meterIndex, sizeof the->meterIndex);
+  meter_checkpoint();
+  wire_begin(TAG_REPLY, sizeof meter.used + size);
+  wire_write(&meter.used, sizeof meter.used);
   wire_write(result, size);
 }
 
@@ -123,11 +124,8 @@ static bool evaluate(txMachine *the, char *script, size_t size) {
 }
 
 static void begin_command(txMachine *the, uint64_t computrons_max) {
-  the->meterIndex = 0;
-  the->meterCount = computrons_max;
-  the->meterInterval = 1;
+  meter_start(computrons_max);
   fxBeginHost(the);
-  jobs_begin(the);
 }
 
 static void run_command(txMachine *the, Frame frame) {
@@ -144,17 +142,18 @@ static void run_command(txMachine *the, Frame frame) {
     free(script);
     reply(the, the->stack->value.string, strlen(the->stack->value.string));
   }
-  the->meterCount = UINT64_MAX;
   fxEndHost(the);
 }
 
-static _Noreturn void serve(txMachine *the) {
+static _Noreturn void serve(Source heap) {
+  txMachine *the = machine.dtoa = &machine;
+  snapshot_read(heap);
   for (;;) {
     Frame frame = wire_receive();
     if (frame.tag == TAG_CALL || frame.tag == TAG_EVALUATE) {
       run_command(the, frame);
     } else if (frame.tag == TAG_SNAPSHOT) {
-      snapshot_write(the, send_heap);
+      snapshot_write(send_heap);
       wire_begin(TAG_HEAP, 0);
     } else {
       die("expected a command, but got a frame tagged %d", frame.tag);
@@ -162,22 +161,31 @@ static _Noreturn void serve(txMachine *the) {
   }
 }
 
+static void forget_if_source(txMachine *the, txSlot *slot) {
+  if (is_string(slot) && strlen(slot->value.string) > SOURCE_BYTES_MIN) {
+    assign(slot, &mxEmptyString);
+  }
+}
+
+// SES keeps the text of all that it evaluates, and never reads it again. That is two thirds of a
+// booted heap, which every snapshot of every vat would carry.
+static void forget_sources(txMachine *the) {
+  collect_and_finalize();
+  for (size_t number = 0; number < slot_region.size / sizeof(txSlot); number++) {
+    txSlot *slot = (txSlot *)slot_region.base + number;
+    if (has_bit(slot_region.marks, number)) {
+      forget_if_source(the, slot);
+      for (size_t i = 0; layout_of(slot).first == ITEMS && i < item_count(slot); i++) {
+        forget_if_source(the, &slot->value.array.address[i]);
+      }
+    }
+  }
+  collect_and_finalize();
+}
+
 static _Noreturn void boot(char **paths) {
-  txCreation creation = {
-      .initialChunkSize = 16 << 20,
-      .incrementalChunkSize = 8 << 20,
-      .initialHeapCount = 512 << 10,
-      .incrementalHeapCount = 256 << 10,
-      .stackCount = 4096,
-      .initialKeyCount = 32000,
-      .incrementalKeyCount = 8000,
-      .nameModulo = 1993,
-      .symbolModulo = 127,
-      .parserBufferSize = 8 << 20,
-      .parserTableModulo = 1993,
-  };
-  txMachine *the = fxCreateMachine(&creation, "vat", NULL, XS_NO_ID);
-  the->meterCount = UINT64_MAX;
+  machine = *fxCreateMachine(&(txCreation){0}, "vat", NULL, XS_NO_ID);
+  txMachine *the = machine.dtoa = &machine;
   globals_install(the);
   char *script = allocate(MESSAGE_BYTES_MAX);
   for (; *paths; paths++) {
@@ -187,26 +195,29 @@ static _Noreturn void boot(char **paths) {
     }
     fxEndHost(the);
   }
-  snapshot_write(the, wire_write);
+  forget_sources(the);
+  snapshot_write(wire_write);
   wire_flush();
   _exit(EXIT_SUCCESS);
 }
 
-static void *run(void *argument) {
-  char **words = argument;
-  const char *mode = words[0] ? words[0] : "";
+static void *run(void *command_line) {
+  char **args = command_line;
+  const char *mode = args[0] ? args[0] : "";
+  hash_seed();
+  heap_create();
   if (!strcmp(mode, "boot")) {
-    boot(words + 1);
-  } else if (!strcmp(mode, "start") && words[1]) {
-    heap_file = open_file(words[1]);
-    serve(snapshot_read(read_heap_file));
+    boot(args + 1);
+  } else if (!strcmp(mode, "start") && args[1]) {
+    heap_file = open_file(args[1]);
+    serve(read_heap_file);
   } else if (!strcmp(mode, "restore")) {
-    serve(snapshot_read(receive_heap));
+    serve(receive_heap);
   }
   die("usage: xs-worker boot SCRIPT... | start FILE | restore");
 }
 
-int main(int count, char **words) {
+int main(int count, char **args) {
   // These reach a whole process group. The node decides when its engines stop.
   signal(SIGINT, SIG_IGN);
   signal(SIGTERM, SIG_IGN);
@@ -216,7 +227,7 @@ int main(int count, char **words) {
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, NATIVE_STACK_BYTES);
   pthread_attr_setguardsize(&attributes, 1 << 20);
-  int error = pthread_create(&thread, &attributes, run, words + 1);
+  int error = pthread_create(&thread, &attributes, run, args + 1);
   if (error) {
     die("cannot start the engine's thread: %s", strerror(error));
   }

@@ -5,7 +5,10 @@
 
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <dlfcn.h>
+#include <errno.h>
 #include <float.h>
+#include <limits.h>
 #include <math.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -15,7 +18,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/time.h>
 #include <time.h>
+
+#include "exact_math.h"
+#include "meter.h"
 
 #if !defined(__x86_64__) && !defined(__aarch64__)
 #error "The engine runs on x86-64 and on 64-bit ARM."
@@ -54,12 +62,46 @@ void *allocate(size_t size);
 void *allocate_zeroed(size_t count, size_t size);
 void *reallocate(void *block, size_t size);
 #define c_calloc allocate_zeroed
-#define c_malloc allocate
-#define c_malloc_uint32 allocate
-#define c_realloc reallocate
+#define c_malloc(size) (charge(16 + (size) / 16), allocate(size))
+#define c_realloc(block, size) (charge(80), reallocate(block, size))
 
-// Local time is UTC.
-#define c_localtime gmtime
-#define c_mktime timegm
+// There is no clock and no chance, and C functions have no names.
+#define gettimeofday(time, zone) memset(time, 0, sizeof *(time))
+#define c_rand() 0
+#define dladdr(address, info) 0
+
+#define c_fmod metered_fmod
+#define c_memcmp(a, b, size) memcmp(a, b, charge_bytes(size))
+#define c_memcpy(to, from, size) memcpy(to, from, charge_bytes(size))
+#define c_memmove(to, from, size) memmove(to, from, charge_bytes(size))
+#define c_memset(to, byte, size) memset(to, byte, charge_bytes(size))
+#define c_qsort metered_sort
+#define c_strcat(to, from) (c_strcpy((to) + c_strlen(to), from), (to))
+#define c_strchr metered_strchr
+#define c_strcmp(a, b) metered_strncmp(a, b, SIZE_MAX)
+#define c_strcpy(to, from) memcpy(to, from, metered_strlen(from) + 1)
+#define c_strlen metered_strlen
+#define c_strncmp metered_strncmp
+#define c_strstr metered_strstr
+
+// XS's parsers measure the native stack, whose frames differ in size from one compiler to the next.
+// Instead we count the checks that are in scope, in the field that held the stack's limit.
+#define NESTING_MAX 20000
+static inline void leave_nesting(char ***depth) { --**depth; }
+#define NAME_AT(line) nesting_##line
+#define NESTING_NAME(line) NAME_AT(line)
+#define ENTER_NESTING(parser, overflow)                                                          \
+  char **NESTING_NAME(__LINE__) __attribute__((cleanup(leave_nesting))) = &(parser)->stackLimit; \
+  if ((uintptr_t)++(parser)->stackLimit > NESTING_MAX)                                           \
+  overflow
+
+// Every turn of every loop in XS costs a computron, so no built-in can outrun the meter.
+// clang-format off
+#ifdef METER_LOOPS
+#define while(...) while (charge(1), (__VA_ARGS__))
+#define for(...) for (__VA_ARGS__) if (charge(1), false) {} else
+#define goto if (charge(1), false) {} else goto
+#endif
+// clang-format on
 
 #endif

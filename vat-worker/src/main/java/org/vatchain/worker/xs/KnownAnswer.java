@@ -15,7 +15,7 @@ import org.vatchain.cdp.LocalFault;
 final class KnownAnswer {
   /** Changes with any change to the engine's behaviour, which is a new worker version. */
   static final Hash EXPECTED =
-      parse("2ac5f14a8e1b5a6613eea3bccaa98841545a4cf78098d087d05247f0d85b69df");
+      parse("82660b06e4721a9a52d96e25fe0adea627bf780c99c0e31551ed80028b8599fb");
 
   private static final long COMPUTRONS_MAX = 1_000_000_000;
 

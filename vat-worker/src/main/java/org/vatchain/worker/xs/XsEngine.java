@@ -80,6 +80,11 @@ public final class XsEngine {
     }
   }
 
+  /** The same engine, run by another program, such as a shell that sets a limit. */
+  XsEngine launchedBy(List<String> launcher) {
+    return new XsEngine(launcher, directory);
+  }
+
   static byte[] resource(String name) {
     try {
       return Resources.toByteArray(Resources.getResource(XsEngine.class, name));

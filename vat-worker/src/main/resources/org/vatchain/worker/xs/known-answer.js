@@ -1,13 +1,78 @@
 // Visits each way in which CPUs, compilers and C libraries differ. What it finds stays on the heap,
 // which is hashed along with the script's value and its computrons.
-(() => {
-  const found = [
-    [1e30 | 0, -1e30 >>> 0, NaN | 0, 2147483647 * 3, -2147483648 % -1, 0.1 * 3 - 0.3],
-    [(0.1).toString(3), (1e21).toFixed(2), parseFloat('2.2250738585072011e-308')],
-    [new Date(2020, 1, 1).getTime(), String(new Date(1e12))],
-    ['\u00e9'.charCodeAt(0), '\u00e9' < 'z', 'Stra\u00dfe'.toUpperCase(), 'a'.localeCompare('B')],
-    [7n ** 200n % 1000003n, /(\p{L}+)\d/u.exec('12\u00e9t\u00e93')],
+(async () => {
+  /** @type {(message: ArrayBufferLike) => void} */
+  const issueCommand = Reflect.get(globalThis, 'issueCommand');
+  const view = new DataView(new ArrayBuffer(8));
+  /** @param {number} number */
+  const bitsOf = number => {
+    view.setFloat64(0, number);
+    return view.getBigUint64(0).toString(16);
+  };
+  /** @param {() => unknown} action */
+  const outcomeOf = action => {
+    try {
+      return action();
+    } catch (error) {
+      return String(error);
+    }
+  };
+  /** @param {number} depth */
+  const nested = depth => `${'('.repeat(depth)}1${')'.repeat(depth)}`;
+  /** @returns {number} */
+  const deepestCall = (depth = 0) => (depth < 200 ? 1 + deepestCall(depth + 1) : 0);
+
+  const zero = [].length;
+  const samples = [
+    -1e300,
+    -2.5,
+    -0.3,
+    -0,
+    5e-324,
+    1e-7,
+    0.7,
+    1.37,
+    10,
+    709.7,
+    2 ** 70,
+    zero / zero,
   ];
-  Object.assign(globalThis, { found });
-  return found.join('\n');
+  const functions = Object.getOwnPropertyNames(Math).filter(
+    name => typeof Reflect.get(Math, name) === 'function' && name !== 'random',
+  );
+  const found = {
+    math: functions.map(name => samples.map(x => bitsOf(Reflect.get(Math, name)(x, 1.37)))),
+    operators: samples.map(x => [x ** 3, 1.37 ** x, x % 7, x * 0.1 + 0.3, x | 0, x >>> 0, -x]),
+    integers: [2147483647 * 3, -2147483648 % -1, 1 << 33, new Uint32Array(samples)],
+    nans: new Uint8Array(new Float32Array([zero / zero, -(zero / zero), 1, -0]).sort().buffer),
+    numerals: samples.map(x => [x.toString(3), x.toExponential(20), parseFloat(`${x}1`)]),
+    lengths: [2 ** 32 + 1, 2 ** 40].map(length =>
+      outcomeOf(() => Reflect.apply(Math.max, 0, { length })),
+    ),
+    dates: [2020, 1e10, -1e300].map(year => String(new Date(year, 1, 1))),
+    text: [
+      '\u00e9' < 'z',
+      'Stra\u00dfe'.toUpperCase(),
+      'e\u0301'.normalize(),
+      'a'.localeCompare('B'),
+    ],
+    bytes: new TextDecoder().decode(new TextEncoder().encode('\0\u00e9\ud800\u{1f600}')),
+    bigints: [
+      7n ** 200n % 1000003n,
+      (1n << 200n) / -12345678901234567n,
+      BigInt.asIntN(33, -5n << 31n),
+    ],
+    patterns: [/(?<=\d)(\p{L}+?)(\d)/iu.exec('12\u00c9t\u00e93'), 'a.b'.split(/\b/)],
+    depths: [deepestCall(), ...[5000, 50000].map(n => outcomeOf(() => (0, eval)(nested(n))))],
+    order: [...new Set(samples.map(x => ({ x })))].sort(() => 0).map(({ x }) => x),
+    json: JSON.stringify(JSON.parse('{"b":[1e21,-0,"\\u2028"],"1":null}')),
+  };
+
+  // Enough garbage for a few collections, some of it weakly held.
+  const memo = new WeakMap();
+  for (let i = 0; i < 3000; i++) {
+    memo.set(i % 100 ? {} : memo, [await i, 'x'.repeat(10000)]);
+  }
+  Object.assign(globalThis, { found, memo });
+  issueCommand(new TextEncoder().encode(Object.values(found).join('\n')).buffer);
 })();

@@ -85,6 +85,10 @@ final class ToyKernel implements Listener {
     return JSON.createArrayNode().add("ok").add(value).toString().getBytes(UTF_8);
   }
 
+  static String quote(String text) {
+    return JSON.valueToTree(text).toString();
+  }
+
   static JsonNode parse(byte[] json) {
     try {
       return JSON.readTree(json);

@@ -1,0 +1,44 @@
+package org.vatchain.worker.xs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import org.vatchain.cdp.Hash;
+
+/** A script on which stock XS differs between machines, crashes, or outruns its meter. */
+record Probe(String name, String script, String outcome) {
+  /**
+   * What a probe did.
+   *
+   * @param outcome its value, what it threw, or the kind of its fault
+   * @param trace its computrons and the hash of the heap that it left
+   */
+  record Run(String outcome, String trace) {}
+
+  static List<Probe> all() {
+    return ToyKernel.parse(XsEngine.resource("probes.json"))
+        .propertyStream()
+        .map(
+            entry ->
+                new Probe(
+                    entry.getKey(),
+                    entry.getValue().path("script").asText(),
+                    entry.getValue().path("outcome").asText()))
+        .toList();
+  }
+
+  Run runOn(XsEngine engine) {
+    try (XsProcess process = engine.start()) {
+      Reply reply = process.evaluate(script, ToyKernel.COMPUTRONS_MAX, new ToyKernel());
+      Hash heap = Hash.of(XsProcessTest.heapOf(process));
+      return new Run(new String(reply.result(), UTF_8), reply.computrons() + " " + heap);
+    } catch (XsFault fault) {
+      return new Run(fault.kind().name(), "");
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
