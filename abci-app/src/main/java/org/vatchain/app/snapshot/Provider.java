@@ -90,7 +90,7 @@ public final class Provider implements AutoCloseable {
   public long oldestBlockNeeded() {
     // In this order, a snapshot that is finished meanwhile is still seen.
     long inProgress = heightInProgress();
-    return Math.min(inProgress, Iterables.getFirst(store.heights(), Long.MAX_VALUE));
+    return store.heights().stream().reduce(inProgress, Math::min);
   }
 
   /** The newest first. */

@@ -75,6 +75,9 @@ public record CometConfig(
         addr_book_strict = false
         # A vote waits this long for company before it is sent.
         flush_throttle_timeout = "10ms"
+        # Bytes a second, for each peer. CometBFT's 5 MB would set the pace of a state sync.
+        send_rate = 50000000
+        recv_rate = 50000000
 
         [consensus]
         # The pause after each block. Vats keep running through it.
