@@ -29,9 +29,11 @@ obj/%.o: obj/%.c $(HEADERS)
 obj/%.o: src/%.c $(HEADERS) $(wildcard src/*.h) | obj/stock.inc
 	$(CC) $(EXACT) $(FAST) $(INCLUDE) $(CFLAGS) -Wall -Wno-initializer-overrides -c $< -o $@
 
-# A double that is too large for 32 bits converts differently on each CPU, unless it goes by way of 64.
+# Two habits of XS give different results on different CPUs: converting a double that is too large
+# straight to 32 bits, and printing an int as a long.
 obj/%.c: xs/sources/%.c obj/replace.sed
-	sed -f obj/replace.sed -e 's/\([^f](tx\(Integer\|Index\|Unsigned\))\)\([a-zA-Z(]\)/\1(txS8)\3/g' $< > $@
+	sed -f obj/replace.sed -e 's/%ld/%d/g' \
+	  -e 's/\([^f](tx\(Integer\|Index\|Unsigned\))\)\([a-zA-Z(]\)/\1(txS8)\3/g' $< > $@
 
 obj/replace.sed: $(OURS)
 	mkdir -p obj

@@ -15,7 +15,7 @@ import org.vatchain.cdp.LocalFault;
 final class KnownAnswer {
   /** Changes with any change to the engine's behaviour, which is a new worker version. */
   static final Hash EXPECTED =
-      parse("82660b06e4721a9a52d96e25fe0adea627bf780c99c0e31551ed80028b8599fb");
+      parse("8bd078edc4fb4de967083fe015e75209d881b64313e16d542dbddec8923c3c75");
 
   private static final long COMPUTRONS_MAX = 1_000_000_000;
 
