@@ -1,6 +1,7 @@
 package org.vatchain.cli.code;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.app.text.Json;
 import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
@@ -12,9 +13,16 @@ public final class ParametersOption {
       names = "--parameters",
       paramLabel = "JSON",
       description = "An object for the vat's buildRootObject (default: {}).")
-  private String given = "{}";
+  private @Nullable String given;
+
+  public boolean isGiven() {
+    return given != null;
+  }
 
   public String json() {
+    if (given == null) {
+      return "{}";
+    }
     JsonNode parameters = Json.parse("--parameters", given);
     if (!parameters.isObject()) {
       throw new BadInput("--parameters must be a JSON object, not " + Text.quote(given));

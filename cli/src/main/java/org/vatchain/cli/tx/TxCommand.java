@@ -127,6 +127,9 @@ public final class TxCommand {
       @Option(names = "--dry-run", description = "With --replay: only name the first difference.")
           boolean dryRun,
       @Mixin TxOptions options) {
+    if (replay && parameters.isGiven()) {
+      throw new BadInput("--replay takes no --parameters: the new code gets those in the history");
+    }
     UpgradeStyle style = upgradeStyle(replay, dryRun);
     VatCode code = VatCode.parse(source);
     MsgUpgrade.Builder upgrade =

@@ -82,11 +82,15 @@ class DevChainIT {
     assertThat(greeted.ok()).isEqualTo("\"Hello, $0\"");
     assertThat(greeted.stderr()).isEqualTo("[greeter log] greeting $0\n");
 
-    String inFrench = " --from authority --parameters {\"greeting\":\"Salut\"}";
     assertThat(vatd("tx upgrade greeter --replay --dry-run --from authority", source).ok())
         .contains("no difference");
-    assertThat(vatd("tx upgrade greeter --replay --dry-run" + inFrench, source).complaint())
-        .contains("rejected", "differs");
+    Path terse = shell.write("terse.js", TextFiles.read(source).replace("${greeting}, ", ""));
+    assertThat(vatd("tx upgrade greeter --replay --dry-run --from authority", terse).complaint())
+        .contains("rejected", "sent or resolved something else");
+    assertThat(
+            vatd("tx upgrade greeter --replay --parameters {} --from authority", source)
+                .complaint())
+        .contains("takes no --parameters");
 
     assertThat(vatd("tx call greeter fail --from alice").complaint())
         .endsWith("no greeting for you");
@@ -96,6 +100,7 @@ class DevChainIT {
                 .complaint())
         .contains("not today");
 
+    String inFrench = " --from authority --parameters {\"greeting\":\"Salut\"}";
     shell.vatd("bundle --out greeter.json", source).ok();
     assertThat(vatd("tx upgrade greeter greeter.json" + inFrench).ok()).endsWith("incarnation 1");
     assertThat(vatd("tx call greeter greet Zoé --from alice").ok()).isEqualTo("\"Salut, Zoé\"");
