@@ -40,7 +40,10 @@ const measure = (workload, rounds) => {
   for (let round = 1; round <= rounds; round += 1) {
     contenders.forEach(([name, [program, ...flags]], index) => {
       const report = JSON.parse(
-        execFileSync(program, [...flags, ...options], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }),
+        execFileSync(program, [...flags, ...options], {
+          encoding: 'utf8',
+          stdio: ['ignore', 'pipe', 'inherit'],
+        }),
       );
       deepStrictEqual(report.result, result, `${name} gave a wrong result for ${workload}`);
       if (report.appHash) hashes.add(report.appHash);
@@ -57,7 +60,11 @@ const { values, positionals } = parseArgs({
   options: { rounds: { type: 'string', default: '3' }, chart: { type: 'string' } },
 });
 const rounds = Number(values.rounds);
-if (!Number.isInteger(rounds) || rounds < 1 || positionals.some(name => !WORKLOADS.includes(name))) {
+if (
+  !Number.isInteger(rounds) ||
+  rounds < 1 ||
+  positionals.some(name => !WORKLOADS.includes(name))
+) {
   console.error(`usage: bench/run.js [--rounds N] [--chart FILE.svg] [${WORKLOADS.join('|')}]...`);
   process.exit(2);
 }
@@ -75,5 +82,7 @@ rows.forEach(({ workload, millis }, index) => {
   const seconds = millis.map(time => `${(time / 1000).toFixed(2)} s`);
   console.log(`| ${workload} | ${seconds.join(' | ')} | ${speedUps[index].toFixed(1)}× |`);
 });
-console.log(`\nGeometric mean ${mean.toFixed(1)}×. Medians of ${rounds} on ${availableParallelism()} cores of ${cpus()[0].model}.`);
+console.log(
+  `\nGeometric mean ${mean.toFixed(1)}×. Medians of ${rounds} on ${availableParallelism()} cores of ${cpus()[0].model}.`,
+);
 if (values.chart) writeFileSync(values.chart, chart(names, rows));

@@ -46,7 +46,11 @@ test('reads the chain, accounts and balances', async () => {
 test('simulates, and changes nothing', async () => {
   const toAddress = await newAddress();
   const value = { fromAddress: sender, toAddress, amount: coins(1, denom) };
-  const gas = await direct.simulate(sender, [{ typeUrl: '/cosmos.bank.v1beta1.MsgSend', value }], '');
+  const gas = await direct.simulate(
+    sender,
+    [{ typeUrl: '/cosmos.bank.v1beta1.MsgSend', value }],
+    '',
+  );
   assert(gas > 1000);
   assert.equal(await direct.getAccount(toAddress), null);
 });
@@ -60,7 +64,10 @@ for (const [mode, client] of Object.entries({ direct, amino })) {
 
     assert.equal((await client.getTx(sent.transactionHash))?.height, sent.height);
     const found = await client.searchTx([{ key: 'transfer.recipient', value: recipient }]);
-    assert.deepEqual(found.map(tx => tx.hash), [sent.transactionHash]);
+    assert.deepEqual(
+      found.map(tx => tx.hash),
+      [sent.transactionHash],
+    );
   });
 }
 

@@ -11,7 +11,8 @@ export function buildRootObject(_vatPowers, { chain, word }, baggage) {
     spin() {
       for (;;);
     },
-    refund: ({ sender }, amount) => E(chain).pay(sender, [{ denom: 'ubld', amount: BigInt(amount) }]),
+    refund: ({ sender }, amount) =>
+      E(chain).pay(sender, [{ denom: 'ubld', amount: BigInt(amount) }]),
   });
   void E(chain).publish(greeter);
   return Far('root', {});

@@ -6,7 +6,7 @@ export function buildRootObject(_vatPowers, { chain }) {
   let laps = 0;
   let running = false;
   let finish;
-  const finished = new Promise((resolve) => {
+  const finished = new Promise(resolve => {
     finish = resolve;
   });
   const lap = async () => {

@@ -19,7 +19,9 @@ export function buildRootObject({ D }) {
       const tight = await E(admin).createMeter(1_000_000_000n - remaining, 0n);
       await E(tight).addRemaining(1n);
       const { root, adminNode } = await E(admin).createVatByName('admin', { meter: tight });
-      void E(root).spin().catch(() => {});
+      void E(root)
+        .spin()
+        .catch(() => {});
       return E(adminNode).done();
     },
     async failCritically() {

@@ -4,7 +4,8 @@ import { E, Far } from '@endo/far';
 export function buildRootObject(vatPowers, parameters, baggage) {
   if (parameters.fail) throw Error('cannot start');
   const { makeScalarBigMapStore, makeScalarBigWeakMapStore } = vatPowers.VatData;
-  if (!baggage.has('shelf')) baggage.init('shelf', makeScalarBigMapStore('shelf', { durable: true }));
+  if (!baggage.has('shelf'))
+    baggage.init('shelf', makeScalarBigMapStore('shelf', { durable: true }));
   const shelf = baggage.get('shelf');
   const virtual = makeScalarBigMapStore('virtual');
   let weak = makeScalarBigWeakMapStore('weak');
@@ -43,7 +44,7 @@ export function buildRootObject(vatPowers, parameters, baggage) {
       total += 1000;
       shelf.init('overdone', true);
       if (how === 'stack') recurse();
-      if (how === 'heap') for (const hoard = []; ; ) hoard.push(new ArrayBuffer(1 << 26));
+      if (how === 'heap') for (const hoard = []; ;) hoard.push(new ArrayBuffer(1 << 26));
       for (;;);
     },
     exit: failed => (failed ? vatPowers.exitVatWithFailure : vatPowers.exitVat)('bye'),

@@ -73,6 +73,14 @@ class RunIT {
     assertThat(run("--args []").stdout()).isEqualTo("{\"error\":\"--args needs --call\"}\n");
   }
 
+  @Test
+  void theShopExampleTradesThroughZoe() {
+    String config = Path.of("../examples/shop/config.json").toAbsolutePath().toString();
+
+    assertThat(shell.vatd("run --call buy --args [2,25]", config).json().path("result"))
+        .hasToString("{\"money\":\"5\",\"outcome\":\"sold\",\"tickets\":\"2\"}");
+  }
+
   private Shell.Result run(String options) {
     return shell.vatd("run " + options, "my vats/config.json");
   }
