@@ -14,8 +14,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /**
- * Measures CPU time per computron, for each expression of {@code survey.js}. It takes minutes, so it
- * runs only when named: {@code mvn -Dquick -pl vat-worker -am test -Dtest=MeterSurvey}.
+ * Measures CPU time per computron, for each expression of {@code survey.js}. It takes minutes, so
+ * it runs only when named: {@code mvn -Dquick -pl vat-worker -am test -Dtest=MeterSurvey}.
  */
 class MeterSurvey {
   private static final double RATIO_MAX = 10;
