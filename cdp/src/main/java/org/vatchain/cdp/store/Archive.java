@@ -34,6 +34,8 @@ public final class Archive {
   /** A restore commits this often, so that the write-ahead log stays small. */
   private static final int TRANSACTION_BYTES_MAX = 8 << 20;
 
+  private static final int CHANGE_OVERHEAD_BYTES = 128;
+
   private Archive() {}
 
   /**
@@ -144,7 +146,6 @@ public final class Archive {
   /** Parses only bytes that have been checked against their hashes. */
   private static void rebuildKeyValues(Database database, CheckpointFiles files, Track deltas)
       throws IOException {
-    KeyValueTable table = new KeyValueTable(database);
     Journal journal = new Journal(database);
     Iterator<Bytes> entries =
         new JournalReader(
@@ -156,14 +157,13 @@ public final class Archive {
               Iterators.concat(
                   Iterators.transform(entries, delta -> Change.decodeAll(delta).iterator())));
       while (changes.hasNext()) {
-        database.transact(
-            () -> {
-              for (long bytes = 0; bytes < TRANSACTION_BYTES_MAX && changes.hasNext(); ) {
-                Change change = changes.next();
-                table.write(change);
-                bytes += change.size();
-              }
-            });
+        List<Change> batch = new ArrayList<>();
+        for (long bytes = 0; bytes < TRANSACTION_BYTES_MAX && changes.hasNext(); ) {
+          Change change = changes.next();
+          batch.add(change);
+          bytes += change.size() + CHANGE_OVERHEAD_BYTES;
+        }
+        database.transact(() -> KeyValueTable.writeAll(database, batch));
       }
     }
   }

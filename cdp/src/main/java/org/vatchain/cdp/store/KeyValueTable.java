@@ -1,9 +1,11 @@
 package org.vatchain.cdp.store;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,11 @@ import org.vatchain.cdp.disk.Database;
 /** The keys and values as of the last commit, behind a bounded cache. */
 final class KeyValueTable {
   static final String CREATE = "CREATE TABLE kv (key BLOB PRIMARY KEY, value BLOB NOT NULL)";
+
+  private static final int ROWS_PER_STATEMENT = 64;
+  private static final String PUT = put(1);
+  private static final String PUT_MANY = put(ROWS_PER_STATEMENT);
+  private static final String DELETE = "DELETE FROM kv WHERE key = ?";
 
   private static final int CACHE_BYTES_MAX = 4 << 20;
   private static final int CACHED_VALUE_BYTES_MAX = 16 << 10;
@@ -74,14 +81,47 @@ final class KeyValueTable {
   /** Must be called inside a transaction. */
   void write(Change change) {
     if (change.value() == null) {
-      database.update("DELETE FROM kv WHERE key = ?", change.key());
+      database.update(DELETE, change.key());
     } else {
-      database.update(
-          "INSERT INTO kv VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
-          change.key(),
-          change.value());
+      database.update(PUT, change.key(), change.value());
     }
     remember(change.key(), describe(change.value()));
+  }
+
+  /**
+   * Writes many changes to a table that is not open, inside a transaction. A statement for each
+   * would cost more than the writing does.
+   */
+  static void writeAll(Database database, List<Change> changes) {
+    List<Bytes> pairs = new ArrayList<>();
+    for (Change change : changes) {
+      if (change.value() == null) {
+        putAll(database, pairs);
+        database.update(DELETE, change.key());
+      } else {
+        pairs.add(change.key());
+        pairs.add(change.value());
+      }
+    }
+    putAll(database, pairs);
+  }
+
+  /** Writes keys and values, which alternate in the list, and empties it. */
+  private static void putAll(Database database, List<Bytes> pairs) {
+    for (List<Bytes> group : Lists.partition(pairs, 2 * ROWS_PER_STATEMENT)) {
+      if (group.size() == 2 * ROWS_PER_STATEMENT) {
+        database.update(PUT_MANY, group.toArray());
+      } else {
+        Lists.partition(group, 2).forEach(pair -> database.update(PUT, pair.toArray()));
+      }
+    }
+    pairs.clear();
+  }
+
+  private static String put(int rows) {
+    return "INSERT INTO kv VALUES "
+        + String.join(", ", Collections.nCopies(rows, "(?, ?)"))
+        + " ON CONFLICT DO UPDATE SET value = excluded.value";
   }
 
   private void remember(Bytes key, Cached cached) {
