@@ -27,7 +27,7 @@ export function buildRootObject(vatPowers, parameters, baggage) {
     },
     ignore() {},
     litter(count) {
-      for (let i = 0; i < count; i += 1) void [{ i }, new ArrayBuffer(256)];
+      for (let i = 0; i < count; i += 1) void [{ i }, new ArrayBuffer(2048)];
     },
     poke: target => void E(target).poke(),
     hang: () => new Promise(resolve => (settle = resolve)),

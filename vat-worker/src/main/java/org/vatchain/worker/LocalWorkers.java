@@ -105,7 +105,7 @@ public final class LocalWorkers implements Workers {
       if (runtime != null) {
         runtime.cdp.tryBetweenSteps(
             () -> {
-              runtime.machine.reset();
+              runtime.machine.evict();
               setOffline(vat);
             });
       }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.vatchain.worker.VatDriver.ROOT;
 
 import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -94,19 +97,32 @@ class JavaScriptVatTest {
   }
 
   /** Reloads and killed engines must not show in any syscall, computron count or heap. */
-  @ParameterizedTest
-  @ValueSource(strings = {"restart", "kill"})
-  void aReloadedVatIsIndistinguishable(String disturbance) {
-    Consumer<VatDriver> disturb =
-        disturbance.equals("restart") ? VatDriver::restart : vat -> killEngines();
+  @Test
+  void aReloadedVatIsIndistinguishable() {
+    List<Object> resident = history("resident", vat -> {});
 
-    assertThat(history("disturbed", disturb)).isEqualTo(history("resident", vat -> {}));
+    assertThat(history("restarted", VatDriver::restart)).isEqualTo(resident);
+    assertThat(history("killed", vat -> killEngines())).isEqualTo(resident);
+    assertThat(history("evicted", VatDriver::evict)).isEqualTo(resident);
+  }
+
+  @Test
+  void theTornHeapOfAnEvictedVatIsReplayedInstead() throws IOException {
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      vat.json("add", 1);
+      vat.evict();
+      Path cache = home.resolve("v1/heap.cache");
+      byte[] whole = Files.readAllBytes(cache);
+      Files.write(cache, Arrays.copyOf(whole, whole.length - 1));
+
+      assertThat(vat.json("add", 1)).isEqualTo("2");
+    }
   }
 
   @Test
   void whenTheEngineCollectsGarbageShowsInNoEffect() {
     List<List<List<Effect>>> runs = new ArrayList<>();
-    for (int litter : List.of(0, 300_000)) {
+    for (int litter : List.of(0, 20_000)) {
       try (VatDriver vat = VatDriver.javaScript(home.resolve("litter" + litter))) {
         List<List<Effect>> effects = new ArrayList<>();
         for (int i = 1; i <= 3; i++) {

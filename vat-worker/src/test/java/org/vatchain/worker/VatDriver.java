@@ -66,7 +66,7 @@ final class VatDriver implements AutoCloseable {
 
   static Workers workers(Path directory, Executor executor, WorkerVersion... versions) {
     WorkerOptions options =
-        new WorkerOptions(Disk.DURABLE, executor, executor, 10, List.of(versions));
+        new WorkerOptions(Disk.DURABLE, executor, executor, 1, List.of(versions));
     return new LocalWorkers(directory, options, content -> SUBJECT.get().json());
   }
 
@@ -147,6 +147,16 @@ final class VatDriver implements AutoCloseable {
   @CanIgnoreReturnValue
   VatOutput reap() {
     return run(new Delivery.Reap());
+  }
+
+  /** Only one vat is online, so starting another evicts this one. */
+  void evict() {
+    VatId other = new VatId(2);
+    try (Cdp<VatInput, VatOutput> rival = workers.open(other)) {
+      rival.submitInput(1, input(create(subject(Program.XSNAP_1))));
+      rival.collectOutput(1);
+    }
+    workers.delete(other);
   }
 
   void restart() {

@@ -83,6 +83,11 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     }
   }
 
+  /** A place for a local file, which the store ignores and which is deleted along with it. */
+  public Path localFile(String name) {
+    return directory.resolve(name);
+  }
+
   @Override
   public synchronized @Nullable Bytes get(Bytes key) {
     return overlay.get(key);

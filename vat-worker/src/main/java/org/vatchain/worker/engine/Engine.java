@@ -30,6 +30,9 @@ public interface Engine {
   /** Writes a heap snapshot. */
   default void snapshot() {}
 
+  /** Prepares for an eviction, so that loading again is cheap. It changes no state. */
+  default void park() {}
+
   /** Gets ready for a delivery. */
   default void load() {}
 

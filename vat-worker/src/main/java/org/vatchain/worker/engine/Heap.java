@@ -2,6 +2,7 @@ package org.vatchain.worker.engine;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Iterator;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.store.Content;
@@ -41,6 +42,11 @@ public final class Heap {
   /** Drops the snapshot and the transcript, when the heap that they describe is gone. */
   public void discard() {
     store.forget(TRACK);
+  }
+
+  /** Where an engine may keep what helps it to load, and what it can do without. */
+  public Path cacheFile() {
+    return store.localFile("heap.cache");
   }
 
   public Track extent() {

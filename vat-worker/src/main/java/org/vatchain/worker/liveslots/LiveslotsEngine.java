@@ -88,6 +88,14 @@ final class LiveslotsEngine implements Engine {
   }
 
   @Override
+  public void park() {
+    XsProcess running = process;
+    if (running != null && heap.extent().journalBytes() > 0) {
+      new ParkedHeap(heap).save(running);
+    }
+  }
+
+  @Override
   public void load() {
     online();
   }
@@ -133,16 +141,23 @@ final class LiveslotsEngine implements Engine {
   private XsProcess online() {
     XsProcess running = process;
     if (running == null) {
-      try (InputStream snapshot = heap.readSnapshot()) {
-        running = XsEngine.installed().restore(snapshot);
-      } catch (IOException e) {
-        throw new LocalFault("cannot read the heap snapshot of " + vat, e);
-      }
+      running = new ParkedHeap(heap).restore().orElseGet(this::restoreAndReplay);
       process = running;
-      for (Iterator<Bytes> entries = heap.transcript(); entries.hasNext(); ) {
-        replay(running, TranscriptEntry.CODEC.decode(entries.next()));
-      }
     }
+    return running;
+  }
+
+  private XsProcess restoreAndReplay() {
+    XsProcess running;
+    try (InputStream snapshot = heap.readSnapshot()) {
+      running = XsEngine.installed().restore(snapshot);
+    } catch (IOException e) {
+      throw new LocalFault("cannot read the heap snapshot of " + vat, e);
+    }
+    // Set already, so that the replay can be aborted.
+    process = running;
+    heap.transcript()
+        .forEachRemaining(entry -> replay(running, TranscriptEntry.CODEC.decode(entry)));
     return running;
   }
 

@@ -86,6 +86,19 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
     }
   }
 
+  /** Frees the engine, between steps. */
+  public void evict() {
+    try {
+      if (vat.isLoaded()) {
+        vat.engine().park();
+      }
+    } catch (EngineDied e) {
+      LOG.warn("evicting {}: {}", id, e.getMessage());
+    } finally {
+      vat.forget();
+    }
+  }
+
   @Override
   public void reset() {
     vat.forget();

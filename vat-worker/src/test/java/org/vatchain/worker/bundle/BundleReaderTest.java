@@ -51,7 +51,8 @@ class BundleReaderTest {
 
   @Test
   void refusesWhatItsHashDoesNotCover() throws IOException {
-    assertRefused(json(zip(ZipEntry.STORED, "c/m.js", MODULE)), "the bundle has no compartment-map.json");
+    assertRefused(
+        json(zip(ZipEntry.STORED, "c/m.js", MODULE)), "the bundle has no compartment-map.json");
     assertRefused(
         json(zip(ZipEntry.STORED, "compartment-map.json", MAP + " ", "c/m.js", MODULE)),
         "the bundle's endoZipBase64Sha512 is not the hash of its compartment-map.json");
@@ -79,7 +80,8 @@ class BundleReaderTest {
     Random random = new Random(1);
     int refused = 0;
     for (int i = 0; i < 5000; i++) {
-      byte[] damaged = Arrays.copyOf(good, i % 10 == 0 ? 1 + random.nextInt(good.length) : good.length);
+      byte[] damaged =
+          Arrays.copyOf(good, i % 10 == 0 ? 1 + random.nextInt(good.length) : good.length);
       damaged[random.nextInt(damaged.length)] ^= (byte) (1 + random.nextInt(255));
       try {
         BundleReader.read(Bytes.of(json(damaged)));

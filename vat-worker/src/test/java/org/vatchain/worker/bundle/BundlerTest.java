@@ -50,7 +50,8 @@ class BundlerTest {
   void aProjectUsesItsOwnPackages() throws IOException {
     String manifest = "{\"name\": \"%s\", \"version\": \"1.0.0\", \"type\": \"module\", %s}";
     write("package.json", manifest.formatted("mine", "\"dependencies\": {\"greeting\": \"1\"}"));
-    write("node_modules/greeting/package.json", manifest.formatted("greeting", "\"main\": \"a.js\""));
+    write(
+        "node_modules/greeting/package.json", manifest.formatted("greeting", "\"main\": \"a.js\""));
     write("node_modules/greeting/a.js", "export default 'hello';");
     write("src/main.js", unique + "export { default } from 'greeting';");
     assertThat(archiveOf(bundle("src/main.js"))).contains("hello");
@@ -88,7 +89,8 @@ class BundlerTest {
   }
 
   private static String archiveOf(Bundle bundle) throws IOException {
-    String base64 = new ObjectMapper().readTree(bundle.json().array()).path("endoZipBase64").asText();
+    String base64 =
+        new ObjectMapper().readTree(bundle.json().array()).path("endoZipBase64").asText();
     return new String(Base64.getDecoder().decode(base64), ISO_8859_1);
   }
 

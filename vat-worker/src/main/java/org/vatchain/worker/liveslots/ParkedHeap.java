@@ -1,0 +1,67 @@
+package org.vatchain.worker.liveslots;
+
+import com.github.luben.zstd.ZstdInputStream;
+import com.github.luben.zstd.ZstdOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.codec.Codec;
+import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.store.Track;
+import org.vatchain.worker.engine.Heap;
+import org.vatchain.worker.xs.XsEngine;
+import org.vatchain.worker.xs.XsProcess;
+
+/**
+ * A copy of an evicted vat's heap, which saves replaying its transcript. Without it, vats that take
+ * turns online would repeat the same work at every turn.
+ *
+ * <p>It is a local cache: never hashed, never synced, and used only for the exact transcript that
+ * it was made from. The file is the hash of the heap's track, and then the compressed heap.
+ */
+record ParkedHeap(Heap heap) {
+  private static final Logger LOG = LoggerFactory.getLogger(ParkedHeap.class);
+
+  /** The fastest level that still shrinks a heap several times. */
+  private static final int COMPRESSION_LEVEL = -1;
+
+  void save(XsProcess process) {
+    try (OutputStream file = Files.newOutputStream(heap.cacheFile())) {
+      file.write(key());
+      try (OutputStream out = new ZstdOutputStream(file, COMPRESSION_LEVEL).setChecksum(true)) {
+        process.snapshot(out);
+      }
+    } catch (IOException e) {
+      throw new LocalFault("cannot write " + heap.cacheFile(), e);
+    }
+  }
+
+  /** The vat as it is now, unless the copy is missing, stale or was torn by a crash. */
+  Optional<XsProcess> restore() {
+    if (!Files.exists(heap.cacheFile())) {
+      return Optional.empty();
+    }
+    try (InputStream file = Files.newInputStream(heap.cacheFile())) {
+      if (Arrays.equals(file.readNBytes(Hash.SIZE), key()) && file.available() > 0) {
+        try (InputStream in = new ZstdInputStream(file)) {
+          return Optional.of(XsEngine.installed().restore(in));
+        }
+      }
+    } catch (IOException | LocalFault e) {
+      LOG.warn("replaying instead of using {}: {}", heap.cacheFile(), e.getMessage());
+    }
+    Directories.delete(heap.cacheFile());
+    return Optional.empty();
+  }
+
+  private byte[] key() {
+    return Hash.of(Codec.of(Track.class).encode(heap.extent()).array()).bytes().array();
+  }
+}
