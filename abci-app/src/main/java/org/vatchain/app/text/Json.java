@@ -2,9 +2,11 @@ package org.vatchain.app.text;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,7 +15,11 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.worker.passable.JsonText;
 
 /** Strict JSON: one value, no repeated key, and numbers kept exactly. */
 public final class Json {
@@ -39,20 +45,34 @@ public final class Json {
    * Parses text. The error, which calls it {@code what}, quotes the parser: keep it out of state.
    */
   public static JsonNode parse(String what, String text) {
-    try {
-      return MAPPER.readTree(text);
+    try (JsonParser parser = withBoundedExponents(MAPPER.createParser(text))) {
+      JsonNode value = MAPPER.readTree(parser);
+      return value == null ? MAPPER.missingNode() : value;
     } catch (JsonProcessingException e) {
       throw new BadInput(what + " is not valid JSON: " + describe(e), e);
     } catch (NumberFormatException e) {
       throw new BadInput(what + " holds a number that is out of range", e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+  }
+
+  private static JsonParser withBoundedExponents(JsonParser parser) {
+    return new JsonParserDelegate(parser) {
+      @Override
+      public BigDecimal getDecimalValue() throws IOException {
+        return JsonText.decimal(getText());
+      }
+    };
   }
 
   /** Where a JSON or TOML text went wrong, and how. */
   public static String describe(JsonProcessingException error) {
     JsonLocation at = error.getLocation();
     return (at == null ? "" : "line " + at.getLineNr() + ", column " + at.getColumnNr() + ": ")
-        + Text.escape(Text.shorten(error.getOriginalMessage(), 200));
+        + Text.escape(
+            Text.shorten(
+                error.getOriginalMessage().replaceFirst(" \\(start marker at .*", ""), 200));
   }
 
   public static ObjectNode object() {

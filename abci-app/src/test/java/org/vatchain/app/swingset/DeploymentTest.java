@@ -193,6 +193,10 @@ class DeploymentTest {
                     .setBundle(JSON.toStringUtf8().replace(ID.substring(3), "0".repeat(128))),
                 "is not the hash of",
             install(AUTHORITY).setCompressedBundle(JSON).setUncompressedSize(10), "not valid gzip",
+            install(AUTHORITY)
+                    .setCompressedBundle(gzip(JSON).concat(gzip(JSON).substring(0, 10)))
+                    .setUncompressedSize(JSON.size()),
+                "not valid gzip",
             install(AUTHORITY).setCompressedBundle(bomb).setUncompressedSize(1000),
                 "does not unpack to",
             install(AUTHORITY).setCompressedBundle(bomb).setUncompressedSize(50 << 20),

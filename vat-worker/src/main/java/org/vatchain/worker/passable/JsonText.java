@@ -3,8 +3,10 @@ package org.vatchain.worker.passable;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * Reads JSON with Jackson, and writes it by hand: the written bytes reach heaps and hashes, so they
@@ -28,7 +30,17 @@ public final class JsonText {
                   .build())
           .build();
 
+  private static final Pattern LONG_EXPONENT = Pattern.compile(".*[eE][+-]?[0-9]{7,}");
+
   private JsonText() {}
+
+  /** Reads a number's literal. JDKs disagree on exponents near 2^31, so those never reach one. */
+  public static BigDecimal decimal(String literal) {
+    if (literal.length() > 8 && LONG_EXPONENT.matcher(literal).matches()) {
+      throw new NumberFormatException("an exponent has over 6 digits");
+    }
+    return new BigDecimal(literal);
+  }
 
   /** Appends a string literal. Unpaired surrogates are escaped, so it survives any encoding. */
   @CanIgnoreReturnValue

@@ -26,7 +26,7 @@ public final class PlainJson {
 
         @Override
         Object number(String literal) {
-          BigDecimal number = new BigDecimal(literal);
+          BigDecimal number = JsonText.decimal(literal);
           if (INTEGER.matcher(literal).matches()
               && number.abs().compareTo(BigDecimal.valueOf(SAFE_INTEGER_MAX)) > 0) {
             throw new BadInput(

@@ -155,7 +155,7 @@ public final class Smallcaps {
 
     @Override
     Object number(String literal) {
-      return new BigDecimal(literal);
+      return JsonText.decimal(literal);
     }
 
     @Override

@@ -50,7 +50,7 @@ class PassableTest {
         "' '|is empty",
         "{\"a\":1,\"a\":2}|appears twice",
         "[9007199254740993]|write it as a string",
-        "[1e99999999999]|is not valid JSON"
+        "[0.1e2147483647]|is not valid JSON"
       })
   void badJsonIsRefusedInOurOwnWords(String json, String cause) {
     assertThatThrownBy(() -> PlainJson.parse(json, "it"))
