@@ -69,6 +69,11 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /** Writes each page once, and not twice. Only for a file that is thrown away after a crash. */
+  public void dropJournal() {
+    first("PRAGMA journal_mode = OFF", row -> row.getString(1));
+  }
+
   /** Makes every later read see the file as it is now, until this connection is closed. */
   public void freezeView() {
     update("BEGIN");

@@ -31,7 +31,7 @@ import org.vatchain.cdp.disk.Disk;
 public final class Archive {
   private static final int HEAD_BYTES_MAX = 4096;
 
-  /** A restore commits this often, so that the write-ahead log stays small. */
+  /** A restore holds this much in memory between writes. */
   private static final int TRANSACTION_BYTES_MAX = 8 << 20;
 
   private static final int CHANGE_OVERHEAD_BYTES = 128;
@@ -91,6 +91,7 @@ public final class Archive {
       require(Head.hashOf(encodedHead).equals(hash), "its head does not have the hash " + hash);
       Head head = Head.CODEC.decode(encodedHead);
       try (Database database = StoreFiles.open(disk, Directories.create(directory))) {
+        database.dropJournal();
         CheckpointFiles files = new CheckpointFiles(directory);
         for (int index = 0; index < head.tracks().size(); index++) {
           restoreCheckpoint(files, index, head.track(index), in);
@@ -106,6 +107,7 @@ public final class Archive {
   /** The second half, which needs no stream: it works out the keys and values. */
   public static void rebuild(Disk disk, Path directory, Head head) {
     try (Database database = StoreFiles.open(disk, directory)) {
+      database.dropJournal();
       rebuildKeyValues(database, new CheckpointFiles(directory), head.track(Head.DELTAS));
       database.transact(() -> new StepLog(database).startAt(head));
     } catch (IOException e) {
