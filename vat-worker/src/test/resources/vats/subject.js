@@ -26,6 +26,7 @@ export function buildRootObject(vatPowers, parameters, baggage) {
       return taken;
     },
     ignore() {},
+    pad: length => 'x'.repeat(length),
     litter(count) {
       for (let i = 0; i < count; i += 1) void [{ i }, new ArrayBuffer(2048)];
     },

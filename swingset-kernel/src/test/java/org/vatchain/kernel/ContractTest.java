@@ -130,6 +130,20 @@ class ContractTest {
   }
 
   @Test
+  void callsBehindAnUpgradeMeetTheNewVersion() {
+    Code renamed = install("bank-renamed");
+    chain.block(
+        new Action.Call("first", "bank", "deposit", "{}", "[1]"),
+        new Action.Upgrade("upgrade", "bank", renamed, "{}", UpgradeStyle.DURABLE),
+        new Action.Call("second", "bank", "describe", "{}", "[]"));
+
+    assertThat(chain.await("second")).isEqualTo("\"renamed with 1 receipts\"");
+    chain.settle();
+    assertThat(upgrade(chain, install("tiny"), UpgradeStyle.DURABLE)).contains("2");
+    assertThat(chain.call("bank", "describe", "[]")).contains("has published nothing");
+  }
+
+  @Test
   void aRequestToTheChainIsAnsweredInALaterBlock() {
     chain.block(new Action.Call("call", "bank", "announce", "{}", "[\"hello\"]"));
     Report.Request request =

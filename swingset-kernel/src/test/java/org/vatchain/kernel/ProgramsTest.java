@@ -13,7 +13,7 @@ import org.vatchain.kernel.api.KernelParams;
 
 /** Generated programs, against what Agoric's kernel gave for the same seeds. */
 class ProgramsTest {
-  private static final int SEEDS = Integer.getInteger("vatchain.seeds", 4);
+  private static final int SEEDS = 4;
 
   /** Blocks are short, and vats reap in many of them, so that garbage crosses everything else. */
   @Test

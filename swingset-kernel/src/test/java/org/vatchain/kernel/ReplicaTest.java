@@ -71,7 +71,7 @@ class ReplicaTest {
       IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
 
       assertThat(chain.hash.hex())
-          .isEqualTo("28b4538866287bfc7e21fd1d2b2b463481d651e7730215bf5c2914f2013ea2bf");
+          .isEqualTo("e642360fc8cf7160b02269d40b1fe2c59e718bbbbd6d82429d18d0187d5c5bda");
     }
   }
 

@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Code;
@@ -81,6 +83,22 @@ class ScaleSoak {
       assertThat(megabytes).isLessThan(4096);
       assertThat(manyMicros).isLessThan(2 * fewMicros);
     }
+  }
+
+  @Test
+  void twoHundredGeneratedProgramsGiveWhatAgoricGave() throws IOException {
+    Scenario.load("programs").run(home, KernelOptions.parallel());
+  }
+
+  /** Nearly every delivery evicts a vat, so these take minutes. */
+  @ParameterizedTest
+  @ValueSource(strings = {"gc", "zoe"})
+  void oneVatOnlineChangesNoHash(String name) throws IOException {
+    Scenario scenario = Scenario.load(name);
+
+    assertThat(
+            scenario.run(home.resolve("evicting"), KernelOptions.parallel().withVatsOnlineMax(1)))
+        .isEqualTo(scenario.run(home.resolve("serial"), KernelOptions.serial()));
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +28,8 @@ record Scenario(Action.Genesis genesis, String method, String argsJson, JsonNode
     Path directory = RESOURCES.resolve("scenarios").resolve(name);
     JsonNode config = JSON.readTree(directory.resolve("config.json").toFile());
     JsonNode expected = JSON.readTree(directory.resolve("expect.json").toFile());
+    // One run of the bundler fills its cache for all of them.
+    Bundler.bundle(Lists.transform(config.findValuesAsText("sourceSpec"), directory::resolve));
     List<Action.NamedBundle> bundles = new ArrayList<>();
     List<VatSpec> vats = new ArrayList<>();
     for (Map.Entry<String, JsonNode> entry : config.path("bundles").properties()) {

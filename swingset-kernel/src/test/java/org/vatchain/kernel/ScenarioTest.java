@@ -12,8 +12,8 @@ class ScenarioTest {
   @TempDir Path home;
 
   @ParameterizedTest
-  @ValueSource(strings = {"pingpong", "fanout", "compute", "vatstore", "ertp"})
-  void workloadGivesTheRecordedResultAndOneHash(String name) throws IOException {
+  @ValueSource(strings = {"pingpong", "fanout", "compute", "vatstore", "ertp", "gc", "zoe"})
+  void scenarioGivesTheRecordedResultAndOneHash(String name) throws IOException {
     Scenario scenario = Scenario.load(name);
 
     assertThat(scenario.run(home.resolve("parallel"), KernelOptions.parallel()))
@@ -21,7 +21,7 @@ class ScenarioTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"promises", "gc", "lifecycle", "timer", "zoe"})
+  @ValueSource(strings = {"promises", "lifecycle", "timer"})
   void behaviourMatchesAgoricEvenWithOneVatOnline(String name) throws IOException {
     Scenario scenario = Scenario.load(name);
 

@@ -102,7 +102,9 @@ public final class LocalWorkers implements Workers {
     }
     for (VatId vat : oldest) {
       OpenVat runtime = open.get(vat);
-      if (runtime != null) {
+      if (runtime == null) {
+        setOffline(vat);
+      } else {
         runtime.cdp.tryBetweenSteps(
             () -> {
               runtime.machine.evict();

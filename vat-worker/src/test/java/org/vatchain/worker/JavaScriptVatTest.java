@@ -61,6 +61,29 @@ class JavaScriptVatTest {
   }
 
   @Test
+  void anOversizedAnswerIsAFaultAndNotAnExit() {
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      Delivery pad = VatDriver.message(ROOT, vat.nextResult(), "pad", 10_000_001);
+
+      assertThat(vat.run(pad, 1_000_000_000).outcome().toString())
+          .contains("Undone", "over 10,000,000 characters");
+      assertThat(vat.json("add", 1)).isEqualTo("1");
+    }
+  }
+
+  @Test
+  void aDeliveryLargerThanATranscriptEndsWithASnapshot() {
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      vat.run(
+          VatDriver.message(ROOT, vat.nextResult(), "put", "key", "語".repeat(3_000_000)),
+          1_000_000_000);
+      vat.restart();
+
+      assertThat(vat.json("keys")).isEqualTo("[\"key\"]");
+    }
+  }
+
+  @Test
   void aFaultEndsAVatThatDoesNotSurviveThem() {
     try (VatDriver vat = VatDriver.javaScript(home)) {
       Message overdo = VatDriver.message(ROOT, vat.nextResult(), "overdo", "stack").message();

@@ -108,7 +108,12 @@ final class VatDriver implements AutoCloseable {
 
   @CanIgnoreReturnValue
   VatOutput run(Delivery delivery) {
-    cdp.submitInput(++step, input(delivery));
+    return run(delivery, input(delivery).computronsMax());
+  }
+
+  @CanIgnoreReturnValue
+  VatOutput run(Delivery delivery, long computronsMax) {
+    cdp.submitInput(++step, new VatInput(0, computronsMax, delivery));
     Cdp.Collected<VatOutput> collected = cdp.collectOutput(step);
     hash = collected.hash();
     return collected.output();

@@ -83,6 +83,10 @@ public record Births(Core core) {
       return;
     } else if (queued.delivery() instanceof Delivery.Upgrade upgrade) {
       vat.info.set(info.running(upgrade.program(), info.incarnation() + 1));
+      ObjectRef published = core.state().publishedBy(vat);
+      if (published != null && core.state().objects.require(published).owner() == null) {
+        new Endings(core).unpublish(vat);
+      }
     } else if (queued.delivery() instanceof Delivery.Replay replay && !replay.dryRun()) {
       vat.info.set(info.running(replay.program(), info.incarnation()));
     }

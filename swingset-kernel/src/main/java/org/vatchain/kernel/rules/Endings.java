@@ -27,6 +27,17 @@ public record Endings(Core core) {
     core.state().doomed.add(new Ending(vat, failed, reason));
   }
 
+  /** Stops transactions from calling a vat. */
+  void unpublish(VatState vat) {
+    ObjectRef published = core.state().publishedBy(vat);
+    if (published != null) {
+      String name = vat.info.require().name();
+      core.state().published.remove(name);
+      core.references().release(published);
+      core.ledger().report(new Report.Published(name, false));
+    }
+  }
+
   /** Ends one doomed vat, if there is any. */
   boolean endNext() {
     KernelState state = core.state();
@@ -76,16 +87,12 @@ public record Endings(Core core) {
               + reason);
     }
     core.ledger().event(Ledger.Event.END).number(vat.id.number());
+    unpublish(vat);
     vat.info.set(null);
     core.inputs().touch(vat);
     core.port().stop(vat.id);
     if (info.named()) {
       state.vatsByName.remove(info.name());
-      ObjectRef published = state.published.remove(info.name());
-      if (published != null) {
-        core.references().release(published);
-        core.ledger().report(new Report.Published(info.name(), false));
-      }
     }
     state.ended.add(ending);
     core.ledger().report(new Report.VatEnded(vat.id, info.name(), reason));

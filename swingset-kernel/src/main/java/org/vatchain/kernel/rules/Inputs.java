@@ -7,6 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.state.KernelObject;
+import org.vatchain.kernel.state.KernelPromise;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.Queued;
 import org.vatchain.kernel.state.Submitted;
@@ -14,12 +15,16 @@ import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.Message;
 import org.vatchain.worker.protocol.VatId;
 
 /** The vats' input queues, and the windows through which deliveries are submitted ahead. */
 public final class Inputs {
   /** Starting a vat evaluates its whole bundle, so it may cost this many ordinary deliveries. */
   private static final int START_FACTOR = 10;
+
+  /** A block waits for a whole replay, so it is bounded too. */
+  private static final int REPLAY_FACTOR = 50;
 
   /** The timer is critical, so neither a low limit nor a handler's huge answer may fault it. */
   private static final long TIMER_COMPUTRONS_MAX = 100_000_000_000L;
@@ -72,15 +77,20 @@ public final class Inputs {
    * Fills the windows of the vats that were touched, and returns those vats. No output may be half
    * routed, so that a release's counts and stamp agree.
    */
-  List<VatState> fillWindows() {
-    queueReleases();
-    List<VatState> vats = touched.stream().map(state::vat).toList();
-    for (VatState vat : vats) {
-      if (vat.isAlive()) {
-        fill(vat);
+  Set<VatState> fillWindows() {
+    Set<VatState> vats = new LinkedHashSet<>();
+    // Filling one window may release an object, and so give another vat something to do.
+    for (queueReleases(); !touched.isEmpty(); queueReleases()) {
+      List<VatId> due = List.copyOf(touched);
+      touched.clear();
+      for (VatId id : due) {
+        VatState vat = state.vat(id);
+        vats.add(vat);
+        if (vat.isAlive()) {
+          fill(vat);
+        }
       }
     }
-    touched.clear();
     return vats;
   }
 
@@ -109,8 +119,10 @@ public final class Inputs {
 
   private void fill(VatState vat) {
     KernelParams params = state.params.require();
-    while (vat.window.size() < params.windowSize() && vat.inputCount() > vat.window.size()) {
-      Queued queued = takeNext(vat);
+    while (vat.window.size() < params.windowSize()
+        && vat.inputCount() > vat.window.size()
+        && !awaitsRepublishing(vat)) {
+      Queued queued = retarget(vat, takeNext(vat));
       if (queued.delivery() instanceof Delivery.Release) {
         queued = new Queued(queued.readyAt(), composeRelease(vat), null);
         if (queued.delivery().equals(RELEASE_TO_COME)) {
@@ -131,7 +143,39 @@ public final class Inputs {
       return TIMER_COMPUTRONS_MAX;
     }
     boolean starts = delivery instanceof Delivery.Create || delivery instanceof Delivery.Upgrade;
-    return state.params.require().deliveryComputronsMax() * (starts ? START_FACTOR : 1);
+    int factor = delivery instanceof Delivery.Replay ? REPLAY_FACTOR : starts ? START_FACTOR : 1;
+    return state.params.require().deliveryComputronsMax() * factor;
+  }
+
+  /**
+   * An upgrade may publish another object, so what is behind it cannot be final until it is over.
+   */
+  private boolean awaitsRepublishing(VatState vat) {
+    return !vat.window.isEmpty()
+        && vat.window.get(vat.window.size() - 1).queued().delivery() instanceof Delivery.Upgrade
+        && state.publishedBy(vat) != null;
+  }
+
+  /** A transaction calls a vat by name, so its call goes to whatever the vat publishes by now. */
+  private Queued retarget(VatState vat, Queued queued) {
+    if (queued.delivery() instanceof Delivery.Deliver deliver
+        && isFromTransaction(deliver.message())) {
+      Message call = deliver.message();
+      ObjectRef published = state.publishedBy(vat);
+      if (published != null && !published.equals(call.target())) {
+        references.retain(published);
+        references.release(call.target());
+        Message moved = new Message(published, call.methargs(), call.result());
+        return new Queued(queued.readyAt(), new Delivery.Deliver(moved, true), null);
+      }
+    }
+    return queued;
+  }
+
+  private boolean isFromTransaction(Message message) {
+    KernelPromise.Watch watch =
+        message.result() == null ? null : state.promises.require(message.result()).watch();
+    return watch != null && watch.audience() == KernelPromise.Audience.CHAIN;
   }
 
   private static Queued takeNext(VatState vat) {

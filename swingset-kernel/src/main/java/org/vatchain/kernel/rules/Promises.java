@@ -25,7 +25,10 @@ public final class Promises {
   /** A notification stops gathering promises past these; the vat then subscribes to the rest. */
   private static final int CLOSURE_LENGTH_MAX = 1000;
 
-  private static final long CLOSURE_CHARACTERS_MAX = 1 << 20;
+  private static final long CLOSURE_CHARACTERS_MAX = 10_000_000;
+
+  /** As many characters as the longest kref could take the room of. */
+  private static final int CHARACTERS_PER_SLOT = 400;
 
   private final KernelState state;
   private final Ledger ledger;
@@ -113,7 +116,7 @@ public final class Promises {
   private List<Resolution> closure(Resolution root) {
     List<Resolution> closure = new ArrayList<>(List.of(root));
     Set<Kref> seen = new HashSet<>(List.of(root.promise()));
-    long characters = 0;
+    long characters = weigh(root);
     for (int i = 0; i < closure.size(); i++) {
       for (Kref slot : closure.get(i).data().slots()) {
         Resolution next =
@@ -122,12 +125,17 @@ public final class Promises {
                 : null;
         if (next != null
             && closure.size() < CLOSURE_LENGTH_MAX
-            && characters < CLOSURE_CHARACTERS_MAX) {
+            && characters + weigh(next) <= CLOSURE_CHARACTERS_MAX) {
           closure.add(next);
-          characters += next.data().body().length();
+          characters += weigh(next);
         }
       }
     }
     return closure;
+  }
+
+  private static long weigh(Resolution resolution) {
+    CapData data = resolution.data();
+    return data.body().length() + (long) CHARACTERS_PER_SLOT * data.slots().size();
   }
 }

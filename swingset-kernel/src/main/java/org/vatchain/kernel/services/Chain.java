@@ -35,7 +35,7 @@ record Chain(Core core) {
   Object serveChain(ServiceCall call) {
     String vat = nameOf(call.subject());
     return switch (call.method()) {
-      case "publish" -> publish(vat, call.arg(0));
+      case "publish" -> publish(vat, call.subject(), call.arg(0));
       case "getStorageNode" -> Capabilities.STORAGE_NODE.of(call.subject());
       default -> request(vat, call, call.args());
     };
@@ -63,10 +63,11 @@ record Chain(Core core) {
     };
   }
 
-  private Object publish(String vat, Object facet) {
+  private Object publish(String vat, String vatId, Object facet) {
     if (!(facet instanceof Passable.Reference reference
-        && reference.slot() instanceof ObjectRef object)) {
-      throw new BadInput("only a vat's remotable object can be published");
+        && reference.slot() instanceof ObjectRef object
+        && vatId.equals(String.valueOf(core.state().objects.require(object).owner())))) {
+      throw new BadInput("a vat can publish only a remotable object of its own");
     }
     core.references().retain(object);
     ObjectRef former = core.state().published.get(vat);

@@ -132,6 +132,12 @@ public final class KernelState {
         id, unused -> new VatState(id, keys.below("v").below(id.toString())));
   }
 
+  /** The object of a living vat that transactions may call. */
+  public @Nullable ObjectRef publishedBy(VatState vat) {
+    VatInfo info = vat.info.require();
+    return info.named() ? published.get(info.name()) : null;
+  }
+
   /** The messages that were sent to a promise before it was resolved. */
   public Fifo<Message> waiting(PromiseRef promise) {
     return waiting.computeIfAbsent(

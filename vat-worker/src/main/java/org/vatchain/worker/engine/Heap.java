@@ -3,6 +3,7 @@ package org.vatchain.worker.engine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Iterator;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.store.Content;
@@ -31,8 +32,13 @@ public final class Heap {
     return store.entries(TRACK);
   }
 
-  public void record(Bytes transcriptEntry) {
-    store.append(TRACK, transcriptEntry);
+  /** An entry is cut at the size that forces a snapshot, since it is then never replayed. */
+  public void record(Bytes entry) {
+    store.append(
+        TRACK,
+        entry.size() <= TRANSCRIPT_BYTES_MAX
+            ? entry
+            : Bytes.wrap(Arrays.copyOf(entry.array(), TRANSCRIPT_BYTES_MAX)));
   }
 
   public void writeSnapshot(Content heap) {

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -32,12 +34,16 @@ record ParkedHeap(Heap heap) {
   /** The fastest level that still shrinks a heap several times. */
   private static final int COMPRESSION_LEVEL = -1;
 
+  /** The copy gets its name only once the engine has written all of it. */
   void save(XsProcess process) {
-    try (OutputStream file = Files.newOutputStream(heap.cacheFile())) {
-      file.write(key());
-      try (OutputStream out = new ZstdOutputStream(file, COMPRESSION_LEVEL).setChecksum(true)) {
+    Path partial = Path.of(heap.cacheFile() + ".partial");
+    try {
+      try (OutputStream file = Files.newOutputStream(partial);
+          OutputStream out = new ZstdOutputStream(file, COMPRESSION_LEVEL).setChecksum(true)) {
+        file.write(key());
         process.snapshot(out);
       }
+      Files.move(partial, heap.cacheFile(), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new LocalFault("cannot write " + heap.cacheFile(), e);
     }

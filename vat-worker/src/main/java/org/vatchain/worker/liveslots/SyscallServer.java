@@ -40,9 +40,10 @@ final class SyscallServer {
       case "syscall" -> perform(as(List.class, at(fields, 1)));
       case "testLog" -> syscalls.log(VatOutput.ConsoleLine.TEST_LOG, words(fields, 1));
       default -> {
-        // Liveslots' own notes, such as on each error that it passes on, are not the vat's words.
-        String level = at(fields, 1).equals("ls") ? "debug" : as(String.class, at(fields, 2));
-        syscalls.log(level, words(fields, 3));
+        // Liveslots' own notes, four lines on each error that it passes on, would drown the vat's.
+        if (!at(fields, 1).equals("ls")) {
+          syscalls.log(text(fields, 2), words(fields, 3));
+        }
       }
     }
   }
@@ -74,12 +75,20 @@ final class SyscallServer {
       }
       case "subscribe" -> syscalls.subscribe(vref(at(call, 1)));
       case "resolve" -> syscalls.resolve(each(at(call, 1), SyscallServer::resolution));
-      case "exit" -> syscalls.exit(as(Boolean.class, at(call, 1)), data(at(call, 2)));
+      case "exit" -> exit(as(Boolean.class, at(call, 1)), data(at(call, 2)));
       case "dropImports" -> syscalls.dropImports(each(at(call, 1), SyscallServer::vref));
       case "retireImports" -> syscalls.retireImports(each(at(call, 1), SyscallServer::vref));
       case "retireExports" -> syscalls.retireExports(each(at(call, 1), SyscallServer::vref));
       default -> throw malformed();
     }
+  }
+
+  /** Liveslots answers data past its size limit by exiting, but that is a fault like any other. */
+  private void exit(boolean failed, VatData reason) {
+    if (failed && reason.body().startsWith("#{\"#error\":\"syscall capdata too large\"")) {
+      throw new VatFault("the vat passed data of over 10,000,000 characters or 10,000 references");
+    }
+    syscalls.exit(failed, reason);
   }
 
   private static VatResolution resolution(Object value) {

@@ -1,7 +1,10 @@
 package org.vatchain.worker.vat;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +29,7 @@ final class ReplayUpgrade {
   /** One step must hold the rebuilt state in memory, and a block waits for it. */
   private static final long HISTORY_BYTES_MAX = 64 << 20;
 
+  private static final long STORE_BYTES_MAX = 64 << 20;
   private static final int KEYS_MAX = 500_000;
 
   private final RunningVat vat;
@@ -47,19 +51,29 @@ final class ReplayUpgrade {
       throw new VatFault("the vat keeps no history");
     }
     List<Bytes> keys = store.keysUnder(Bytes.EMPTY, KEYS_MAX + 1);
-    if (history.bytes() > HISTORY_BYTES_MAX || keys.size() > KEYS_MAX) {
+    if (history.bytes() > HISTORY_BYTES_MAX || keys.size() > KEYS_MAX || exceedsStoreLimit(keys)) {
       throw new VatFault(
           "a replay takes at most "
               + HISTORY_BYTES_MAX
-              + " bytes of history and "
+              + " bytes of history, "
               + KEYS_MAX
-              + " keys");
+              + " keys and "
+              + STORE_BYTES_MAX
+              + " bytes of values");
     }
     List<CList.Entry> formerEntries = crank.clist().entries();
     keys.forEach(key -> store.set(key, null));
     vat.forget();
     history.entries().forEachRemaining(this::replay);
     reconcile(formerEntries);
+  }
+
+  private boolean exceedsStoreLimit(List<Bytes> keys) {
+    long bytes = 0;
+    for (Iterator<Bytes> each = keys.iterator(); each.hasNext() && bytes <= STORE_BYTES_MAX; ) {
+      bytes += requireNonNull(store.get(each.next())).size();
+    }
+    return bytes > STORE_BYTES_MAX;
   }
 
   private void replay(History.Entry entry) {
@@ -81,6 +95,8 @@ final class ReplayUpgrade {
     if (!History.digest(replayed.effects()).equals(entry.acts())) {
       throw differs(entry, "sent or resolved something else");
     }
+    // Faults the whole replay once it has spent what the step may.
+    crank.meter().chargeRead(0);
     vat.discardTranscript();
   }
 
@@ -98,6 +114,7 @@ final class ReplayUpgrade {
    * holds less firmly; it cannot take back what the old one released.
    */
   private void reconcile(List<CList.Entry> formerEntries) {
+    // Its own changes of holds are not reported, so its step number is never seen.
     Crank tidying =
         vat.crank(0, new VatInput(crank.timeMillis(), crank.computronsMax(), new Delivery.Reap()));
     vat.dispatcher(tidying).reap();
@@ -117,6 +134,7 @@ final class ReplayUpgrade {
       }
     }
     former.forEach((kref, before) -> crank.clist().changes().changed(kref, before, Hold.NONE));
+    // With no later step than this stamp, none of them is skipped.
     vat.dispatcher(tidying)
         .release(new Delivery.Release(Long.MAX_VALUE, List.of(), retiredAlready, List.of()));
     crank.charge(tidying.meter().computrons());

@@ -127,6 +127,9 @@ final class RunningVat {
   /** Drops the transcript so far, which only a step that will end with a snapshot may do. */
   void discardTranscript() {
     heap.discard();
+    store.set(
+        VatKeys.SCHEDULE,
+        engine().hasHeap() ? Schedule.CODEC.encode(schedule().withNothingToReplay()) : null);
   }
 
   /** From another thread, this also aborts a running delivery. */

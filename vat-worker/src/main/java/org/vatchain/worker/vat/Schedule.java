@@ -31,6 +31,10 @@ record Schedule(long deliveries, long releases, long computrons) {
     return new Schedule(0, 0, computrons + spent);
   }
 
+  Schedule withNothingToReplay() {
+    return new Schedule(deliveries, releases, 0);
+  }
+
   boolean isReapDue() {
     return deliveries >= DELIVERIES_PER_REAP || releases >= RELEASES_PER_REAP;
   }

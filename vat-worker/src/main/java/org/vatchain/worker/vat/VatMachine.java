@@ -1,5 +1,6 @@
 package org.vatchain.worker.vat;
 
+import com.google.common.base.Ascii;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.Bytes;
@@ -35,6 +36,8 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
 
   /** An engine that dies this often on one step will not get through it. */
   private static final int ATTEMPTS_MAX = 5;
+
+  private static final int REASON_LENGTH_MAX = 10_000;
 
   private final VatId id;
   private final HashedStore store;
@@ -165,7 +168,7 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
   }
 
   private VatOutput recover(VatFault fault, Delivery delivery, Crank crank) {
-    CapData reason = CapData.error(fault.reason());
+    CapData reason = CapData.error(Ascii.truncate(fault.reason(), REASON_LENGTH_MAX, "..."));
     if (fault.isDeclined() && delivery instanceof Deliver) {
       // No heap has seen the message, so the engine stays as it is.
       store.undoOpenStep();
