@@ -248,6 +248,10 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <trimStackTrace>false</trimStackTrace>
+          <!-- The default would take in TestnetIT too, which needs the package. -->
+          <includes>
+            <include>**/*Test.java</include>
+          </includes>
           <argLine>-Xmx1g -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
