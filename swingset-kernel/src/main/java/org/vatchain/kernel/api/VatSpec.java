@@ -1,8 +1,8 @@
 package org.vatchain.kernel.api;
 
-import com.google.common.base.Ascii;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.worker.passable.Excerpt;
 
 /**
  * A vat that the host starts under a name.
@@ -25,9 +25,8 @@ public record VatSpec(
   public VatSpec {
     if (!NAME.matcher(name).matches()) {
       throw new BadInput(
-          "a vat's name is a letter and then up to 63 letters, digits, _ or -, not \""
-              + Ascii.truncate(name, 80, "...")
-              + "\"");
+          "a vat's name is a letter and then up to 63 letters, digits, _ or -, not "
+              + Excerpt.quote(name));
     }
   }
 }

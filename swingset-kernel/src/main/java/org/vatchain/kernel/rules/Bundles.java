@@ -11,6 +11,7 @@ import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.state.Fifo;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.worker.passable.Excerpt;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Kref.Bundlecap;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
@@ -58,7 +59,7 @@ public record Bundles(Core core) {
   public Bundlecap byName(String name) {
     String id = core.state().bundleIdsByName.get(name);
     if (id == null) {
-      throw new BadInput("no bundle is named \"" + Ascii.truncate(name, 80, "...") + "\"");
+      throw new BadInput("no bundle is named " + Excerpt.quote(name));
     }
     return byId(id);
   }

@@ -2,7 +2,6 @@ package org.vatchain.kernel.rules;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -21,6 +20,7 @@ import org.vatchain.kernel.state.KernelPromise.Watch;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.VatInfo;
 import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.passable.Excerpt;
 import org.vatchain.worker.passable.PlainJson;
 import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Delivery;
@@ -120,8 +120,7 @@ record Inbound(Core core, Router router) {
           "the vat " + find(call.vat()).info.require().name() + " has published nothing");
     }
     if (INHERITED_METHODS.contains(call.method()) || call.method().startsWith("__")) {
-      throw new BadInput(
-          "target has no method \"" + Ascii.truncate(call.method(), 80, "...") + "\"");
+      throw new BadInput("target has no method " + Excerpt.quote(call.method()));
     }
     List<Object> args = new ArrayList<>(arguments(call.argsJson()));
     args.add(0, PlainJson.parse(call.callerJson(), "the caller"));
@@ -177,7 +176,7 @@ record Inbound(Core core, Router router) {
   private VatState find(String nameOrId) {
     VatId id = VatId.parse(nameOrId).orElseGet(() -> core.state().vatsByName.get(nameOrId));
     if (id == null || !core.state().vat(id).isAlive()) {
-      throw new BadInput("there is no vat named \"" + Ascii.truncate(nameOrId, 80, "...") + "\"");
+      throw new BadInput("there is no vat named " + Excerpt.quote(nameOrId));
     }
     return core.state().vat(id);
   }

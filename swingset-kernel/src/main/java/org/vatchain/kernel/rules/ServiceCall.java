@@ -1,11 +1,11 @@
 package org.vatchain.kernel.rules;
 
-import com.google.common.base.Ascii;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.worker.passable.Excerpt;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Kref;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
@@ -57,6 +57,6 @@ public record ServiceCall(
   }
 
   public BadInput unknownMethod() {
-    return new BadInput("target has no method \"" + Ascii.truncate(method, 80, "...") + "\"");
+    return new BadInput("target has no method " + Excerpt.quote(method));
   }
 }

@@ -1,11 +1,11 @@
 package org.vatchain.kernel.services;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import java.util.Map;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.kernel.rules.ServiceCall;
+import org.vatchain.worker.passable.Excerpt;
 import org.vatchain.worker.passable.Passable;
 
 /** A record of options that a vat passed, with none that is unknown. */
@@ -24,8 +24,7 @@ final class Options {
     }
     for (Object name : given.keySet()) {
       if (!known.contains(name)) {
-        throw new BadInput(
-            method + " has no option \"" + Ascii.truncate(name.toString(), 80, "...") + "\"");
+        throw new BadInput(method + " has no option " + Excerpt.quote(name.toString()));
       }
     }
   }

@@ -3,7 +3,6 @@ package org.vatchain.worker.passable;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.google.common.base.Ascii;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,7 +56,7 @@ abstract class JsonReader {
           String name = parser.currentName();
           parser.nextToken();
           if (members.put(name, read(parser)) != null) {
-            throw new BadInput("the key \"" + Ascii.truncate(name, 80, "...") + "\" appears twice");
+            throw new BadInput("the key " + Excerpt.quote(name) + " appears twice");
           }
         }
         yield object(members);

@@ -2,7 +2,6 @@ package org.vatchain.worker.javavat.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -30,6 +29,7 @@ import org.vatchain.worker.javavat.Resolver;
 import org.vatchain.worker.javavat.Table;
 import org.vatchain.worker.javavat.Vat;
 import org.vatchain.worker.javavat.Watcher;
+import org.vatchain.worker.passable.Excerpt;
 import org.vatchain.worker.passable.Passable;
 
 /** One delivery to a Java vat, and the {@link Vat} that its code sees meanwhile. */
@@ -219,7 +219,7 @@ final class Turn implements Vat {
             : method.toString();
     Records.Callable callable = Records.of(target.getClass()).callable(name);
     if (callable == null) {
-      throw new Refusal("target has no method \"" + Ascii.truncate(name, 80, "...") + "\"");
+      throw new Refusal("target has no method " + Excerpt.quote(name));
     }
     List<Records.Field> parameters = callable.parameters();
     if (args.size() > parameters.size()) {
