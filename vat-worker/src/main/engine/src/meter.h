@@ -1,4 +1,4 @@
-// The meter. A computron stands for about a nanosecond of work: an opcode, a turn of any loop in
+// The meter. A computron stands for a few nanoseconds of work: an opcode, a turn of any loop in
 // XS's own C code, 16 bytes allocated, or 32 bytes scanned or copied.
 //
 // A charge may depend only on what a heap snapshot holds: never on an address, a hash table's
