@@ -1,9 +1,9 @@
 # From the repository's root: docker build -f docker/Dockerfile -t vatchain .
 #
 # All three are one Debian release, since the JavaScript engine is linked against its C library.
-ARG GO_IMAGE=docker.io/library/golang:1.25-bookworm
-ARG NODE_IMAGE=docker.io/library/node:20-bookworm
-ARG RUNTIME_IMAGE=docker.io/library/debian:bookworm-slim
+ARG GO_IMAGE=golang:1.25-bookworm
+ARG NODE_IMAGE=node:20-bookworm
+ARG RUNTIME_IMAGE=debian:bookworm-slim
 
 FROM ${GO_IMAGE} AS cometbft
 RUN CGO_ENABLED=0 GOBIN=/out go install github.com/cometbft/cometbft/cmd/cometbft@v0.38.27
