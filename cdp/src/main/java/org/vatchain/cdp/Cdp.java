@@ -14,8 +14,8 @@ package org.vatchain.cdp;
  * @param <O> the output of a step
  */
 public interface Cdp<I, O> extends AutoCloseable {
-  /** A step's output, with the hash of the whole state after that step. */
-  record Collected<O>(O output, Hash hash) {}
+  /** A step's output, with the hash of the whole state after that step, and when it ran. */
+  record Collected<O>(O output, Hash hash, Span span) {}
 
   /**
    * Queues a step, which may run at any time from now on. Does not wait.

@@ -63,7 +63,10 @@ public abstract class CdpContract<I, O> {
     Cdp<I, O> cdp = start("pipelined");
     LongStream.rangeClosed(1, STEPS).forEach(step -> cdp.submitInput(step, input(step, 0)));
 
-    assertThat(LongStream.rangeClosed(1, STEPS).mapToObj(cdp::collectOutput).toList())
+    assertThat(
+            LongStream.rangeClosed(1, STEPS)
+                .mapToObj(step -> timeless(cdp.collectOutput(step)))
+                .toList())
         .isEqualTo(reference());
   }
 
@@ -125,7 +128,7 @@ public abstract class CdpContract<I, O> {
     assertThatThrownBy(() -> cdp.submitInput(4, input(4, 0))).hasMessageContaining("only 5 to 5");
     assertThatThrownBy(() -> cdp.revert(1)).hasMessageContaining("retired");
     assertThatThrownBy(() -> cdp.retire(4)).hasMessageContaining("uncommitted");
-    assertThat(cdp.collectOutput(4)).isEqualTo(reference().get(3));
+    assertThat(timeless(cdp.collectOutput(4))).isEqualTo(reference().get(3));
   }
 
   @Test
@@ -197,11 +200,15 @@ public abstract class CdpContract<I, O> {
       if (crashes.test(CrashPoint.AFTER_COMMIT, step)) {
         return;
       }
-      callerState.add(collected);
+      callerState.add(timeless(collected));
       if (crashes.test(CrashPoint.AFTER_CALLER_COMMIT, step)) {
         return;
       }
     }
+  }
+
+  private static <O> Cdp.Collected<O> timeless(Cdp.Collected<O> collected) {
+    return new Cdp.Collected<>(collected.output(), collected.hash(), Span.NONE);
   }
 
   /** The outputs of an undisturbed run, made once for each implementation. */
@@ -225,7 +232,7 @@ public abstract class CdpContract<I, O> {
     List<Cdp.Collected<O>> outputs = new ArrayList<>();
     for (long step = first; step <= last; step++) {
       cdp.submitInput(step, input(step, variant));
-      outputs.add(cdp.collectOutput(step));
+      outputs.add(timeless(cdp.collectOutput(step)));
     }
     return outputs;
   }

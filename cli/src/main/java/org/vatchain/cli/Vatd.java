@@ -3,6 +3,9 @@ package org.vatchain.cli;
 import java.util.List;
 import org.vatchain.app.chain.Version;
 import org.vatchain.cli.code.BundleCommand;
+import org.vatchain.cli.forensics.DiffCommand;
+import org.vatchain.cli.forensics.RollbackCommand;
+import org.vatchain.cli.forensics.VerifyCommand;
 import org.vatchain.cli.genesis.GenesisCommand;
 import org.vatchain.cli.keys.KeysCommand;
 import org.vatchain.cli.node.CometCommand;
@@ -17,6 +20,7 @@ import org.vatchain.cli.snapshots.SnapshotsCommand;
 import org.vatchain.cli.terminal.Logging;
 import org.vatchain.cli.testnet.TestnetCommand;
 import org.vatchain.cli.tx.TxCommand;
+import org.vatchain.cli.worker.WorkerCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,7 +50,11 @@ public final class Vatd {
           JoinCommand.class,
           GenesisCommand.class,
           StartCommand.class,
+          WorkerCommand.class,
           SnapshotsCommand.class,
+          DiffCommand.class,
+          RollbackCommand.class,
+          VerifyCommand.class,
           CometCommand.class,
           TestnetCommand.class,
           CompletionCommand.class);

@@ -57,7 +57,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
                 options.versions()),
             this::fetchBundle);
     vats = new VatRuntimes(workers, options);
-    machine = new KernelMachine(store, vats, options.versions());
+    machine = new KernelMachine(store, vats, options);
     cdp = new LocalCdp<>(store, machine, LocalCdp.ON_DEMAND);
   }
 

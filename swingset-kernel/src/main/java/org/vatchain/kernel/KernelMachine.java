@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Task;
 import org.vatchain.cdp.codec.Codec;
@@ -12,6 +13,7 @@ import org.vatchain.cdp.runtime.Machine;
 import org.vatchain.cdp.store.KeyValues;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.kernel.rules.BlockRun;
 import org.vatchain.kernel.rules.Core;
 import org.vatchain.kernel.rules.VatPort;
@@ -24,16 +26,18 @@ import org.vatchain.worker.protocol.Program;
 final class KernelMachine implements Machine<Block, BlockOutput> {
   private final KeyValues store;
   private final VatPort vats;
+  private final Consumer<BlockTrace> tracer;
   private final List<String> javaScriptVersions;
 
   /** The next step, once its background phase has been offered to a thread. */
   private @Nullable Task<BlockRun> next;
 
-  KernelMachine(KeyValues store, VatPort vats, List<WorkerVersion> versions) {
+  KernelMachine(KeyValues store, VatPort vats, KernelOptions options) {
+    tracer = options.tracer();
     this.store = store;
     this.vats = vats;
     javaScriptVersions =
-        versions.stream()
+        options.versions().stream()
             .map(WorkerVersion::name)
             .filter(name -> !name.equals(Program.JAVA_1))
             .toList();
@@ -76,7 +80,9 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
     startBackground(LocalCdp.ON_DEMAND);
     BlockRun run = requireNonNull(next).join();
     next = null;
-    return run.runForeground(block);
+    BlockOutput output = run.runForeground(block);
+    tracer.accept(new BlockTrace(block.height(), run.trace()));
+    return output;
   }
 
   @Override

@@ -8,9 +8,11 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.runtime.LocalCdp;
+import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.worker.WorkerOptions;
 import org.vatchain.worker.engine.WorkerVersion;
 
@@ -20,13 +22,15 @@ import org.vatchain.worker.engine.WorkerVersion;
  * @param ahead runs deliveries before they are collected
  * @param background runs the background phase, commits vats and builds bases
  * @param vatsOnlineMax how many vats keep an engine and open files while idle
+ * @param tracer hears of each block as it ends, on the kernel's thread, so it must be quick
  */
 public record KernelOptions(
     Disk disk,
     Executor ahead,
     Executor background,
     int vatsOnlineMax,
-    List<WorkerVersion> versions) {
+    List<WorkerVersion> versions,
+    Consumer<BlockTrace> tracer) {
   private static final int DEFAULT_VATS_ONLINE_MAX = 50;
   private static final long IDLE_THREAD_SECONDS = 10;
 
@@ -43,7 +47,8 @@ public record KernelOptions(
         LocalCdp.ON_DEMAND,
         LocalCdp.ON_DEMAND,
         DEFAULT_VATS_ONLINE_MAX,
-        WorkerOptions.releasedVersions());
+        WorkerOptions.releasedVersions(),
+        trace -> {});
   }
 
   /** Uses all of the machine's cores. */
@@ -70,20 +75,24 @@ public record KernelOptions(
 
   /** An executor may run a task late or never, but not inside {@code execute}. */
   public KernelOptions withExecutors(Executor newAhead, Executor newBackground) {
-    return new KernelOptions(disk, newAhead, newBackground, vatsOnlineMax, versions);
+    return new KernelOptions(disk, newAhead, newBackground, vatsOnlineMax, versions, tracer);
   }
 
   public KernelOptions withVatsOnlineMax(int count) {
-    return new KernelOptions(disk, ahead, background, count, versions);
+    return new KernelOptions(disk, ahead, background, count, versions, tracer);
   }
 
   public KernelOptions withDisk(Disk newDisk) {
-    return new KernelOptions(newDisk, ahead, background, vatsOnlineMax, versions);
+    return new KernelOptions(newDisk, ahead, background, vatsOnlineMax, versions, tracer);
+  }
+
+  public KernelOptions withTracer(Consumer<BlockTrace> newTracer) {
+    return new KernelOptions(disk, ahead, background, vatsOnlineMax, versions, newTracer);
   }
 
   /** Replaces the engines. Unlike the other options, these must be the same on every replica. */
   public KernelOptions withVersions(List<WorkerVersion> newVersions) {
-    return new KernelOptions(disk, ahead, background, vatsOnlineMax, newVersions);
+    return new KernelOptions(disk, ahead, background, vatsOnlineMax, newVersions, tracer);
   }
 
   private static ThreadFactory daemons(String nameFormat) {

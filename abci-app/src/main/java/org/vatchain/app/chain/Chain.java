@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Queue;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
@@ -35,9 +37,9 @@ import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.kernel.Kernel;
-import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.sync.Staging;
 
 /**
@@ -74,6 +76,7 @@ public final class Chain implements AutoCloseable {
   private final BlockLog log = new BlockLog();
   private final Queue<Long> pinnedSteps = new ConcurrentLinkedQueue<>();
 
+  private final List<Consumer<BlockTrace>> tracers = new CopyOnWriteArrayList<>();
   private volatile MerkleStore store;
   private volatile Tip tip;
   private Cdp<Block, BlockOutput> kernel;
@@ -113,6 +116,11 @@ public final class Chain implements AutoCloseable {
 
   public Consoles consoles() {
     return log.consoles();
+  }
+
+  /** Adds a listener, which hears of each block's deliveries before that block is committed. */
+  public void addTracer(Consumer<BlockTrace> tracer) {
+    tracers.add(tracer);
   }
 
   /** Runs the genesis, afresh each time: CometBFT repeats this until a block is committed. */
@@ -319,14 +327,12 @@ public final class Chain implements AutoCloseable {
   }
 
   private Cdp<Block, BlockOutput> openKernel() {
-    int threads = config.get(AppConfig.THREADS).intValue();
-    KernelOptions options =
-        threads == 0 ? KernelOptions.parallel() : KernelOptions.parallel(threads);
     return Kernel.open(
         home.kernel(),
-        (config.get(AppConfig.SERIAL) ? KernelOptions.serial() : options)
-            .withVatsOnlineMax(config.get(AppConfig.VATS_ONLINE_MAX).intValue())
-            .withDisk(disk));
+        config
+            .kernelOptions()
+            .withDisk(disk)
+            .withTracer(trace -> tracers.forEach(tracer -> tracer.accept(trace))));
   }
 
   private static long retainedHeight(long height, Heights retained) {

@@ -23,6 +23,7 @@ import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.kernel.KernelOptions;
 
 /** The settings of app.toml. Immutable: {@link #with} gives a changed copy. */
 public final class AppConfig {
@@ -88,6 +89,11 @@ public final class AppConfig {
   public static final Setting<Long> VATS_ONLINE_MAX =
       Setting.number(
           "swingset.max-vats-online", 50, 1, 100_000, "How many vats stay loaded in memory.");
+  public static final Setting<Boolean> DELIVERY_LOG =
+      Setting.flag(
+          "swingset.delivery-log",
+          false,
+          "Whether to write each delivery to data/deliveries.jsonl.");
   public static final Setting<Long> SNAPSHOT_INTERVAL =
       Setting.number(
           "state-sync.snapshot-interval",
@@ -116,6 +122,7 @@ public final class AppConfig {
               SERIAL,
               THREADS,
               VATS_ONLINE_MAX,
+              DELIVERY_LOG,
               SNAPSHOT_INTERVAL,
               SNAPSHOT_KEEP_RECENT),
           Setting::key);
@@ -169,6 +176,16 @@ public final class AppConfig {
   /** A copy with one value changed, and checked as if the file held it. */
   public <T> AppConfig with(Setting<T> setting, T value) {
     return withNode(setting, Json.parse(setting.key(), written(value)));
+  }
+
+  /** How the kernel is to use this machine. */
+  public KernelOptions kernelOptions() {
+    int threads = get(THREADS).intValue();
+    KernelOptions options =
+        get(SERIAL)
+            ? KernelOptions.serial()
+            : threads == 0 ? KernelOptions.parallel() : KernelOptions.parallel(threads);
+    return options.withVatsOnlineMax(get(VATS_ONLINE_MAX).intValue());
   }
 
   /** Reads {@code host:port}, with or without {@code tcp://}. Port 0 lets the system choose. */

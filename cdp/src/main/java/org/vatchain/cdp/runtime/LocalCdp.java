@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.Span;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.cdp.store.SavedStep;
 
@@ -241,7 +242,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
       return ready.remove();
     }
     SavedStep saved = store.saved(step);
-    return new Collected<>(machine.outputCodec().decode(saved.output()), saved.hash());
+    return new Collected<>(machine.outputCodec().decode(saved.output()), saved.hash(), Span.NONE);
   }
 
   private void schedule() {
@@ -273,10 +274,11 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
     List<Collected<O>> result = new ArrayList<>(1);
     exclusively(
         () -> {
+          long start = Span.nowMicros();
           O output = machine.step(step, input);
           Bytes encodedInput = machine.inputCodec().encode(input);
           SavedStep saved = store.finishStep(encodedInput, machine.outputCodec().encode(output));
-          result.add(new Collected<>(output, saved.hash()));
+          result.add(new Collected<>(output, saved.hash(), Span.since(start)));
         });
     if (result.isEmpty()) {
       return 0;

@@ -18,13 +18,7 @@ final class KernelFlags {
 
   /** For a kernel that has no node around it. */
   KernelOptions options() {
-    AppConfig config = applyTo(AppConfig.DEFAULT);
-    int count = config.get(AppConfig.THREADS).intValue();
-    KernelOptions options =
-        serial
-            ? KernelOptions.serial()
-            : count == 0 ? KernelOptions.parallel() : KernelOptions.parallel(count);
-    return options.withVatsOnlineMax(config.get(AppConfig.VATS_ONLINE_MAX).intValue());
+    return applyTo(AppConfig.DEFAULT).kernelOptions();
   }
 
   AppConfig applyTo(AppConfig config) {

@@ -2,10 +2,12 @@ package org.vatchain.kernel.rules;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import java.util.List;
 import java.util.Map;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.state.KernelState;
 
@@ -35,6 +37,7 @@ public final class BlockRun {
     KernelState state = core.state();
     state.timeMillis.raiseTo(block.timeMillis());
     KernelParams nextParams = null;
+    core.ledger().beginForeground();
     scheduler.beginForeground();
     new Alarm(core).ringIfDue();
     for (Action action : block.actions()) {
@@ -57,5 +60,10 @@ public final class BlockRun {
     BlockOutput output = core.ledger().close(state, scheduler.isIdle());
     state.flush();
     return output;
+  }
+
+  /** The steps that both phases have collected. */
+  public List<BlockTrace.Step> trace() {
+    return core.ledger().trace();
   }
 }

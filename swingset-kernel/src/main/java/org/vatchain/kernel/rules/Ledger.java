@@ -6,14 +6,18 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.codec.Encoder;
 import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.VatInfo;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.protocol.VatInput;
+import org.vatchain.worker.protocol.VatOutput;
 
 /** What one block has cost and has to report. None of it outlives the block. */
 public final class Ledger {
@@ -32,10 +36,12 @@ public final class Ledger {
   private final List<Report> reports = new ArrayList<>();
   private final SortedSet<VatId> changedVats = new TreeSet<>();
   private final List<String> genesisFailures = new ArrayList<>();
+  private final List<BlockTrace.Step> trace = new ArrayList<>();
   private final Encoder events = new Encoder();
   private long computrons;
   private long deliveries;
   private long consoleCharacters;
+  private boolean background = true;
 
   public void report(Report report) {
     reports.add(report);
@@ -60,6 +66,27 @@ public final class Ledger {
   @CanIgnoreReturnValue
   Encoder event(Event kind) {
     return events.text(kind.name()).number(computrons);
+  }
+
+  void beginForeground() {
+    background = false;
+  }
+
+  void trace(VatState vat, VatInput input, Cdp.Collected<VatOutput> collected) {
+    trace.add(
+        new BlockTrace.Step(
+            vat.id,
+            vat.info.require().name(),
+            vat.collectedStep.get(),
+            background,
+            input,
+            collected.output(),
+            collected.hash(),
+            collected.span()));
+  }
+
+  List<BlockTrace.Step> trace() {
+    return trace;
   }
 
   void countDelivery() {

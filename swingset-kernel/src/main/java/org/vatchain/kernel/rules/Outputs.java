@@ -12,6 +12,7 @@ import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Effect;
 import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.protocol.VatInput;
 import org.vatchain.worker.protocol.VatOutput;
 
 /** Collects a vat's output into its output queue, and routes that queue item by item. */
@@ -26,7 +27,9 @@ record Outputs(Core core, Router router) {
     ledger.charge(output.computrons());
     vat.hash.set(collected.hash());
     vat.computrons.add(output.computrons());
-    Delivery delivery = vat.window.get(0).queued().delivery();
+    VatInput input = vat.window.get(0).input();
+    ledger.trace(vat, input, collected);
+    Delivery delivery = input.delivery();
     if (delivery instanceof Delivery.Deliver || delivery instanceof Delivery.Notify) {
       ledger.countDelivery();
     }

@@ -1,0 +1,30 @@
+package org.vatchain.kernel.api;
+
+import java.util.List;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.Span;
+import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.protocol.VatInput;
+import org.vatchain.worker.protocol.VatOutput;
+
+/**
+ * The steps of vats that one block collected, in that order. It is for logs and displays, and is no
+ * part of state. A block that is answered from its saved output leaves no trace.
+ */
+public record BlockTrace(long height, List<Step> steps) {
+  /**
+   * One step of a vat.
+   *
+   * @param background whether the background phase collected it
+   * @param hash the vat's hash after the step
+   */
+  public record Step(
+      VatId vat,
+      String vatName,
+      long step,
+      boolean background,
+      VatInput input,
+      VatOutput output,
+      Hash hash,
+      Span span) {}
+}
