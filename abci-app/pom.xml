@@ -21,6 +21,13 @@
     </dependency>
     <dependency>
       <groupId>org.vatchain</groupId>
+      <artifactId>swingset-kernel</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.vatchain</groupId>
       <artifactId>state-sync</artifactId>
     </dependency>
     <dependency>

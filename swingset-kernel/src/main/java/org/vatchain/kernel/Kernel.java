@@ -191,7 +191,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
         .limit(options.vatsOnlineMax())
         .forEach(
             vat -> {
-              vats.open(vat.id, vat.collectedStep.get());
+              vats.open(vat.id, vat.collectedStep.get(), vat.hash.get());
               workers.warm(vat.id);
             });
   }

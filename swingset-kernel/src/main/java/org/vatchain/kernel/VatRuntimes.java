@@ -9,7 +9,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Cdp;
+import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.Task;
 import org.vatchain.kernel.api.Report.VatChanged;
 import org.vatchain.kernel.rules.VatPort;
@@ -62,11 +64,15 @@ final class VatRuntimes implements VatPort {
 
   /** Later steps may come from another binary, or from a block that has been rolled back. */
   @Override
-  public synchronized void open(VatId vat, long collectedStep) {
+  public synchronized void open(VatId vat, long collectedStep, @Nullable Hash hash) {
     checkState(!halted, "the kernel is stopping");
     OpenVat runtime = new OpenVat(workers.open(vat), collectedStep);
     open.put(vat, runtime);
     runtime.cdp.revert(collectedStep);
+    if (hash != null) {
+      // Writes nothing, but refuses a store that holds another history of this vat.
+      runtime.cdp.commit(collectedStep, hash);
+    }
   }
 
   @Override

@@ -19,6 +19,7 @@ import org.vatchain.kernel.api.Action.UpgradeStyle;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.Report;
+import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.protocol.VatId;
 
@@ -141,6 +142,19 @@ class ContractTest {
     chain.settle();
     assertThat(upgrade(chain, install("tiny"), UpgradeStyle.DURABLE)).contains("2");
     assertThat(chain.call("bank", "describe", "[]")).contains("has published nothing");
+  }
+
+  @Test
+  void anUpgradeGivesNoVatTheChainThatItLacked() {
+    VatSpec confined = new VatSpec("confined", install("tiny"), "{}", false, false, true);
+    chain.answer(id -> new Action.Deploy(id, confined));
+    Code bank = install("bank-original");
+
+    assertThat(
+            chain.answer(
+                id -> new Action.Upgrade(id, "confined", bank, "{}", UpgradeStyle.DURABLE)))
+        .contains("incarnationNumber");
+    assertThat(chain.call("confined", "describe", "[]")).contains("has published nothing");
   }
 
   @Test

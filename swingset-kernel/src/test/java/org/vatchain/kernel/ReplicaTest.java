@@ -71,7 +71,7 @@ class ReplicaTest {
       IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
 
       assertThat(chain.hash.hex())
-          .isEqualTo("e642360fc8cf7160b02269d40b1fe2c59e718bbbbd6d82429d18d0187d5c5bda");
+          .isEqualTo("5901e754b0708773adc79f00922e4a62772efaf3e6680799a7028beb3e0770e1");
     }
   }
 
@@ -125,7 +125,7 @@ class ReplicaTest {
     for (int count = random.nextInt(4); count > 0; count--) {
       String id = block + "." + count;
       String vat = "w" + random.nextInt(VATS);
-      Code code = new Code.Java(random.nextInt(4) == 0 ? "missing" : "wanderer");
+      Code code = new Code.Java(random.nextInt(4) == 0 ? "stillborn" : "wanderer");
       actions.add(
           switch (random.nextInt(30)) {
             case 0 -> new Action.Terminate(id, vat, "enough");

@@ -2,8 +2,8 @@ package org.vatchain.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -66,7 +66,11 @@ final class TestChain implements AutoCloseable {
 
   /** The released engines, with the tests' Java vats among the compiled ones. */
   static KernelOptions withJavaVats(KernelOptions options, JavaVat... more) {
-    List<JavaVat> vats = Lists.asList(new TimerVat(), new Wanderer(), more);
+    List<JavaVat> vats =
+        ImmutableList.<JavaVat>builder()
+            .add(new TimerVat(), new Wanderer(), new Wanderer.Stillborn())
+            .add(more)
+            .build();
     return options.withVersions(List.of(new XsnapVersion(), new JavaVersion(vats)));
   }
 

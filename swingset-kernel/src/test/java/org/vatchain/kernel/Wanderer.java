@@ -90,6 +90,19 @@ public final class Wanderer implements JavaVat {
     return answer;
   }
 
+  /** Code that fails to start. */
+  public static final class Stillborn implements JavaVat {
+    @Override
+    public String name() {
+      return "stillborn";
+    }
+
+    @Override
+    public Remotable start(Vat vat, Parameters parameters) {
+      throw new Refusal("not today");
+    }
+  }
+
   /** Can be told to act, like a root. */
   public record Token(int number) implements Remotable {
     public Object act(Vat vat, long seed, int depth, @Nullable Object gift) {

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
-import org.vatchain.app.chain.Mempool;
 import org.vatchain.app.chain.Version;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.proto.abci.ExecTxResult;
@@ -118,7 +117,8 @@ public final class Application {
               .setProcessProposal(
                   ResponseProcessProposal.newBuilder()
                       .setStatus(
-                          verdict(Mempool.fitsBlock(request.getProcessProposal().getTxsList()))))
+                          verdict(
+                              chain.mempool().accepts(request.getProcessProposal().getTxsList()))))
               .build();
       case EXTEND_VOTE -> response.setExtendVote(ResponseExtendVote.getDefaultInstance()).build();
       case VERIFY_VOTE_EXTENSION ->

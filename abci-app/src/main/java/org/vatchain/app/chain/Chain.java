@@ -31,13 +31,12 @@ import org.vatchain.app.tx.Signatures;
 import org.vatchain.app.tx.Transaction;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.kernel.Kernel;
-import org.vatchain.kernel.api.Block;
+import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.sync.Staging;
@@ -69,7 +68,7 @@ public final class Chain implements AutoCloseable {
 
   private final Home home;
   private final AppConfig config;
-  private final Disk disk;
+  private final KernelOptions options;
   private final DirectoryLock lock;
   private final Signatures signatures = new Signatures();
   private final Mempool mempool;
@@ -79,28 +78,33 @@ public final class Chain implements AutoCloseable {
   private final List<Consumer<BlockTrace>> tracers = new CopyOnWriteArrayList<>();
   private volatile MerkleStore store;
   private volatile Tip tip;
-  private Cdp<Block, BlockOutput> kernel;
+  private Kernel kernel;
   private @Nullable Started started;
 
   /** Kept after its commit, since a CometBFT that restarts during one may not know of it. */
   private @Nullable Finalized last;
 
-  private Chain(Home home, AppConfig config, Disk disk, Cleanup opened) {
+  private Chain(Home home, AppConfig config, KernelOptions options, Cleanup opened) {
     this.home = home;
     this.config = config;
-    this.disk = disk;
+    this.options = options;
     this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), signatures);
     this.lock = opened.add(DirectoryLock.acquire(home.data()));
     new Staging(home.data()).recover();
-    this.store = opened.add(MerkleStore.open(disk, home.host()));
+    this.store = opened.add(MerkleStore.open(options.disk(), home.host()));
     this.kernel = opened.add(openKernel());
     this.tip = resume();
   }
 
   /** Locks the home, and opens its stores at the last block that the host committed. */
   public static Chain open(Home home, AppConfig config, Disk disk) {
+    return open(home, config, config.kernelOptions().withDisk(disk));
+  }
+
+  /** The same, with threads and a disk that a simulator controls. */
+  public static Chain open(Home home, AppConfig config, KernelOptions options) {
     try (Cleanup opened = new Cleanup()) {
-      Chain chain = new Chain(home, config, disk, opened);
+      Chain chain = new Chain(home, config, options, opened);
       opened.cancel();
       return chain;
     }
@@ -159,6 +163,7 @@ public final class Chain implements AutoCloseable {
       started.state().applyTo(state);
     }
     requireNext(request.getHeight(), state);
+    requireKernelNotBehind();
     SortedMap<Bytes, Validators.Validator> validators = Validators.all(state);
     List<Transaction> txs = request.getTxsList().parallelStream().map(Transaction::decode).toList();
     signatures.checkAhead(txs, state);
@@ -241,7 +246,7 @@ public final class Chain implements AutoCloseable {
     started = null;
     last = null;
     swap.run();
-    store = MerkleStore.open(disk, home.host());
+    store = MerkleStore.open(options.disk(), home.host());
     kernel = openKernel();
     tip = resume();
   }
@@ -326,13 +331,22 @@ public final class Chain implements AutoCloseable {
     }
   }
 
-  private Cdp<Block, BlockOutput> openKernel() {
+  private void requireKernelNotBehind() {
+    long lost =
+        tip.height() == 0
+            ? 0
+            : Mirror.KERNEL.get(store.latest()).step() - kernel.committedHead().step();
+    if (lost > 0) {
+      throw new LocalFault(
+          "%s has lost its last %s blocks; run vatd rollback to height %s, or join afresh"
+              .formatted(home.kernel(), lost, tip.height() - lost));
+    }
+  }
+
+  private Kernel openKernel() {
     return Kernel.open(
         home.kernel(),
-        config
-            .kernelOptions()
-            .withDisk(disk)
-            .withTracer(trace -> tracers.forEach(tracer -> tracer.accept(trace))));
+        options.withTracer(trace -> tracers.forEach(tracer -> tracer.accept(trace))));
   }
 
   private static long retainedHeight(long height, Heights retained) {

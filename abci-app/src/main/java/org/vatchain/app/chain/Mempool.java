@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.coins.GasPrices;
@@ -17,6 +18,7 @@ import org.vatchain.app.gov.Governance;
 import org.vatchain.app.proto.abci.ExecTxResult;
 import org.vatchain.app.sdk.BlockTime;
 import org.vatchain.app.sdk.ErrorCode;
+import org.vatchain.app.sdk.Refusal;
 import org.vatchain.app.store.Overlay;
 import org.vatchain.app.store.StateView;
 import org.vatchain.app.store.StoreView;
@@ -42,6 +44,7 @@ public final class Mempool {
 
   private final GasPrices minimumGasPrices;
   private final Signatures signatures;
+  private final Screening screening = new Screening();
   private volatile @Nullable Pending pending;
 
   Mempool(GasPrices minimumGasPrices, Signatures signatures) {
@@ -56,6 +59,13 @@ public final class Mempool {
       Pending now = pending;
       if (now == null) {
         return TxRun.refusal(ErrorCode.INVALID_HEIGHT.because("the chain has not started"));
+      }
+      if (!again && tx instanceof Transaction.Decoded decoded) {
+        Optional<Refusal> refusal =
+            screening.missingCode(decoded).or(() -> screening.busyVat(decoded, now.committed()));
+        if (refusal.isPresent()) {
+          return TxRun.refusal(refusal.get());
+        }
       }
       return TxRun.run(
           tx, environment(again ? Mode.RECHECK : Mode.CHECK, now), now.state(), action -> {});
@@ -79,17 +89,18 @@ public final class Mempool {
 
   /**
    * Chooses a block's transactions, in order. One that does not fit, in the block or in the
-   * kernel's queue, waits for the next block, and so do its signers' later ones.
+   * kernel's or its vat's queue, waits for the next block, and so do its signers' later ones.
    */
   public List<ByteString> propose(List<ByteString> candidates, long bytesMax) {
     Pending now = pending;
     if (now == null) {
       return List.of();
     }
-    Address authority = Governance.AUTHORITY.get(now.committed());
+    StateView committed = now.committed();
+    Address authority = Governance.AUTHORITY.get(committed);
     long queueRoom =
-        Governance.PARAMS.get(now.committed()).kernel().inboundMax()
-            - Mirror.INBOUND_LENGTH.get(now.committed());
+        Governance.PARAMS.get(committed).kernel().inboundMax()
+            - Mirror.INBOUND_LENGTH.get(committed);
     long bytesLeft = Math.min(bytesMax, BLOCK_BYTES_MAX);
     Set<Address> waiting = new HashSet<>();
     List<ByteString> chosen = new ArrayList<>();
@@ -98,6 +109,7 @@ public final class Mempool {
         long room = tx.queueRoom(authority);
         if (sizeInBlock(bytes) > bytesLeft
             || room > Math.max(0, queueRoom)
+            || screening.busyVat(tx, committed).isPresent()
             || !Collections.disjoint(waiting, tx.signers())) {
           waiting.addAll(tx.signers());
         } else {
@@ -110,10 +122,16 @@ public final class Mempool {
     return chosen;
   }
 
-  /** Whether a proposal is within the limits. Nothing in it is run before it is decided. */
-  public static boolean fitsBlock(List<ByteString> txs) {
+  /** Whether to vote for a proposal. Nothing in it is run before it is decided. */
+  public boolean accepts(List<ByteString> txs) {
     return txs.size() <= BLOCK_TXS_MAX
-        && txs.stream().mapToLong(Mempool::sizeInBlock).sum() <= BLOCK_BYTES_MAX;
+        && txs.stream().mapToLong(Mempool::sizeInBlock).sum() <= BLOCK_BYTES_MAX
+        && txs.stream()
+            .map(Transaction::decode)
+            .noneMatch(
+                tx ->
+                    tx instanceof Transaction.Decoded decoded
+                        && screening.missingCode(decoded).isPresent());
   }
 
   /** The height of the next block, and the earliest time that it can have. */

@@ -29,12 +29,54 @@ import org.vatchain.app.proto.tx.Tx;
 import org.vatchain.app.proto.tx.TxBody;
 import org.vatchain.app.proto.tx.TxRaw;
 import org.vatchain.app.proto.v1.MsgCall;
+import org.vatchain.app.proto.v1.MsgDeploy;
 import org.vatchain.app.proto.v1.MsgTerminate;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.app.tx.TxSigner;
 
 class MempoolTest {
   @TempDir Path directory;
+
+  @Test
+  void aJavaVatThatTheNodeLacksIsKeptOutOfBlocksAndNeverRejectedInOne() {
+    MsgDeploy deploy =
+        MsgDeploy.newBuilder()
+            .setSender(TestChain.AUTHORITY.address().toString())
+            .setName("new")
+            .setJava("elsewhere")
+            .build();
+    try (TestChain chain = TestChain.start(directory)) {
+      ByteString tx = chain.sign(TestChain.AUTHORITY, deploy);
+      assertThat(chain.abci().check(tx).getLog()).contains("no Java vat named \"elsewhere\"");
+      assertThat(chain.abci().accepts(List.of(tx))).isFalse();
+      assertThatThrownBy(() -> chain.block(tx)).hasMessageContaining("which this vatd lacks");
+    }
+  }
+
+  @Test
+  void aBusyVatTakesNoMoreCallsWhileOtherTransactionsGoOn() {
+    String params =
+        "{\"backlog_max\": 8, \"background_computrons\": 1, \"foreground_computrons\": 1}";
+    MsgCall count = TestChain.call(TestChain.ALICE, "count", "").build();
+    try (TestChain chain =
+        TestChain.start(directory, TestChain.CONFIG, TestChain.withParams(params))) {
+      chain.run(TestChain.ALICE, count, count, count, count, count, count);
+      for (int block = 0; block < 3; block++) {
+        chain.block();
+      }
+      ByteString call = chain.sign(TestChain.ALICE, count);
+      ByteString send =
+          chain.sign(
+              TestChain.BOB, TestChain.send(TestChain.BOB, TestChain.ALICE.address(), "1uist"));
+
+      assertThat(chain.abci().check(call).getLog()).contains("2 or more deliveries waiting");
+      assertThat(chain.abci().prepare(List.of(call, send), 1 << 20)).containsExactly(send);
+      for (int block = 0; block < 30; block++) {
+        chain.block();
+      }
+      assertThat(chain.abci().check(call).getCode()).isZero();
+    }
+  }
 
   /** Known failure: a proposal a few bytes over the limit, for want of counting its framing. */
   @Test

@@ -6,7 +6,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import org.sqlite.SQLiteConfig;
 
-/** How databases are opened and committed. A simulator overrides this to crash or lose writes. */
+/** How stores reach the disk. A simulator overrides this to crash or lose writes. */
 public interface Disk {
   /** The real disk. */
   Disk DURABLE = new Disk() {};
@@ -35,6 +35,11 @@ public interface Disk {
     try (PreparedStatement commit = connection.prepareStatement("COMMIT")) {
       commit.execute();
     }
+  }
+
+  /** Forces a file's bytes, or a directory's names, to the disk. */
+  default void sync(Path path) {
+    Directories.sync(path);
   }
 
   private static SQLiteConfig baseConfig() {

@@ -123,7 +123,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
       lock.unlock();
     }
     Hash held = store.headAt(step).hash();
-    checkState(held.equals(hash), "step %s has hash %s here, not %s", step, held, hash);
+    checkState(held.equals(hash), "step %s has hash %s in %s, not %s", step, held, store, hash);
     writeOrFail(() -> store.commit(step, upToRetired));
   }
 

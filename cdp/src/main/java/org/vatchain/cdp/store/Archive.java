@@ -55,7 +55,7 @@ public final class Archive {
       for (int i = 0; i < head.tracks().size(); i++) {
         int index = i;
         Track track = head.track(index);
-        try (InputStream checkpoint = new CheckpointFiles(directory).read(index, track)) {
+        try (InputStream checkpoint = new CheckpointFiles(disk, directory).read(index, track)) {
           checkpoint.transferTo(out);
         }
         Iterator<Bytes> entries =
@@ -92,7 +92,7 @@ public final class Archive {
       Head head = Head.CODEC.decode(encodedHead);
       try (Database database = StoreFiles.open(disk, Directories.create(directory))) {
         database.dropJournal();
-        CheckpointFiles files = new CheckpointFiles(directory);
+        CheckpointFiles files = new CheckpointFiles(disk, directory);
         for (int index = 0; index < head.tracks().size(); index++) {
           restoreCheckpoint(files, index, head.track(index), in);
           restoreEntries(database, index, head.track(index), in);
@@ -108,7 +108,7 @@ public final class Archive {
   public static void rebuild(Disk disk, Path directory, Head head) {
     try (Database database = StoreFiles.open(disk, directory)) {
       database.dropJournal();
-      rebuildKeyValues(database, new CheckpointFiles(directory), head.track(Head.DELTAS));
+      rebuildKeyValues(database, new CheckpointFiles(disk, directory), head.track(Head.DELTAS));
       database.transact(() -> new StepLog(database).startAt(head));
     } catch (IOException e) {
       throw new LocalFault("cannot rebuild " + directory, e);

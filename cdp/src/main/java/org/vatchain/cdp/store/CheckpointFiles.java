@@ -18,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.disk.Disk;
 
 /**
  * The checkpoints of a CDP, as compressed files named {@code TRACK-ENTRIES-HASH.zst}. A file is
@@ -29,9 +30,11 @@ final class CheckpointFiles {
   private static final int BUFFER_BYTES = 128 << 10;
   private static final int COMPRESSION_LEVEL = 1;
 
+  private final Disk disk;
   private final Path directory;
 
-  CheckpointFiles(Path directory) {
+  CheckpointFiles(Disk disk, Path directory) {
+    this.disk = disk;
     this.directory = directory;
   }
 
@@ -47,9 +50,9 @@ final class CheckpointFiles {
         content.writeTo(out);
       }
       Checkpoint checkpoint = new Checkpoint(Hash.from(digest), counted.getCount());
-      Directories.sync(scratch);
+      disk.sync(scratch);
       Files.move(scratch, file(track, position, checkpoint), StandardCopyOption.ATOMIC_MOVE);
-      Directories.sync(directory);
+      disk.sync(directory);
       return checkpoint;
     } finally {
       Files.deleteIfExists(scratch);

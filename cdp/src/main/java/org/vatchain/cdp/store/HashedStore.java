@@ -50,7 +50,8 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   private Head floor = Head.EMPTY;
   private OpenStep open;
 
-  private HashedStore(Path directory, DirectoryLock lock, Database database, Executor background) {
+  private HashedStore(
+      Disk disk, Path directory, DirectoryLock lock, Database database, Executor background) {
     this.directory = directory;
     this.lock = lock;
     this.database = database;
@@ -59,7 +60,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     overlay = new Overlay(table);
     journal = new Journal(database);
     stepLog = new StepLog(database);
-    files = new CheckpointFiles(directory);
+    files = new CheckpointFiles(disk, directory);
     rebasing = new Rebasing(files, skipped -> entriesAfter(Head.DELTAS, skipped), background);
     committed = stepLog.latest();
     retired = stepLog.retired();
@@ -73,7 +74,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     Database database = null;
     try {
       database = StoreFiles.open(disk, directory);
-      return new HashedStore(directory, lock, database, background);
+      return new HashedStore(disk, directory, lock, database, background);
     } catch (RuntimeException e) {
       if (database != null) {
         database.close();
@@ -247,6 +248,11 @@ public final class HashedStore implements KeyValues, AutoCloseable {
         database.close();
       }
     }
+  }
+
+  @Override
+  public String toString() {
+    return directory.toString();
   }
 
   /** Journals the open step's net changes, and leaves only their keys in its undo. */

@@ -58,7 +58,8 @@ record Genesis(Core core, Inbound inbound, Scheduler scheduler) {
 
   private VatId startTimer() {
     VatInfo info =
-        new VatInfo(TIMER, true, new Program(Program.JAVA_1, TIMER, null), 0, true, true, null);
+        new VatInfo(
+            TIMER, true, false, new Program(Program.JAVA_1, TIMER, null), 0, true, true, null);
     return new Births(core)
         .create(info, ImmutableMap.of("alarm", Capabilities.ALARM.of("")), false, null);
   }

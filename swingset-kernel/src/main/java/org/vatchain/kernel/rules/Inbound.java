@@ -96,7 +96,15 @@ record Inbound(Core core, Router router) {
     }
     Program program = new Bundles(core).program(spec.code());
     VatInfo info =
-        new VatInfo(spec.name(), true, program, 0, spec.critical(), survivesFaults, null);
+        new VatInfo(
+            spec.name(),
+            true,
+            spec.chainAccess(),
+            program,
+            0,
+            spec.critical(),
+            survivesFaults,
+            null);
     Births births = new Births(core);
     Object parameters =
         parameters(spec.parametersJson(), spec.chainAccess() ? births.nextId() : null);
@@ -135,7 +143,7 @@ record Inbound(Core core, Router router) {
         action.style() == Action.UpgradeStyle.DURABLE
             ? new Delivery.Upgrade(
                 program,
-                CapData.of(parameters(action.parametersJson(), info.named() ? vat.id : null)),
+                CapData.of(parameters(action.parametersJson(), info.chainAccess() ? vat.id : null)),
                 "vat upgraded")
             : new Delivery.Replay(program, action.style() == Action.UpgradeStyle.REPLAY_DRY_RUN);
     new Births(core).upgrade(vat, program, delivery, result, true);

@@ -101,7 +101,7 @@ public final class Inputs {
     }
     long collected = vat.collectedStep.get();
     long routed = vat.routedStep.get();
-    port.open(vat.id, collected);
+    port.open(vat.id, collected, vat.hash.get());
     for (long step = collected + 1; step <= routed + vat.window.size(); step++) {
       port.submit(vat.id, step, vat.window.get(step - routed - 1).input());
     }

@@ -1,6 +1,8 @@
 package org.vatchain.kernel.rules;
 
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Cdp;
+import org.vatchain.cdp.Hash;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.VatInput;
 import org.vatchain.worker.protocol.VatOutput;
@@ -9,8 +11,8 @@ import org.vatchain.worker.protocol.VatOutput;
 public interface VatPort {
   boolean isOpen(VatId vat);
 
-  /** Opens a vat, and makes it forget any step after {@code collectedStep}. */
-  void open(VatId vat, long collectedStep);
+  /** Opens a vat, and makes it forget any step after {@code collectedStep}, which has this hash. */
+  void open(VatId vat, long collectedStep, @Nullable Hash hash);
 
   void submit(VatId vat, long step, VatInput input);
 

@@ -123,6 +123,7 @@ record VatAdmin(Core core, List<String> workerVersions) {
         new VatInfo(
             name,
             false,
+            false,
             program(bundlecap, options),
             0,
             subject(options, "critical", Capabilities.CRITICAL_VAT_KEY) != null,

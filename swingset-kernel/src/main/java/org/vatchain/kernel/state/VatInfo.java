@@ -7,22 +7,26 @@ import org.vatchain.worker.protocol.Program;
  * What a living vat is.
  *
  * @param named whether the host started it, so that its name is unique
+ * @param chainAccess whether each incarnation finds {@code chain} among its parameters
  * @param survivesFaults whether any faulting message is rejected, and does not end the vat
  * @param meter the meter that pays for its steps
  */
 public record VatInfo(
     String name,
     boolean named,
+    boolean chainAccess,
     Program program,
     long incarnation,
     boolean critical,
     boolean survivesFaults,
     @Nullable Long meter) {
   public VatInfo notCritical() {
-    return new VatInfo(name, named, program, incarnation, false, survivesFaults, meter);
+    return new VatInfo(
+        name, named, chainAccess, program, incarnation, false, survivesFaults, meter);
   }
 
   public VatInfo running(Program newProgram, long newIncarnation) {
-    return new VatInfo(name, named, newProgram, newIncarnation, critical, survivesFaults, meter);
+    return new VatInfo(
+        name, named, chainAccess, newProgram, newIncarnation, critical, survivesFaults, meter);
   }
 }

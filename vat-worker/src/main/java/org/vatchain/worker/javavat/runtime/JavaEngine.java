@@ -3,7 +3,6 @@ package org.vatchain.worker.javavat.runtime;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.cdp.LocalFault;
 import org.vatchain.worker.engine.Engine;
 import org.vatchain.worker.engine.Syscalls;
 import org.vatchain.worker.engine.VatData;
@@ -14,20 +13,14 @@ import org.vatchain.worker.javavat.JavaVat;
 
 /** Runs each delivery of a Java vat as one {@link Turn}. Nothing is kept in between. */
 final class JavaEngine implements Engine {
-  private final String name;
-  private final @Nullable JavaVat code;
+  private final JavaVat code;
 
-  JavaEngine(String name, @Nullable JavaVat code) {
-    this.name = name;
+  JavaEngine(JavaVat code) {
     this.code = code;
   }
 
   @Override
   public void start(VatData parameters, Syscalls syscalls) {
-    if (code == null) {
-      // The set of Java vats is part of the chain's software, like its Cosmos modules.
-      throw new VatFault("this chain has no Java vat named \"" + name + "\"");
-    }
     take(syscalls, turn -> turn.start(code, parameters));
   }
 
@@ -60,9 +53,6 @@ final class JavaEngine implements Engine {
   }
 
   private void take(Syscalls syscalls, Consumer<Turn> work) {
-    if (code == null) {
-      throw new LocalFault("this vatd lacks the Java vat \"" + name + "\", which the chain runs");
-    }
     Turn turn = new Turn(syscalls, code.getClass().getClassLoader());
     try {
       work.accept(turn);

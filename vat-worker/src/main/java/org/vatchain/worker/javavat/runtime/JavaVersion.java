@@ -2,12 +2,15 @@ package org.vatchain.worker.javavat.runtime;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import java.util.ServiceLoader;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.worker.engine.Engine;
 import org.vatchain.worker.engine.Heap;
 import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.worker.javavat.JavaVat;
+import org.vatchain.worker.passable.Excerpt;
 import org.vatchain.worker.protocol.BundleSource;
 import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatId;
@@ -25,6 +28,10 @@ public final class JavaVersion implements WorkerVersion {
     return new JavaVersion(ServiceLoader.load(JavaVat.class));
   }
 
+  public ImmutableSet<String> vatNames() {
+    return vats.keySet();
+  }
+
   @Override
   public String name() {
     return Program.JAVA_1;
@@ -32,6 +39,14 @@ public final class JavaVersion implements WorkerVersion {
 
   @Override
   public Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles) {
-    return new JavaEngine(program.name(), vats.get(program.name()));
+    JavaVat code = vats.get(program.name());
+    if (code == null) {
+      // Other nodes may have it, so rejecting the step here would be a fork.
+      throw new LocalFault(
+          "the chain runs the Java vat "
+              + Excerpt.quote(program.name())
+              + ", which this vatd lacks; add its jar to VATD_CLASSPATH");
+    }
+    return new JavaEngine(code);
   }
 }

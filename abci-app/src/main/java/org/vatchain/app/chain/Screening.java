@@ -1,0 +1,65 @@
+package org.vatchain.app.chain;
+
+import com.google.protobuf.Message;
+import java.util.Optional;
+import java.util.Set;
+import org.vatchain.app.gov.Governance;
+import org.vatchain.app.proto.v1.MsgCall;
+import org.vatchain.app.proto.v1.MsgDeploy;
+import org.vatchain.app.proto.v1.MsgUpgrade;
+import org.vatchain.app.sdk.ErrorCode;
+import org.vatchain.app.sdk.Refusal;
+import org.vatchain.app.store.StateView;
+import org.vatchain.app.swingset.Mirror;
+import org.vatchain.app.text.Text;
+import org.vatchain.app.tx.Transaction;
+import org.vatchain.worker.javavat.runtime.JavaVersion;
+
+/**
+ * What this node keeps out of its mempool and its proposals, though a block may hold it. None of
+ * this decides a transaction's result.
+ */
+final class Screening {
+  /** So that the callers of one slow vat cannot use up the backlog that all vats share. */
+  private static final int BACKLOG_SHARES = 4;
+
+  private final Set<String> javaVats = JavaVersion.discover().vatNames();
+
+  /** Refuses code that would stop this node if a block had it run. */
+  Optional<Refusal> missingCode(Transaction.Decoded tx) {
+    return tx.messages().stream()
+        .map(each -> javaVatOf(each.message()))
+        .filter(name -> !name.isEmpty() && !javaVats.contains(name))
+        .findFirst()
+        .map(
+            name ->
+                ErrorCode.NOT_FOUND.because("this node has no Java vat named " + Text.quote(name)));
+  }
+
+  /** Refuses a call to a vat whose queue has its share of the backlog. */
+  Optional<Refusal> busyVat(Transaction.Decoded tx, StateView state) {
+    long share = Math.max(1, Governance.PARAMS.get(state).kernel().backlogMax() / BACKLOG_SHARES);
+    for (Transaction.Signed each : tx.messages()) {
+      if (each.message() instanceof MsgCall call
+          && Mirror.findVat(state, call.getVat())
+              .filter(vat -> vat.inputQueueLength() >= share)
+              .isPresent()) {
+        return Optional.of(
+            ErrorCode.MEMPOOL_FULL.because(
+                "the vat "
+                    + Text.quote(call.getVat())
+                    + " has "
+                    + share
+                    + " or more deliveries waiting"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String javaVatOf(Message message) {
+    if (message instanceof MsgDeploy deploy) {
+      return deploy.getJava();
+    }
+    return message instanceof MsgUpgrade upgrade ? upgrade.getJava() : "";
+  }
+}
