@@ -130,6 +130,11 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
     return store.headAt(store.committedStep());
   }
 
+  /** The hash after a step that is finished, back to the last retired one. */
+  public Hash hashAt(long step) {
+    return store.headAt(step).hash();
+  }
+
   /** Recounts every reference, in the state after the last step. No other step may have begun. */
   public Audit audit() {
     return Audit.of(store);

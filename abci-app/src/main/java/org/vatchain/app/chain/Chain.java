@@ -163,7 +163,7 @@ public final class Chain implements AutoCloseable {
       started.state().applyTo(state);
     }
     requireNext(request.getHeight(), state);
-    requireKernelNotBehind();
+    requireMatchingKernel();
     SortedMap<Bytes, Validators.Validator> validators = Validators.all(state);
     List<Transaction> txs = request.getTxsList().parallelStream().map(Transaction::decode).toList();
     signatures.checkAhead(txs, state);
@@ -331,15 +331,20 @@ public final class Chain implements AutoCloseable {
     }
   }
 
-  private void requireKernelNotBehind() {
-    long lost =
-        tip.height() == 0
-            ? 0
-            : Mirror.KERNEL.get(store.latest()).step() - kernel.committedHead().step();
+  /** Only a disk that lies, or an operator's copy, can part the kernel from its host. */
+  private void requireMatchingKernel() {
+    if (tip.height() == 0) {
+      return;
+    }
+    Mirror.KernelState expected = Mirror.KERNEL.get(store.latest());
+    long lost = expected.step() - kernel.committedHead().step();
     if (lost > 0) {
       throw new LocalFault(
           "%s has lost its last %s blocks; run vatd rollback to height %s, or join afresh"
               .formatted(home.kernel(), lost, tip.height() - lost));
+    } else if (!kernel.hashAt(expected.step()).equals(expected.hash())) {
+      throw new LocalFault(
+          "%s is not the kernel of height %s; join afresh".formatted(home.kernel(), tip.height()));
     }
   }
 

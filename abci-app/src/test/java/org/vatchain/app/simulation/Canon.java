@@ -1,0 +1,51 @@
+package org.vatchain.app.simulation;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.proto.abci.RequestFinalizeBlock;
+import org.vatchain.app.proto.abci.RequestInitChain;
+import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Hash;
+import org.vatchain.kernel.KernelOptions;
+
+/** The blocks that were decided, and what a serial node that nothing disturbed made of them. */
+record Canon(
+    RequestInitChain genesis,
+    List<RequestFinalizeBlock> blocks,
+    List<ResponseFinalizeBlock> results) {
+  static Canon run(Script script, int height, Path directory) {
+    RequestInitChain genesis = script.genesis();
+    List<RequestFinalizeBlock> blocks =
+        LongStream.rangeClosed(1, height).mapToObj(script::block).toList();
+    List<ResponseFinalizeBlock> results = new ArrayList<>();
+    KernelOptions options =
+        KernelOptions.serial().withDisk(new FragileDisk(new Random(0), directory));
+    try (Chain chain = Chain.open(new Home(directory), AppConfig.DEFAULT, options)) {
+      chain.initChain(genesis);
+      for (RequestFinalizeBlock block : blocks) {
+        results.add(chain.finalizeBlock(block));
+        chain.commit();
+      }
+    }
+    return new Canon(genesis, blocks, results);
+  }
+
+  RequestFinalizeBlock block(long height) {
+    return blocks.get(Math.toIntExact(height - 1));
+  }
+
+  ResponseFinalizeBlock result(long height) {
+    return results.get(Math.toIntExact(height - 1));
+  }
+
+  Hash appHash(long height) {
+    return new Hash(Bytes.wrap(result(height).getAppHash().toByteArray()));
+  }
+}

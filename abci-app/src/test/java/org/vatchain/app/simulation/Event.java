@@ -1,0 +1,14 @@
+package org.vatchain.app.simulation;
+
+/** What a simulation has been through, counted so that a test can tell that it did something. */
+enum Event {
+  BLOCK,
+  CRASH,
+  CRASH_WHILE_RECOVERING,
+  POWER_LOSS,
+  ABANDONED_BLOCK,
+  ROLLBACK,
+  STATE_SYNC,
+  BETRAYAL,
+  REFUSAL_AFTER_BETRAYAL
+}

@@ -1,0 +1,143 @@
+package org.vatchain.app.simulation;
+
+import static org.vatchain.app.testing.TestChain.ALICE;
+import static org.vatchain.app.testing.TestChain.AUTHORITY;
+
+import com.google.common.base.Suppliers;
+import com.google.protobuf.Message;
+import com.google.protobuf.util.Timestamps;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.vatchain.app.coins.Coins;
+import org.vatchain.app.genesis.ChainParams;
+import org.vatchain.app.genesis.Genesis;
+import org.vatchain.app.proto.abci.RequestFinalizeBlock;
+import org.vatchain.app.proto.abci.RequestInitChain;
+import org.vatchain.app.proto.v1.MsgDeploy;
+import org.vatchain.app.proto.v1.MsgTerminate;
+import org.vatchain.app.proto.v1.MsgUpdateParams;
+import org.vatchain.app.proto.v1.MsgUpgrade;
+import org.vatchain.app.proto.v1.UpgradeStyle;
+import org.vatchain.app.testing.TestChain;
+import org.vatchain.app.text.Json;
+import org.vatchain.kernel.api.Code;
+import org.vatchain.kernel.api.KernelParams;
+import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.worker.bundle.Bundler;
+
+/** A random genesis, and random blocks to follow it. */
+final class Script {
+  private static final int WANDERERS = 2;
+  private static final int HOARDED_CHARS_MAX = 600_000;
+
+  /** An engine costs a hundred times what a Java vat does. */
+  private static final int SEEDS_PER_JAVASCRIPT_SEED = 50;
+
+  private static final int SEEDS_PER_HOARDING_SEED = 8;
+
+  private static final Supplier<Bundle> JAVASCRIPT_WANDERER =
+      Suppliers.memoize(() -> Bundler.bundle(List.of(Path.of("src/test/js/wanderer.js"))).get(0));
+
+  private final Random random;
+  private final boolean javaScript;
+  private final boolean hoarding;
+
+  Script(Random random) {
+    this.random = random;
+    javaScript = random.nextInt(SEEDS_PER_JAVASCRIPT_SEED) == 0;
+    hoarding = random.nextInt(SEEDS_PER_HOARDING_SEED) == 0;
+  }
+
+  RequestInitChain genesis() {
+    Genesis genesis =
+        Genesis.of(AUTHORITY.address())
+            .withAccount(AUTHORITY.address(), TestChain.WEALTH)
+            .withAccount(ALICE.address(), TestChain.WEALTH)
+            .withParams(params())
+            .withVat(vat("wgate", new Code.Java("gate")));
+    for (int i = 0; i < WANDERERS; i++) {
+      genesis = genesis.withVat(vat("w" + i, new Code.Java("wanderer")));
+    }
+    if (javaScript) {
+      genesis =
+          genesis
+              .withBundle(
+                  "wanderer", Json.parse("a bundle", JAVASCRIPT_WANDERER.get().json().text()))
+              .withVat(vat("wjs0", new Code.JavaScript("wanderer")))
+              .withVat(vat("wjs1", new Code.JavaScript("wanderer")));
+    }
+    return TestChain.initChain(genesis.withBootstrap("w0")).build();
+  }
+
+  /** Each block takes one sequence number of each account, so any may stand at its height. */
+  RequestFinalizeBlock block(long height) {
+    Message[] calls =
+        Stream.generate(this::call).limit(1 + random.nextInt(3)).toArray(Message[]::new);
+    return RequestFinalizeBlock.newBuilder()
+        .setHeight(height)
+        .setTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + height))
+        .addTxs(TestChain.sign(ALICE, height - 1, calls))
+        .addTxs(TestChain.sign(AUTHORITY, height - 1, administration(height)))
+        .build();
+  }
+
+  private Message call() {
+    boolean hoards = hoarding && random.nextBoolean();
+    String args =
+        "[%s, %s]"
+            .formatted(random.nextInt(1_000_000), hoards ? random.nextInt(HOARDED_CHARS_MAX) : 4);
+    return TestChain.call(ALICE, hoards ? "hoard" : "wander", args)
+        .setVat("wgate")
+        .addAllFunds(Coins.parse("1uist").toProto())
+        .build();
+  }
+
+  private Message administration(long height) {
+    String sender = AUTHORITY.address().toString();
+    String wanderer = "w" + random.nextInt(WANDERERS);
+    String code = random.nextInt(4) == 0 ? "stillborn" : "wanderer";
+    MsgUpgrade.Builder upgrade =
+        MsgUpgrade.newBuilder().setSender(sender).setVat(wanderer).setJava(code);
+    MsgTerminate.Builder terminate = MsgTerminate.newBuilder().setSender(sender);
+    return switch (random.nextInt(24)) {
+      case 0 -> terminate.setVat(wanderer).build();
+      case 1, 2 -> terminate.setVat("extra" + height % 2).build();
+      case 3, 4 ->
+          MsgDeploy.newBuilder()
+              .setSender(sender)
+              .setName("extra" + height % 2)
+              .setJava(code)
+              .build();
+      case 5, 6 -> upgrade.build();
+      case 7 -> upgrade.setStyle(UpgradeStyle.UPGRADE_STYLE_REPLAY).build();
+      case 8 ->
+          MsgUpdateParams.newBuilder().setAuthority(sender).setParams(params().toProto()).build();
+      default -> TestChain.send(AUTHORITY, ALICE.address(), 1 + random.nextInt(200) + "uist");
+    };
+  }
+
+  /** Budgets so small that blocks end with work in the windows, and in the middle of an output. */
+  private ChainParams params() {
+    long scale = javaScript || hoarding ? 20 : 1;
+    KernelParams kernel =
+        new KernelParams(
+            scale * random.nextLong(10_000, 150_000),
+            scale * random.nextLong(1, 50_000),
+            1 + random.nextInt(4),
+            1 + random.nextInt(8),
+            KernelParams.DEFAULT.deliveryComputronsMax(),
+            5 + random.nextInt(100),
+            100);
+    ChainParams usual = ChainParams.DEFAULT;
+    return new ChainParams(
+        kernel, usual.actionGas(), usual.actionFee(), false, List.of(), 1 + random.nextInt(10));
+  }
+
+  private static VatSpec vat(String name, Code code) {
+    return new VatSpec(name, code, "{}", name.equals("wgate"), false, true);
+  }
+}

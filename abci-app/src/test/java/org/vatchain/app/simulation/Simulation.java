@@ -1,0 +1,72 @@
+package org.vatchain.app.simulation;
+
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.SplittableRandom;
+import org.vatchain.cdp.disk.Directories;
+
+/**
+ * Runs one random chain on an undisturbed node and on two that suffer random faults. All of it
+ * happens on the calling thread and follows from the seed, so a failure can be replayed.
+ */
+final class Simulation {
+  private static final int REPLICAS = 2;
+
+  /** Past the ten blocks after which steps are retired and heights are pruned. */
+  private static final int HEIGHT_MAX = 18;
+
+  private Simulation() {}
+
+  /** Throws an {@link AssertionError} that names the seed, if any replica goes wrong. */
+  static Multiset<Event> run(long seed, Path scratch) {
+    Path directory = scratch.resolve("seed" + seed);
+    Multiset<Event> events = EnumMultiset.create(Event.class);
+    // Random's first values hardly differ between neighbouring seeds.
+    Random random = new Random(new SplittableRandom(seed).nextLong());
+    try {
+      Script script = new Script(random);
+      Canon canon =
+          Canon.run(script, random.nextInt(4, HEIGHT_MAX + 1), directory.resolve("canon"));
+      for (int i = 0; i < REPLICAS; i++) {
+        try (Replica replica =
+            new Replica(random, canon, directory.resolve("replica" + i), events)) {
+          torment(replica, script, canon.blocks().size(), random);
+        }
+      }
+      return events;
+    } catch (RuntimeException | AssertionError e) {
+      throw new AssertionError("seed " + seed + " failed after " + events, e);
+    } finally {
+      Directories.delete(directory);
+    }
+  }
+
+  private static void torment(Replica replica, Script script, int lastHeight, Random random) {
+    if (random.nextInt(4) == 0) {
+      replica.crashSoon();
+    }
+    replica.advanceTo(1);
+    for (long height = 2; height <= lastHeight; height++) {
+      switch (random.nextInt(24)) {
+        case 0, 1, 2 -> replica.crashSoon();
+        case 3 -> replica.crash();
+        case 4 -> replica.abandon(script.block(height));
+        case 5, 6 -> {
+          if (random.nextBoolean()) {
+            replica.crashSoon();
+          }
+          replica.strayAndRollBack(script.block(height));
+        }
+        case 7 -> replica.joinByStateSync();
+        case 8 -> {
+          height = Math.min(lastHeight, height + random.nextInt(3));
+          replica.loseOneStoresWritesUpTo(height);
+        }
+        default -> {}
+      }
+      replica.advanceTo(height);
+    }
+  }
+}
