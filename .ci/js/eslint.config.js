@@ -17,4 +17,5 @@ export default [
       'prefer-const': 'error',
     },
   },
+  { files: ['**/dashboard/*.js'], languageOptions: { globals: globals.browser } },
 ];

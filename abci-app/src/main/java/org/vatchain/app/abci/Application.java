@@ -2,6 +2,7 @@ package org.vatchain.app.abci;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +13,15 @@ import org.vatchain.app.chain.Version;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.proto.abci.ExecTxResult;
 import org.vatchain.app.proto.abci.Request;
+import org.vatchain.app.proto.abci.RequestApplySnapshotChunk;
 import org.vatchain.app.proto.abci.RequestCheckTx;
 import org.vatchain.app.proto.abci.RequestFinalizeBlock;
 import org.vatchain.app.proto.abci.RequestInfo;
 import org.vatchain.app.proto.abci.RequestInitChain;
+import org.vatchain.app.proto.abci.RequestOfferSnapshot;
 import org.vatchain.app.proto.abci.RequestPrepareProposal;
 import org.vatchain.app.proto.abci.Response;
+import org.vatchain.app.proto.abci.ResponseApplySnapshotChunk;
 import org.vatchain.app.proto.abci.ResponseCheckTx;
 import org.vatchain.app.proto.abci.ResponseCommit;
 import org.vatchain.app.proto.abci.ResponseEcho;
@@ -27,9 +31,11 @@ import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.app.proto.abci.ResponseFlush;
 import org.vatchain.app.proto.abci.ResponseInfo;
 import org.vatchain.app.proto.abci.ResponseInitChain;
+import org.vatchain.app.proto.abci.ResponseOfferSnapshot;
 import org.vatchain.app.proto.abci.ResponsePrepareProposal;
 import org.vatchain.app.proto.abci.ResponseProcessProposal;
 import org.vatchain.app.proto.abci.ResponseVerifyVoteExtension;
+import org.vatchain.app.proto.abci.Snapshot;
 import org.vatchain.app.query.Queries;
 import org.vatchain.app.snapshot.StateSync;
 import org.vatchain.app.text.Text;
@@ -47,6 +53,7 @@ public final class Application {
   private final @Nullable Journal journal;
   private final CompletableFuture<Void> stopped;
   private final StateSync stateSync;
+  private volatile Optional<RestoreProgress> restore = Optional.empty();
 
   /**
    * Makes an application.
@@ -73,6 +80,11 @@ public final class Application {
   @CanIgnoreReturnValue
   public boolean recover() {
     return journal != null && journal.replay(chain);
+  }
+
+  /** The snapshot that this node is restoring, until it commits a block of its own. */
+  public Optional<RestoreProgress> restore() {
+    return restore;
   }
 
   /** Gives the matching response, or an exception that names the cause. */
@@ -136,12 +148,9 @@ public final class Application {
           response
               .setLoadSnapshotChunk(stateSync.provider().load(request.getLoadSnapshotChunk()))
               .build();
-      case OFFER_SNAPSHOT ->
-          response.setOfferSnapshot(stateSync.joiner().offer(request.getOfferSnapshot())).build();
+      case OFFER_SNAPSHOT -> response.setOfferSnapshot(offer(request.getOfferSnapshot())).build();
       case APPLY_SNAPSHOT_CHUNK ->
-          response
-              .setApplySnapshotChunk(stateSync.joiner().apply(request.getApplySnapshotChunk()))
-              .build();
+          response.setApplySnapshotChunk(apply(request.getApplySnapshotChunk())).build();
       case VALUE_NOT_SET -> wrongDialect(describeUnknown(request));
     };
   }
@@ -199,20 +208,38 @@ public final class Application {
   private synchronized ResponseCommit commit() {
     stateSync.joiner().committing();
     chain.commit();
+    restore = Optional.empty();
     stateSync.provider().committed();
     long height = chain.tip().height();
     if (height == config.get(AppConfig.HALT_HEIGHT)) {
       LOG.info("stopping at halt-height {}", height);
       stopped.complete(null);
     }
-    long keep = config.get(AppConfig.KEEP_BLOCKS);
-    long keepFrom =
-        Math.min(
-            height - Math.max(keep - 1, Chain.ROLLBACK_BLOCKS_MAX),
-            stateSync.provider().oldestBlockNeeded());
+    long keepFrom = Chain.keepFrom(height, config.get(AppConfig.KEEP_BLOCKS));
     return ResponseCommit.newBuilder()
-        .setRetainHeight(keep == 0 ? 0 : Math.max(0, keepFrom))
+        .setRetainHeight(Math.min(keepFrom, stateSync.provider().oldestBlockNeeded()))
         .build();
+  }
+
+  private ResponseOfferSnapshot offer(RequestOfferSnapshot request) {
+    ResponseOfferSnapshot response = stateSync.joiner().offer(request);
+    Snapshot offered = request.getSnapshot();
+    restore =
+        response.getResult() == ResponseOfferSnapshot.Result.ACCEPT
+            ? Optional.of(RestoreProgress.begin(offered.getHeight(), offered.getChunks()))
+            : Optional.empty();
+    return response;
+  }
+
+  private ResponseApplySnapshotChunk apply(RequestApplySnapshotChunk request) {
+    ResponseApplySnapshotChunk response = stateSync.joiner().apply(request);
+    restore =
+        switch (response.getResult()) {
+          case ACCEPT -> restore.map(RestoreProgress::advance);
+          case RETRY -> restore;
+          default -> Optional.empty();
+        };
+    return response;
   }
 
   private static ResponseProcessProposal.Status verdict(boolean accept) {

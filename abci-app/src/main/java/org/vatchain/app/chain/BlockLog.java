@@ -1,10 +1,8 @@
 package org.vatchain.app.chain;
 
-import java.time.Duration;
-import java.util.HexFormat;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
+import org.slf4j.event.Level;
 import org.vatchain.app.proto.v1.QueryConsoleResponse;
 import org.vatchain.app.text.Text;
 import org.vatchain.kernel.api.BlockOutput;
@@ -18,11 +16,17 @@ final class BlockLog {
   private static final int LINES_PER_BLOCK_MAX = 200;
   private static final int LINE_CHARS_MAX = 2000;
   private static final int LABEL_CHARS_MAX = 64;
+  private static final int HASH_DIGITS = 8;
 
   private final Consoles consoles = new Consoles();
+  private volatile Level consoleLevel = Level.INFO;
 
   Consoles consoles() {
     return consoles;
+  }
+
+  void quietenConsoles() {
+    consoleLevel = Level.DEBUG;
   }
 
   void console(long height, BlockOutput output) {
@@ -38,12 +42,14 @@ final class BlockLog {
                 .setText(shown(written.text(), LINE_CHARS_MAX));
         consoles.add(line);
         if (++lines <= LINES_PER_BLOCK_MAX) {
-          VAT_LOG.info(
-              "{} ({}) {}: {}",
-              line.getVatName(),
-              line.getVatId(),
-              line.getLevel(),
-              line.getText());
+          VAT_LOG
+              .atLevel(consoleLevel)
+              .log(
+                  "{} ({}) {}: {}",
+                  line.getVatName(),
+                  line.getVatId(),
+                  line.getLevel(),
+                  line.getText());
         }
       } else if (report instanceof Report.VatEnded ended) {
         VAT_LOG.info(
@@ -54,19 +60,31 @@ final class BlockLog {
       }
     }
     if (lines > LINES_PER_BLOCK_MAX) {
-      VAT_LOG.info("{} more console lines are left out", lines - LINES_PER_BLOCK_MAX);
+      VAT_LOG
+          .atLevel(consoleLevel)
+          .log("{} more console lines are left out", lines - LINES_PER_BLOCK_MAX);
     }
   }
 
-  void committed(long height, ResponseFinalizeBlock response, BlockOutput output, Duration took) {
-    LOG.info(
-        "block {}  txs={} deliveries={} waiting={} ms={} hash={}",
-        height,
-        response.getTxResultsCount(),
-        output.deliveries(),
-        output.inboundLength() + output.backlog(),
-        took.toMillis(),
-        HexFormat.of().withUpperCase().formatHex(response.getAppHash().toByteArray(), 0, 4));
+  /** The pairs become fields of their own in a JSON log. */
+  void committed(CommittedBlock block) {
+    long millis = (block.finalizing().micros() + block.committing().micros()) / 1000;
+    String appHash = Text.hex(block.appHash());
+    LOG.atInfo()
+        .addKeyValue("height", block.height())
+        .addKeyValue("txs", block.txs())
+        .addKeyValue("deliveries", block.output().deliveries())
+        .addKeyValue("waiting", block.waiting())
+        .addKeyValue("ms", millis)
+        .addKeyValue("appHash", appHash)
+        .log(
+            "block {}  txs={} deliveries={} waiting={} ms={} hash={}",
+            block.height(),
+            block.txs(),
+            block.output().deliveries(),
+            block.waiting(),
+            millis,
+            appHash.substring(0, HASH_DIGITS));
   }
 
   private static String shown(String text, int charsMax) {

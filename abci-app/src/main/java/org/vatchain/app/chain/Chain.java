@@ -1,9 +1,9 @@
 package org.vatchain.app.chain;
 
-import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
-import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.SortedMap;
@@ -27,12 +27,14 @@ import org.vatchain.app.store.Overlay;
 import org.vatchain.app.store.StateView;
 import org.vatchain.app.store.StoreView;
 import org.vatchain.app.swingset.Mirror;
+import org.vatchain.app.trace.DeliveryLog;
 import org.vatchain.app.tx.Signatures;
 import org.vatchain.app.tx.Transaction;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.Span;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.kernel.Kernel;
@@ -55,7 +57,8 @@ public final class Chain implements AutoCloseable {
   public record Tip(long height, ByteString appHash, long appVersion) {}
 
   /** A genesis that has run, and is not yet on the disk. */
-  private record Started(RequestInitChain request, Overlay state, BlockOutput output) {}
+  private record Started(
+      RequestInitChain request, Overlay state, BlockOutput output, List<BlockTrace.Step> steps) {}
 
   /** A block that has run. */
   private record Finalized(
@@ -64,7 +67,8 @@ public final class Chain implements AutoCloseable {
       MerkleStore.Staged staged,
       Mirror.KernelState kernel,
       BlockOutput output,
-      Duration took) {}
+      List<BlockTrace.Step> steps,
+      Span span) {}
 
   private final Home home;
   private final AppConfig config;
@@ -74,12 +78,17 @@ public final class Chain implements AutoCloseable {
   private final Mempool mempool;
   private final BlockLog log = new BlockLog();
   private final Queue<Long> pinnedSteps = new ConcurrentLinkedQueue<>();
-
   private final List<Consumer<BlockTrace>> tracers = new CopyOnWriteArrayList<>();
+  private final List<Consumer<CommittedBlock>> observers = new CopyOnWriteArrayList<>();
+  private final DeliveryLog deliveryLog;
+
   private volatile MerkleStore store;
   private volatile Tip tip;
   private Kernel kernel;
   private @Nullable Started started;
+
+  /** The steps of the block that is running, once the kernel has traced them. */
+  private volatile List<BlockTrace.Step> traced = List.of();
 
   /** Kept after its commit, since a CometBFT that restarts during one may not know of it. */
   private @Nullable Finalized last;
@@ -90,6 +99,10 @@ public final class Chain implements AutoCloseable {
     this.options = options;
     this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), signatures);
     this.lock = opened.add(DirectoryLock.acquire(home.data()));
+    this.deliveryLog = opened.add(new DeliveryLog(home.deliveryLog()));
+    if (config.get(AppConfig.DELIVERY_LOG)) {
+      tracers.add(deliveryLog::add);
+    }
     new Staging(home.data()).recover();
     this.store = opened.add(MerkleStore.open(options.disk(), home.host()));
     this.kernel = opened.add(openKernel());
@@ -110,6 +123,14 @@ public final class Chain implements AutoCloseable {
     }
   }
 
+  /**
+   * The oldest height to keep, so as to have the latest {@code count} and all that a rollback can
+   * reach. A count of 0 keeps every height.
+   */
+  public static long keepFrom(long latest, long count) {
+    return count == 0 ? 0 : Math.max(0, latest - Math.max(count - 1, ROLLBACK_BLOCKS_MAX));
+  }
+
   public Tip tip() {
     return tip;
   }
@@ -120,6 +141,16 @@ public final class Chain implements AutoCloseable {
 
   public Consoles consoles() {
     return log.consoles();
+  }
+
+  /** Leaves what vats write out of the log, unless debugging. {@link #consoles} still has it. */
+  public void quietenConsoles() {
+    log.quietenConsoles();
+  }
+
+  /** Adds a listener, which hears of each block at the end of Commit, and so must be quick. */
+  public void addObserver(Consumer<CommittedBlock> observer) {
+    observers.add(observer);
   }
 
   /** Adds a listener, which hears of each block's deliveries before that block is committed. */
@@ -140,7 +171,8 @@ public final class Chain implements AutoCloseable {
         new BlockTime(
             Math.max(1, request.getInitialHeight()) - 1, Timestamps.toMillis(request.getTime()));
     try {
-      started = new Started(request, state, new BlockRun(state, kernel, time).genesis(request));
+      BlockOutput output = new BlockRun(state, kernel, time).genesis(request);
+      started = new Started(request, state, output, takeTrace());
     } catch (BadInput e) {
       throw new BadInput("the genesis is not valid: " + e.getMessage(), e);
     }
@@ -157,7 +189,7 @@ public final class Chain implements AutoCloseable {
       return last.response();
     }
     abandonUncommittedBlock();
-    Stopwatch stopwatch = Stopwatch.createStarted();
+    long startMicros = Span.nowMicros();
     Overlay state = new Overlay(store.latest());
     if (started != null) {
       started.state().applyTo(state);
@@ -190,7 +222,8 @@ public final class Chain implements AutoCloseable {
             staged,
             Mirror.KERNEL.get(state),
             output,
-            stopwatch.elapsed());
+            takeTrace(),
+            Span.since(startMicros));
     return last.response();
   }
 
@@ -204,6 +237,9 @@ public final class Chain implements AutoCloseable {
     if (height == tip.height()) {
       return;
     }
+    long startMicros = Span.nowMicros();
+    // Once the kernel has committed the block, it will never trace it again.
+    deliveryLog.awaitWritten();
     long retirable =
         pinnedSteps.stream().reduce(block.kernel().step() - ROLLBACK_BLOCKS_MAX - 1, Math::min);
     if (retirable > 0) {
@@ -212,17 +248,17 @@ public final class Chain implements AutoCloseable {
     // The vats, then the kernel, which sets to work on the next block. After a crash from here on,
     // CometBFT sends the block again, and the kernel answers with the output that it saved.
     kernel.commit(block.kernel().step(), block.kernel().hash());
+    List<BlockTrace.Step> steps = block.steps();
     if (started != null) {
       log.console(height, started.output());
+      steps = ImmutableList.copyOf(Iterables.concat(started.steps(), steps));
     }
     log.console(height, block.output());
-    long keep = config.get(AppConfig.KEEP_HEIGHTS);
     // From here on Info reports the block, and CometBFT never sends it again.
-    store.commit(
-        block.staged(), height, keep == 0 ? 0 : height - Math.max(keep - 1, ROLLBACK_BLOCKS_MAX));
+    store.commit(block.staged(), height, keepFrom(height, config.get(AppConfig.KEEP_HEIGHTS)));
     started = null;
     tip = resume();
-    log.committed(height, block.response(), block.output(), block.took());
+    announce(block, steps, Span.since(startMicros));
   }
 
   /** Opens a view of a committed height; 0 is the latest. Any thread may call this. */
@@ -278,6 +314,7 @@ public final class Chain implements AutoCloseable {
   public synchronized void close() {
     try (Cleanup all = new Cleanup()) {
       all.add(lock);
+      all.add(deliveryLog);
       all.add(store);
       all.add(kernel);
     }
@@ -285,6 +322,33 @@ public final class Chain implements AutoCloseable {
 
   Signatures signatures() {
     return signatures;
+  }
+
+  private void trace(BlockTrace trace) {
+    traced = trace.steps();
+    tracers.forEach(tracer -> tracer.accept(trace));
+  }
+
+  private List<BlockTrace.Step> takeTrace() {
+    List<BlockTrace.Step> steps = traced;
+    traced = List.of();
+    return steps;
+  }
+
+  private void announce(Finalized block, List<BlockTrace.Step> steps, Span committing) {
+    RequestFinalizeBlock request = block.request();
+    CommittedBlock committed =
+        new CommittedBlock(
+            request.getHeight(),
+            Timestamps.toMillis(request.getTime()),
+            block.staged().appHash(),
+            request.getTxsCount(),
+            block.output(),
+            steps,
+            block.span(),
+            committing);
+    log.committed(committed);
+    observers.forEach(observer -> observer.accept(committed));
   }
 
   private Tip resume() {
@@ -349,9 +413,7 @@ public final class Chain implements AutoCloseable {
   }
 
   private Kernel openKernel() {
-    return Kernel.open(
-        home.kernel(),
-        options.withTracer(trace -> tracers.forEach(tracer -> tracer.accept(trace))));
+    return Kernel.open(home.kernel(), options.withTracer(this::trace));
   }
 
   private static long retainedHeight(long height, Heights retained) {

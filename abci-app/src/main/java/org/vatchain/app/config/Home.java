@@ -34,6 +34,10 @@ public record Home(Path root) {
     return data().resolve("kernel");
   }
 
+  public Path deliveryLog() {
+    return data().resolve("deliveries.jsonl");
+  }
+
   public Path snapshots() {
     return data().resolve("snapshots");
   }

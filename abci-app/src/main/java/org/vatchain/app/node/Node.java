@@ -9,9 +9,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.abci.Application;
@@ -24,7 +26,9 @@ import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.config.Setting;
 import org.vatchain.app.config.Transport;
+import org.vatchain.app.monitor.Monitor;
 import org.vatchain.app.net.Listener;
+import org.vatchain.app.net.Pages;
 import org.vatchain.app.query.GrpcApi;
 import org.vatchain.app.query.Queries;
 import org.vatchain.app.query.RestApi;
@@ -129,6 +133,7 @@ public final class Node implements AutoCloseable {
 
   private void serveCometBft(Home home, Disk disk) {
     Chain chain = openChain(home, disk);
+    chain.quietenConsoles();
     Queries queries = new Queries(chain, config, new CometRpc(config.get(AppConfig.COMETBFT_RPC)));
     boolean grpc = config.get(AppConfig.ABCI_TRANSPORT) == Transport.GRPC;
     StateSync stateSync = parts.add(StateSync.open(home, chain, config));
@@ -136,7 +141,7 @@ public final class Node implements AutoCloseable {
         new Application(
             chain, config, queries, stateSync, grpc ? new Journal(home) : null, stopped);
     application.recover();
-    serveClients(queries);
+    serveClients(queries, () -> new Monitor(home, chain, application::restore, Duration.ZERO));
     listen(
         AppConfig.ABCI_ADDRESS,
         address ->
@@ -147,13 +152,16 @@ public final class Node implements AutoCloseable {
         address(AppConfig.ABCI_ADDRESS),
         config.get(AppConfig.ABCI_TRANSPORT),
         address(AppConfig.GRPC_ADDRESS));
+    if (config.get(AppConfig.API_ENABLE)) {
+      LOG.info("the dashboard is at http://{}/", address(AppConfig.API_ADDRESS));
+    }
   }
 
   private void serveDev(Home home, Duration blockTime) {
     Chain chain = openChain(home, Disk.DURABLE);
     DevChain dev = parts.add(new DevChain(chain, home.genesisJson(), blockTime));
     Queries queries = new Queries(chain, config, dev);
-    serveClients(queries);
+    serveClients(queries, () -> new Monitor(home, chain, Optional::empty, blockTime));
     // The dev chain has no peers to take snapshots for.
     StateSync stateSync =
         parts.add(StateSync.open(home, chain, config.with(AppConfig.SNAPSHOT_INTERVAL, 0L)));
@@ -175,12 +183,13 @@ public final class Node implements AutoCloseable {
     return chain;
   }
 
-  private void serveClients(Queries queries) {
+  private void serveClients(Queries queries, Supplier<Monitor> monitor) {
     listen(AppConfig.GRPC_ADDRESS, address -> GrpcApi.listen(queries, address));
     if (config.get(AppConfig.API_ENABLE)) {
+      Pages pages = parts.add(monitor.get()).pages();
       listen(
           AppConfig.API_ADDRESS,
-          address -> new RestApi(queries, address, config.get(AppConfig.API_CORS)));
+          address -> new RestApi(queries, pages, address, config.get(AppConfig.API_CORS)));
     }
   }
 

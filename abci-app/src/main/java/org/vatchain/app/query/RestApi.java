@@ -17,23 +17,33 @@ import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.net.Listener;
+import org.vatchain.app.net.Pages;
 import org.vatchain.app.text.Json;
 import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 
-/** The queries over HTTP, at the SDK's paths and in its JSON. */
+/** The queries over HTTP, at the SDK's paths and in its JSON, and the monitor's pages. */
 public final class RestApi implements Listener {
   private static final Logger LOG = LoggerFactory.getLogger(RestApi.class);
 
+  /** A page loads only what this listener serves, and no text can become markup or code. */
+  private static final String PAGE_POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+          + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+          + " require-trusted-types-for 'script'; trusted-types 'none'";
+
   private final Queries queries;
+  private final Pages pages;
   private final boolean cors;
   private final HttpServer server;
   private final ExecutorService threads =
@@ -46,8 +56,10 @@ public final class RestApi implements Listener {
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
   }
 
-  public RestApi(Queries queries, InetSocketAddress address, boolean cors) throws IOException {
+  public RestApi(Queries queries, Pages pages, InetSocketAddress address, boolean cors)
+      throws IOException {
     this.queries = queries;
+    this.pages = pages;
     this.cors = cors;
     this.server = HttpServer.create(address, 0);
     server.createContext("/", this::serve);
@@ -77,8 +89,15 @@ public final class RestApi implements Listener {
         headers.set("Access-Control-Expose-Headers", Queries.HEIGHT_HEADER);
       }
       try {
-        send(
-            exchange, 200, exchange.getRequestMethod().equals("OPTIONS") ? "{}" : answer(exchange));
+        String path = Strings.nullToEmpty(exchange.getRequestURI().getPath());
+        Optional<Pages.Renderer> page = pages.at(path);
+        if (exchange.getRequestMethod().equals("OPTIONS")) {
+          send(exchange, 200, "{}");
+        } else if (page.isPresent()) {
+          show(exchange, page.get());
+        } else {
+          send(exchange, 200, answer(exchange, path));
+        }
       } catch (BadInput e) {
         fail(exchange, Status.INVALID_ARGUMENT.withDescription(e.getMessage()));
       } catch (StatusRuntimeException e) {
@@ -89,8 +108,23 @@ public final class RestApi implements Listener {
     }
   }
 
-  private String answer(HttpExchange exchange) throws IOException {
-    String path = Strings.nullToEmpty(exchange.getRequestURI().getPath());
+  private static void show(HttpExchange exchange, Pages.Renderer renderer) throws IOException {
+    Headers headers = exchange.getResponseHeaders();
+    if (!exchange.getRequestMethod().matches("GET|HEAD")) {
+      headers.set("Allow", "GET, HEAD");
+      send(exchange, 405, "{\"message\":\"this path is read-only\"}");
+      return;
+    }
+    Map<String, String> parameters = new HashMap<>();
+    queryPairs(exchange).forEach(pair -> parameters.put(pair.getKey(), pair.getValue()));
+    Pages.Page page = renderer.render(parameters);
+    headers.set("Content-Type", page.type().toString());
+    headers.set("Content-Security-Policy", PAGE_POLICY);
+    headers.set("Cache-Control", "no-store");
+    send(exchange, page.httpStatus(), page.body());
+  }
+
+  private String answer(HttpExchange exchange, String path) throws IOException {
     for (RestRoute route : RestRoute.ALL) {
       Matcher matched = route.path().matcher(path);
       if (route.verb().equals(exchange.getRequestMethod()) && matched.matches()) {
@@ -129,13 +163,9 @@ public final class RestApi implements Listener {
     ObjectNode fields = Json.object();
     ObjectNode pagination = fields.putObject("pagination");
     ArrayNode events = fields.putArray("events");
-    for (String pair :
-        Splitter.on('&')
-            .omitEmptyStrings()
-            .split(Strings.nullToEmpty(exchange.getRequestURI().getRawQuery()))) {
-      List<String> parts = Splitter.on('=').limit(2).splitToList(pair);
-      String name = URLDecoder.decode(parts.get(0), UTF_8);
-      String value = URLDecoder.decode(Iterables.get(parts, 1, ""), UTF_8);
+    for (Map.Entry<String, String> pair : queryPairs(exchange)) {
+      String name = pair.getKey();
+      String value = pair.getValue();
       if (name.startsWith("pagination.")) {
         // A key is base64, whose plus signs clients often leave unescaped.
         pagination.put(name.substring("pagination.".length()), value.replace(' ', '+'));
@@ -149,6 +179,19 @@ public final class RestApi implements Listener {
       fields.put(route.fields().get(i), matched.group(i + 1));
     }
     return fields;
+  }
+
+  private static List<Map.Entry<String, String>> queryPairs(HttpExchange exchange) {
+    return Splitter.on('&')
+        .omitEmptyStrings()
+        .splitToStream(Strings.nullToEmpty(exchange.getRequestURI().getRawQuery()))
+        .map(Splitter.on('=').limit(2)::splitToList)
+        .map(
+            parts ->
+                Map.entry(
+                    URLDecoder.decode(parts.get(0), UTF_8),
+                    URLDecoder.decode(Iterables.get(parts, 1, ""), UTF_8)))
+        .toList();
   }
 
   private static void fail(HttpExchange exchange, Status status) throws IOException {
@@ -167,8 +210,15 @@ public final class RestApi implements Listener {
   }
 
   private static void send(HttpExchange exchange, int httpStatus, String json) throws IOException {
-    byte[] body = json.getBytes(UTF_8);
-    exchange.sendResponseHeaders(httpStatus, body.length);
-    exchange.getResponseBody().write(body);
+    send(exchange, httpStatus, json.getBytes(UTF_8));
+  }
+
+  private static void send(HttpExchange exchange, int httpStatus, byte[] body) throws IOException {
+    if (exchange.getRequestMethod().equals("HEAD")) {
+      exchange.sendResponseHeaders(httpStatus, -1);
+    } else {
+      exchange.sendResponseHeaders(httpStatus, body.length);
+      exchange.getResponseBody().write(body);
+    }
   }
 }

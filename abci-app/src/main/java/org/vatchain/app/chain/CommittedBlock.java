@@ -1,0 +1,29 @@
+package org.vatchain.app.chain;
+
+import java.util.List;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.Span;
+import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.BlockTrace;
+
+/**
+ * What a block did, and when, for logs and displays.
+ *
+ * @param timeMillis the consensus time
+ * @param steps those that it collected. The first block's begin with those of the genesis
+ */
+public record CommittedBlock(
+    long height,
+    long timeMillis,
+    Hash appHash,
+    int txs,
+    BlockOutput output,
+    List<BlockTrace.Step> steps,
+    Span finalizing,
+    Span committing) {
+
+  /** The actions and inputs that it left queued. */
+  public long waiting() {
+    return output.inboundLength() + output.backlog();
+  }
+}
