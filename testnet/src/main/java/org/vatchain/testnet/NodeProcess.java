@@ -1,5 +1,7 @@
 package org.vatchain.testnet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Longs;
 import java.io.File;
@@ -39,7 +41,7 @@ public final class NodeProcess {
     }
     return Optional.ofNullable(Longs.tryParse(TextFiles.read(pidFile()).strip()))
         .flatMap(ProcessHandle::of)
-        .filter(process -> process.info().commandLine().orElse("").endsWith(" --home " + home));
+        .filter(process -> commandLine(process).endsWith("\0--home\0" + home + "\0"));
   }
 
   /** Starts the node in a session of its own, where the terminal's signals do not reach it. */
@@ -95,6 +97,16 @@ public final class NodeProcess {
     process.destroyForcibly();
     if (!Poll.within(STOP_PATIENCE, () -> family.stream().allMatch(NodeProcess::hasEnded))) {
       throw new LocalFault("process " + process.pid() + " or a child of it outlived SIGKILL");
+    }
+  }
+
+  /** The JDK gives only its first 4 KiB, which a long class path fills. */
+  private static String commandLine(ProcessHandle process) {
+    try {
+      return new String(
+          Files.readAllBytes(Path.of("/proc", Long.toString(process.pid()), "cmdline")), UTF_8);
+    } catch (IOException ended) {
+      return "";
     }
   }
 

@@ -2,13 +2,9 @@ package org.vatchain.app.abci;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
-import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.CodedOutputStream;
-import com.google.protobuf.InvalidProtocolBufferException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -26,6 +22,7 @@ import org.slf4j.LoggerFactory;
 import org.vatchain.app.net.Listener;
 import org.vatchain.app.proto.abci.Request;
 import org.vatchain.app.proto.abci.Response;
+import org.vatchain.cdp.BadInput;
 
 /** ABCI over TCP: requests behind a varint length, answered in order, a thread to a connection. */
 public final class SocketServer implements Listener {
@@ -101,36 +98,13 @@ public final class SocketServer implements Listener {
   }
 
   private Response answerNext(int firstByte, InputStream in) throws IOException {
-    int length = CodedInputStream.readRawVarint32(firstByte, in);
-    if (length < 2 || length > REQUEST_BYTES_MAX) {
-      return Application.wrongDialect(
-          "it sent a frame of " + Integer.toUnsignedString(length) + " bytes");
-    }
-    // A request is one field, which states its own length. Comparing the two names a peer that
-    // frames otherwise at once, where reading on would wait for bytes that never come.
-    in.mark(20);
-    int tag = CodedInputStream.readRawVarint32(in.read(), in);
-    int inner = CodedInputStream.readRawVarint32(in.read(), in);
-    in.reset();
-    long stated =
-        (long) CodedOutputStream.computeUInt32SizeNoTag(tag)
-            + CodedOutputStream.computeUInt32SizeNoTag(inner)
-            + inner;
-    if (length != stated) {
-      return Application.wrongDialect(
-          length == 2 * stated
-              ? "its lengths are zig-zag encoded, as in CometBFT 0.34"
-              : "it sent something other than ABCI");
-    }
-    byte[] frame = in.readNBytes(length);
-    if (frame.length < length) {
-      throw new EOFException("in the middle of a request");
-    }
+    Request request;
     try {
-      return application.answer(Request.parseFrom(frame));
-    } catch (InvalidProtocolBufferException e) {
-      return Application.wrongDialect("it sent a request that cannot be decoded");
+      request = Frames.read(firstByte, in);
+    } catch (BadInput e) {
+      return Application.wrongDialect(String.valueOf(e.getMessage()));
     }
+    return application.answer(request);
   }
 
   private static void quietly(Closeable action) {

@@ -20,6 +20,8 @@ import org.vatchain.cdp.disk.Disk;
 
 /** The host's durable state. One thread stages and commits; any may open a view. */
 public final class MerkleStore implements AutoCloseable {
+  static final String FILE = "state.sqlite";
+
   /** Lowering the retention then drops old heights over many blocks, and delays none. */
   private static final int PRUNED_PER_COMMIT_MAX = 10;
 
@@ -59,7 +61,7 @@ public final class MerkleStore implements AutoCloseable {
   }
 
   static Path fileIn(Path directory) {
-    return Directories.create(directory).resolve("state.sqlite");
+    return Directories.create(directory).resolve(FILE);
   }
 
   public Heights heights() {

@@ -9,6 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.disk.Database;
+import org.vatchain.cdp.store.StoreCheck;
 
 /**
  * Keys and values at every retained height, in SQLite. The stores' entries, their trees' pages and
@@ -104,6 +105,15 @@ final class Rows implements StateView, AutoCloseable {
           database.update("DELETE FROM past WHERE until > ?", height);
           database.update("UPDATE heights SET latest = ?", height);
         });
+  }
+
+  /** What SQLite finds wrong with its file. */
+  List<String> integrityFaults() {
+    return StoreCheck.integrityFaults(database);
+  }
+
+  long liveCount() {
+    return requireNonNull(database.first("SELECT count(*) FROM live", row -> row.getLong(1)));
   }
 
   /** Until {@link #thaw}, reads see the file as it is now. */

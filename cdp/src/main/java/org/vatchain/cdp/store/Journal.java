@@ -60,6 +60,11 @@ final class Journal {
         (int) (skipped - segment.entriesBefore()), segment.entries.size());
   }
 
+  boolean holds(int track, long entry) {
+    Segment segment = segmentHolding(track, entry);
+    return segment != null && segment.entriesBefore() < entry;
+  }
+
   /** Stores entries of any tracks. A step that restarts a track leaves a gap in its numbers. */
   void append(List<Entry> entries) {
     List<Entry> byTrack = entries.stream().sorted(Comparator.comparingInt(Entry::track)).toList();

@@ -94,7 +94,7 @@ public record CometHome(Home home) {
   }
 
   /** Some editors add one, and CometBFT takes it for a syntax error. */
-  private static void removeByteOrderMark(Path file) {
+  static void removeByteOrderMark(Path file) {
     String text = TextFiles.read(file);
     if (file.toFile().length() != Utf8.encodedLength(text)) {
       HomeFiles.write(file, text);

@@ -18,6 +18,9 @@ final class CometLog {
   /** After either, CometBFT lives on and does nothing. */
   private static final List<String> HALTS = List.of("CONSENSUS FAILURE", "State sync failed");
 
+  private static final List<String> DISAGREEMENTS =
+      List.of("wrong Block.Header.AppHash", "wrong Block.Header.LastResultsHash");
+
   private String cause = "it gave no reason";
   private boolean consensusHalted;
   private boolean panicked;
@@ -51,7 +54,9 @@ final class CometLog {
   }
 
   String cause() {
-    return cause;
+    return DISAGREEMENTS.stream().anyMatch(cause::contains)
+        ? cause + "; this node disagrees with the chain, and \"vatd diff\" shows where"
+        : cause;
   }
 
   private void relayEntry(JsonNode entry) {
