@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>vat-worker</artifactId>
-  <description>A vat as a CDP: c-list, vatstore, transcript and engines.</description>
+  <description>A vat as a CDP: c-list, vatstore, transcript and engines, here or on a worker host.</description>
 
   <dependencies>
     <dependency>
@@ -18,6 +18,14 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
     </dependency>
     <dependency>
       <groupId>org.vatchain</groupId>

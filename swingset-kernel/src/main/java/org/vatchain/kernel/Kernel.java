@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
@@ -24,8 +25,11 @@ import org.vatchain.kernel.api.Report.VatChanged;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.worker.LocalWorkers;
 import org.vatchain.worker.WorkerOptions;
+import org.vatchain.worker.placement.PlacedWorkers;
+import org.vatchain.worker.placement.Placement;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.Workers;
+import org.vatchain.worker.remote.HostFiles;
 
 /**
  * The kernel, as a CDP with one step for each block. It commits, retires and reverts its vats along
@@ -43,19 +47,18 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
   private final LocalCdp<Block, BlockOutput> cdp;
   private final NavigableMap<Long, StepVats> unretired = new TreeMap<>();
 
+  /** The last step that had run when a background phase was last started. */
+  private long backgroundAfter;
+
   private Kernel(KernelFiles files, KernelOptions options) {
     this.options = options;
     store = HashedStore.open(options.disk(), files.kernel(), options.background());
-    workers =
-        new LocalWorkers(
-            files.vats(),
-            new WorkerOptions(
-                options.disk(),
-                options.ahead(),
-                options.background(),
-                options.vatsOnlineMax(),
-                options.versions()),
-            this::fetchBundle);
+    try {
+      workers = openWorkers(files);
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
     vats = new VatRuntimes(workers, options);
     machine = new KernelMachine(store, vats, options);
     cdp = new LocalCdp<>(store, machine, LocalCdp.ON_DEMAND);
@@ -63,9 +66,13 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
 
   /** Opens or creates the kernel in {@code directory}, with its vats. */
   public static Kernel open(Path directory, KernelOptions options) {
+    if (new HostFiles(directory).exist()) {
+      throw new BadInput(directory + " is a worker's; give the node a home of its own");
+    }
     Kernel kernel = new Kernel(new KernelFiles(directory), options);
     try {
       kernel.takeStock();
+      kernel.workers.leaving().forEach(kernel.vats::move);
       kernel.warmRecentVats();
       return kernel;
     } catch (RuntimeException e) {
@@ -96,6 +103,11 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
     // After a crash here the block is replayed, and gets its saved output.
     cdp.commit(step, hash);
     forgetRetiredSteps();
+    if (step == store.head().step() && step != backgroundAfter) {
+      // No vat is in use, and all that was collected is committed. One a block keeps pauses short.
+      workers.leaving().stream().findFirst().ifPresent(vats::move);
+    }
+    backgroundAfter = store.head().step();
     machine.startBackground(options.background());
   }
 
@@ -121,6 +133,8 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
   @Override
   public void close() {
     try (cdp) {
+      // First, since another thread may hold the vats while it waits for a host.
+      workers.close();
       vats.halt();
     }
   }
@@ -138,6 +152,20 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
   /** Recounts every reference, in the state after the last step. No other step may have begun. */
   public Audit audit() {
     return Audit.of(store);
+  }
+
+  private Workers openWorkers(KernelFiles files) {
+    WorkerOptions here =
+        new WorkerOptions(
+            options.disk(),
+            options.ahead(),
+            options.background(),
+            options.vatsOnlineMax(),
+            options.versions());
+    LocalWorkers local = new LocalWorkers(files.vats(), here, this::fetchBundle);
+    return options.remote().hosts().isEmpty() && !Placement.existsIn(files.directory())
+        ? local
+        : PlacedWorkers.open(files.directory(), local, here, options.remote(), this::fetchBundle);
   }
 
   private void commitVats(long step) {
@@ -197,7 +225,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
         .forEach(
             vat -> {
               vats.open(vat.id, vat.collectedStep.get(), vat.hash.get());
-              workers.warm(vat.id);
+              vats.warm(vat.id);
             });
   }
 

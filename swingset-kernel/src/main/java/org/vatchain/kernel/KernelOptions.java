@@ -15,13 +15,15 @@ import org.vatchain.cdp.runtime.LocalCdp;
 import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.worker.WorkerOptions;
 import org.vatchain.worker.engine.WorkerVersion;
+import org.vatchain.worker.placement.RemoteOptions;
 
 /**
  * How a kernel runs on this machine. Nothing here changes one byte of any hash.
  *
  * @param ahead runs deliveries before they are collected
  * @param background runs the background phase, commits vats and builds bases
- * @param vatsOnlineMax how many vats keep an engine and open files while idle
+ * @param vatsOnlineMax how many vats keep an engine and open files while idle, on each machine
+ * @param remote the worker hosts that vats run on, if any
  * @param tracer hears of each block as it ends, on the kernel's thread, so it must be quick
  */
 public record KernelOptions(
@@ -30,6 +32,7 @@ public record KernelOptions(
     Executor background,
     int vatsOnlineMax,
     List<WorkerVersion> versions,
+    RemoteOptions remote,
     Consumer<BlockTrace> tracer) {
   private static final int DEFAULT_VATS_ONLINE_MAX = 50;
   private static final long IDLE_THREAD_SECONDS = 10;
@@ -48,6 +51,7 @@ public record KernelOptions(
         LocalCdp.ON_DEMAND,
         DEFAULT_VATS_ONLINE_MAX,
         WorkerOptions.releasedVersions(),
+        RemoteOptions.UNCHANGED,
         trace -> {});
   }
 
@@ -75,24 +79,29 @@ public record KernelOptions(
 
   /** An executor may run a task late or never, but not inside {@code execute}. */
   public KernelOptions withExecutors(Executor newAhead, Executor newBackground) {
-    return new KernelOptions(disk, newAhead, newBackground, vatsOnlineMax, versions, tracer);
+    return new KernelOptions(
+        disk, newAhead, newBackground, vatsOnlineMax, versions, remote, tracer);
   }
 
   public KernelOptions withVatsOnlineMax(int count) {
-    return new KernelOptions(disk, ahead, background, count, versions, tracer);
+    return new KernelOptions(disk, ahead, background, count, versions, remote, tracer);
   }
 
   public KernelOptions withDisk(Disk newDisk) {
-    return new KernelOptions(newDisk, ahead, background, vatsOnlineMax, versions, tracer);
+    return new KernelOptions(newDisk, ahead, background, vatsOnlineMax, versions, remote, tracer);
   }
 
   public KernelOptions withTracer(Consumer<BlockTrace> newTracer) {
-    return new KernelOptions(disk, ahead, background, vatsOnlineMax, versions, newTracer);
+    return new KernelOptions(disk, ahead, background, vatsOnlineMax, versions, remote, newTracer);
+  }
+
+  public KernelOptions withRemote(RemoteOptions newRemote) {
+    return new KernelOptions(disk, ahead, background, vatsOnlineMax, versions, newRemote, tracer);
   }
 
   /** Replaces the engines. Unlike the other options, these must be the same on every replica. */
   public KernelOptions withVersions(List<WorkerVersion> newVersions) {
-    return new KernelOptions(disk, ahead, background, vatsOnlineMax, newVersions, tracer);
+    return new KernelOptions(disk, ahead, background, vatsOnlineMax, newVersions, remote, tracer);
   }
 
   private static ThreadFactory daemons(String nameFormat) {

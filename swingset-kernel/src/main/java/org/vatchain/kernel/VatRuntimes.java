@@ -15,6 +15,7 @@ import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.Task;
 import org.vatchain.kernel.api.Report.VatChanged;
 import org.vatchain.kernel.rules.VatPort;
+import org.vatchain.worker.protocol.StoredVat;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.VatInput;
 import org.vatchain.worker.protocol.VatOutput;
@@ -25,12 +26,12 @@ import org.vatchain.worker.protocol.Workers;
  */
 final class VatRuntimes implements VatPort {
   private static final class OpenVat {
-    final Cdp<VatInput, VatOutput> cdp;
+    final StoredVat cdp;
     long submitted;
     long collected;
     long committed;
 
-    OpenVat(Cdp<VatInput, VatOutput> cdp, long step) {
+    OpenVat(StoredVat cdp, long step) {
       this.cdp = cdp;
       submitted = step;
       collected = step;
@@ -110,6 +111,19 @@ final class VatRuntimes implements VatPort {
     workers.delete(vat);
   }
 
+  /** Hints that an open vat will soon be busy. */
+  void warm(VatId vat) {
+    runtime(vat).cdp.warm();
+  }
+
+  /** Moves a vat whose collected steps are committed. Its window is submitted again, there. */
+  void move(VatId vat) {
+    if (isOpen(vat)) {
+      close(vat);
+    }
+    workers.move(vat);
+  }
+
   /** Commits the vats in parallel, and then closes the idle ones beyond the limit. */
   void commit(Collection<VatChanged> vats) {
     List<VatChanged> due =
@@ -160,7 +174,7 @@ final class VatRuntimes implements VatPort {
   private synchronized List<VatId> idleBeyondLimit() {
     return open.entrySet().stream()
         .filter(entry -> entry.getValue().submitted == entry.getValue().committed)
-        .limit(Math.max(0, open.size() - options.vatsOnlineMax()))
+        .limit(Math.max(0, open.size() - (long) options.vatsOnlineMax() * workers.machines()))
         .map(Map.Entry::getKey)
         .toList();
   }

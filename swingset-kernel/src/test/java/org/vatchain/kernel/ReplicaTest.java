@@ -120,7 +120,7 @@ class ReplicaTest {
     return replica;
   }
 
-  private static List<Action> traffic(Random random, int block) {
+  static List<Action> traffic(Random random, int block) {
     List<Action> actions = new ArrayList<>();
     for (int count = random.nextInt(4); count > 0; count--) {
       String id = block + "." + count;

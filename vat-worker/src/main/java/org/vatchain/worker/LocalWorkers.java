@@ -1,31 +1,34 @@
 package org.vatchain.worker;
 
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.vatchain.cdp.Cdp;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
-import org.vatchain.cdp.runtime.LocalCdp;
+import org.vatchain.cdp.store.Archive;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.worker.protocol.BundleSource;
 import org.vatchain.worker.protocol.VatId;
-import org.vatchain.worker.protocol.VatInput;
-import org.vatchain.worker.protocol.VatOutput;
 import org.vatchain.worker.protocol.Workers;
 import org.vatchain.worker.vat.VatContext;
 import org.vatchain.worker.vat.VatMachine;
 
 /** Vats in this process, each in a directory that is named by its id. Thread-safe. */
-public final class LocalWorkers implements Workers {
-  private record OpenVat(LocalCdp<VatInput, VatOutput> cdp, VatMachine machine) {}
-
+public final class LocalWorkers implements Workers, Site {
   private final Path directory;
   private final WorkerOptions options;
   private final VatContext context;
-  private final Map<VatId, OpenVat> open = new ConcurrentHashMap<>();
+  private final Map<VatId, LocalVat> open = new ConcurrentHashMap<>();
 
   /** Vats whose engines are loaded, the longest unused first. Guarded by itself. */
   private final Set<VatId> online = new LinkedHashSet<>();
@@ -42,7 +45,7 @@ public final class LocalWorkers implements Workers {
   }
 
   @Override
-  public Cdp<VatInput, VatOutput> open(VatId vat) {
+  public LocalVat open(VatId vat) {
     HashedStore store =
         HashedStore.open(options.disk(), directoryOf(directory, vat), options.background());
     VatMachine machine =
@@ -62,21 +65,44 @@ public final class LocalWorkers implements Workers {
                 setOffline(vat);
               }
             });
-    LocalCdp<VatInput, VatOutput> cdp = new LocalCdp<>(store, machine, options.ahead());
-    open.put(vat, new OpenVat(cdp, machine));
-    return cdp;
+    LocalVat runtime = new LocalVat(store, machine, options.ahead());
+    open.put(vat, runtime);
+    return runtime;
+  }
+
+  public boolean holds(VatId vat) {
+    return Files.isDirectory(directoryOf(directory, vat));
   }
 
   @Override
-  public void warm(VatId vat) {
-    OpenVat runtime = open.get(vat);
-    if (runtime != null) {
-      options.ahead().execute(() -> runtime.cdp.tryBetweenSteps(runtime.machine::warm));
+  public void create(VatId vat) {
+    delete(vat);
+    Directories.create(directoryOf(directory, vat));
+  }
+
+  @Override
+  public void install(VatId vat, Hash hash, Path archive) throws IOException {
+    create(vat);
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(archive))) {
+      Archive.restore(options.disk(), directoryOf(directory, vat), hash, in);
+    } catch (BadInput e) {
+      throw new LocalFault("cannot install " + vat + ": " + e.getMessage());
     }
+    options.disk().sync(directoryOf(directory, vat));
+  }
+
+  @Override
+  public void export(VatId vat, long step, Hash hash, OutputStream out) throws IOException {
+    Archive.write(options.disk(), directoryOf(directory, vat), step, hash, out);
   }
 
   @Override
   public List<VatId> list() {
+    return list(directory);
+  }
+
+  /** The vats that have state below the directory of all vats. */
+  public static List<VatId> list(Path directory) {
     return Directories.list(directory).stream()
         .flatMap(entry -> VatId.parse(entry.getFileName().toString()).stream())
         .toList();
@@ -85,6 +111,11 @@ public final class LocalWorkers implements Workers {
   @Override
   public void delete(VatId vat) {
     Directories.delete(directoryOf(directory, vat));
+  }
+
+  @Override
+  public String toString() {
+    return "this machine";
   }
 
   /**
@@ -101,15 +132,11 @@ public final class LocalWorkers implements Workers {
       oldest = online.stream().limit(online.size() - (long) options.onlineMax()).toList();
     }
     for (VatId vat : oldest) {
-      OpenVat runtime = open.get(vat);
+      LocalVat runtime = open.get(vat);
       if (runtime == null) {
         setOffline(vat);
       } else {
-        runtime.cdp.tryBetweenSteps(
-            () -> {
-              runtime.machine.evict();
-              setOffline(vat);
-            });
+        runtime.tryEvicting(() -> setOffline(vat));
       }
     }
   }

@@ -24,6 +24,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.kernel.KernelOptions;
+import org.vatchain.worker.placement.RemoteOptions;
 
 /** The settings of app.toml. Immutable: {@link #with} gives a changed copy. */
 public final class AppConfig {
@@ -89,6 +90,18 @@ public final class AppConfig {
   public static final Setting<Long> VATS_ONLINE_MAX =
       Setting.number(
           "swingset.max-vats-online", 50, 1, 100_000, "How many vats stay loaded in memory.");
+  public static final Setting<Addresses> WORKERS =
+      Setting.text(
+          "swingset.workers",
+          "",
+          Addresses::parse,
+          "The worker hosts to run vats on, as \"host:port,host:port\". Empty keeps the last ones.");
+  public static final Setting<String> WORKER_TLS =
+      Setting.text(
+          "swingset.worker-tls",
+          "",
+          AppConfig::absolutePathOrNone,
+          "The directory of the certificates that this node shows its workers.");
   public static final Setting<Boolean> DELIVERY_LOG =
       Setting.flag(
           "swingset.delivery-log",
@@ -122,6 +135,8 @@ public final class AppConfig {
               SERIAL,
               THREADS,
               VATS_ONLINE_MAX,
+              WORKERS,
+              WORKER_TLS,
               DELIVERY_LOG,
               SNAPSHOT_INTERVAL,
               SNAPSHOT_KEEP_RECENT),
@@ -185,7 +200,10 @@ public final class AppConfig {
         get(SERIAL)
             ? KernelOptions.serial()
             : threads == 0 ? KernelOptions.parallel() : KernelOptions.parallel(threads);
-    return options.withVatsOnlineMax(get(VATS_ONLINE_MAX).intValue());
+    Path tls = get(WORKER_TLS).isEmpty() ? null : Path.of(get(WORKER_TLS));
+    return options
+        .withVatsOnlineMax(get(VATS_ONLINE_MAX).intValue())
+        .withRemote(new RemoteOptions(get(WORKERS).list(), tls, false));
   }
 
   /** Reads {@code host:port}, with or without {@code tcp://}. Port 0 lets the system choose. */
@@ -238,6 +256,13 @@ public final class AppConfig {
       case "grpc" -> Transport.GRPC;
       default -> throw new BadInput("expected \"socket\" or \"grpc\", not " + Text.quote(text));
     };
+  }
+
+  private static String absolutePathOrNone(String text) {
+    if (!text.isEmpty() && (!text.startsWith("/") || text.contains("\0"))) {
+      throw new BadInput("expected a path that begins with /, not " + Text.quote(text));
+    }
+    return text;
   }
 
   private static URI url(String text) {

@@ -1,5 +1,7 @@
 package org.vatchain.app.snapshot;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.store.StoreArchive;
@@ -7,12 +9,14 @@ import org.vatchain.app.store.StoreView;
 import org.vatchain.app.swingset.Mirror;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.store.Archive;
+import org.vatchain.kernel.KernelFiles;
 import org.vatchain.sync.SnapshotFile;
 import org.vatchain.sync.SnapshotStore;
+import org.vatchain.worker.placement.VatArchives;
 
 /**
- * One committed height, held still. It reads only files, and only committed steps, so it wakes no
- * vat, delays no block, and cannot see work that was done ahead.
+ * One committed height, held still. It reads only files, here and on workers, and only committed
+ * steps, so it wakes no vat, delays no block, and cannot see work that was done ahead.
  */
 final class Export implements AutoCloseable {
   private final Home home;
@@ -32,11 +36,11 @@ final class Export implements AutoCloseable {
         view.appHash(),
         artifacts -> {
           artifacts.add(Part.HOST, out -> StoreArchive.write(view, out));
-          for (Part part : partsThenCloseView()) {
-            artifacts.add(
-                part.name(),
-                out ->
-                    Archive.write(Disk.DURABLE, part.directory(), part.step(), part.hash(), out));
+          try (VatArchives vats =
+              new VatArchives(home.kernel(), new KernelFiles(home.kernel()).vats())) {
+            for (Part part : partsThenCloseView()) {
+              artifacts.add(part.name(), out -> write(part, vats, out));
+            }
           }
         });
   }
@@ -45,6 +49,14 @@ final class Export implements AutoCloseable {
   public void close() {
     view.close();
     unpin.run();
+  }
+
+  private static void write(Part part, VatArchives vats, OutputStream out) throws IOException {
+    if (part.vat() == null) {
+      Archive.write(Disk.DURABLE, part.directory(), part.step(), part.hash(), out);
+    } else {
+      vats.write(part.vat(), part.step(), part.hash(), out);
+    }
   }
 
   /** The host's write-ahead log grows while the view is open, and the vats take far longer. */

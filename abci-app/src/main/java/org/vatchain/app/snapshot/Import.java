@@ -9,11 +9,14 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.gov.Governance;
 import org.vatchain.app.store.MerkleStore;
 import org.vatchain.app.store.StoreArchive;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.Task;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.store.Archive;
@@ -22,12 +25,15 @@ import org.vatchain.sync.ArtifactReader;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.Restore;
 import org.vatchain.sync.Staging;
+import org.vatchain.worker.placement.Placement;
 
 /**
  * Rebuilds a node's state from a snapshot, beside the live state. Of the manifest it trusts only
  * the app hash, which the caller vouches for.
  */
 final class Import implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Import.class);
+
   /** Each holds a database's cache and a delta in memory. */
   private static final int REBUILDS_AT_ONCE_MAX =
       Math.min(4, Runtime.getRuntime().availableProcessors());
@@ -59,6 +65,7 @@ final class Import implements AutoCloseable {
   /** From here on, {@link Staging#recover} makes the complete restore the live state. */
   void seal() {
     checkState(restore.isComplete(), "the restore is not complete");
+    keepWorkers();
     staging.seal();
   }
 
@@ -67,6 +74,17 @@ final class Import implements AutoCloseable {
   public void close() {
     restore.close();
     Directories.delete(staging.directory());
+  }
+
+  /** The restored vats are all on this machine, and go to the same workers when the node opens. */
+  private void keepWorkers() {
+    if (Placement.existsIn(home.kernel())) {
+      try {
+        Placement.carryOver(home.kernel(), staging.disk(), staged(home.kernel()));
+      } catch (LocalFault damaged) {
+        LOG.warn("this node's workers will need new, empty homes: {}", damaged.getMessage());
+      }
+    }
   }
 
   private void read(ArtifactReader artifacts) throws IOException {

@@ -52,6 +52,11 @@ public final class RunCommand implements Runnable {
   @Mixin private KernelFlags kernel;
   @Mixin private Output output = new Output(Output.Format.JSON);
 
+  /** Where a run keeps its kernel, in its home. */
+  public static Path kernelIn(Path home) {
+    return home.resolve("solo");
+  }
+
   /** Whatever goes wrong, a script still finds one line of JSON on stdout. */
   @Override
   public void run() {
@@ -78,10 +83,13 @@ public final class RunCommand implements Runnable {
   private ObjectNode execute() {
     String argumentsJson = argumentsJson();
     KernelOptions options = kernel.options();
+    if (home == null) {
+      options = options.withRemote(options.remote().forTemporaryNode());
+    }
     Action.Genesis genesis = SwingsetConfig.read(config);
     try (Workspace workspace = Workspace.givenOrTemporary(home).closedOnExit();
         SoloChain chain =
-            SoloChain.start(workspace.path().resolve("solo"), options, genesis, RunCommand::log)) {
+            SoloChain.start(kernelIn(workspace.path()), options, genesis, RunCommand::log)) {
       SoloChain.CallResult call =
           method == null
               ? new SoloChain.CallResult(true, "null", 0, 0, 0, 0)

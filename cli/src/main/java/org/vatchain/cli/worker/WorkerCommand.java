@@ -1,6 +1,103 @@
 package org.vatchain.cli.worker;
 
+import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.worker.WorkerOptions;
+import org.vatchain.worker.remote.WorkerHost;
+import org.vatchain.worker.xs.XsEngine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "worker", description = "Host vats for a node elsewhere.")
-public final class WorkerCommand {}
+/** {@code vatd worker}. */
+@Command(
+    name = "worker",
+    description = "Host vats for a node elsewhere.",
+    subcommands = {
+      CertificatesCommand.class,
+      PlacementCommands.Show.class,
+      PlacementCommands.Move.class,
+      PlacementCommands.Drain.class
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  vatd worker --listen 127.0.0.1:26660 --home worker",
+      "  vatd worker certificates tls",
+      "  vatd worker --listen 10.0.0.2:26660 --home worker --tls tls/worker",
+      "  vatd start --workers 10.0.0.2:26660 --worker-tls tls/node"
+    })
+public final class WorkerCommand implements Runnable {
+  private static final Logger log = LoggerFactory.getLogger(WorkerCommand.class);
+
+  @Option(
+      names = "--listen",
+      paramLabel = "ADDR",
+      defaultValue = "127.0.0.1:26660",
+      description = "Where the node connects (default: ${DEFAULT-VALUE}).")
+  private HostAndPort listen;
+
+  @Option(names = "--home", paramLabel = "DIR", description = "Where the vats are kept. Required.")
+  private @Nullable Path directory;
+
+  @Option(
+      names = "--tls",
+      paramLabel = "DIR",
+      description = "The worker's certificates, which any address but loopback needs.")
+  private @Nullable Path tls;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "How many vats run at once (default: one for each core).")
+  private long threads = AppConfig.THREADS.byDefault();
+
+  @Option(
+      names = "--vats-online",
+      paramLabel = "N",
+      description = "How many vats stay loaded (default: ${DEFAULT-VALUE}).")
+  private long vatsOnline = AppConfig.VATS_ONLINE_MAX.byDefault();
+
+  @Override
+  public void run() {
+    Home home = home();
+    WorkerHost.Options options = options();
+    XsEngine.installed().verify();
+    WorkerHost host = WorkerHost.start(home.kernel(), options);
+    Runtime.getRuntime().addShutdownHook(new Thread(host::close, "stop-worker"));
+    log.info("hosting vats on {}{}", host.address(), tls == null ? "" : ", with mutual TLS");
+    Uninterruptibles.awaitUninterruptibly(new CountDownLatch(1));
+  }
+
+  /** There is no default, since that would be the node's. */
+  private Home home() {
+    if (directory == null) {
+      throw new BadInput("a worker needs --home, a directory of its own");
+    }
+    Home home = new Home(directory);
+    if (Files.exists(home.config())) {
+      throw new BadInput(directory + " is a node's home; give the worker a home of its own");
+    }
+    return home;
+  }
+
+  private WorkerHost.Options options() {
+    AppConfig checked =
+        AppConfig.DEFAULT
+            .with(AppConfig.THREADS, threads)
+            .with(AppConfig.VATS_ONLINE_MAX, vatsOnline);
+    return new WorkerHost.Options(
+        listen,
+        tls,
+        threads == 0 ? Runtime.getRuntime().availableProcessors() : (int) threads,
+        checked.get(AppConfig.VATS_ONLINE_MAX).intValue(),
+        WorkerOptions.releasedVersions());
+  }
+}

@@ -1,19 +1,32 @@
 package org.vatchain.worker.protocol;
 
 import java.util.List;
-import org.vatchain.cdp.Cdp;
 
 /** The place where a kernel's vats live, as CDPs. */
-public interface Workers {
+public interface Workers extends AutoCloseable {
   /** Starts a runtime for a vat, which is empty if it is new. */
-  Cdp<VatInput, VatOutput> open(VatId vat);
-
-  /** Hints that an open vat will soon be busy. Does not wait. */
-  void warm(VatId vat);
+  StoredVat open(VatId vat);
 
   /** Every vat that has state here. */
   List<VatId> list();
 
   /** Deletes all the state of a vat that is not open. */
   void delete(VatId vat);
+
+  /** How many machines run the vats. */
+  default int machines() {
+    return 1;
+  }
+
+  /** The vats that are due to move to another machine. */
+  default List<VatId> leaving() {
+    return List.of();
+  }
+
+  /** Moves one of those, which must not be open. */
+  default void move(VatId vat) {}
+
+  /** Ends any wait for another machine. Any thread may call this. */
+  @Override
+  default void close() {}
 }

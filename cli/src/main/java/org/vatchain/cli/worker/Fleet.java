@@ -1,0 +1,149 @@
+package org.vatchain.cli.worker;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.text.Json;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.DirectoryLock;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cli.node.RunCommand;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.terminal.Table;
+import org.vatchain.kernel.Kernel;
+import org.vatchain.kernel.KernelFiles;
+import org.vatchain.kernel.KernelOptions;
+import org.vatchain.worker.LocalWorkers;
+import org.vatchain.worker.placement.Placement;
+import org.vatchain.worker.protocol.VatId;
+
+/** A node's hosts and vats, as its operator sees them, whether the node is running or not. */
+final class Fleet implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Fleet.class);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
+
+  private final Home home;
+  private final boolean isNode;
+  private final KernelFiles files;
+  private final Placement placement;
+
+  /** Opens the home of a node, or of {@code vatd run}. */
+  Fleet(Home home) {
+    this.home = home;
+    isNode = Files.exists(home.genesisJson());
+    files = new KernelFiles(isNode ? home.kernel() : RunCommand.kernelIn(home.root()));
+    if (!Placement.existsIn(files.directory())) {
+      throw new BadInput(
+          "no node with workers is in %s; start one with --workers".formatted(home.root()));
+    }
+    placement = Placement.open(Disk.DURABLE, files.directory());
+  }
+
+  void move(VatId vat, String destination) {
+    String host =
+        Ascii.equalsIgnoreCase(destination, Placement.LOCAL)
+            ? Placement.LOCAL
+            : listed(destination);
+    if (!vatsOn(Placement.LOCAL).contains(vat)
+        && placement.hosts().stream().noneMatch(each -> vatsOn(each.id()).contains(vat))) {
+      throw new BadInput("this node has no vat " + vat);
+    }
+    placement.requestMoves(List.of(vat), host);
+    awaitMoves();
+    if (!vatsOn(host).contains(vat)) {
+      throw new LocalFault(vat + " has not moved; the node's log says why");
+    }
+  }
+
+  void drain(HostAndPort address) {
+    String host = hostAt(address).id();
+    placement.requestDrain(host);
+    awaitMoves();
+    if (!vatsOn(host).isEmpty()) {
+      throw new LocalFault(vatsOn(host) + " did not move; the node's log says why");
+    }
+    log.info("{} is drained; take it out of --workers or app.toml, or it is used again", address);
+  }
+
+  void print(Output output) {
+    ArrayNode json = Json.array();
+    Table table = new Table("HOST", "VATS");
+    BiConsumer<String, String> add =
+        (name, host) -> {
+          List<String> vats = Lists.transform(vatsOn(host), VatId::toString);
+          vats.forEach(json.addObject().put("host", name).putArray("vats")::add);
+          table.add(name, String.join(" ", vats));
+        };
+    add.accept(Placement.LOCAL, Placement.LOCAL);
+    for (Placement.Host host : placement.hosts()) {
+      if (host.listed() || !vatsOn(host.id()).isEmpty()) {
+        add.accept(host.address().toString(), host.id());
+      }
+    }
+    output.print(Json.object().set("hosts", json), table);
+  }
+
+  @Override
+  public void close() {
+    placement.close();
+  }
+
+  /** A running node moves a vat after each block. A stopped one moves them all as it is opened. */
+  private void awaitMoves() {
+    while (!placement.leaving().isEmpty()) {
+      if (isRunning()) {
+        Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL);
+      } else if (isNode) {
+        Chain.open(home, AppConfig.DEFAULT, Disk.DURABLE).close();
+      } else {
+        Kernel.open(files.directory(), KernelOptions.parallel()).close();
+      }
+    }
+  }
+
+  private boolean isRunning() {
+    try (DirectoryLock ignored = DirectoryLock.acquire(isNode ? home.data() : files.kernel())) {
+      return false;
+    } catch (LocalFault locked) {
+      return true;
+    }
+  }
+
+  private List<VatId> vatsOn(String host) {
+    return host.equals(Placement.LOCAL)
+        ? LocalWorkers.list(files.vats()).stream().sorted().toList()
+        : placement.vatsOn(host);
+  }
+
+  private String listed(String address) {
+    Placement.Host host = hostAt(AppConfig.address(address));
+    if (!host.listed()) {
+      throw new BadInput(address + " is drained; start the node with it among --workers first");
+    }
+    return host.id();
+  }
+
+  private Placement.Host hostAt(HostAndPort address) {
+    List<Placement.Host> hosts = placement.hosts();
+    return hosts.stream()
+        .filter(host -> host.address().equals(address))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInput(
+                    "this node's workers are %s, and %s is not among them"
+                        .formatted(Lists.transform(hosts, Placement.Host::address), address)));
+  }
+}

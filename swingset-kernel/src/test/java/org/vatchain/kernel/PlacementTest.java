@@ -1,0 +1,266 @@
+package org.vatchain.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Iterables;
+import com.google.common.net.HostAndPort;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.kernel.api.Action;
+import org.vatchain.kernel.api.Block;
+import org.vatchain.kernel.api.KernelParams;
+import org.vatchain.kernel.api.Report;
+import org.vatchain.worker.LocalWorkers;
+import org.vatchain.worker.placement.Placement;
+import org.vatchain.worker.placement.RemoteOptions;
+import org.vatchain.worker.placement.VatArchives;
+import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.remote.WorkerHost;
+
+/** A kernel whose vats are on real hosts, beside a serial one that must always agree with it. */
+@Timeout(value = 4, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class PlacementTest {
+  private static final int VATS = 5;
+  private static final KernelParams PARAMS =
+      new KernelParams(50_000, 10_000, 2, 4, 10_000_000, 50, 100);
+  private static final KernelOptions LOCAL =
+      TestChain.withJavaVats(KernelOptions.parallel(2).withVatsOnlineMax(2));
+
+  @TempDir Path home;
+  private final WorkerHost[] hosts = new WorkerHost[2];
+  private final HostAndPort[] addresses = new HostAndPort[2];
+  private TestChain reference;
+  private TestChain node;
+
+  @BeforeEach
+  void start() {
+    for (int host = 0; host < hosts.length; host++) {
+      startHost(host, HostAndPort.fromParts("127.0.0.1", 0));
+    }
+    Action.Genesis genesis = Wanderer.genesis(VATS, PARAMS);
+    reference =
+        new TestChain(
+            home.resolve("reference"), TestChain.withJavaVats(KernelOptions.serial()), genesis);
+    node = new TestChain(home.resolve("node"), LOCAL, genesis);
+    agreeFor(3);
+  }
+
+  @AfterEach
+  void stop() {
+    node.close();
+    reference.close();
+    Stream.of(hosts).forEach(WorkerHost::close);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void noRestartMoveOrRollbackChangesAHash(int seed) {
+    Random random = new Random(seed);
+    restartNode(on(0, 1));
+    for (int block = 0; block < 40; block++) {
+      List<Action> actions = ReplicaTest.traffic(random, block);
+      reference.block(actions.toArray(Action[]::new));
+      switch (random.nextInt(8)) {
+        case 0 -> restartNode(LOCAL);
+        case 1 -> restartHost(random.nextInt(hosts.length));
+        case 2, 3 -> requestAnyMove(random);
+        case 4 -> {
+          // The vat moves as a wrong block commits, and is rolled back at its new place.
+          requestAnyMove(random);
+          long step = node.step + 1;
+          node.kernel.submitInput(
+              step, new Block(step, 0, List.of(act(0), new Action.Terminate("", "w1", "mistake"))));
+          node.kernel.commit(step, node.kernel.collectOutput(step).hash());
+          node.kernel.revert(node.step);
+        }
+        default -> {}
+      }
+      node.finalizeBlock(actions);
+      if (random.nextInt(10) == 0) {
+        restartHost(random.nextInt(hosts.length));
+      }
+      node.commit();
+      assertThat(node.hash).as("block %s", block).isEqualTo(reference.hash);
+      assertExportsAgree();
+    }
+  }
+
+  @Test
+  void vatsFollowTheListOfWorkers() {
+    assertThat(counts()).containsExactly(6, 0, 0);
+    restartNode(on(0));
+    assertThat(counts()).containsExactly(0, 6, 0);
+    restartNode(on(0, 1));
+    assertThat(counts()).containsExactly(0, 3, 3);
+    restartNode(TestChain.withJavaVats(KernelOptions.serial()));
+    assertThat(counts()).containsExactly(0, 3, 3);
+    restartNode(on(1));
+    assertThat(counts()).containsExactly(0, 0, 6);
+    try (Placement placement = placement()) {
+      placement.requestDrain(Iterables.find(placement.hosts(), Placement.Host::listed).id());
+    }
+    agreeFor(6);
+    assertThat(counts()).containsExactly(6, 0, 0);
+    Stream.of(hosts).forEach(WorkerHost::close);
+    restartNode(LOCAL);
+  }
+
+  @Test
+  void hostsAreKnownByTheirDisksAndNotByTheirAddresses() {
+    restartNode(on(0, 1));
+    node.close();
+    Stream.of(hosts).forEach(WorkerHost::close);
+    HostAndPort first = addresses[0];
+    startHost(0, addresses[1]);
+    startHost(1, first);
+    restartNode(LOCAL);
+    node.close();
+    hosts[0].close();
+    Directories.delete(hostHome(0));
+    startHost(0, addresses[0]);
+    assertThatThrownBy(() -> restartNode(on(0, 1)))
+        .isInstanceOf(LocalFault.class)
+        .hasMessageContainingAll(addresses[0].toString(), "lost its disk", "snapshots restore");
+  }
+
+  @Test
+  void anOlderCopyOfTheHomeIsRefusedHoweverOftenItTries() throws IOException {
+    restartNode(on(0, 1));
+    node.close();
+    Path copy = Directories.create(home.resolve("copy"));
+    Files.copy(node.home.resolve("placement.sqlite"), copy.resolve("placement.sqlite"));
+    restartNode(LOCAL);
+    for (int attempt = 0; attempt < 3; attempt++) {
+      assertThatThrownBy(() -> Kernel.open(copy, LOCAL)).hasMessageContaining("refuses epoch 2");
+    }
+    agreeFor(2);
+  }
+
+  @Test
+  void copiesThatAnInterruptedMoveLeftAreSweptAway() throws IOException {
+    restartNode(on(0, 1));
+    node.close();
+    VatId vat = LocalWorkers.list(new KernelFiles(hostHome(0)).vats()).get(0);
+    for (Path other : List.of(node.home, hostHome(1))) {
+      Files.writeString(
+          Directories.create(new KernelFiles(other).vat(vat)).resolve("state.sqlite"), "half");
+    }
+    restartNode(LOCAL);
+    assertThat(counts()).containsExactly(0, 3, 3);
+  }
+
+  @Test
+  void aMoveThatFailsIsCalledOff() throws IOException {
+    restartNode(on(0, 1));
+    agreeFor(5);
+    // Nothing can be written where the archive is to arrive.
+    Directories.create(hostHome(1).resolve("incoming.archive"));
+    try (Placement placement = placement()) {
+      List<VatId> vats = placement.vatsOn(placement.hosts().get(0).id());
+      placement.requestMoves(List.of(Iterables.getLast(vats)), placement.hosts().get(1).id());
+      agreeFor(3);
+      assertThat(placement.leaving()).isEmpty();
+    }
+    assertThat(counts()).containsExactly(0, 3, 3);
+  }
+
+  @Test
+  void aKernelRefusesAWorkersDirectory() {
+    assertThatThrownBy(() -> Kernel.open(hostHome(0), LOCAL)).hasMessageContaining("is a worker's");
+  }
+
+  private void agreeFor(int blocks) {
+    for (int block = 0; block < blocks; block++) {
+      Action[] actions = IntStream.range(0, VATS).mapToObj(this::act).toArray(Action[]::new);
+      assertThat(node.block(actions)).isEqualTo(reference.block(actions));
+      assertThat(node.hash).isEqualTo(reference.hash);
+    }
+  }
+
+  private Action act(int vat) {
+    return new Action.CallRoot(
+        node.step + "." + vat, "w" + vat, "act", "[" + (node.step * VATS + vat) + ",2]");
+  }
+
+  private void assertExportsAgree() {
+    if (node.step % 10 == 0) {
+      assertThat(exportOf(node)).isEqualTo(exportOf(reference));
+    }
+  }
+
+  private static byte[] exportOf(TestChain chain) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    try (VatArchives archives = new VatArchives(chain.home, new KernelFiles(chain.home).vats())) {
+      for (Report.VatChanged vat : Iterables.filter(chain.vats.values(), each -> each.step() > 0)) {
+        archives.write(vat.id(), vat.step(), vat.hash(), out);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return out.toByteArray();
+  }
+
+  private void requestAnyMove(Random random) {
+    try (Placement placement = placement()) {
+      int choice = random.nextInt(hosts.length + 1);
+      String host = choice == hosts.length ? Placement.LOCAL : placement.hosts().get(choice).id();
+      placement.requestMoves(List.of(new VatId(1 + random.nextInt(VATS + 1))), host);
+    }
+  }
+
+  /** How many vats have a directory on the node, and on each host. */
+  private List<Integer> counts() {
+    return Stream.of(node.home, hostHome(0), hostHome(1))
+        .map(directory -> Directories.list(new KernelFiles(directory).vats()).size())
+        .toList();
+  }
+
+  private KernelOptions on(Integer... chosen) {
+    return LOCAL.withRemote(
+        new RemoteOptions(Stream.of(chosen).map(host -> addresses[host]).toList(), null, false));
+  }
+
+  private void restartNode(KernelOptions options) {
+    node.kernel.close();
+    node.kernel = Kernel.open(node.home, options);
+  }
+
+  private void restartHost(int host) {
+    hosts[host].close();
+    startHost(host, addresses[host]);
+  }
+
+  private void startHost(int host, HostAndPort address) {
+    hosts[host] =
+        WorkerHost.start(
+            hostHome(host), new WorkerHost.Options(address, null, 2, 2, LOCAL.versions()));
+    addresses[host] = hosts[host].address();
+  }
+
+  private Placement placement() {
+    return Placement.open(Disk.DURABLE, node.home);
+  }
+
+  private Path hostHome(int host) {
+    return home.resolve("host" + host);
+  }
+}

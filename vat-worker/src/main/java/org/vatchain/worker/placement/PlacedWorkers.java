@@ -1,0 +1,219 @@
+package org.vatchain.worker.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.math.IntMath;
+import java.math.RoundingMode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.runtime.LocalCdp;
+import org.vatchain.worker.LocalWorkers;
+import org.vatchain.worker.Site;
+import org.vatchain.worker.WorkerOptions;
+import org.vatchain.worker.placement.Placement.Host;
+import org.vatchain.worker.protocol.BundleSource;
+import org.vatchain.worker.protocol.StoredVat;
+import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.protocol.Workers;
+import org.vatchain.worker.remote.Caller;
+import org.vatchain.worker.remote.Engines;
+import org.vatchain.worker.remote.RemoteSite;
+
+/**
+ * A node's vats, spread over its hosts. A new vat goes to the host that has the fewest. One thread
+ * at a time may use this, but any may close it.
+ */
+public final class PlacedWorkers implements Workers {
+  private static final Logger LOG = LoggerFactory.getLogger(PlacedWorkers.class);
+
+  private final Path directory;
+  private final Placement placement;
+  private final LocalWorkers local;
+  private final Map<String, RemoteSite> hosts = new ConcurrentHashMap<>();
+
+  private PlacedWorkers(Path directory, Placement placement, LocalWorkers local) {
+    this.directory = directory;
+    this.placement = placement;
+    this.local = local;
+  }
+
+  /**
+   * Begins a new epoch with every host, waiting for those that cannot be reached.
+   *
+   * @param directory the kernel's, of which the caller has sole use
+   */
+  public static PlacedWorkers open(
+      Path directory,
+      LocalWorkers local,
+      WorkerOptions options,
+      RemoteOptions remote,
+      BundleSource bundles) {
+    Placement placement = Placement.open(options.disk(), directory);
+    PlacedWorkers workers = new PlacedWorkers(directory, placement, local);
+    try {
+      Set<String> before =
+          placement.hosts().stream().filter(Host::listed).map(Host::id).collect(Collectors.toSet());
+      workers.connect(options, remote, bundles);
+      workers.sweep();
+      workers.planMoves(before);
+      return workers;
+    } catch (RuntimeException e) {
+      workers.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public StoredVat open(VatId vat) {
+    if (placement.hostOf(vat).isEmpty() && !local.holds(vat)) {
+      placement
+          .emptiestHost()
+          .ifPresent(
+              host -> {
+                site(host).create(vat);
+                placement.record(vat, host);
+              });
+    }
+    return siteOf(vat).open(vat);
+  }
+
+  @Override
+  public List<VatId> list() {
+    List<VatId> vats = new ArrayList<>(local.list());
+    hosts.keySet().forEach(host -> vats.addAll(placement.vatsOn(host)));
+    return vats;
+  }
+
+  @Override
+  public void delete(VatId vat) {
+    Site site = siteOf(vat);
+    placement.record(vat, null);
+    site.delete(vat);
+  }
+
+  @Override
+  public int machines() {
+    return Math.max(1, hosts.size());
+  }
+
+  @Override
+  public List<VatId> leaving() {
+    return placement.leaving();
+  }
+
+  /** A move that fails is called off, since the vat is as well as ever where it is. */
+  @Override
+  public void move(VatId vat) {
+    String former = placement.hostOf(vat).orElse(null);
+    String next = placement.destinationOf(vat).or(placement::emptiestHost).orElse(null);
+    Site from = site(former);
+    Site to = site(next);
+    if (from == local && !local.holds(vat)) {
+      // It has ended since the move was asked for.
+      placement.record(vat, null);
+      return;
+    } else if (from == to) {
+      placement.record(vat, next);
+      return;
+    }
+    try {
+      // After a crash here, the next start sweeps the copy away and moves the vat afresh.
+      VatCopy.make(vat, from, to, directory.resolve("moving.archive"));
+    } catch (LocalFault e) {
+      LOG.error("{} stays on {}, and cannot move to {}: {}", vat, from, to, e.getMessage());
+      placement.record(vat, former);
+      to.delete(vat);
+      return;
+    }
+    // After a crash from here on, it sweeps the original away.
+    placement.record(vat, next);
+    from.delete(vat);
+    LOG.info("moved {} from {} to {}", vat, from, to);
+    dismissDrainedHosts();
+  }
+
+  @Override
+  public void close() {
+    try (placement) {
+      hosts.values().forEach(RemoteSite::close);
+    }
+  }
+
+  private void connect(WorkerOptions options, RemoteOptions remote, BundleSource bundles) {
+    Placement.Node node = placement.node();
+    Caller caller =
+        new Caller(
+            node.id(),
+            node.epoch() + 1,
+            UUID.randomUUID().toString(),
+            remote.temporary(),
+            Engines.describe(options.versions()));
+    boolean ahead = options.ahead() != LocalCdp.ON_DEMAND;
+    RollCall.take(placement, caller, remote)
+        .forEach(
+            (host, channel) -> {
+              hosts.put(host.id(), new RemoteSite(channel, host.id(), caller, bundles, ahead));
+              int count = placement.vatsOn(host.id()).size();
+              LOG.info("the worker at {} holds {} of this node's vats", host.address(), count);
+            });
+  }
+
+  /** Deletes what a crash, or a restore, has left where no vat is placed. */
+  private void sweep() {
+    for (Site site : Iterables.<Site>concat(List.of(local), hosts.values())) {
+      site.list().stream().filter(vat -> siteOf(vat) != site).forEach(site::delete);
+    }
+  }
+
+  /** Drains the hosts that are no longer listed, and gives those that are new their share. */
+  private void planMoves(Set<String> listedBefore) {
+    List<String> listed = new ArrayList<>();
+    for (Host host : placement.hosts()) {
+      if (host.listed()) {
+        listed.add(host.id());
+      } else {
+        placement.requestDrain(host.id());
+      }
+    }
+    if (listed.isEmpty()) {
+      return;
+    }
+    placement.requestMoves(
+        local.list().stream().filter(vat -> placement.hostOf(vat).isEmpty()).toList(), null);
+    if (!listedBefore.containsAll(listed)) {
+      int share = IntMath.divide(list().size(), listed.size(), RoundingMode.CEILING);
+      for (String host : listed) {
+        placement.requestMoves(placement.vatsOn(host).stream().skip(share).toList(), null);
+      }
+    }
+  }
+
+  /** Such a host may be switched off, or serve another node. */
+  private void dismissDrainedHosts() {
+    for (Host host : placement.hosts()) {
+      if (!host.listed() && placement.vatsOn(host.id()).isEmpty()) {
+        Optional.ofNullable(hosts.remove(host.id())).ifPresent(RemoteSite::close);
+      }
+    }
+  }
+
+  private Site siteOf(VatId vat) {
+    return site(placement.hostOf(vat).orElse(null));
+  }
+
+  private Site site(@Nullable String host) {
+    return host == null || host.equals(Placement.LOCAL) ? local : requireNonNull(hosts.get(host));
+  }
+}

@@ -1,0 +1,113 @@
+package org.vatchain.worker.remote;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.grpc.Status;
+import java.io.IOException;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.worker.LocalWorkers;
+import org.vatchain.worker.WorkerOptions;
+import org.vatchain.worker.transaction.Answer;
+import org.vatchain.worker.transaction.Fence;
+import org.vatchain.worker.transaction.State;
+
+/**
+ * What a host keeps in memory for one epoch of its node: an executor, and the open vats. It
+ * outlasts a connection, so work goes on while the node is reconnecting.
+ */
+final class HostSession {
+  /** Room for the full windows of 256 vats. Further tasks wait on the node. */
+  private static final int CONCURRENCY = 1 << 14;
+
+  private static final int DISK_THREADS = 32;
+
+  private final String id = UUID.randomUUID().toString();
+  private final Caller caller;
+  private final ExecutorService cores;
+  private final ExecutorService disk;
+  private final BundleRequests bundles;
+  private final HostedVats vats;
+  private final Fence executor;
+  private volatile Outbox outbox = new Outbox(null);
+
+  HostSession(Caller caller, HostFiles files, WorkerOptions options, int threads) {
+    this.caller = caller;
+    cores = Executors.newFixedThreadPool(threads, Wire.daemons("vat-%d"));
+    disk = Executors.newFixedThreadPool(DISK_THREADS, Wire.daemons("vat-disk-%d"));
+    bundles = new BundleRequests(want -> outbox.send(want));
+    vats = new HostedVats(files, new LocalWorkers(files.vats(), options, bundles));
+    executor = new Fence(CONCURRENCY, this::start, this::tell);
+  }
+
+  Caller caller() {
+    return caller;
+  }
+
+  /** Answers go to this connection from now on. The node asks again for any that it missed. */
+  void attach(Outbox connection) {
+    outbox.end(stream -> stream.onError(Status.ABORTED.asRuntimeException()));
+    connection.send(new Wire.Welcome(id, executor.concurrency()));
+    outbox = connection;
+    bundles.repeat();
+  }
+
+  boolean isAttachedTo(Outbox connection) {
+    return outbox == connection;
+  }
+
+  void hear(Wire.Item item) {
+    if (item instanceof Wire.Ask ask) {
+      executor.hear(ask.call());
+    } else if (item instanceof Wire.Give given) {
+      bundles.hear(given);
+    }
+  }
+
+  /** Returns once nothing of this session can touch the disk. Uncommitted steps are lost. */
+  void close(Status why) {
+    // First, so that the node hears of no task that fails only because of this.
+    outbox.end(stream -> stream.onError(why.asRuntimeException()));
+    cores.shutdown();
+    disk.shutdown();
+    bundles.close();
+    vats.closeAll();
+    Uninterruptibles.awaitTerminationUninterruptibly(cores);
+    Uninterruptibles.awaitTerminationUninterruptibly(disk);
+  }
+
+  private void start(Bytes task, List<Bytes> inputs, Consumer<Bytes> done) {
+    Request request = Request.CODEC.decode(task);
+    try {
+      (request.computes() ? cores : disk).execute(() -> done.accept(run(request, inputs)));
+    } catch (RejectedExecutionException ignored) {
+      // The session has closed, and nobody will ask for the result.
+    }
+  }
+
+  private Bytes run(Request request, List<Bytes> inputs) {
+    for (Bytes input : inputs) {
+      if (Result.Failed.is(input)) {
+        return input;
+      }
+    }
+    try {
+      return Result.CODEC.encode(request.runOn(vats));
+    } catch (IOException | RuntimeException | Error e) {
+      return Result.CODEC.encode(Result.Failed.of(e));
+    }
+  }
+
+  /** After a result that no task depends on, the vat is idle, and the node may well be waiting. */
+  private void tell(Answer answer) {
+    if (answer.reply().result() != null && answer.reply().state() == State.COMPLETED) {
+      outbox.send(new Wire.Tell(answer));
+    } else {
+      outbox.post(new Wire.Tell(answer));
+    }
+  }
+}
