@@ -30,9 +30,11 @@ obj/%.o: src/%.c $(HEADERS) $(wildcard src/*.h) | obj/stock.inc
 	$(CC) $(EXACT) $(FAST) $(INCLUDE) $(CFLAGS) -Wall -Wno-initializer-overrides -c $< -o $@
 
 # Two habits of XS give different results on different CPUs: converting a double that is too large
-# straight to 32 bits, and printing an int as a long.
+# straight to 32 bits, and printing an int as a long. A third is to use a typed array's element
+# after vat code has had the chance to shrink its buffer.
 obj/%.c: xs/sources/%.c obj/replace.sed
 	sed -f obj/replace.sed -e 's/%ld/%d/g' \
+	  -e 's/\*)(data->value.arrayBuffer.address + offset)/*)element_at(data, offset)/' \
 	  -e 's/\([^f](tx\(Integer\|Index\|Unsigned\))\)\([a-zA-Z(]\)/\1(txS8)\3/g' $< > $@
 
 obj/replace.sed: $(OURS)

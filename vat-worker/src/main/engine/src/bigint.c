@@ -1,4 +1,4 @@
-// BigInt division and printing. XS's allocate several numbers for every digit.
+// BigInt division, shifts and printing. XS's allocate several numbers for every digit.
 #include "engine.h"
 
 #define LIMBS_MAX 0x10000
@@ -76,6 +76,30 @@ txBigInt *fxBigInt_udiv(txMachine *the, txBigInt *quotient, txBigInt *a, txBigIn
     trim(out);
   }
   return quotient;
+}
+
+// XS rounds -4n >> 1n down to -3n, and reads only the low 32 bits of a count.
+static txBigInt *shift(txMachine *the, txBigInt *number, const txBigInt *count, bool left) {
+  txBigInt one = {&(txU4){1}, 1}, *result;
+  txU4 bits = fxBigInt_iszero(number) ? 0 : count->size > 1 ? UINT32_MAX : count->data[0];
+  if (left) {
+    result = fxBigInt_ulsl1(the, NULL, number, bits);
+  } else if (number->sign) {
+    result = fxBigInt_ulsr1(the, NULL, fxBigInt_usub(the, NULL, number, &one), bits);
+    result = fxBigInt_uadd(the, NULL, result, &one);
+  } else {
+    result = fxBigInt_ulsr1(the, NULL, number, bits);
+  }
+  result->sign = number->sign;
+  return result;
+}
+
+txBigInt *fxBigInt_lsl(txMachine *the, txBigInt *unused, txBigInt *number, txBigInt *count) {
+  return shift(the, number, count, !count->sign);
+}
+
+txBigInt *fxBigInt_lsr(txMachine *the, txBigInt *unused, txBigInt *number, txBigInt *count) {
+  return shift(the, number, count, count->sign);
 }
 
 void fxBigintToString(txMachine *the, txSlot *slot, txU4 radix) {

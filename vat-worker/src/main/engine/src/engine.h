@@ -53,7 +53,6 @@ void wire_flush(void);
 
 // meter.c
 void meter_start(uint64_t limit);
-void meter_checkpoint(void);
 
 // collector.c
 void collect_if_due(void);

@@ -49,10 +49,23 @@ static inline void open_frame(txSlot *lowest) {
 #undef mxCall
 #define mxCall() (mxOverflow(-4), open_frame(the->stack -= 4))
 
+// Past the end of a buffer, an element reads as zero and what is written to it is lost.
+static inline void *element_at(txSlot *buffer, txInteger offset) {
+  static uint64_t nowhere;
+  if (unlikely((uint32_t)offset >= (uint32_t)buffer->next->value.bufferInfo.length)) {
+    nowhere = 0;
+    return &nowhere;
+  }
+  return buffer->value.arrayBuffer.address + offset;
+}
+
 void fxRemapIDs(txMachine *the, txByte *code, txSize size, txID *ids);
 
 // Functions that were private to XS, and that we replace or call.
 void fxRunStock(txMachine *the, txU1 opcode, txInteger count);
+void fx_hardenFreezeAndTraverse(txMachine *the, txSlot *reference, txSlot *freeze, txSlot *queue,
+                                txFlag flag);
+void fxIndexArray(txMachine *the, txSlot *array);
 txInteger fxCharCaseCanonicalize(txInteger character, txBoolean is_unicode);
 txBoolean fxDeleteWeakEntry(txMachine *the, txSlot *map, txSlot *key);
 txSlot *fxGetWeakEntry(txMachine *the, txSlot *map, txSlot *key);

@@ -2,7 +2,8 @@
 // XS's own C code, 16 bytes allocated, or 32 bytes scanned or copied.
 //
 // A charge may depend only on what a heap snapshot holds: never on an address, a hash table's
-// layout, or whether a cache was hit.
+// layout, or whether a cache was hit. Only work of a fixed size may add to `meter.used` unchecked,
+// since a vat can write a million opcodes with no loop or call among them.
 #ifndef METER_H
 #define METER_H
 
@@ -22,6 +23,9 @@ extern struct Meter {
   uint64_t limit;      // Using more is a fault.
   uint64_t checkpoint; // Past this the interpreter stops, for the limit and for the collector.
 } meter;
+
+// Checks the limit, and collects garbage if that is due.
+void meter_checkpoint(void);
 
 static inline void charge(int64_t computrons) {
   if (unlikely((meter.used += computrons) > meter.limit)) {

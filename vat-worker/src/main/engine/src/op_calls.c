@@ -15,7 +15,7 @@ static inline __attribute__((always_inline)) Exit leave(txSlot *result, txSlot *
     return FINISHED;
   }
   txSlot *env = mxFrameToEnvironment(frame);
-  NEXT(0);
+  NEXT_CHECKED(0);
 }
 
 static __attribute__((noinline)) Exit call_native(txCallback native, txSlot *sp, txSlot *frame,

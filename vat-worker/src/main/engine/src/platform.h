@@ -76,6 +76,7 @@ void *reallocate(void *block, size_t size);
 #define c_memmove(to, from, size) memmove(to, from, charge_bytes(size))
 #define c_memset(to, byte, size) memset(to, byte, charge_bytes(size))
 #define c_qsort metered_sort
+#define c_snprintf(...) charge(snprintf(__VA_ARGS__) / 4) // It reads all, however little fits.
 #define c_strcat(to, from) (c_strcpy((to) + c_strlen(to), from), (to))
 #define c_strchr metered_strchr
 #define c_strcmp(a, b) metered_strncmp(a, b, SIZE_MAX)
@@ -83,6 +84,7 @@ void *reallocate(void *block, size_t size);
 #define c_strlen metered_strlen
 #define c_strncmp metered_strncmp
 #define c_strstr metered_strstr
+#define c_vsnprintf(...) charge(vsnprintf(__VA_ARGS__) / 4)
 
 // XS's parsers measure the native stack, whose frames differ in size from one compiler to the next.
 // Instead we count the checks that are in scope, in the field that held the stack's limit.

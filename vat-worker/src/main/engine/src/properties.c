@@ -32,7 +32,9 @@ static inline bool answers(const Lookup *lookup, txSlot *owner, txID id) {
 }
 
 static inline void charge_steps(uint32_t steps) {
-  meter.used += steps > FREE_STEPS ? (steps - FREE_STEPS) / 4 : 0;
+  if (steps > FREE_STEPS) {
+    charge((steps - FREE_STEPS) / 4);
+  }
 }
 
 // A failed search ends at the last property, and resumes there if more have been added.
@@ -66,7 +68,7 @@ txSlot *find_in_long_list(txSlot *instance, txSlot *rest, txID id) {
 static txSlot *own_property_or_last(txSlot *instance, txID id, bool *found) {
   txSlot *slot = instance;
   for (; slot->next && slot->next->flag & XS_INTERNAL_FLAG; slot = slot->next) {
-    meter.used++;
+    charge(1);
   }
   for (int i = 0; slot->next; i++) {
     slot = slot->next;
@@ -107,7 +109,7 @@ static txSlot *own_item(txMachine *the, txSlot *instance, txIndex index) {
     if (slot->kind == XS_ARRAY_KIND) {
       return fxGetIndexProperty(the, slot, index);
     }
-    meter.used++;
+    charge(1);
   }
   return NULL;
 }
@@ -130,7 +132,7 @@ txSlot *fxOrdinaryGetProperty(txMachine *the, txSlot *instance, txID id, txIndex
     if (property || !inherited || !instance) {
       return property;
     }
-    meter.used++;
+    charge(1);
     if (id ? !is_plain_for(instance, id) : is_exotic(instance) && !is_array(instance)) {
       return ask_exotic(the, instance, id, index);
     }
@@ -179,8 +181,9 @@ txSlot *fxNewGlobalInstance(txMachine *the) { return fxNewObjectInstance(the); }
 // Only a direct eval in sloppy code adds variables to a scope that is in use, or deletes them.
 txBoolean fxEnvironmentDefineOwnProperty(txMachine *the, txSlot *scope, txID id, txIndex index,
                                          txSlot *slot, txFlag mask) {
-  forget_lookups();
-  return stock_fxEnvironmentDefineOwnProperty(the, scope, id, index, slot, mask);
+  txBoolean defined = stock_fxEnvironmentDefineOwnProperty(the, scope, id, index, slot, mask);
+  forget_lookups(); // Afterwards, since that searched the scope as if it were an object.
+  return defined;
 }
 
 txBoolean fxEnvironmentDeleteProperty(txMachine *the, txSlot *scope, txID id, txIndex index) {
@@ -225,7 +228,7 @@ Variable find_variable(txSlot *scope, txSlot *global, txID id) {
   while (scope) {
     if (!is_with(scope)) {
       Lookup *lookup = search_scopes(scope, id);
-      meter.used += lookup->steps / 64;
+      charge_steps(lookup->steps);
       txSlot *slot = scope = lookup->end;
       if (lookup->found) {
         return variable_in(slot->kind == XS_CLOSURE_KIND ? slot->value.closure : slot, NULL);

@@ -12,7 +12,9 @@ txSlot *find_in_long_list(txSlot *instance, txSlot *rest, txID id);
 static inline txSlot *first_property(txSlot *instance) {
   txSlot *slot = instance->next;
   for (; slot && slot->flag & XS_INTERNAL_FLAG; slot = slot->next) {
-    meter.used += slot->kind == XS_WEAK_ENTRY_KIND || slot->kind == XS_PRIVATE_KIND;
+    if (slot->kind == XS_WEAK_ENTRY_KIND || slot->kind == XS_PRIVATE_KIND) {
+      charge(1);
+    }
   }
   return slot;
 }
@@ -49,7 +51,7 @@ static inline txSlot *find_plainly(txSlot **instance, txID id) {
     if (property) {
       return property;
     }
-    meter.used++;
+    charge(1);
   }
   return NULL;
 }

@@ -37,7 +37,7 @@ static Extent measure_long(const char *string) {
   if (is_whole) {
     chunk->extent = extent;
   } else {
-    meter.used += size / 8;
+    charge(size / 8);
   }
   return extent;
 }
@@ -104,7 +104,7 @@ size_t common_prefix(const char *a, const char *b, size_t size_max) {
       skipped += BLOCK_BYTES;
     }
   }
-  meter.used += (same - skipped) / 2 + skipped / 16;
+  charge((same - skipped) / 2 + skipped / 16);
   return same;
 }
 

@@ -15,7 +15,7 @@ import org.vatchain.cdp.LocalFault;
 final class KnownAnswer {
   /** Changes with any change to the engine's behaviour, which is a new worker version. */
   static final Hash EXPECTED =
-      parse("8bd078edc4fb4de967083fe015e75209d881b64313e16d542dbddec8923c3c75");
+      parse("ee7d04347724f4164cea72f4697d4e515ea6e99aa74cf8374b9183547fc29cbd");
 
   private static final long COMPUTRONS_MAX = 1_000_000_000;
 

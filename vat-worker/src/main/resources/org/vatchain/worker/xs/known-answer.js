@@ -37,6 +37,8 @@
     2 ** 70,
     zero / zero,
   ];
+  const edges = [0, 1, -1, 46341, 65536, 2147483647, -2147483647, 1 << 31, 2 ** 31, 2 ** 53];
+  const limbs = [0n, 1n, -4n, 2n ** 32n - 1n, -(2n ** 63n), 2n ** 64n - 1n, 2n ** 96n - 2n ** 32n];
   const functions = Object.getOwnPropertyNames(Math).filter(
     name => typeof Reflect.get(Math, name) === 'function' && name !== 'random',
   );
@@ -44,6 +46,9 @@
     math: functions.map(name => samples.map(x => bitsOf(Reflect.get(Math, name)(x, 1.37)))),
     operators: samples.map(x => [x ** 3, 1.37 ** x, x % 7, x * 0.1 + 0.3, x | 0, x >>> 0, -x]),
     integers: [2147483647 * 3, -2147483648 % -1, 1 << 33, new Uint32Array(samples)],
+    // The heap shows whether each result is held as an integer or as a double.
+    edges: edges.flatMap(a => edges.flatMap(b => [a + b, a - b, a * b, a % b, a << b, -a, a++])),
+    carries: limbs.flatMap(a => limbs.flatMap(b => [a + b, a - b, a * b, a ^ b, a >> (b % 70n)])),
     nans: new Uint8Array(new Float32Array([zero / zero, -(zero / zero), 1, -0]).sort().buffer),
     numerals: samples.map(x => [x.toString(3), x.toExponential(20), parseFloat(`${x}1`)]),
     lengths: [2 ** 32 + 1, 2 ** 40].map(length =>

@@ -48,6 +48,21 @@
     for (const a of operands) for (const b of operands) note([a, operator, b], () => apply(a, b));
   }
 
+  // Limbs of all ones carry, and limbs of zeros borrow.
+  const anyBigInt = () =>
+    some(3, () => pick([0, 1, 2 ** 31, 2 ** 32 - 1, below(2 ** 24)])).reduce(
+      (number, limb) => number * 2n ** 32n + BigInt(limb),
+      0n,
+    ) * pick([1n, -1n]);
+  for (let i = 0; i < 1500; i++) {
+    const [a, b, bits] = [anyBigInt(), anyBigInt(), pick([0, 1, 31, 32, 33, 64, below(140)])];
+    note([a, b, bits], () => [
+      [a + b, a - b, a * b, a & b, a | b, a ^ b, ~a, -a, a < b, a === -b, a ** BigInt(bits % 5)],
+      [a << BigInt(bits), a >> BigInt(bits), a << BigInt(-bits), a >> BigInt(-bits)],
+      [BigInt.asIntN(bits, a), BigInt.asUintN(bits, a), BigInt64Array.of(a)[0], BigInt(`${a}`)],
+    ]);
+  }
+
   const anyText = most =>
     some(most, () =>
       pick(below(4) ? 'aab1 ' : [...'A\n"\\/\0\x01\u00e9\u20ac\u{1f600}', '\ud800']),
