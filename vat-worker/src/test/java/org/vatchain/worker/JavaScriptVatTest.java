@@ -1,16 +1,23 @@
 package org.vatchain.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.vatchain.worker.VatDriver.ROOT;
 
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import com.google.common.reflect.Reflection;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.worker.engine.Engine;
 import org.vatchain.worker.engine.Heap;
 import org.vatchain.worker.engine.WorkerVersion;
@@ -130,6 +138,59 @@ class JavaScriptVatTest {
   }
 
   @Test
+  void aMachineShortOfMemoryStopsTheNodeAndNeverTheVat() {
+    AtomicInteger shortages = new AtomicInteger();
+    WorkerVersion starved =
+        beforeEachMessage(
+            heap -> {
+              if (shortages.getAndDecrement() > 0) {
+                starveEngines();
+              }
+            });
+    try (VatDriver vat = new VatDriver(home, VatDriver.subject(Program.XSNAP_1), starved)) {
+      vat.json("add", 1);
+      shortages.set(1);
+      assertThat(vat.send(ROOT, "litter", 20_000).outcome()).isEqualTo(Outcome.DONE);
+
+      vat.restart();
+      shortages.set(Integer.MAX_VALUE);
+      assertThatThrownBy(() -> vat.send(ROOT, "litter", 20_000))
+          .isInstanceOf(LocalFault.class)
+          .hasStackTraceContaining("out of memory");
+
+      shortages.set(0);
+      vat.step--;
+      vat.reopen();
+      assertThat(vat.json("add", 1)).isEqualTo("2");
+    }
+  }
+
+  @Test
+  void aReplayThatDropsOtherImportsIsALocalFault() {
+    AtomicBoolean forging = new AtomicBoolean();
+    // A second reap finds nothing to drop, though its entry says that it did.
+    WorkerVersion forger =
+        beforeEachMessage(
+            heap -> {
+              if (forging.getAndSet(false)) {
+                heap.record(Iterators.getLast(heap.transcript()));
+              }
+            });
+    try (VatDriver vat = new VatDriver(home, VatDriver.subject(Program.XSNAP_1), forger)) {
+      vat.send(ROOT, "ignore", new Kref.ObjectRef(2, 1));
+      vat.reap();
+      forging.set(true);
+      vat.json("add", 1);
+      vat.restart();
+
+      assertThatThrownBy(() -> vat.json("add", 1))
+          .isInstanceOf(LocalFault.class)
+          .hasStackTraceContaining("bringOutYourDead")
+          .hasStackTraceContaining("it made other syscalls");
+    }
+  }
+
+  @Test
   void theTornHeapOfAnEvictedVatIsReplayedInstead() throws IOException {
     try (VatDriver vat = VatDriver.javaScript(home)) {
       vat.json("add", 1);
@@ -210,6 +271,45 @@ class JavaScriptVatTest {
     List<ProcessHandle> engines = ProcessHandle.current().children().toList();
     assertThat(engines).isNotEmpty();
     engines.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  /** Lets no running engine have more memory than it has. */
+  private static void starveEngines() {
+    for (ProcessHandle engine : ProcessHandle.current().children().toList()) {
+      try {
+        new ProcessBuilder("prlimit", "--data=1", "--pid=" + engine.pid()).start().onExit().join();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  /** The released engine, with an action that runs when it is loaded and a message is next. */
+  private static WorkerVersion beforeEachMessage(Consumer<Heap> action) {
+    return new WorkerVersion() {
+      @Override
+      public String name() {
+        return Program.XSNAP_1;
+      }
+
+      @Override
+      public Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles) {
+        Engine engine = new XsnapVersion().engine(vat, program, heap, bundles);
+        return Reflection.newProxy(
+            Engine.class,
+            (proxy, method, arguments) -> {
+              if (method.getName().equals("deliver")) {
+                engine.load();
+                action.accept(heap);
+              }
+              try {
+                return method.invoke(engine, arguments);
+              } catch (InvocationTargetException e) {
+                throw e.getCause();
+              }
+            });
+      }
+    };
   }
 
   /** The released engine under another name, which notes each time that it is used for a vat. */

@@ -166,6 +166,11 @@ final class VatDriver implements AutoCloseable {
 
   void restart() {
     cdp.commit(step, hash);
+    reopen();
+  }
+
+  /** Restarts without a commit. */
+  void reopen() {
     cdp.close();
     cdp = workers.open(VAT);
   }

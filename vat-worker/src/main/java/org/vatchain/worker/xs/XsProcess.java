@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Arrays;
 import java.util.List;
 import org.vatchain.cdp.LocalFault;
 
@@ -18,10 +17,6 @@ public final class XsProcess implements AutoCloseable {
   /** A larger command, answer, message or result is a {@code HEAP} fault. */
   public static final int MESSAGE_BYTES_MAX = 64 << 20;
 
-  /** The least limit of a {@code bringOutYourDead}, whose work grows with the vat's garbage. */
-  public static final long REAP_COMPUTRONS_MAX = 100_000_000_000L;
-
-  private static final byte[] REAP = "[\"deliver\",[\"bringOutYourDead\"]]".getBytes(UTF_8);
   private static final int HEAP_PIECE_BYTES = 1 << 16;
 
   private final Process process;
@@ -42,15 +37,12 @@ public final class XsProcess implements AutoCloseable {
    * Sends the supervisor a command, and waits until the vat is quiet.
    *
    * @param command the JSON of {@code ["setBundle",…]} or {@code ["deliver",…]}
-   * @param computronsMax the limit on {@link Reply#computrons}. For exactly {@code
-   *     ["deliver",["bringOutYourDead"]]} it is raised to {@link #REAP_COMPUTRONS_MAX}
+   * @param computronsMax the limit on {@link Reply#computrons}
    * @throws XsFault at a counted limit, after the listener has heard all that came before it
    * @throws EngineDied if the process ends in any other way
    */
   public Reply call(byte[] command, long computronsMax, Listener listener) throws XsFault {
-    long limit =
-        Arrays.equals(command, REAP) ? Math.max(computronsMax, REAP_COMPUTRONS_MAX) : computronsMax;
-    return run(Wire.CALL, command, limit, listener);
+    return run(Wire.CALL, command, computronsMax, listener);
   }
 
   /** Runs a script beside the supervisor. The result is its value, or what it threw, as text. */

@@ -12,20 +12,32 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.vatchain.cdp.LocalFault;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LocalFaultTest {
   private final XsEngine engine = XsEngine.installed();
 
-  @Test
-  void aMachineShortOfMemoryIsNotTheVatsFault() {
-    String hoard = "const all = []; for (;;) all.push(new ArrayBuffer(1 << 20))";
-    List<String> limit = List.of("sh", "-c", "ulimit -d 400000; exec \"$@\"", "sh");
+  /**
+   * Memory fails for the heap, for our own C, and for XS's, which would throw a catchable error.
+   */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '@',
+      value = {
+        "for (const all = []; ; ) all.push(new ArrayBuffer(1 << 20)) @ could not grow the heap",
+        "/(?:(a)|b)*c/.test('a'.repeat(1e6)) @ could not allocate",
+        "JSON.stringify(Array(99).fill('a'.repeat(1e6)), null, 1) @ could not allocate",
+      })
+  void aMachineShortOfMemoryIsNotTheVatsFault(String hoard, String cause) {
+    List<String> limit = List.of("sh", "-c", "ulimit -d 300000; exec \"$@\"", "sh");
     try (XsProcess process = engine.launchedBy(limit).start()) {
-      assertThatThrownBy(() -> process.evaluate(hoard, Long.MAX_VALUE, new ToyKernel()))
+      String script = "try { " + hoard + " } catch {}";
+      assertThatThrownBy(() -> process.evaluate(script, Long.MAX_VALUE, new ToyKernel()))
           .isInstanceOf(EngineDied.class)
-          .hasMessageContaining("out of memory");
+          .hasMessageContaining("out of memory: " + cause);
     }
   }
 

@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -22,7 +19,6 @@ class MeterSurvey {
   private static final long GLANCE_COMPUTRONS = 10_000_000;
   private static final long MEASURE_COMPUTRONS = 100_000_000;
   private static final int SUSPECTS = 60;
-  private static final long NANOS_PER_TICK = 10_000_000;
 
   private record Cost(String expression, double nanos) {}
 
@@ -98,17 +94,13 @@ class MeterSurvey {
 
   /** Repeats an expression until a limit stops it. Returns nanoseconds of CPU per computron. */
   private double measure(String expression, long computrons) throws Exception {
-    XsProcess process = restore();
-    ProcessHandle handle = ProcessHandle.of(process.pid()).orElseThrow();
-    long before = childTicks();
-    try {
-      String quoted = ToyKernel.quote(expression);
-      process.evaluate("survey.forever(" + quoted + ")", computrons, kernel);
-      throw new AssertionError(expression + " does not compile");
-    } catch (XsFault limit) {
-      handle.onExit().get();
-      return (double) (childTicks() - before) * NANOS_PER_TICK / computrons;
-    }
+    String script = "survey.forever(" + ToyKernel.quote(expression) + ")";
+    CpuTime.Work untilStopped =
+        process -> {
+          process.evaluate(script, computrons, kernel);
+          throw new AssertionError(expression + " does not compile");
+        };
+    return (double) CpuTime.nanos(restore(), untilStopped) / computrons;
   }
 
   private XsProcess restore() {
@@ -127,12 +119,5 @@ class MeterSurvey {
 
   private static String functionOf(String call) {
     return call.substring(0, call.lastIndexOf('('));
-  }
-
-  /** User and system time of the children that have ended: fields 16 and 17 of proc_pid_stat(5). */
-  private static long childTicks() throws IOException {
-    String stat = Files.readString(Path.of("/proc/self/stat"));
-    List<String> fields = Splitter.on(' ').splitToList(stat.substring(stat.lastIndexOf(')') + 2));
-    return Long.parseLong(fields.get(13)) + Long.parseLong(fields.get(14));
   }
 }

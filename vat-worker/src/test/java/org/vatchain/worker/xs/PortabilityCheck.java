@@ -1,23 +1,42 @@
 package org.vatchain.worker.xs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.vatchain.cdp.Hash;
 
 /**
- * Builds the engine with clang and for the other CPU, and compares each with the installed one. It
- * needs the packages that {@code docs/engine.md} lists, so it runs only when named: {@code mvn
- * -Dquick -pl vat-worker -am test -Dtest=PortabilityCheck}.
+ * Compares the installed engine with itself on a small native stack, and with builds by clang and
+ * for the other CPU. It needs the packages that {@code docs/engine.md} lists, so it runs only when
+ * named.
  */
 class PortabilityCheck {
   private static final String CPU =
       System.getProperty("os.arch").equals("aarch64") ? "x86_64" : "aarch64";
   private static final String TARGET = CPU + "-linux-gnu";
+
+  private static Map<String, Object> expected;
+
+  @BeforeAll
+  static void observeTheInstalledEngine() throws XsFault {
+    expected = observe(XsEngine.installed());
+  }
+
+  @Test
+  void aSmallNativeStackAgreesToTheByte() throws XsFault {
+    assertThat(observe(XsEngine.installed().launchedBy(DeterminismTest.SMALL_STACK)))
+        .containsAllEntriesOf(expected);
+  }
 
   @ParameterizedTest
   @ValueSource(strings = {"clang", "TARGET-gcc", "clang --target=TARGET"})
@@ -31,13 +50,25 @@ class PortabilityCheck {
     assertThat(build.start().waitFor()).isZero();
 
     List<String> launcher = Splitter.on(' ').omitEmptyStrings().splitToList(emulator);
-    XsEngine other = new XsEngine(launcher, () -> directory);
-    XsEngine installed = XsEngine.installed();
-    other.verify();
+    assertThat(observe(new XsEngine(launcher, () -> directory))).containsAllEntriesOf(expected);
+  }
+
+  /** The outcomes, computrons and heap hashes of all that the engine's tests run. */
+  private static Map<String, Object> observe(XsEngine engine) throws XsFault {
+    Map<String, Object> seen = new LinkedHashMap<>();
+    seen.put("the known answer", KnownAnswer.compute(engine));
     for (Probe probe : Probe.all()) {
-      assertThat(probe.runOn(other)).as(probe.name()).isEqualTo(probe.runOn(installed));
+      seen.put(probe.name(), probe.runOn(engine));
     }
-    assertThat(DeterminismTest.churn(other, (delivery, process) -> process))
-        .isEqualTo(DeterminismTest.churn(installed, (delivery, process) -> process));
+    try (XsProcess process = engine.start()) {
+      String script = new String(XsEngine.resource("differential.js"), UTF_8);
+      Reply reply = process.evaluate(script, Long.MAX_VALUE, new ToyKernel());
+      Hash heap = Hash.of(XsProcessTest.heapOf(process));
+      seen.put("differential.js", List.of(Hash.of(reply.result()), reply.computrons(), heap));
+    }
+    List<String> log =
+        DeterminismTest.churn(engine, DeterminismTest.DELIVERIES, process -> process);
+    seen.put("a vat", Hash.of(String.join("\n", log).getBytes(UTF_8)));
+    return seen;
   }
 }

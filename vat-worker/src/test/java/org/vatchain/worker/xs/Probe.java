@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import org.vatchain.cdp.Hash;
 
-/** A script on which stock XS differs between machines, crashes, or outruns its meter. */
-record Probe(String name, String script, String outcome) {
+/**
+ * A script on which stock XS differs between machines, errs, crashes, or outruns its meter.
+ *
+ * @param timed whether it is there to outrun the meter
+ */
+record Probe(String name, String script, String outcome, boolean timed) {
   /**
    * What a probe did.
    *
@@ -23,12 +27,19 @@ record Probe(String name, String script, String outcome) {
                 new Probe(
                     entry.getKey(),
                     entry.getValue().path("script").asText(),
-                    entry.getValue().path("outcome").asText()))
+                    entry.getValue().path("outcome").asText(),
+                    entry.getValue().path("timed").asBoolean()))
         .toList();
   }
 
   Run runOn(XsEngine engine) {
     try (XsProcess process = engine.start()) {
+      return runIn(process);
+    }
+  }
+
+  Run runIn(XsProcess process) {
+    try {
       Reply reply = process.evaluate(script, ToyKernel.COMPUTRONS_MAX, new ToyKernel());
       Hash heap = Hash.of(XsProcessTest.heapOf(process));
       return new Run(new String(reply.result(), UTF_8), reply.computrons() + " " + heap);

@@ -55,6 +55,10 @@ final class ToyKernel implements Listener {
     return parse(send(process, "evaluate", " " + script).getBytes(UTF_8)).asText().substring(1);
   }
 
+  Reply reap(XsProcess process) throws XsFault {
+    return call(process, "[\"deliver\",[\"bringOutYourDead\"]]", Long.MAX_VALUE);
+  }
+
   Reply call(XsProcess process, String command, long computronsMax) throws XsFault {
     Reply reply = process.call(command.getBytes(UTF_8), computronsMax, this);
     log.add(new String(reply.result(), UTF_8) + " in " + reply.computrons());

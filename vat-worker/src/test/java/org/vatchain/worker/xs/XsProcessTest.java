@@ -75,9 +75,9 @@ class XsProcessTest {
   }
 
   @Test
-  void reapingIsCountedButHasItsOwnLimit() throws XsFault {
+  void reapingIsCounted() throws XsFault {
     try (XsProcess process = kernel.startVat(engine)) {
-      Reply reply = kernel.call(process, "[\"deliver\",[\"bringOutYourDead\"]]", 1);
+      Reply reply = kernel.reap(process);
       assertThat(reply.result()).asString(UTF_8).startsWith("[\"ok\"");
       assertThat(reply.computrons()).isGreaterThan(1000);
     }

@@ -4,6 +4,7 @@ export const buildRootObject = (vatPowers, _parameters, baggage) => {
   const table = VatData.makeScalarBigMapStore('table', { durable: true });
   baggage.init('table', table);
   const makeThing = VatData.defineKind('thing', n => ({ n }), { get: ({ state }) => state.n });
+  const shelf = VatData.makeScalarBigMapStore('shelf');
   const kept = [];
   const compartment = new Compartment({ Base64, TextDecoder, TextEncoder });
 
@@ -18,6 +19,10 @@ export const buildRootObject = (vatPowers, _parameters, baggage) => {
       Promise.reject(Error('nobody listens'));
       return table.get(text);
     },
+
+    // The thing's representative is garbage after each of these, and is built again if collected.
+    shelve: n => void shelf.init(n, makeThing(n)),
+    revisit: n => shelf.get(n).get(),
 
     // Leaves garbage of every kind that liveslots watches through weak references.
     churn: ([n, imported]) => {
