@@ -4,16 +4,12 @@
 //   bench/run.js [--rounds 3] [--chart FILE.svg] [WORKLOAD...]
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { chart } from './chart.js';
+import { fromRoot, scenario, WORKLOADS } from './workloads.js';
 
-/** @param {string} path */
-const fromRoot = path => fileURLToPath(new URL(`../${path}`, import.meta.url));
-
-const WORKLOADS = ['pingpong', 'fanout', 'compute', 'vatstore', 'ertp'];
 const CONTENDERS = {
   agoric: [fromRoot('bench/peer/run')],
   'agoric, no snapshots': [fromRoot('bench/peer/run'), '--no-snapshots'],
@@ -31,9 +27,7 @@ const median = values => values.toSorted((a, b) => a - b)[Math.floor(values.leng
  * @param {number} rounds
  */
 const measure = (workload, rounds) => {
-  const directory = fromRoot(`swingset-kernel/src/test/resources/scenarios/${workload}`);
-  const { call, args, result } = JSON.parse(readFileSync(`${directory}/expect.json`, 'utf8'));
-  const options = [`${directory}/config.json`, '--call', call, '--args', JSON.stringify(args)];
+  const { options, result } = scenario(workload);
   const contenders = Object.entries(CONTENDERS);
   const times = contenders.map(() => /** @type {number[]} */ ([]));
   const hashes = new Set();

@@ -52,6 +52,10 @@ final class Script {
     hoarding = random.nextInt(SEEDS_PER_HOARDING_SEED) == 0;
   }
 
+  boolean writesCheckpoints() {
+    return javaScript || hoarding;
+  }
+
   RequestInitChain genesis() {
     Genesis genesis =
         Genesis.of(AUTHORITY.address())
@@ -122,7 +126,7 @@ final class Script {
 
   /** Budgets so small that blocks end with work in the windows, and in the middle of an output. */
   private ChainParams params() {
-    long scale = javaScript || hoarding ? 20 : 1;
+    long scale = writesCheckpoints() ? 20 : 1;
     KernelParams kernel =
         new KernelParams(
             scale * random.nextLong(10_000, 150_000),

@@ -2,6 +2,7 @@ package org.vatchain.app.simulation;
 
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -20,6 +21,7 @@ final class Simulation {
   private Simulation() {}
 
   /** Throws an {@link AssertionError} that names the seed, if any replica goes wrong. */
+  @CanIgnoreReturnValue
   static Multiset<Event> run(long seed, Path scratch) {
     Path directory = scratch.resolve("seed" + seed);
     Multiset<Event> events = EnumMultiset.create(Event.class);
@@ -67,6 +69,12 @@ final class Simulation {
         default -> {}
       }
       replica.advanceTo(height);
+    }
+    if (script.writesCheckpoints()) {
+      // A running node seldom reads a checkpoint, but a snapshot reads them all.
+      replica.crash();
+      replica.advanceTo(lastHeight);
+      replica.joinByStateSync();
     }
   }
 }

@@ -7,11 +7,14 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Runs seeds from 1 for a minute, or those of {@code -Dvatchain.seeds=FIRST-LAST}. Known failures:
@@ -41,6 +44,13 @@ class SimulationTest {
 
     System.out.printf("seeds %s to %s passed in %s: %s%n", first, seed - 1, stopwatch, events);
     assertThat(events).contains(range == null ? Event.values() : new Event[] {Event.BLOCK});
+  }
+
+  /** {@link PlantedBugsCheck} runs them. */
+  @ParameterizedTest
+  @EnumSource
+  void eachPlantedBugStillFitsTheSource(PlantedBug bug) throws IOException {
+    assertThat(bug.plantIn(scratch)).isNotEmptyFile();
   }
 
   @Test

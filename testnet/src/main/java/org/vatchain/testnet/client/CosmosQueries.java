@@ -132,7 +132,7 @@ public final class CosmosQueries {
   }
 
   /** The mempool's verdict on a transaction. */
-  TxResponse broadcast(ByteString tx) {
+  public TxResponse broadcast(ByteString tx) {
     var request =
         BroadcastTxRequest.newBuilder().setTxBytes(tx).setMode(BroadcastMode.BROADCAST_MODE_SYNC);
     return node.ask(getBroadcastTxMethod(), request.build()).getTxResponse();

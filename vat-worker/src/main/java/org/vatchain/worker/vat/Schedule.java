@@ -17,11 +17,11 @@ record Schedule(long deliveries, long releases, long computrons) {
   private static final long DELIVERIES_PER_REAP = 1000;
   private static final long RELEASES_PER_REAP = 200;
 
-  /** About a second of replay. */
-  private static final long COMPUTRONS_PER_SNAPSHOT = 200_000_000;
+  /** Half a second of usual replay, and under two of the slowest kind. */
+  private static final long COMPUTRONS_PER_SNAPSHOT = 100_000_000;
 
   /** A large heap is written less often, so that snapshots stay a small share of the work. */
-  private static final long COMPUTRONS_PER_HEAP_BYTE = 8;
+  private static final long COMPUTRONS_PER_HEAP_BYTE = 3;
 
   Schedule after(long released, long spent) {
     return new Schedule(deliveries + 1, releases + released, computrons + spent);

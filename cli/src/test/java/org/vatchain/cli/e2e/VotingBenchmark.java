@@ -1,0 +1,225 @@
+package org.vatchain.cli.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.net.HostAndPort;
+import com.google.protobuf.Message;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.coins.Coins;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.crypto.PrivateKey;
+import org.vatchain.app.genesis.ChainParams;
+import org.vatchain.app.genesis.Genesis;
+import org.vatchain.app.proto.tx.TxBody;
+import org.vatchain.app.proto.v1.MsgCall;
+import org.vatchain.app.proto.v1.Vat;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.tx.TxSigner;
+import org.vatchain.cdp.Hash;
+import org.vatchain.kernel.api.Code;
+import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.testnet.Poll;
+import org.vatchain.testnet.client.NodeClient;
+import org.vatchain.testnet.cometbft.CometBinary;
+import org.vatchain.testnet.cometbft.CometConfig;
+import org.vatchain.testnet.cometbft.CometHome;
+import org.vatchain.testnet.cometbft.CometProcess;
+import org.vatchain.testnet.cometbft.GenesisDocument;
+import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.worker.bundle.Bundler;
+
+/**
+ * One validator on real CometBFT, with 1 s blocks and a standing backlog of calls to eight vats.
+ * {@code -Dvatchain.params=JSON} tries other budgets, and {@code -Dvatchain.voting=0,500} gives the
+ * milliseconds that are added before each decision.
+ */
+final class VotingBenchmark {
+  private static final String CHAIN_ID = "bench";
+  private static final int VATS = 8;
+  private static final int CALLS_PER_TX = 40;
+  private static final int OUTSTANDING_CALLS = 900;
+  private static final Duration WARM_UP = Duration.ofSeconds(25);
+  private static final Duration MEASURED = Duration.ofSeconds(20);
+
+  private enum Mode {
+    SERIAL,
+    ONE_CORE,
+    DEFAULT
+  }
+
+  /** Running totals, just after a block. */
+  private record Sample(
+      long nanos, AbciRelay.Tally relay, long calls, long busyTicks, long allTicks) {}
+
+  private final PrivateKey key = new PrivateKey(Hash.of(new byte[0]).bytes().array());
+  private long sent;
+
+  @TempDir Path directory;
+
+  @Test
+  void measure() throws IOException {
+    System.out.println(
+        "| Voting | Node | Calls a second | Block | FinalizeBlock + Commit | Cores busy |");
+    for (String millis : Splitter.on(',').split(System.getProperty("vatchain.voting", "0,500"))) {
+      for (Mode mode : Mode.values()) {
+        System.out.printf(
+            "| %s ms | %s | %s |%n",
+            millis, mode, run(mode, Duration.ofMillis(Long.parseLong(millis))));
+      }
+    }
+  }
+
+  private String run(Mode mode, Duration voting) throws IOException {
+    int port = Shell.freePorts();
+    AppConfig config =
+        AppConfig.DEFAULT
+            .with(AppConfig.COMETBFT_RPC, URI.create("http://" + local(port + 1)))
+            .with(AppConfig.ABCI_ADDRESS, local(port + 2))
+            .with(AppConfig.GRPC_ADDRESS, local(port + 3))
+            .with(AppConfig.API_ADDRESS, local(port + 4))
+            .with(AppConfig.SERIAL, mode == Mode.SERIAL);
+    Path home = createHome(config, local(port));
+    String cores =
+        mode == Mode.ONE_CORE ? "0" : "0-" + (Runtime.getRuntime().availableProcessors() - 1);
+    Path log = home.resolve("vatd.log");
+    Process vatd =
+        new ProcessBuilder(
+                "taskset",
+                "-c",
+                cores,
+                Shell.VATD.toString(),
+                "start",
+                "--with-comet=false",
+                "--home",
+                home.toString())
+            .redirectError(log.toFile())
+            .start();
+    try (AbciRelay relay = new AbciRelay(local(port + 2), voting);
+        NodeClient node = NodeClient.connect(local(port + 3))) {
+      await(() -> TextFiles.read(log).contains("waiting for CometBFT"));
+      try (CometProcess ignored =
+          CometProcess.start(
+              CometBinary.pinned(), home, List.of("--proxy_app=tcp://" + local(relay.port())))) {
+        await(() -> relay.tally().blocks() >= 3);
+        sent = 0;
+        return describe(load(node, relay, WARM_UP), load(node, relay, MEASURED));
+      }
+    } finally {
+      vatd.destroy();
+      vatd.onExit().join();
+    }
+  }
+
+  private Path createHome(AppConfig config, HostAndPort p2p) throws IOException {
+    CometHome home = new CometHome(new Home(Files.createTempDirectory(directory, "node")));
+    home.createKeys();
+    home.configure(new CometConfig("bench", p2p, List.of(), Duration.ofSeconds(1), true), config);
+    Bundle bundle = Bundler.bundle(List.of(Vats.path("exchange.js"))).get(0);
+    Genesis genesis =
+        Genesis.of(key.address())
+            .withAccount(key.address(), Coins.parse("1000000000000ubld"))
+            .withParams(
+                ChainParams.DEFAULT.with(
+                    Json.parse("params", System.getProperty("vatchain.params", "{}"))))
+            .withBundle("exchange", Json.parse("a bundle", bundle.json().text()));
+    for (int vat = 0; vat < VATS; vat++) {
+      genesis =
+          genesis.withVat(
+              new VatSpec("x" + vat, new Code.JavaScript("exchange"), "{}", true, false, true));
+    }
+    GenesisDocument.create(CHAIN_ID, genesis)
+        .withValidator(new GenesisDocument.Validator(home.validatorKey(), 10, "bench"))
+        .write(home.home().genesisJson());
+    return home.home().root();
+  }
+
+  /** Tops the backlog up after each block. */
+  private Sample load(NodeClient node, AbciRelay relay, Duration duration) throws IOException {
+    long end = System.nanoTime() + duration.toNanos();
+    while (true) {
+      long blocks = relay.tally().blocks();
+      await(() -> relay.tally().blocks() > blocks);
+      Sample sample = sample(node, relay);
+      while (sent - sample.calls < OUTSTANDING_CALLS) {
+        send(node);
+      }
+      if (sample.nanos > end) {
+        assertThat(node.vats().all()).anyMatch(vat -> vat.getInputQueueLength() > 0);
+        return sample;
+      }
+    }
+  }
+
+  private void send(NodeClient node) {
+    List<Message> calls = new ArrayList<>();
+    for (int i = 0; i < CALLS_PER_TX; i++) {
+      calls.add(
+          MsgCall.newBuilder()
+              .setSender(key.address().toString())
+              .setVat("x" + i % VATS)
+              .setMethod("clear")
+              .setArgs("[" + (sent + i) + "]")
+              .build());
+    }
+    TxBody body = TxSigner.body(calls, "");
+    var tx =
+        new TxSigner(key, CHAIN_ID, 0)
+            .sign(body, sent / CALLS_PER_TX, 100_000_000, Coins.parse("1000000ubld"));
+    assertThat(node.cosmos().broadcast(tx).getRawLog()).isEmpty();
+    sent += CALLS_PER_TX;
+  }
+
+  private static Sample sample(NodeClient node, AbciRelay relay) throws IOException {
+    long nanos = System.nanoTime();
+    AbciRelay.Tally tally = relay.tally();
+    long[] ticks =
+        Splitter.on(' ')
+            .omitEmptyStrings()
+            .splitToStream(Files.readAllLines(Path.of("/proc/stat")).get(0))
+            .skip(1)
+            .limit(7)
+            .mapToLong(Long::parseLong)
+            .toArray();
+    long all = LongStream.of(ticks).sum();
+    long idleOrWaiting = ticks[3] + ticks[4];
+    // Every step of these vats is a call, but for the two that started each.
+    long calls =
+        node.vats().all().stream()
+            .filter(Vat::getPublished)
+            .mapToLong(vat -> vat.getStep() - 2)
+            .sum();
+    return new Sample(nanos, tally, calls, all - idleOrWaiting, all);
+  }
+
+  private static String describe(Sample first, Sample last) {
+    double seconds = (last.nanos - first.nanos) / 1e9;
+    long blocks = last.relay.blocks() - first.relay.blocks();
+    return "%.0f | %.2f s | %.0f ms | %.0f%%"
+        .formatted(
+            (last.calls - first.calls) / seconds,
+            seconds / blocks,
+            (last.relay.executingNanos() - first.relay.executingNanos()) / 1e6 / blocks,
+            100.0 * (last.busyTicks - first.busyTicks) / (last.allTicks - first.allTicks));
+  }
+
+  private static void await(BooleanSupplier condition) {
+    assertThat(Poll.within(Shell.PATIENCE, condition)).isTrue();
+  }
+
+  private static HostAndPort local(int port) {
+    return HostAndPort.fromParts("127.0.0.1", port);
+  }
+}
