@@ -14,7 +14,7 @@ import org.vatchain.cdp.store.KeyValues;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
-import org.vatchain.kernel.rules.BlockRun;
+import org.vatchain.kernel.rules.BlockPhases;
 import org.vatchain.kernel.rules.Core;
 import org.vatchain.kernel.rules.VatPort;
 import org.vatchain.kernel.services.Services;
@@ -30,7 +30,7 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
   private final List<String> javaScriptVersions;
 
   /** The next step, once its background phase has been offered to a thread. */
-  private @Nullable Task<BlockRun> next;
+  private @Nullable Task<BlockPhases> next;
 
   KernelMachine(KeyValues store, VatPort vats, KernelOptions options) {
     tracer = options.tracer();
@@ -51,7 +51,7 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
               executor,
               () -> {
                 Core core = Core.over(new KernelState(store), vats);
-                BlockRun run = new BlockRun(core, Services.of(core, javaScriptVersions));
+                BlockPhases run = new BlockPhases(core, Services.of(core, javaScriptVersions));
                 run.runBackground();
                 return run;
               });
@@ -78,7 +78,7 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
   @Override
   public BlockOutput step(long step, Block block) {
     startBackground(LocalCdp.ON_DEMAND);
-    BlockRun run = requireNonNull(next).join();
+    BlockPhases run = requireNonNull(next).join();
     next = null;
     BlockOutput output = run.runForeground(block);
     tracer.accept(new BlockTrace(block.height(), run.trace()));

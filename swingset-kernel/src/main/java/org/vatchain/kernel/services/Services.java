@@ -15,7 +15,7 @@ public final class Services {
   /** {@code workerVersions} are those that a JavaScript vat may ask for. */
   public static Map<String, Service> of(Core core, List<String> workerVersions) {
     VatAdmin vatAdmin = new VatAdmin(core, workerVersions);
-    Chain chain = new Chain(core);
+    ChainService chain = new ChainService(core);
     return ImmutableMap.of(
         Capabilities.VAT_ADMIN.kind(), vatAdmin::serveRoot,
         Capabilities.VAT_ADMIN_SERVICE.kind(), vatAdmin::serveService,

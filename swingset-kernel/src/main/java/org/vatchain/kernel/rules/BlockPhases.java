@@ -12,13 +12,13 @@ import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.state.KernelState;
 
 /** One kernel step, in its two phases. */
-public final class BlockRun {
+public final class BlockPhases {
   private final Core core;
   private final Inbound inbound;
   private final Scheduler scheduler;
 
   /** {@code services} gives the kernel's own objects, by their kind. */
-  public BlockRun(Core core, Map<String, Service> services) {
+  public BlockPhases(Core core, Map<String, Service> services) {
     this.core = core;
     Router router = new Router(core, services::get);
     inbound = new Inbound(core, router);
@@ -45,7 +45,7 @@ public final class BlockRun {
           (action instanceof Action.Genesis) == (state.params.get() == null),
           "genesis must be the first action, and only that");
       if (action instanceof Action.Genesis genesis) {
-        new Genesis(core, inbound, scheduler).run(genesis);
+        new FirstVats(core, inbound, scheduler).run(genesis);
       } else if (action instanceof Action.SetParams change) {
         nextParams = change.params();
       } else {

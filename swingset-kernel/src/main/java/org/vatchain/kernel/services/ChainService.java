@@ -22,7 +22,7 @@ import org.vatchain.worker.protocol.VatId;
  * <p>A subject names the vat by id, so a capability that outlives its vat does not pass to a later
  * vat of the same name.
  */
-record Chain(Core core) {
+record ChainService(Core core) {
   private static final Pattern PATH_SEGMENT = Pattern.compile("[A-Za-z0-9_-]{1,100}");
   private static final int PATH_LENGTH_MAX = 1000;
   private static final int REQUEST_CHARACTERS_MAX = 1 << 20;

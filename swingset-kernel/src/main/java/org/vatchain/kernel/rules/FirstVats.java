@@ -17,7 +17,7 @@ import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatId;
 
 /** Starts a chain's first vats. */
-record Genesis(Core core, Inbound inbound, Scheduler scheduler) {
+record FirstVats(Core core, Inbound inbound, Scheduler scheduler) {
   private static final String TIMER = "timer";
 
   /** Beyond a phase for each vat. What is still to do after that goes on in ordinary blocks. */
