@@ -73,7 +73,6 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
     try {
       kernel.takeStock();
       kernel.workers.leaving().forEach(kernel.vats::move);
-      kernel.warmRecentVats();
       return kernel;
     } catch (RuntimeException e) {
       kernel.close();
@@ -213,7 +212,8 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
     }
   }
 
-  private void warmRecentVats() {
+  /** Begins to load the vats that were busy in the last blocks. No step may have begun. */
+  public void warmRecentVats() {
     KernelState state = new KernelState(store);
     unretired.descendingMap().values().stream()
         .flatMap(stepVats -> stepVats.changed.stream().map(VatChanged::id))

@@ -158,6 +158,11 @@ public final class Chain implements AutoCloseable {
     tracers.add(tracer);
   }
 
+  /** Begins to load the vats that the next blocks will probably need. */
+  public synchronized void warm() {
+    kernel.warmRecentVats();
+  }
+
   /** Runs the genesis, afresh each time: CometBFT repeats this until a block is committed. */
   public synchronized ResponseInitChain initChain(RequestInitChain request) {
     if (tip.height() != 0) {

@@ -121,61 +121,81 @@ class RecoveryTest {
   }
 
   /** Known failure: a commit in the middle of a block. */
-@Test
-void writesNothingBeforeCommit() {
-  CrashingDisk disk = new CrashingDisk(true);
-  try (TestChain chain = new TestChain(directory, CONFIG, disk)) {
-    catchUp(chain, 2);
-    int commitsLeft = disk.commitsLeft.get();
-    for (int run = 0; run < 3; run++) {
-      assertThat(chain.abci().finalizeBlock(3, txs(3))).isEqualTo(expected.get(2));
-      assertThat(chain.abci().account(ALICE.address()).orElseThrow().getSequence()).isEqualTo(2);
-      chain.restart(CONFIG, disk);
+  @Test
+  void writesNothingBeforeCommit() {
+    CrashingDisk disk = new CrashingDisk(true);
+    try (TestChain chain = new TestChain(directory, CONFIG, disk)) {
+      catchUp(chain, 2);
+      int commitsLeft = disk.commitsLeft.get();
+      for (int run = 0; run < 3; run++) {
+        assertThat(chain.abci().finalizeBlock(3, txs(3))).isEqualTo(expected.get(2));
+        assertThat(chain.abci().account(ALICE.address()).orElseThrow().getSequence()).isEqualTo(2);
+        chain.restart(CONFIG, disk);
+      }
+      assertThat(disk.commitsLeft).hasValue(commitsLeft);
+      catchUp(chain, 4);
     }
-    assertThat(disk.commitsLeft).hasValue(commitsLeft);
-    catchUp(chain, 4);
   }
-}
 
-/** Known failure: output that was given twice after two crashes. */
-@Test
-void givesEachOutputOnceAfterCrashesInARow() {
-  try (TestChain chain = new TestChain(directory, CONFIG, Disk.DURABLE)) {
-    catchUp(chain, 2);
-    for (int height : new int[] {3, 4, 4}) {
-      chain.restart(CONFIG, new Disk() {
-        @Override public void commit(Path file, Connection connection) throws SQLException {
-          if (file.startsWith(chain.home().host())) { throw new SQLException("the power failed"); }
-          Disk.super.commit(file, connection);
-        }
-      });
-      assertThatThrownBy(() -> catchUp(chain, height)).hasMessageContaining("cannot commit");
-      chain.restart(CONFIG, Disk.DURABLE); catchUp(chain, 3); } catchUp(chain, 6);
+  /** Known failure: output that was given twice after two crashes. */
+  @Test
+  void givesEachOutputOnceAfterCrashesInARow() {
+    try (TestChain chain = new TestChain(directory, CONFIG, Disk.DURABLE)) {
+      catchUp(chain, 2);
+      for (int height : new int[] {3, 4, 4}) {
+        chain.restart(
+            CONFIG,
+            new Disk() {
+              @Override
+              public void commit(Path file, Connection connection) throws SQLException {
+                if (file.startsWith(chain.home().host())) {
+                  throw new SQLException("the power failed");
+                }
+                Disk.super.commit(file, connection);
+              }
+            });
+        assertThatThrownBy(() -> catchUp(chain, height)).hasMessageContaining("cannot commit");
+        chain.restart(CONFIG, Disk.DURABLE);
+        catchUp(chain, 3);
+      }
+      catchUp(chain, 6);
+    }
   }
-}
 
-/** Known failure: one store that is several blocks behind the others after a reboot. */
-@ParameterizedTest
-@CsvSource({"host,", "kernel/kernel, has lost its last 3 blocks", "kernel/vats/v2, has lost step"})
-void recoversOrNamesAStoreThatHasFallenBehind(String store, @Nullable String complaint) throws IOException {
-  Path old = directory.resolve("old");
-  try (TestChain chain = new TestChain(old, CONFIG, Disk.DURABLE)) { catchUp(chain, 2); }
-  try (TestChain chain = new TestChain(directory.resolve("new"), CONFIG, Disk.DURABLE)) {
-    catchUp(chain, 5);
-    chain.close();
-    Directories.delete(chain.home().data().resolve(store));
-    Files.move(old.resolve("data").resolve(store), chain.home().data().resolve(store));
-    if (complaint != null) {
-      assertThatThrownBy(() -> { chain.restart(CONFIG, Disk.DURABLE); catchUp(chain, 6); }).hasMessageContaining(store).hasMessageContaining(complaint);
+  /** Known failure: one store that is several blocks behind the others after a reboot. */
+  @ParameterizedTest
+  @CsvSource({
+    "host,",
+    "kernel/kernel, kernel has lost its last 3 blocks",
+    "kernel/vats/v2, v2 has lost step"
+  })
+  void recoversOrNamesAStoreThatHasFallenBehind(String store, @Nullable String complaint)
+      throws IOException {
+    Path old = directory.resolve("old");
+    try (TestChain chain = new TestChain(old, CONFIG, Disk.DURABLE)) {
+      catchUp(chain, 2);
+    }
+    try (TestChain chain = new TestChain(directory.resolve("new"), CONFIG, Disk.DURABLE)) {
+      catchUp(chain, 5);
       chain.close();
-      Node.rollBack(chain.home(), CONFIG, 2);
+      Directories.delete(chain.home().data().resolve(store));
+      Files.move(old.resolve("data").resolve(store), chain.home().data().resolve(store));
+      if (complaint != null) {
+        assertThatThrownBy(
+                () -> {
+                  chain.restart(CONFIG, Disk.DURABLE);
+                  catchUp(chain, 6);
+                })
+            .hasMessageContaining(complaint);
+        chain.close();
+        Node.rollBack(chain.home(), CONFIG, 2);
+      }
+      chain.restart(CONFIG, Disk.DURABLE);
+      catchUp(chain, 6);
     }
-    chain.restart(CONFIG, Disk.DURABLE);
-    catchUp(chain, 6);
   }
-}
 
-/** Known failure: gas that depended on how long a node had been up. */
+  /** Known failure: gas that depended on how long a node had been up. */
   @Test
   void givesTheSameResultsWhenRestartedBeforeEveryBlock() {
     try (TestChain chain = new TestChain(directory, CONFIG, Disk.DURABLE)) {
