@@ -1,10 +1,9 @@
 package org.vatchain.testnet.cometbft;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Strings;
 import java.util.List;
-import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -12,14 +11,23 @@ import org.slf4j.event.Level;
 /** Passes CometBFT's log into ours, and remembers the line that best explains an exit. */
 final class CometLog {
   private static final Logger log = LoggerFactory.getLogger("cometbft");
-  private static final ObjectMapper JSON = new ObjectMapper();
-  private static final Set<String> NOT_DETAILS = Set.of("_msg", "level", "module", "ts", "stack");
+
+  /** Its level, time, message, module and details. A stack comes last, and is left out. */
+  private static final Pattern ENTRY =
+      Pattern.compile("([DIE])\\[[^\\]]*\\] (.*?)(?: +module=\\S+(.*?))?(?: stack=\".*)?");
 
   /** After either, CometBFT lives on and does nothing. */
   private static final List<String> HALTS = List.of("CONSENSUS FAILURE", "State sync failed");
 
-  private static final List<String> DISAGREEMENTS =
-      List.of("wrong Block.Header.AppHash", "wrong Block.Header.LastResultsHash");
+  private static final Pattern WRONG_HASH =
+      Pattern.compile("wrong Block\\.Header\\.(AppHash|LastResultsHash)");
+
+  /**
+   * While it catches up, CometBFT blames a wrong hash on its peers, and tries others for ever. It
+   * checks a block's signatures before its hashes, so no peer can bring this about.
+   */
+  private static final Pattern WRONG_HASH_IN_BLOCK_SYNC =
+      Pattern.compile("Error in validation (height=\\d+ hash=\\w+ )?err=\"" + WRONG_HASH);
 
   private String cause = "it gave no reason";
   private boolean consensusHalted;
@@ -27,16 +35,13 @@ final class CometLog {
   private volatile boolean silent;
 
   void relay(String line) {
-    try {
-      JsonNode entry = JSON.readTree(line);
-      if (entry.has("_msg")) {
-        relayEntry(entry);
-        return;
-      }
-    } catch (JsonProcessingException e) {
-      // Errors before the logger exists, and panics, are plain text.
+    Matcher entry = ENTRY.matcher(line);
+    if (entry.matches()) {
+      relayEntry(entry.group(1), (entry.group(2) + Strings.nullToEmpty(entry.group(3))).strip());
+      return;
     }
-    // A panic's stack follows it, and is for CometBFT's developers.
+    // Errors before the logger exists, and panics, are bare text. A panic's stack follows it, and
+    // is for CometBFT's developers.
     if (!panicked && !line.isBlank()) {
       panicked = line.startsWith("panic:");
       blame(line.replaceFirst("^ERROR: ", ""));
@@ -54,24 +59,20 @@ final class CometLog {
   }
 
   String cause() {
-    return DISAGREEMENTS.stream().anyMatch(cause::contains)
+    return consensusHalted && WRONG_HASH.matcher(cause).find()
         ? cause + "; this node disagrees with the chain, and \"vatd diff\" shows where"
         : cause;
   }
 
-  private void relayEntry(JsonNode entry) {
-    StringBuilder text = new StringBuilder(entry.path("_msg").asText());
-    for (var field : entry.properties()) {
-      if (!NOT_DETAILS.contains(field.getKey()) && field.getValue().isValueNode()) {
-        text.append(' ').append(field.getKey()).append('=').append(field.getValue().asText());
-      }
-    }
+  private void relayEntry(String severity, String text) {
     // Most of what CometBFT calls an error is a peer that has gone away.
-    Level level = entry.path("level").asText().equals("error") ? Level.WARN : Level.INFO;
-    write(level, text.toString());
+    Level level = severity.equals("E") ? Level.WARN : Level.INFO;
+    write(level, text);
     if (level == Level.WARN) {
-      blame(text.toString());
-      consensusHalted |= HALTS.stream().anyMatch(entry.path("_msg").asText()::startsWith);
+      blame(text);
+      consensusHalted |=
+          HALTS.stream().anyMatch(text::startsWith)
+              || WRONG_HASH_IN_BLOCK_SYNC.matcher(text).lookingAt();
     }
   }
 
