@@ -51,7 +51,11 @@ public final class Decoder {
   }
 
   public String text() {
-    return bytes().text();
+    Bytes bytes = bytes();
+    String text = bytes.text();
+    boolean ascii = text.length() == bytes.size() && text.indexOf('\uFFFD') < 0;
+    require(ascii || Bytes.of(text).equals(bytes), "holds text that is not well formed");
+    return text;
   }
 
   public Hash hash() {

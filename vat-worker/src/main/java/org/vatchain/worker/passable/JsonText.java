@@ -30,16 +30,28 @@ public final class JsonText {
                   .build())
           .build();
 
+  /** Jackson reads 1,000, which leaves room for an exponent or for zeros after the point. */
+  private static final int DIGITS_MAX = 990;
+
+  private static final int EXPONENT_MAX = 999_999;
   private static final Pattern LONG_EXPONENT = Pattern.compile(".*[eE][+-]?[0-9]{7,}");
 
   private JsonText() {}
 
-  /** Reads a number's literal. JDKs disagree on exponents near 2^31, so those never reach one. */
+  /**
+   * Reads a number's literal. JDKs disagree on exponents near 2^31, so those never reach one. A
+   * number is written with its point moved, and must still be within the limits then.
+   */
   public static BigDecimal decimal(String literal) {
     if (literal.length() > 8 && LONG_EXPONENT.matcher(literal).matches()) {
       throw new NumberFormatException("an exponent has over 6 digits");
     }
-    return new BigDecimal(literal);
+    BigDecimal number = new BigDecimal(literal);
+    if (number.precision() > DIGITS_MAX
+        || Math.abs(number.precision() - number.scale() - 1) > EXPONENT_MAX) {
+      throw new NumberFormatException("a number is out of range");
+    }
+    return number;
   }
 
   /** Appends a string literal. Unpaired surrogates are escaped, so it survives any encoding. */
