@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.DirectoryLock;
+import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.store.Head;
 import org.vatchain.cdp.store.StoreCheck;
 import org.vatchain.cdp.store.StoreReader;
@@ -31,6 +33,7 @@ import org.vatchain.kernel.KernelRecords;
 import org.vatchain.sync.Progress;
 import org.vatchain.sync.SnapshotFile;
 import org.vatchain.sync.SnapshotStore;
+import org.vatchain.worker.placement.Placement;
 import org.vatchain.worker.protocol.VatId;
 
 /**
@@ -49,7 +52,7 @@ public final class Verifier {
   private record Claim(String by, long step, Hash hash) {}
 
   private final Home home;
-  private final boolean hasWorkerHosts;
+  private final Set<VatId> onWorkerHosts = new HashSet<>();
   private final List<Verification.Fault> faults = new ArrayList<>();
   private final List<String> elsewhere = new ArrayList<>();
   private final List<Claim> kernelClaims = new ArrayList<>();
@@ -58,18 +61,16 @@ public final class Verifier {
   private @Nullable Hash appHash;
   private long bytes;
 
-  private Verifier(Home home, boolean hasWorkerHosts) {
+  private Verifier(Home home) {
     this.home = home;
-    this.hasWorkerHosts = hasWorkerHosts;
   }
 
-  /** With no worker hosts, a vat whose directory is not in the home has been lost. */
-  public static Verification verify(Home home, boolean hasWorkerHosts) {
+  public static Verification verify(Home home) {
     if (!Files.isDirectory(home.kernel()) && !Files.isDirectory(home.host())) {
       throw new BadInput(home.root() + " has no block yet");
     }
     try (DirectoryLock ignored = DirectoryLock.acquire(home.data())) {
-      return new Verifier(home, hasWorkerHosts).run();
+      return new Verifier(home).run();
     }
   }
 
@@ -79,6 +80,7 @@ public final class Verifier {
     check("host", this::checkHost);
     LOG.info("verifying the kernel");
     check("kernel", found -> checkKernel(files.kernel(), found));
+    check("kernel", unused -> readPlacement());
     checkVats(files);
     SnapshotStore snapshots = new Snapshots(home).store();
     for (long snapshot : snapshots.heights()) {
@@ -120,6 +122,14 @@ public final class Verifier {
     }
   }
 
+  private void readPlacement() {
+    if (Placement.existsIn(home.kernel())) {
+      try (Placement placement = Placement.open(Disk.DURABLE, home.kernel())) {
+        placement.hosts().forEach(host -> onWorkerHosts.addAll(placement.vatsOn(host.id())));
+      }
+    }
+  }
+
   private void checkVats(KernelFiles files) {
     LOG.info("verifying {} vats", vatClaims.size());
     Stopwatch sinceReport = Stopwatch.createStarted();
@@ -127,14 +137,12 @@ public final class Verifier {
     for (Map.Entry<VatId, List<Claim>> vat : vatClaims.entrySet()) {
       String id = vat.getKey().toString();
       Path directory = files.vat(vat.getKey());
-      if (Files.isDirectory(directory)) {
-        check(id, found -> checkVat(directory, vat.getValue(), found));
-      } else if (hasWorkerHosts) {
+      if (onWorkerHosts.contains(vat.getKey())) {
         elsewhere.add(id);
+      } else if (Files.isDirectory(directory)) {
+        check(id, found -> checkVat(directory, vat.getValue(), found));
       } else {
-        faults.add(
-            new Verification.Fault(
-                id, directory + " is missing, and app.toml names no worker host that may have it"));
+        faults.add(new Verification.Fault(id, directory + " is missing"));
       }
       done++;
       if (sinceReport.elapsed().compareTo(PROGRESS_INTERVAL) >= 0) {

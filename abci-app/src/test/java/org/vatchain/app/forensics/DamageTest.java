@@ -40,6 +40,7 @@ import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.kernel.KernelFiles;
 import org.vatchain.sync.SnapshotFile;
+import org.vatchain.worker.placement.Placement;
 
 /** Damage is found offline. In a running node, it and a full disk stop the node, and end no vat. */
 @Timeout(120)
@@ -185,7 +186,7 @@ class DamageTest {
   void aSoundHomeIsLeftAsItWasEvenWithVatsAheadOfARollback() throws IOException {
     Node.rollBack(home, Specimen.CONFIG, 2);
     Map<Path, Hash> before = contents();
-    Verification found = Verifier.verify(home, false);
+    Verification found = Verifier.verify(home);
     assertThat(found.faults()).isEmpty();
     assertThat(found.height()).isEqualTo(2);
     assertThat(found.vats()).isGreaterThanOrEqualTo(4);
@@ -234,13 +235,25 @@ class DamageTest {
     }
     Directories.delete(directoryOf("fickle"));
     assertThat(faults()).singleElement().asString().contains("is missing");
-    assertThat(Verifier.verify(home, true).elsewhere()).containsExactly(idOf("fickle"));
 
     Files.move(specimen.directoryOf(other, "fickle"), directoryOf("fickle"));
     assertThat(faults())
         .extracting(Fault::problem)
         .hasSize(2)
         .allMatch(problem -> problem.matches("its hash after step .* the (host|kernel) has"));
+  }
+
+  @Test
+  void aVatOnAWorkerHostIsNamedAndIsNoFault() throws SQLException {
+    Directories.delete(directoryOf("fickle"));
+    Placement.open(Disk.DURABLE, home.kernel()).close();
+    try (Connection connection = Disk.DURABLE.open(home.kernel().resolve("placement.sqlite"));
+        Statement statement = connection.createStatement()) {
+      statement.execute("INSERT INTO hosts VALUES ('w', 'w.example:1', 1)");
+      statement.execute("INSERT INTO vats VALUES (" + idOf("fickle").substring(1) + ", 'w')");
+    }
+    assertThat(Verifier.verify(home).elsewhere()).containsExactly(idOf("fickle"));
+    assertThat(faults()).isEmpty();
   }
 
   private void assertStops(AppConfig config, Disk disk, String cause) {
@@ -288,7 +301,7 @@ class DamageTest {
   }
 
   private List<Fault> faults() {
-    return Verifier.verify(home, false).faults();
+    return Verifier.verify(home).faults();
   }
 
   private Path directoryOf(String part) {

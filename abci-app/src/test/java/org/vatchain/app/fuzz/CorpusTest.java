@@ -1,15 +1,15 @@
 package org.vatchain.app.fuzz;
 
-import com.google.common.collect.ImmutableMap;
-import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableMap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.vatchain.cdp.disk.Directories;

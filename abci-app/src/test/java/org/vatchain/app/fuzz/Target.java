@@ -1,12 +1,10 @@
 package org.vatchain.app.fuzz;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 import org.vatchain.cdp.BadInput;
 
 /**

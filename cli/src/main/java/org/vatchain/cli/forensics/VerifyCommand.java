@@ -32,7 +32,7 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Verification found = Verifier.verify(home.initialized(), false);
+    Verification found = Verifier.verify(home.initialized());
     Hash appHash = found.appHash();
     ObjectNode json =
         Json.object()

@@ -133,7 +133,7 @@ class ChaosSoak {
     assertAgreementUpTo(height);
     services.forEach(Service::stop);
     for (TestnetNode node : testnet.nodes()) {
-      assertThat(Verifier.verify(node.home(), false).faults()).isEmpty();
+      assertThat(Verifier.verify(node.home()).faults()).isEmpty();
     }
     System.out.printf(
         "seed %s: %s kills %s, %s partitions, %s blocks, %s calls%n",
