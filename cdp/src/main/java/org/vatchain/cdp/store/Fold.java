@@ -21,17 +21,17 @@ final class Fold {
     }
   }
 
-  private static final int WINDOW_KEYS_MAX = 500_000;
-
   private final Iterator<Change> base;
   private final Iterable<Bytes> deltas;
+  private final int windowKeysMax;
   private final NavigableMap<Bytes, Digest> window = new TreeMap<>();
   private @Nullable Change nextOfBase;
   private @Nullable Bytes windowEnd;
   private boolean isLastWindow;
 
-  Fold(Iterator<Change> base, Iterable<Bytes> deltas) {
+  Fold(Iterator<Change> base, Iterable<Bytes> deltas, int windowKeysMax) {
     this.base = base;
+    this.windowKeysMax = windowKeysMax;
     this.deltas = deltas;
     advanceBase();
   }
@@ -69,12 +69,12 @@ final class Fold {
         if (windowEnd == null || change.key().compareTo(windowEnd) > 0) {
           window.put(change.key(), Digest.of(change));
         }
-        if (window.size() > WINDOW_KEYS_MAX) {
+        if (window.size() > windowKeysMax) {
           window.pollLastEntry();
         }
       }
     }
-    isLastWindow = window.size() < WINDOW_KEYS_MAX;
+    isLastWindow = window.size() < windowKeysMax;
     windowEnd = isLastWindow ? null : window.lastKey();
   }
 }

@@ -15,6 +15,9 @@ import org.vatchain.cdp.disk.Database;
 
 /** Rehashes a CDP's files. What cannot be read at all is thrown, and not listed. */
 public final class StoreCheck {
+  /** About 100 MB of memory, for keys of an ordinary length. */
+  private static final int WINDOW_KEYS_MAX = 500_000;
+
   private StoreCheck() {}
 
   /** What SQLite finds wrong with a file's pages and indexes. */
@@ -55,7 +58,8 @@ public final class StoreCheck {
   public static List<Bytes> wrongKeys(StoreReader store, int limit) {
     Track deltas = store.latest().track(Head.DELTAS);
     try (InputStream base = store.checkpoint(Head.DELTAS, deltas)) {
-      Fold fold = new Fold(SortedRun.read(base), () -> store.entries(Head.DELTAS, deltas));
+      Fold fold =
+          new Fold(SortedRun.read(base), () -> store.entries(Head.DELTAS, deltas), WINDOW_KEYS_MAX);
       RowCheck check = new RowCheck(fold, limit);
       store
           .database()
