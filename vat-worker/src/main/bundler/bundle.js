@@ -1,6 +1,7 @@
-// Reads a JSON array of { file, inProject } from stdin. Writes one with, for each, either { error }
-// or { bundle, inputs }. The inputs are the files that were looked for, relative to the source,
-// each with its SHA-256 or "absent": the bundle is good for as long as they stay so.
+// Reads a JSON array of { file, inProject, traced } from stdin. Writes one with, for each, its
+// inputs and either a bundle or an error. The inputs are the files that were looked for, relative
+// to the source, each with its SHA-256 or "absent": the outcome holds for as long as they stay so.
+// A traced bundle comes with the names that its modules import, and where.
 import '@endo/init';
 import crypto from 'node:crypto';
 import fs from 'node:fs';
@@ -8,7 +9,11 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import url from 'node:url';
 import bundleSource from '@endo/bundle-source';
-import { scan, SourceError } from './imports.js';
+import { importedNames, scan, SourceError } from './imports.js';
+import { traceModule } from './trace.js';
+
+/** @typedef {import('./imports.js').Load} Load */
+/** @typedef {{ file: string, inProject: boolean, traced: boolean }} Source */
 
 const home = path.dirname(url.fileURLToPath(import.meta.url));
 
@@ -26,17 +31,19 @@ const commonDirectory = files => {
 };
 
 /**
- * Makes the file system that Endo reads, in which `stage` shows `root`, if there is one.
+ * Reads each file once, so that a save in the middle cannot give a mixture of versions.
  *
  * @param {string} entry
- * @param {string | undefined} root
  */
-const makePowers = (entry, root) => {
+const makeLoader = entry => {
   /** @type {Record<string, string>} */
   const inputs = {};
+  /** @type {Map<string, Buffer | undefined>} */
+  const loaded = new Map();
 
-  /** @param {string} file */
+  /** @type {Load} */
   const load = file => {
+    if (loaded.has(file)) return loaded.get(file);
     const isFile = fs.existsSync(file) && fs.statSync(file).isFile();
     const bytes = isFile ? fs.readFileSync(file) : undefined;
     if (!isWithin(file, home)) {
@@ -44,9 +51,41 @@ const makePowers = (entry, root) => {
         ? crypto.createHash('sha256').update(bytes).digest('hex')
         : 'absent';
     }
+    loaded.set(file, bytes);
     return bytes;
   };
+  return { inputs, load };
+};
 
+/**
+ * Shows the author's modules rewritten by trace.js, and its runtime beside the entry. Files are
+ * named relative to the entry, so that the bundle does not depend on where it lies.
+ *
+ * @param {string} entry
+ * @param {Map<string, import('./imports.js').Program>} programs
+ * @param {Load} load
+ * @returns {Load}
+ */
+const withTracing = (entry, programs, load) => {
+  const runtime = path.join(path.dirname(entry), 'vatd-trace.mjs');
+  return file => {
+    if (file === runtime) return load(path.join(home, 'trace-runtime.js'));
+    const program = programs.get(file);
+    if (program?.sourceType !== 'module') return load(file);
+    const tree = /** @type {import('./trace.js').Node} */ (program);
+    const name = path.relative(path.dirname(entry), file);
+    const specifier = path.relative(path.dirname(file), runtime).replace(/^(?!\.\.\/)/, './');
+    return Buffer.from(traceModule(`${load(file)}`, tree, name, specifier));
+  };
+};
+
+/**
+ * Makes the file system that Endo reads, in which `stage` shows `root`, if there is one.
+ *
+ * @param {Load} load
+ * @param {string | undefined} root
+ */
+const makePowers = (load, root) => {
   /** @param {string} location */
   const maybeRead = async location => {
     const file = url.fileURLToPath(location);
@@ -66,17 +105,18 @@ const makePowers = (entry, root) => {
     return bytes;
   };
 
-  return { inputs, powers: { read, maybeRead } };
+  return { read, maybeRead };
 };
 
-/** @param {{ file: string, inProject: boolean }} source */
-const bundleOne = async ({ file, inProject }) => {
-  const { files, packageImports } = scan(file);
+/** @param {Source} source @param {Load} load */
+const bundleOne = async ({ file, inProject, traced }, load) => {
+  const { files, programs, packageImports } = scan(file, load);
   const root = inProject ? undefined : commonDirectory(files);
-  const { inputs, powers } = makePowers(file, root);
+  const powers = makePowers(traced ? withTracing(file, programs, load) : load, root);
   try {
     const entry = root ? path.join(stage, path.relative(root, file)) : file;
-    return { bundle: await bundleSource(entry, { format: 'endoZipBase64' }, powers), inputs };
+    const bundle = await bundleSource(entry, { format: 'endoZipBase64' }, powers);
+    return { bundle, names: traced ? importedNames(programs) : [] };
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
     const missing = packageImports.find(({ specifier }) => message.includes(`"${specifier}"`));
@@ -89,14 +129,13 @@ const bundleOne = async ({ file, inProject }) => {
 };
 
 const outcomes = [];
-for (const source of /** @type {{ file: string, inProject: boolean }[]} */ (
-  await json(process.stdin)
-)) {
+for (const source of /** @type {Source[]} */ (await json(process.stdin))) {
+  const { inputs, load } = makeLoader(source.file);
   try {
-    outcomes.push(await bundleOne(source));
+    outcomes.push({ ...(await bundleOne(source, load)), inputs });
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
-    outcomes.push({ error: error.message });
+    outcomes.push({ error: error.message, inputs });
   }
 }
 process.stdout.write(JSON.stringify(outcomes));

@@ -8,10 +8,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.worker.xs.UserCache;
@@ -28,20 +26,16 @@ final class BundleCache {
   Optional<Bundle> find(Source source) {
     try {
       JsonNode entry = JSON.readTree(Files.readAllBytes(pathOf(source)));
-      for (Map.Entry<String, JsonNode> input : entry.path("inputs").properties()) {
-        if (!hashOf(source.file().resolveSibling(input.getKey()))
-            .equals(input.getValue().asText())) {
-          return Optional.empty();
-        }
-      }
-      return Optional.of(bundleOf(entry));
+      return Inputs.of(source, entry).haveChanged()
+          ? Optional.empty()
+          : Optional.of(Bundler.bundleIn(entry));
     } catch (IOException | BadInput absentOrDamaged) {
       return Optional.empty();
     }
   }
 
   Bundle add(Source source, JsonNode entry) {
-    Bundle bundle = bundleOf(entry);
+    Bundle bundle = Bundler.bundleIn(entry);
     try {
       Path partial = Files.createTempFile(directory, "entry", ".partial");
       Files.move(Files.write(partial, JSON.writeValueAsBytes(entry)), pathOf(source), ATOMIC_MOVE);
@@ -51,16 +45,9 @@ final class BundleCache {
     return bundle;
   }
 
-  private static Bundle bundleOf(JsonNode entry) {
-    return BundleReader.read(Bytes.of(entry.path("bundle").toString()));
-  }
-
-  private Path pathOf(Source source) throws IOException {
-    String key = source.inProject() + " " + hashOf(source.file()) + source.file().getFileName();
+  private Path pathOf(Source source) {
+    String key =
+        source.inProject() + " " + Inputs.hashOf(source.file()) + source.file().getFileName();
     return directory.resolve(Hash.of(key.getBytes(UTF_8)) + ".json");
-  }
-
-  private static String hashOf(Path file) throws IOException {
-    return Files.isRegularFile(file) ? Hash.of(Files.readAllBytes(file)).hex() : "absent";
   }
 }

@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.LocalFault;
 
 /** Turns JavaScript modules into bundles. Needs Node.js, except for what it has bundled before. */
@@ -35,25 +36,58 @@ public final class Bundler {
       cache.find(source).ifPresentOrElse(hit -> bundles.put(source, hit), () -> misses.add(source));
     }
     if (!misses.isEmpty()) {
-      JsonNode outcomes = build(misses);
+      JsonNode outcomes = build(misses, false);
       for (int i = 0; i < misses.size(); i++) {
-        JsonNode outcome = outcomes.path(i);
-        if (outcome.has("error")) {
-          throw new BadInput(outcome.path("error").asText());
-        }
-        bundles.put(misses.get(i), cache.add(misses.get(i), outcome));
+        bundles.put(misses.get(i), cache.add(misses.get(i), outcomes.path(i)));
       }
     }
     return sources.stream().map(bundles::get).collect(ImmutableList.toImmutableList());
   }
 
-  private static JsonNode build(List<Source> sources) {
+  /**
+   * Bundles a source so that the vat logs the file and line of each error that it throws. That
+   * costs computrons, so it is for development.
+   *
+   * @throws LocalFault if Node.js is missing
+   */
+  public static Draft draft(Path path) {
+    Inputs named = Inputs.of(path);
+    try {
+      Source source = Source.at(path);
+      JsonNode outcome = build(List.of(source), true).path(0);
+      return new Draft(
+          named.and(Inputs.of(source, outcome).ownOnly()),
+          () -> bundleIn(outcome),
+          outcome
+              .path("names")
+              .valueStream()
+              .map(name -> JSON.convertValue(name, Draft.ImportedName.class))
+              .toList());
+    } catch (BadInput unreadable) {
+      return new Draft(
+          named,
+          () -> {
+            throw unreadable;
+          });
+    }
+  }
+
+  /** Reads an outcome of {@code bundle.js}. */
+  static Bundle bundleIn(JsonNode outcome) {
+    if (outcome.has("error")) {
+      throw new BadInput(outcome.path("error").asText());
+    }
+    return BundleReader.read(Bytes.of(outcome.path("bundle").toString()));
+  }
+
+  private static JsonNode build(List<Source> sources, boolean traced) {
     ArrayNode request = JSON.createArrayNode();
     for (Source source : sources) {
       request
           .addObject()
           .put("file", source.file().toString())
-          .put("inProject", source.inProject());
+          .put("inProject", source.inProject())
+          .put("traced", traced);
     }
     try {
       return JSON.readTree(Toolchain.run(JSON.writeValueAsBytes(request)));

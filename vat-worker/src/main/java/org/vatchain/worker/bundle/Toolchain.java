@@ -18,7 +18,13 @@ import org.vatchain.worker.xs.UserCache;
 /** The bundling script and its npm packages, installed into the user's cache on first need. */
 final class Toolchain {
   private static final ImmutableList<String> FILES =
-      ImmutableList.of("bundle.js", "imports.js", "package.json", "package-lock.json");
+      ImmutableList.of(
+          "bundle.js",
+          "imports.js",
+          "trace.js",
+          "trace-runtime.js",
+          "package.json",
+          "package-lock.json");
 
   private static final Supplier<String> VERSION =
       Suppliers.memoize(
