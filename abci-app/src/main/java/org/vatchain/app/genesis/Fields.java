@@ -20,12 +20,16 @@ final class Fields {
     if (!object.isObject()) {
       throw new BadInput("expected a JSON object");
     }
+    requireKnown(object, known);
+    this.object = object;
+  }
+
+  static void requireKnown(JsonNode object, List<String> known) {
     for (Map.Entry<String, JsonNode> field : object.properties()) {
       if (!known.contains(field.getKey())) {
         throw new BadInput(Text.unknownKey(field.getKey(), known));
       }
     }
-    this.object = object;
   }
 
   static String text(JsonNode node) {

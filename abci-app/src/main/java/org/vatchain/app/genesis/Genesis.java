@@ -113,6 +113,14 @@ public record Genesis(
     return new Genesis(authority, accounts, params, bundles, append(vats, vat), bootstrap);
   }
 
+  public Genesis withoutVats() {
+    return new Genesis(authority, accounts, params, List.of(), List.of(), null);
+  }
+
+  public Genesis withAuthority(Address changed) {
+    return new Genesis(changed, accounts, params, bundles, vats, bootstrap);
+  }
+
   public Genesis withBootstrap(String vat) {
     return new Genesis(authority, accounts, params, bundles, vats, vat);
   }

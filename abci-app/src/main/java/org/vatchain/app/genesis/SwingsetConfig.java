@@ -36,6 +36,22 @@ public final class SwingsetConfig {
           "chain",
           "creationOptions");
 
+  /** All but the first only tune Agoric's own kernel. */
+  private static final List<String> CREATION_OPTIONS =
+      List.of(
+          "critical",
+          "description",
+          "enableDisavow",
+          "enablePipelining",
+          "enableSetup",
+          "managerType",
+          "neverReap",
+          "nodeOptions",
+          "reapGCKrefs",
+          "reapInterval",
+          "useTranscript",
+          "virtualObjectCacheSize");
+
   private final Path directory;
   private final Map<Path, Bundle> bundledSources = new HashMap<>();
   private final List<Action.NamedBundle> bundles = new ArrayList<>();
@@ -94,8 +110,11 @@ public final class SwingsetConfig {
                     vat.optional("bundleName", bundle -> new Code.JavaScript(Fields.text(bundle))))
             .orElseGet(() -> install(bundle(vat)));
     String parameters = vat.optional("parameters", JsonNode::toString).orElse("{}");
-    // The other creation options only tune Agoric's own kernel.
-    boolean critical = entry.path("creationOptions").path("critical").asBoolean();
+    boolean critical =
+        vat.optional(
+                "creationOptions",
+                json -> new Fields(json, CREATION_OPTIONS).flag("critical", false))
+            .orElse(false);
     return new VatSpec(name, code, parameters, vat.flag("chain", false), critical, true);
   }
 

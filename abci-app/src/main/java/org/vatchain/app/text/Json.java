@@ -13,6 +13,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
@@ -25,19 +27,22 @@ import org.vatchain.worker.passable.JsonText;
 public final class Json {
   public static final int DEPTH_MAX = 64;
 
-  private static final ObjectMapper MAPPER =
-      JsonMapper.builder(
-              JsonFactory.builder()
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder().maxNestingDepth(DEPTH_MAX).build())
-                  // The table of names outlives a parse, so it could make replicas disagree.
-                  .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-                  .build())
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-          .build();
+  /** Made on first use: that takes a while, and a query that prints text needs none. */
+  private static final class Strict {
+    static final ObjectMapper MAPPER =
+        JsonMapper.builder(
+                JsonFactory.builder()
+                    .streamReadConstraints(
+                        StreamReadConstraints.builder().maxNestingDepth(DEPTH_MAX).build())
+                    // The table of names outlives a parse, so it could make replicas disagree.
+                    .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+                    .build())
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .build();
+  }
 
   private Json() {}
 
@@ -45,9 +50,9 @@ public final class Json {
    * Parses text. The error, which calls it {@code what}, quotes the parser: keep it out of state.
    */
   public static JsonNode parse(String what, String text) {
-    try (JsonParser parser = withBoundedExponents(MAPPER.createParser(text))) {
-      JsonNode value = MAPPER.readTree(parser);
-      return value == null ? MAPPER.missingNode() : value;
+    try (JsonParser parser = withBoundedExponents(Strict.MAPPER.createParser(text))) {
+      JsonNode value = Strict.MAPPER.readTree(parser);
+      return value == null ? MissingNode.getInstance() : value;
     } catch (JsonProcessingException e) {
       throw new BadInput(what + " is not valid JSON: " + describe(e), e);
     } catch (NumberFormatException e) {
@@ -76,11 +81,11 @@ public final class Json {
   }
 
   public static ObjectNode object() {
-    return MAPPER.createObjectNode();
+    return JsonNodeFactory.instance.objectNode();
   }
 
   public static ArrayNode array() {
-    return MAPPER.createArrayNode();
+    return JsonNodeFactory.instance.arrayNode();
   }
 
   /** A JSON string that holds {@code text}. */
