@@ -10,10 +10,30 @@
   <artifactId>cli</artifactId>
   <description>The vatd command.</description>
 
+  <properties>
+    <archive.name>vatd-${project.version}-linux-${os.arch}</archive.name>
+    <archive.skip>false</archive.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.vatchain</groupId>
       <artifactId>testnet</artifactId>
+      <!-- A second Bouncy Castle, and native code for systems that the engine does not run on. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>bcprov-jdk15to18</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>fr.acinq.secp256k1</groupId>
+          <artifactId>secp256k1-kmp-jni-jvm-darwin</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>fr.acinq.secp256k1</groupId>
+          <artifactId>secp256k1-kmp-jni-jvm-mingw</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -41,25 +61,69 @@
           </archive>
         </configuration>
       </plugin>
-      <!-- target/vatd: bin/vatd and its jars, which need only a Java runtime. -->
+      <!-- Bouncy Castle's jar is signed. The JVM would check that at every start, and archive none
+           of its classes, so they go into our jar. -->
       <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
         <executions>
           <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/vatd.jar</outputFile>
+              <artifactSet>
+                <includes>org.bouncycastle:*</includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>org.bouncycastle:*</artifact>
+                  <includes>
+                    <include>org/**</include>
+                    <include>META-INF/LICENSE*</include>
+                  </includes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- bin/vatd and its jars, which need only a Java runtime: in target/vatd, and as an archive. -->
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+        <executions>
+          <execution>
+            <id>directory</id>
             <phase>package</phase>
             <goals>
               <goal>single</goal>
             </goals>
             <configuration>
-              <descriptors>src/main/dist/assembly.xml</descriptors>
+              <descriptors>src/main/dist/directory.xml</descriptors>
               <finalName>vatd</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>src/main/dist/archive.xml</descriptors>
+              <finalName>${archive.name}</finalName>
+              <skipAssembly>${archive.skip}</skipAssembly>
             </configuration>
           </execution>
         </executions>
       </plugin>
-      <!-- The end-to-end tests, *IT, run that package as real processes. -->
+      <!-- The end-to-end tests, *IT, unpack that archive and run it as real processes. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
@@ -69,6 +133,7 @@
           <argLine>-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <vatd.script>${project.build.directory}/vatd/bin/vatd</vatd.script>
+            <vatd.archive>${project.build.directory}/${archive.name}.tar.gz</vatd.archive>
           </systemPropertyVariables>
         </configuration>
         <executions>

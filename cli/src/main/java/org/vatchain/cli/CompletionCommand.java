@@ -9,7 +9,6 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "completion",
     description = "Print a completion script for bash and zsh.",
-    footerHeading = "%nExample:%n",
     footer = "  source <(vatd completion)")
 final class CompletionCommand implements Runnable {
   @Spec private CommandSpec spec;

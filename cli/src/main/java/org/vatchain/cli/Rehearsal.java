@@ -19,6 +19,10 @@ public final class Rehearsal {
           "tx call counter increment 1 --from alice",
           "tx send bob 1ubld --from alice",
           "query vats",
+          "query bank balances alice",
+          "query vstorage children",
+          "query params",
+          "query console",
           "query app-hash --output json",
           "query vat counter --prove");
 

@@ -2,6 +2,7 @@ package org.vatchain.cli;
 
 import java.util.List;
 import org.vatchain.app.chain.Version;
+import org.vatchain.cli.author.NewCommand;
 import org.vatchain.cli.code.BundleCommand;
 import org.vatchain.cli.forensics.DiffCommand;
 import org.vatchain.cli.forensics.RollbackCommand;
@@ -18,6 +19,7 @@ import org.vatchain.cli.query.QueryCommand;
 import org.vatchain.cli.query.StatusCommand;
 import org.vatchain.cli.snapshots.SnapshotsCommand;
 import org.vatchain.cli.terminal.Logging;
+import org.vatchain.cli.terminal.Progress;
 import org.vatchain.cli.testnet.TestnetCommand;
 import org.vatchain.cli.tx.TxCommand;
 import org.vatchain.cli.worker.WorkerCommand;
@@ -30,8 +32,8 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "vatd",
     description = "Vatchain: a Cosmos chain that runs its contracts in parallel.",
-    footerHeading = "%nExamples:%n",
     footer = {
+      "  vatd new guestbook",
       "  vatd dev",
       "  vatd tx call counter increment 5 --from alice",
       "  vatd testnet up --validators 4 --home net"
@@ -39,6 +41,7 @@ import picocli.CommandLine.ScopeType;
 public final class Vatd {
   private static final List<Class<?>> COMMANDS =
       List.of(
+          NewCommand.class,
           DevCommand.class,
           RunCommand.class,
           BundleCommand.class,
@@ -79,18 +82,28 @@ public final class Vatd {
 
   /** Runs one command, and returns its exit status. */
   public static int execute(String... arguments) {
+    return commandLine(arguments).execute(arguments);
+  }
+
+  /** The parser for these arguments. With none, it knows every command. */
+  static CommandLine commandLine(String... arguments) {
     CommandLine vatd = new CommandLine(new Vatd());
     vatd.getCommandSpec().version(Version.NAME + " " + Version.RELEASE);
-    commandsFor(arguments).forEach(vatd::addSubcommand);
+    List<String> words = List.of(arguments);
+    if (!words.equals(List.of("--version"))) {
+      // The completion script describes every command.
+      CommandTree.grow(vatd, COMMANDS, words.indexOf("completion") == 0 ? List.of() : words);
+    }
     Converters.register(vatd);
+    HelpExamples.handDown(vatd.getCommandSpec());
     return vatd.setCaseInsensitiveEnumValuesAllowed(true)
         // An argument for a vat may well begin with @.
         .setExpandAtFiles(false)
         .setUsageHelpWidth(100)
         .setUsageHelpLongOptionsMaxWidth(32)
         .setParameterExceptionHandler((error, _arguments) -> Failures.usage(error))
-        .setExecutionExceptionHandler((error, _command, _parsed) -> Failures.report(error))
-        .execute(arguments);
+        .setExecutionStrategy(Vatd::runWithProgress)
+        .setExecutionExceptionHandler((error, _command, _parsed) -> Failures.report(error));
   }
 
   @Option(
@@ -113,15 +126,12 @@ public final class Vatd {
     Logging.setFormat(format);
   }
 
-  /** Reading every command's annotations would be most of the time that a query takes. */
-  private static List<Class<?>> commandsFor(String[] arguments) {
-    String first = arguments.length == 0 ? "" : arguments[0];
-    for (Class<?> command : COMMANDS) {
-      if (command.getAnnotation(Command.class).name().equals(first)
-          && command != CompletionCommand.class) {
-        return List.of(command);
-      }
+  private static int runWithProgress(CommandLine.ParseResult parsed) {
+    Progress.begin();
+    try {
+      return new CommandLine.RunLast().execute(parsed);
+    } finally {
+      Progress.end();
     }
-    return COMMANDS;
   }
 }

@@ -1,6 +1,5 @@
 package org.vatchain.cli.code;
 
-import com.google.common.base.Ascii;
 import com.google.common.io.MoreFiles;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "bundle",
     description = "Pack a JavaScript vat and its imports into one file. Needs Node.js.",
-    footerHeading = "%nExample:%n",
     footer = "  vatd bundle counter.js --out counter.json")
 public final class BundleCommand implements Runnable {
   @Parameters(paramLabel = "SOURCE", description = "The module that exports buildRootObject.")
@@ -39,7 +37,7 @@ public final class BundleCommand implements Runnable {
         out == null
             ? Path.of("bundle-" + MoreFiles.getNameWithoutExtension(source) + ".json")
             : out;
-    if (!Ascii.equalsIgnoreCase(MoreFiles.getFileExtension(file), "json")) {
+    if (!VatCode.isBundle(file)) {
       throw new BadInput("a bundle's file must end in .json, which " + file + " does not");
     }
     HomeFiles.write(file, bundle.json().text());

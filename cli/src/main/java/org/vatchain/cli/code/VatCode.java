@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cli.terminal.Progress;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.bundle.BundleReader;
@@ -34,9 +35,14 @@ public record VatCode(Code code, Optional<Bundle> bundle) {
     return new VatCode(new Code.JavaScript(bundle.id()), Optional.of(bundle));
   }
 
+  public static boolean isBundle(Path file) {
+    return Ascii.equalsIgnoreCase(MoreFiles.getFileExtension(file), "json");
+  }
+
   /** Reads a bundle, or bundles a source with what it imports. */
   public static Bundle bundleOf(Path file) {
-    if (!Ascii.equalsIgnoreCase(MoreFiles.getFileExtension(file), "json")) {
+    if (!isBundle(file)) {
+      Progress.now("bundling " + file);
       return Bundler.bundle(List.of(file)).get(0);
     }
     if (file.toFile().length() > BundleReader.BUNDLE_BYTES_MAX) {

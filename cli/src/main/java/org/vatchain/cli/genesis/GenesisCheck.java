@@ -13,6 +13,7 @@ import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cli.Workspace;
 import org.vatchain.cli.node.ScratchChain;
+import org.vatchain.cli.terminal.Progress;
 import org.vatchain.testnet.cometbft.GenesisDocument;
 
 /** Checks a genesis as far as one machine can: by making the chain's first block from it. */
@@ -23,13 +24,14 @@ final class GenesisCheck {
 
   /** Returns a summary, for operators to compare. */
   static ObjectNode run(Path file) {
-    GenesisDocument document = GenesisDocument.read(file);
+    GenesisDocument document = GenesisFiles.read(file);
     document.requireValidators();
     Genesis state = document.appState();
     if (state.accounts().stream()
         .noneMatch(account -> account.address().equals(state.authority()))) {
       log.warn("the authority has no account, so it cannot pay for a transaction");
     }
+    Progress.now("starting the vats");
     makeFirstBlock(document);
     return Json.object()
         .put("chainId", document.chainId())

@@ -9,6 +9,7 @@ import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.HomeOption;
+import org.vatchain.cli.ValidatorOptions;
 import org.vatchain.cli.code.ParametersOption;
 import org.vatchain.cli.code.VatCode;
 import org.vatchain.cli.terminal.Output;
@@ -16,7 +17,6 @@ import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.testnet.DemoChain;
 import org.vatchain.testnet.cometbft.CometHome;
-import org.vatchain.testnet.cometbft.CometKey;
 import org.vatchain.testnet.cometbft.GenesisDocument;
 import org.vatchain.worker.bundle.Bundle;
 import picocli.CommandLine.Command;
@@ -28,12 +28,14 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "genesis",
     description = "Edit and check a home's genesis.json, before the chain starts.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  vatd genesis add-account alice 1000000000ubld",
       "  vatd genesis set-authority alice",
+      "  vatd genesis set-params '{\"lanes\": 8}'",
       "  vatd genesis add-validator \"$(vatd comet show-validator --home b)\" --name b",
       "  vatd genesis add-vat greeter greeter.js",
+      "  vatd genesis add-bundle zcf zcf.js",
+      "  vatd genesis add-examples",
       "  vatd genesis validate"
     })
 public final class GenesisCommand {
@@ -51,10 +53,7 @@ public final class GenesisCommand {
   void setAuthority(
       @Parameters(paramLabel = "ACCOUNT", description = AN_ADDRESS) String account,
       @Mixin HomeOption home) {
-    editState(
-        home,
-        state ->
-            Genesis.fromJson(state.toJson().put("authority", home.address(account).toString())));
+    editState(home, state -> state.withAuthority(home.address(account)));
   }
 
   @Command(name = "set-params", description = "Change some parameters, and keep the rest.")
@@ -66,19 +65,10 @@ public final class GenesisCommand {
   }
 
   @Command(name = "add-validator", description = "Add a validator.")
-  void addValidator(
-      @Parameters(paramLabel = "KEY", description = "From: vatd comet show-validator.")
-          CometKey key,
-      @Option(
-              names = "--power",
-              paramLabel = "N",
-              defaultValue = "10",
-              description = "Its voting power (default: ${DEFAULT-VALUE}).")
-          long power,
-      @Option(names = "--name", paramLabel = "NAME", defaultValue = "", description = "A label.")
-          String name,
-      @Mixin HomeOption home) {
-    edit(home, genesis -> genesis.withValidator(new GenesisDocument.Validator(key, power, name)));
+  void addValidator(@Mixin ValidatorOptions given, @Mixin HomeOption home) {
+    var validator =
+        new GenesisDocument.Validator(given.key(), given.power(), given.name().orElse(""));
+    edit(home, genesis -> genesis.withValidator(validator));
   }
 
   @Command(name = "add-vat", description = "Add a vat that runs from the first block.")
@@ -149,6 +139,6 @@ public final class GenesisCommand {
     if (new CometHome(home).hasStarted()) {
       throw new BadInput("the node in " + home.root() + " has started, so its genesis is fixed");
     }
-    change.apply(GenesisDocument.read(home.genesisJson())).write(home.genesisJson());
+    change.apply(GenesisFiles.read(home.genesisJson())).write(home.genesisJson());
   }
 }

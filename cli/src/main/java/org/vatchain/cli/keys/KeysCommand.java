@@ -25,12 +25,14 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "keys",
     description = "Keep account keys, encrypted unless told otherwise.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  vatd keys add alice",
       "  vatd keys add alice --recover",
+      "  vatd keys list",
       "  vatd keys show alice --address",
       "  vatd keys export alice > alice.json",
+      "  vatd keys import alice alice.json",
+      "  vatd keys delete alice --yes",
       "",
       "Passphrases and mnemonics are asked for, or read a line each from a pipe."
     })

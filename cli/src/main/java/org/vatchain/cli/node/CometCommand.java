@@ -7,7 +7,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** {@code vatd comet}. */
-@Command(name = "comet", description = "Show a node's CometBFT identity, or install CometBFT.")
+@Command(
+    name = "comet",
+    description = "Show a node's CometBFT identity, or install CometBFT.",
+    footer = {
+      "  vatd comet show-node-id",
+      "  vatd comet show-validator --home b",
+      "  vatd comet install"
+    })
 public final class CometCommand {
   @Command(name = "show-node-id", description = "Print the ID by which peers know this node.")
   void showNodeId(@Mixin HomeOption home) {

@@ -4,17 +4,24 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.node.Node;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.Workspace;
+import org.vatchain.cli.author.ContractOptions;
+import org.vatchain.cli.author.LiveContract;
+import org.vatchain.cli.genesis.GenesisFiles;
 import org.vatchain.cli.terminal.Logging;
 import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.terminal.Progress;
 import org.vatchain.testnet.DemoChain;
 import org.vatchain.testnet.DevAccounts;
 import org.vatchain.testnet.Testnet;
+import org.vatchain.testnet.client.NodeClient;
 import org.vatchain.testnet.cometbft.GenesisDocument;
 import org.vatchain.testnet.keys.Mnemonic;
 import picocli.CommandLine.Command;
@@ -24,9 +31,13 @@ import picocli.CommandLine.Option;
 /** {@code vatd dev}. */
 @Command(
     name = "dev",
-    description = "Run a one-process chain, with funded accounts and the example vats.",
-    footerHeading = "%nExamples:%n",
-    footer = {"  vatd dev", "  vatd dev --home my-chain --grpc-address 127.0.0.1:9190"})
+    description =
+        "Run a one-process chain, with funded accounts and your contract or the examples.",
+    footer = {
+      "  vatd dev",
+      "  vatd dev guestbook/guestbook.js",
+      "  vatd dev --home my-chain --grpc-address 127.0.0.1:9190"
+    })
 public final class DevCommand implements Runnable {
   @Option(
       names = "--home",
@@ -41,6 +52,7 @@ public final class DevCommand implements Runnable {
           "The longest time between blocks (default: 1s). A transaction makes one at once.")
   private Duration blockTime = Duration.ofSeconds(1);
 
+  @Mixin private ContractOptions contractOptions;
   @Mixin private ApiFlags api;
   @Mixin private KernelFlags kernel;
   @Mixin private Output output;
@@ -49,19 +61,31 @@ public final class DevCommand implements Runnable {
   public void run() {
     // A line each second would soon scroll the welcome away.
     Logging.quietenBlocks();
+    Optional<LiveContract> contract = contractOptions.open();
+    Progress.now("starting the chain");
     try (StopSignal signal = new StopSignal();
         Workspace workspace = Workspace.givenOrTemporary(given)) {
-      Home home = prepare(workspace.path());
+      Home home = prepare(workspace.path(), contract.isEmpty());
       AppConfig config = kernel.applyTo(api.applyTo(AppConfig.read(home.appToml())));
-      try (Node node = Node.startDev(home, config, blockTime)) {
-        new DevWelcome(node, config, workspace).print(output);
-        signal.awaitOr(node.stopped());
+      ApiFlags.requireFreePorts(config);
+      try (Node node = Node.startDev(home, config, blockTime);
+          NodeClient client =
+              NodeClient.connect(NodeClient.reachable(node.address(AppConfig.GRPC_ADDRESS)))) {
+        contract.ifPresent(live -> live.deploy(client));
+        new DevWelcome(node, config, workspace, contract).print(client, output);
+        signal.awaitOr(
+            node.stopped(),
+            contract.map(live -> live.follow(client, node.stopped())).orElseGet(node::stopped));
       }
     }
   }
 
   /** Makes a dev chain's home, unless the directory is one already. */
   public static Home prepare(Path directory) {
+    return prepare(directory, true);
+  }
+
+  private static Home prepare(Path directory, boolean withExamples) {
     Home home = new Home(directory);
     if (Files.exists(home.configToml()) || Testnet.existsIn(directory)) {
       // Blocks of the dev chain's making would ruin a real node's state.
@@ -73,8 +97,11 @@ public final class DevCommand implements Runnable {
     if (!Files.exists(home.genesisJson())) {
       Map<String, Mnemonic> mnemonics = DevAccounts.mnemonics();
       DemoChain.storeKeys(directory, mnemonics);
-      GenesisDocument.create(DevAccounts.CHAIN_ID, DemoChain.genesis(mnemonics.values()))
+      Genesis genesis = DemoChain.genesis(mnemonics.values());
+      GenesisDocument.create(DevAccounts.CHAIN_ID, withExamples ? genesis : genesis.withoutVats())
           .write(home.genesisJson());
+    } else {
+      GenesisFiles.read(home.genesisJson());
     }
     return home;
   }

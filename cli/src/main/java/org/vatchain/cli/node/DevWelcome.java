@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.HostAndPort;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.node.Node;
 import org.vatchain.app.proto.v1.Vat;
@@ -12,6 +14,7 @@ import org.vatchain.app.text.Json;
 import org.vatchain.cli.Installation;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Workspace;
+import org.vatchain.cli.author.LiveContract;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cli.terminal.ProtoJson;
 import org.vatchain.cli.terminal.Table;
@@ -20,34 +23,31 @@ import org.vatchain.testnet.DevAccounts;
 import org.vatchain.testnet.client.NodeClient;
 
 /** What a dev chain says once it runs: what is there, and what to type next. */
-record DevWelcome(Node node, AppConfig config, Workspace workspace) {
-  private static final List<String> NEXT =
-      List.of(
-          "tx call counter increment 5 --from alice",
-          "tx call token claim --from bob",
-          "query vats",
-          "query app-hash");
+record DevWelcome(
+    Node node, AppConfig config, Workspace workspace, Optional<LiveContract> contract) {
+  private static final List<String> EXAMPLE_CALLS =
+      List.of("tx call counter increment 5 --from alice", "tx call token claim --from bob");
 
-  void print(Output output) {
+  void print(NodeClient client, Output output) {
     HostAndPort grpc = NodeClient.reachable(node.address(AppConfig.GRPC_ADDRESS));
     ObjectNode json = Json.object().put("grpc", grpc.toString());
     Table table = new Table("gRPC", grpc);
     if (config.get(AppConfig.API_ENABLE)) {
       String api = "http://" + NodeClient.reachable(node.address(AppConfig.API_ADDRESS));
-      json.put("api", api);
+      json.put("api", api).put("dashboard", api + "/");
       table.add("REST", api);
+      table.add("Dashboard", api + "/");
     }
     json.put("home", workspace.path().toString());
     table.add(
         "State",
         workspace.temporary() ? "thrown away on stopping; --home DIR keeps it" : workspace.path());
 
-    try (NodeClient client = NodeClient.connect(grpc)) {
-      List<String> vats =
-          client.vats().all().stream().filter(Vat::getPublished).map(Vat::getName).toList();
-      json.put("chainId", client.vats().status().getChainId()).set("vats", ProtoJson.ofAll(vats));
-      table.add("Vats", String.join(", ", vats));
-    }
+    List<String> vats =
+        client.vats().all().stream().filter(Vat::getPublished).map(Vat::getName).toList();
+    json.put("chainId", client.vats().status().getChainId()).set("vats", ProtoJson.ofAll(vats));
+    table.add("Vats", vats.isEmpty() ? "none yet" : String.join(", ", vats));
+    contract.ifPresent(live -> table.add("Watching", live.file() + " and its imports"));
     ArrayNode accounts = json.putArray("accounts");
     for (String name : DemoChain.ACCOUNTS) {
       String address = DevAccounts.key(name).address().toString();
@@ -67,12 +67,16 @@ record DevWelcome(Node node, AppConfig config, Workspace workspace) {
 
         What the vats log appears below.
         """
-            .formatted(table.toString().indent(2).stripTrailing(), commands(grpc)));
+            .formatted(table.toString().indent(2).stripTrailing(), commands(grpc, vats)));
   }
 
-  private static String commands(HostAndPort grpc) {
+  private String commands(HostAndPort grpc, List<String> vats) {
+    List<String> calls =
+        contract
+            .map(live -> List.of("tx call " + live.name() + " METHOD ARGUMENT --from alice"))
+            .orElse(vats.contains("token") ? EXAMPLE_CALLS : List.of());
     String where = NodeOption.isDefault(grpc) ? "" : " --grpc " + grpc;
-    return NEXT.stream()
+    return Stream.concat(calls.stream(), Stream.of("query vats", "query app-hash"))
         .map(command -> "  " + Installation.command(command + where))
         .collect(Collectors.joining("\n"));
   }

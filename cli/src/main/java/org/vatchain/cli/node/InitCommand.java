@@ -9,8 +9,8 @@ import org.vatchain.app.crypto.Address;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cli.HomeOption;
-import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.ValidatorOptions;
+import org.vatchain.cli.genesis.GenesisFiles;
 import org.vatchain.testnet.cometbft.CometHome;
 import org.vatchain.testnet.cometbft.GenesisDocument;
 import org.vatchain.testnet.files.HomeFiles;
@@ -22,7 +22,6 @@ import picocli.CommandLine.Option;
 @Command(
     name = "init",
     description = "Make a node's home: its keys, its settings and a genesis.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  vatd init first --chain-id demo --authority alice",
       "  vatd init second --genesis genesis.json --peers ID@first.example:26656"
@@ -30,8 +29,6 @@ import picocli.CommandLine.Option;
 public final class InitCommand implements Runnable {
   /** No key has this address, so nobody governs a chain until someone is named. */
   private static final Address NO_AUTHORITY = Address.ofModule("nobody");
-
-  private static final long POWER = 10;
 
   @Option(
       names = "--chain-id",
@@ -52,32 +49,32 @@ public final class InitCommand implements Runnable {
   private @Nullable Path genesisFile;
 
   @Mixin private NewHome newHome;
-  @Mixin private HomeOption home;
-  @Mixin private Output output;
 
   @Override
   public void run() {
-    NewHome.requireUnused(home.home());
+    newHome.requireUnused();
     GenesisDocument genesis = genesis();
-    CometHome comet = newHome.create(home.home(), List::of);
+    CometHome comet = newHome.create(List::of);
     if (genesisFile == null) {
       genesis
           .withValidator(
-              new GenesisDocument.Validator(comet.validatorKey(), POWER, newHome.moniker()))
-          .write(home.home().genesisJson());
+              new GenesisDocument.Validator(
+                  comet.validatorKey(), ValidatorOptions.POWER_DEFAULT, newHome.moniker()))
+          .write(comet.home().genesisJson());
     } else {
-      HomeFiles.write(home.home().genesisJson(), TextFiles.read(genesisFile));
+      HomeFiles.write(comet.home().genesisJson(), TextFiles.read(genesisFile));
     }
-    output.print(NewHome.describe(comet, genesis.chainId()));
+    newHome.report(comet, genesis.chainId());
   }
 
   private GenesisDocument genesis() {
     if (genesisFile == null) {
-      Genesis state = Genesis.of(authority == null ? NO_AUTHORITY : home.address(authority));
+      Genesis state =
+          Genesis.of(authority == null ? NO_AUTHORITY : newHome.option().address(authority));
       return GenesisDocument.create(requireNonNullElse(chainId, "vatchain"), state);
     } else if (chainId != null || authority != null) {
       throw new BadInput("--chain-id and --authority are for a new chain; --genesis has its own");
     }
-    return GenesisDocument.read(genesisFile);
+    return GenesisFiles.read(genesisFile);
   }
 }

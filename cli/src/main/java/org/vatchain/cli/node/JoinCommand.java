@@ -4,8 +4,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
-import org.vatchain.cli.HomeOption;
-import org.vatchain.cli.terminal.Output;
 import org.vatchain.testnet.cometbft.CometHome;
 import org.vatchain.testnet.cometbft.GenesisDocument;
 import org.vatchain.testnet.cometbft.SyncSource;
@@ -48,20 +46,18 @@ public final class JoinCommand implements Runnable {
   private boolean trustRpc;
 
   @Mixin private NewHome newHome;
-  @Mixin private HomeOption home;
-  @Mixin private Output output;
 
   @Override
   public void run() {
-    NewHome.requireUnused(home.home());
+    newHome.requireUnused();
     SyncSource source = source();
     String genesis = source.fetchGenesis();
     String chainId = GenesisDocument.parse("the servers' genesis", genesis).chainId();
-    CometHome comet = newHome.create(home.home(), source::fetchPeers);
-    source.configure(home.home());
-    HomeFiles.write(home.home().genesisJson(), genesis);
-    output.print(NewHome.describe(comet, chainId));
-    System.err.println("Start it with: " + home.command("start"));
+    CometHome comet = newHome.create(source::fetchPeers);
+    source.configure(comet.home());
+    HomeFiles.write(comet.home().genesisJson(), genesis);
+    newHome.report(comet, chainId);
+    System.err.println("Start it with: " + newHome.option().command("start"));
   }
 
   private SyncSource source() {

@@ -1,6 +1,5 @@
 package org.vatchain.cli.node;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.HostAndPort;
 import java.net.URI;
 import java.nio.file.Files;
@@ -14,13 +13,15 @@ import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.HomeOption;
+import org.vatchain.cli.terminal.Output;
 import org.vatchain.testnet.cometbft.CometConfig;
 import org.vatchain.testnet.cometbft.CometHome;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The options with which init and join make a node's keys and settings. */
+/** What init and join share: making a node's keys and settings, and saying what was made. */
 final class NewHome {
   @Parameters(paramLabel = "MONIKER", arity = "0..1", description = "The node's name among peers.")
   private String moniker = "vatd";
@@ -46,8 +47,15 @@ final class NewHome {
   private @Nullable HostAndPort rpc;
 
   @Mixin private SettingOptions settings;
+  @Mixin private HomeOption option;
+  @Mixin private Output output;
 
-  static void requireUnused(Home home) {
+  HomeOption option() {
+    return option;
+  }
+
+  void requireUnused() {
+    Home home = option.home();
     for (Path file : List.of(home.genesisJson(), home.configToml())) {
       if (Files.exists(file)) {
         throw new BadInput(home.root() + " is a node's home already: it has " + file.getFileName());
@@ -55,12 +63,13 @@ final class NewHome {
     }
   }
 
-  static ObjectNode describe(CometHome comet, String chainId) {
-    return Json.object()
-        .put("home", comet.home().root().toString())
-        .put("chainId", chainId)
-        .put("nodeId", comet.nodeKey().nodeId())
-        .put("validatorKey", comet.validatorKey().base64());
+  void report(CometHome comet, String chainId) {
+    output.print(
+        Json.object()
+            .put("home", comet.home().root().toString())
+            .put("chainId", chainId)
+            .put("nodeId", comet.nodeKey().nodeId())
+            .put("validatorKey", comet.validatorKey().base64()));
   }
 
   String moniker() {
@@ -68,11 +77,11 @@ final class NewHome {
   }
 
   /** Writes all but the genesis, and nothing if an option is wrong. */
-  CometHome create(Home home, Supplier<List<String>> peersByDefault) {
+  CometHome create(Supplier<List<String>> peersByDefault) {
     List<String> chosen = peers.isEmpty() ? peersByDefault.get() : peers;
     CometConfig config = new CometConfig(moniker, p2p, chosen, Duration.ofSeconds(1), false);
     AppConfig app = settings.applyTo(AppConfig.DEFAULT);
-    CometHome comet = new CometHome(home);
+    CometHome comet = new CometHome(option.home());
     comet.createKeys();
     comet.configure(
         config, rpc == null ? app : app.with(AppConfig.COMETBFT_RPC, URI.create("http://" + rpc)));

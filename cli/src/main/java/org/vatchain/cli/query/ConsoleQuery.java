@@ -7,6 +7,7 @@ import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Session;
 import org.vatchain.cli.terminal.Outcomes;
 import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.terminal.Progress;
 import org.vatchain.cli.terminal.ProtoJson;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,6 +34,7 @@ final class ConsoleQuery implements Runnable {
   public void run() {
     try (Session session = node.open()) {
       long last = printAfter(0, session);
+      Progress.end();
       while (follows && !System.out.checkError()) {
         Uninterruptibles.sleepUninterruptibly(FOLLOW_INTERVAL);
         last = printAfter(last, session);

@@ -9,6 +9,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cli.terminal.Progress;
 import org.vatchain.testnet.Poll;
 import org.vatchain.testnet.client.NodeClient;
 import org.vatchain.testnet.client.ProvedState;
@@ -63,6 +64,7 @@ final class ProofOptions {
   }
 
   private static Hash appHashIn(NodeClient node, long height) {
+    Progress.now("waiting for block " + height);
     if (!Poll.within(NEXT_BLOCK_PATIENCE, () -> node.vats().status().getHeight() >= height)) {
       throw new LocalFault(
           "the proof needs the header of block " + height + ", which has not come");

@@ -15,6 +15,7 @@ import org.vatchain.app.proto.v1.Vat;
 import org.vatchain.app.text.Json;
 import org.vatchain.app.text.Text;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cli.Subcommands;
 import org.vatchain.cli.terminal.ProtoJson;
 import org.vatchain.cli.terminal.Table;
 import org.vatchain.kernel.api.Report;
@@ -27,15 +28,25 @@ import picocli.CommandLine.Parameters;
     name = "query",
     aliases = "q",
     description = "Ask a node about the chain.",
-    subcommands = {BankQueries.class, VstorageQueries.class, ConsoleQuery.class, TxQuery.class},
-    footerHeading = "%nExamples:%n",
+    addMethodSubcommands = false,
     footer = {
       "  vatd query vats",
+      "  vatd query vat counter --prove",
       "  vatd query app-hash --height 12 --output json",
       "  vatd query bank balances alice",
+      "  vatd query bank balance alice ubld --prove",
+      "  vatd query bank total",
+      "  vatd query account alice",
+      "  vatd query vstorage children published",
       "  vatd query vstorage data published.guestbook --prove",
-      "  vatd query console counter --follow"
+      "  vatd query console counter --follow",
+      "  vatd query tx HASH",
+      "  vatd query bundles",
+      "  vatd query params",
+      "  vatd query validators",
+      "  vatd query store swingset name/counter --prove"
     })
+@Subcommands({BankQueries.class, VstorageQueries.class, ConsoleQuery.class, TxQuery.class})
 public final class QueryCommand {
   @Command(
       name = "app-hash",

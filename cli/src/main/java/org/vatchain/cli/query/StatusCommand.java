@@ -8,7 +8,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** {@code vatd status}. */
-@Command(name = "status", description = "Show a node's height, app hash and queues.")
+@Command(
+    name = "status",
+    description = "Show a node's height, app hash and queues.",
+    footer = {"  vatd status", "  vatd status --grpc 127.0.0.1:9190 --output json"})
 public final class StatusCommand implements Runnable {
   @Mixin private NodeOption node;
   @Mixin private Output output;

@@ -9,8 +9,7 @@ public final class Outline {
 
   public static String of(JsonNode json) {
     if (json.isEmpty()) {
-      boolean bare = json.isTextual() && !json.asText().isEmpty();
-      return bare ? json.asText() : json.toString();
+      return json.isPojo() || json.asText().isEmpty() ? json.toString() : json.asText();
     }
     return json.isArray()
         ? json.valueStream().map(item -> "- " + indented(item)).collect(Collectors.joining("\n"))

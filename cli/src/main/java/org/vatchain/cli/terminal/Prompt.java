@@ -24,6 +24,13 @@ public final class Prompt {
 
   /** Asks for {@code what}, such as "the passphrase of alice". */
   public static String secret(String what) {
+    Progress.end();
+    String secret = ask(what);
+    Progress.begin();
+    return secret;
+  }
+
+  private static String ask(String what) {
     if (!setEcho(false)) {
       return readLine(what);
     }

@@ -20,9 +20,9 @@ import picocli.CommandLine.Parameters;
     name = "testnet",
     description = "Run a network of validators on this machine, with real CometBFT.",
     subcommands = {UpCommand.class, JoinCommand.class},
-    footerHeading = "%nExamples:%n",
     footer = {
       "  vatd testnet up --validators 4 --home net",
+      "  vatd testnet status --home net",
       "  vatd testnet load --seconds 30 --home net",
       "  vatd testnet kill node2 --home net",
       "  vatd testnet restart node2 --home net",

@@ -17,6 +17,7 @@ import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.Installation;
 import org.vatchain.cli.node.CometOption;
 import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.terminal.Progress;
 import org.vatchain.testnet.Manifest;
 import org.vatchain.testnet.Testnet;
 import org.vatchain.testnet.TestnetPlan;
@@ -30,7 +31,6 @@ import picocli.CommandLine.Option;
 @Command(
     name = "up",
     description = "Make a testnet, or resume the one in the home. Returns once blocks flow.",
-    footerHeading = "%nExample:%n",
     footer = "  vatd testnet up --validators 4 --grpc-nodes 1,3 --serial-nodes 2 --home net")
 final class UpCommand implements Runnable {
   private static final Logger log = LoggerFactory.getLogger(UpCommand.class);
@@ -81,6 +81,7 @@ final class UpCommand implements Runnable {
   public void run() {
     Testnet testnet =
         Testnet.existsIn(home.path()) ? resume() : Testnet.create(home.path(), plan());
+    Progress.now("waiting for blocks to flow");
     testnet.startAll(Installation.script());
     StatusReport.of(testnet).print(output);
     System.err.println();

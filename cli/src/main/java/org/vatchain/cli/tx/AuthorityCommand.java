@@ -1,11 +1,8 @@
 package org.vatchain.cli.tx;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.vatchain.app.genesis.ChainParams;
 import org.vatchain.app.proto.v1.MsgSetAuthority;
 import org.vatchain.app.proto.v1.MsgSetValidator;
@@ -15,40 +12,32 @@ import org.vatchain.app.text.Json;
 import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cli.ValidatorOptions;
 import org.vatchain.testnet.cometbft.CometKey;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code vatd tx authority}: the transactions that govern the chain. */
 @Command(
     name = "authority",
     description = "Govern the chain: its validators, its parameters, and the authority itself.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  vatd tx authority set-validator \"$(vatd comet show-validator)\" --from authority",
-      "  vatd tx authority set-params '{\"lanes\": 8}' --from authority"
+      "  vatd tx authority set-params '{\"lanes\": 8}' --from authority",
+      "  vatd tx authority remove-validator node3 --from authority",
+      "  vatd tx authority hand-over bob --from authority"
     })
 final class AuthorityCommand {
   @Command(name = "set-validator", description = "Add a validator, or change its power.")
-  void setValidator(
-      @Parameters(paramLabel = "KEY", description = "From: vatd comet show-validator.")
-          CometKey key,
-      @Option(
-              names = "--power",
-              paramLabel = "N",
-              defaultValue = "10",
-              description = "Its voting power (default: ${DEFAULT-VALUE}).")
-          long power,
-      @Option(names = "--name", paramLabel = "NAME", description = "A label for it.")
-          @Nullable String name,
-      @Mixin TxOptions options) {
+  void setValidator(@Mixin ValidatorOptions validator, @Mixin TxOptions options) {
+    CometKey key = validator.key();
     options.transact(
         tx -> {
           String present =
               matching(key.base64(), tx).stream().map(Validator::getName).findFirst().orElse("");
-          tx.send(update(tx, key, power).setName(requireNonNullElse(name, present)).build());
+          String name = validator.name().orElse(present);
+          tx.send(update(tx, key, validator.power()).setName(name).build());
         });
   }
 

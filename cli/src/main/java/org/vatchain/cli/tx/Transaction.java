@@ -13,6 +13,7 @@ import org.vatchain.cli.Session;
 import org.vatchain.cli.code.VatCode;
 import org.vatchain.cli.terminal.Outcomes;
 import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.terminal.Progress;
 import org.vatchain.testnet.client.BundleUpload;
 import org.vatchain.testnet.client.TxSender;
 
@@ -23,13 +24,14 @@ record Transaction(Session session, TxSender sender, Output output, boolean wait
   }
 
   void install(VatCode code) {
+    Progress.now("installing the code");
     code.bundle().ifPresent(bundle -> BundleUpload.install(session.node(), sender, bundle));
   }
 
   /** Sends a message that is done once it is in a block. */
   void send(Message message) {
     if (waits) {
-      output.print(receipt(sender.commit(message)));
+      output.print(receipt(commit(message)));
     } else {
       output.print(Json.object().put("txHash", sender.broadcast(message)));
     }
@@ -46,7 +48,8 @@ record Transaction(Session session, TxSender sender, Output output, boolean wait
       send(message);
       return;
     }
-    TxResponse committed = sender.commit(message);
+    TxResponse committed = commit(message);
+    Progress.now("waiting for vat " + vat + " to answer");
     QueryOutcomeResponse outcome = sender.outcomeOf(committed);
     showConsole(vat, outcome);
     ObjectNode json = receipt(committed).setAll(Outcomes.toJson(outcome));
@@ -58,6 +61,11 @@ record Transaction(Session session, TxSender sender, Output output, boolean wait
       output.print(json);
     }
     throw new BadInput("rejected: " + outcome.getResult());
+  }
+
+  private TxResponse commit(Message message) {
+    Progress.now("waiting for a block");
+    return sender.commit(message);
   }
 
   private void showConsole(String vat, QueryOutcomeResponse outcome) {

@@ -15,6 +15,7 @@ import org.vatchain.app.proto.v1.MsgUpgrade;
 import org.vatchain.app.proto.v1.UpgradeStyle;
 import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.Subcommands;
 import org.vatchain.cli.code.ParametersOption;
 import org.vatchain.cli.code.VatCode;
 import org.vatchain.kernel.api.VatSpec;
@@ -29,18 +30,20 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "tx",
     description = "Sign and send a transaction, and wait for what comes of it.",
-    subcommands = AuthorityCommand.class,
-    footerHeading = "%nExamples:%n",
+    addMethodSubcommands = false,
     footer = {
       "  vatd tx call counter increment 5 --from alice",
       "  vatd tx send bob 1000ubld --from alice",
       "  vatd tx deploy greeter greeter.js --from authority",
-      "  vatd tx upgrade greeter greeter.js --replay --dry-run --from authority"
+      "  vatd tx upgrade greeter greeter.js --from authority",
+      "  vatd tx upgrade greeter greeter.js --replay --dry-run --from authority",
+      "  vatd tx terminate greeter --reason retired --from authority",
+      "  vatd tx install greeter.js --from authority"
     })
+@Subcommands(AuthorityCommand.class)
 public final class TxCommand {
   @Command(
       description = "Call a method that a vat has published, and print its result.",
-      footerHeading = "%nExamples:%n",
       footer = {
         "  vatd tx call counter increment 5 --from alice",
         "  vatd tx call shop order '{\"item\": \"tea\"}' --funds 20ubld --from alice"

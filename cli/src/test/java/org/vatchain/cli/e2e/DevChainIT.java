@@ -15,16 +15,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.text.TextFiles;
 
-/** A newcomer and a contract's author, on one {@code vatd dev}. */
+/** A newcomer and a contract's author, on one {@code vatd dev} that has only Java. */
 class DevChainIT {
   @TempDir static Path directory;
   private static Shell shell;
+  private static Shell bare;
   private static Shell.Running dev;
   private static String grpc;
 
   @BeforeAll
   static void start() {
     shell = new Shell(directory);
+    bare = Shell.withOnlyJava(directory);
     grpc = "127.0.0.1:" + Shell.freePorts();
     dev = startDev();
   }
@@ -37,6 +39,7 @@ class DevChainIT {
   @AfterAll
   static void stop() {
     shell.close();
+    bare.close();
   }
 
   @Test
@@ -45,12 +48,20 @@ class DevChainIT {
         TextFiles.read(dev.out())
             .lines()
             .filter(line -> line.contains("/bin/vatd"))
-            .map(line -> shell.run("sh", "-c", line).ok())
+            .map(line -> bare.run("sh", "-c", line).ok())
             .toList();
 
     assertThat(answers).hasSize(4).startsWith("5", "\"1000000\"");
     assertThat(answers.get(2)).contains("counter", "java-counter", "token");
     assertThat(answers.get(3)).containsPattern("appHash: [0-9A-F]{64}");
+  }
+
+  @Test
+  void whatItLacksIsNamed() {
+    assertThat(bare.vatd("dev", Vats.path("greeter.js")).complaint()).contains("needs Node.js 20");
+    assertThat(bare.vatd("dev --grpc-address", grpc).complaint())
+        .contains(grpc, "in use", "--grpc-address")
+        .doesNotContain("app.toml");
   }
 
   @Test
@@ -156,7 +167,10 @@ class DevChainIT {
   @Test
   void aHomeKeepsTheChainThroughAKill() {
     assertThat(vatd("tx call java-counter increment 7 --from alice").ok()).isEqualTo("7");
-    assertThat(shell.vatd("dev --home chain").complaint()).contains("locked");
+    assertThat(
+            bare.vatd("dev --home chain --api-address 127.0.0.1:0 --grpc-address 127.0.0.1:0")
+                .complaint())
+        .contains("locked");
 
     dev.process().destroyForcibly().onExit().join();
     dev = startDev();
@@ -166,7 +180,7 @@ class DevChainIT {
 
   private static Shell.Running startDev() {
     Shell.Running running =
-        shell.startVatd(
+        bare.startVatd(
             "dev --home chain --block-time 200ms --api-address 127.0.0.1:0 --grpc-address", grpc);
     running.await(() -> TextFiles.read(running.out()).contains("appears below"));
     return running;

@@ -3,6 +3,7 @@ package org.vatchain.cli.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.MoreFiles;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,6 +54,12 @@ class KeysIT {
   void itKnowsItsVersionAndCompletesItsCommands() {
     Shell shell = new Shell(directory);
     assertThat(shell.vatd("--version").ok()).matches("vatd \\d+\\.\\d+\\.\\d+.*");
+    assertThat(Shell.VATD.getParent().getParent())
+        .as("the read-only installation")
+        .satisfies(
+            root ->
+                assertThat(MoreFiles.fileTraverser().breadthFirst(root))
+                    .noneMatch(file -> file.toString().endsWith(".jsa")));
 
     Path script = shell.write("completion.bash", shell.vatd("completion").ok());
     String complete =

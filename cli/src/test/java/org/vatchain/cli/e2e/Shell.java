@@ -14,9 +14,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.vatchain.app.text.Json;
@@ -26,10 +30,17 @@ import org.vatchain.testnet.files.HomeFiles;
 
 /** Runs the packaged vatd, and other programs, as a user would: in processes of their own. */
 final class Shell implements AutoCloseable {
-  static final Path VATD = Path.of(System.getProperty("vatd.script"));
+  static final Path VATD =
+      Optional.ofNullable(System.getProperty("vatd.archive"))
+          .map(archive -> Unpacked.install(Path.of(archive)))
+          .orElseGet(() -> Path.of(System.getProperty("vatd.script")));
   static final Duration PATIENCE = Duration.ofMinutes(4);
 
+  /** How many of these a command logs depends on how busy the machine is. */
+  private static final Pattern PROGRESS = Pattern.compile("(?m)^.* INFO  still .* \\(\\d+ s\\)\n");
+
   private final Path directory;
+  private final Map<String, String> environment = new TreeMap<>();
   private final List<Running> started = new ArrayList<>();
 
   /** A finished process. */
@@ -57,7 +68,8 @@ final class Shell implements AutoCloseable {
   record Running(Process process, Path out, Path err) {
     Result finish() {
       process.onExit().orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
-      return new Result(process.exitValue(), TextFiles.read(out), TextFiles.read(err));
+      String stderr = PROGRESS.matcher(TextFiles.read(err)).replaceAll("");
+      return new Result(process.exitValue(), TextFiles.read(out), stderr);
     }
 
     /** Sends SIGTERM. */
@@ -80,6 +92,21 @@ final class Shell implements AutoCloseable {
   /** Everything runs in {@code directory}, which is also where the default home is. */
   Shell(Path directory) {
     this.directory = directory;
+  }
+
+  /**
+   * A shell of its own below {@code directory}, whose PATH has only Java and the system's tools.
+   */
+  static Shell withOnlyJava(Path directory) {
+    Path own = directory.resolve("only java");
+    Shell shell = new Shell(own);
+    shell.export("PATH", Unpacked.barePath(own.resolve("bin")));
+    return shell;
+  }
+
+  /** Sets a variable for all that is started from now on. */
+  void export(String variable, Object value) {
+    environment.put(variable, value.toString());
   }
 
   /** The first of 100 free ports, below the range that the kernel hands to clients. */
@@ -139,6 +166,7 @@ final class Shell implements AutoCloseable {
     builder.environment().put("VATD_HOME", directory.resolve("default home").toString());
     // Several nodes share two cores here, and none runs long enough to repay the optimiser.
     builder.environment().put("VATD_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    builder.environment().putAll(environment);
     try {
       started.add(new Running(builder.start(), out, err));
       return Iterables.getLast(started);

@@ -27,6 +27,7 @@ import org.vatchain.testnet.Poll;
 import org.vatchain.testnet.Testnet;
 import org.vatchain.testnet.TestnetNode;
 import org.vatchain.testnet.client.NodeClient;
+import org.vatchain.testnet.cometbft.CometBinary;
 import org.vatchain.testnet.cometbft.CometHome;
 import org.vatchain.testnet.cometbft.CometRpc;
 import org.vatchain.testnet.cometbft.GoProgram;
@@ -36,7 +37,8 @@ import org.vatchain.testnet.keys.Mnemonic;
 
 /**
  * Four validators on real CometBFT: node1 and node3 over gRPC, the others over the socket, and
- * node2 serial. Starting them is slow, so the tests share them, and tell one story in order.
+ * node2 serial. Starting them is slow, so the tests share them, and tell one story in order. The
+ * nodes run with only Java on the PATH.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TestnetIT {
@@ -47,6 +49,7 @@ class TestnetIT {
 
   @TempDir static Path directory;
   private static Shell shell;
+  private static Shell bare;
   private static Path home;
   private static Testnet testnet;
   private static Path grpcurl;
@@ -54,6 +57,8 @@ class TestnetIT {
   @BeforeAll
   static void start() {
     shell = new Shell(directory);
+    bare = Shell.withOnlyJava(directory);
+    bare.export("VATD_COMETBFT", CometBinary.pinned().executable());
     home = directory.resolve("a testnet");
     // These come first, so that they do not compete with the validators for the processor.
     grpcurl = GRPCURL.installed();
@@ -73,6 +78,7 @@ class TestnetIT {
       Testnet.open(home).stopAll();
     }
     shell.close();
+    bare.close();
   }
 
   @Test
@@ -258,7 +264,7 @@ class TestnetIT {
   }
 
   private static Shell.Result onTestnet(String command) {
-    return shell.vatd(command, "--home", home);
+    return bare.vatd(command, "--home", home);
   }
 
   private static long blocksWithCalls(long first) {

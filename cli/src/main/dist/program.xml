@@ -1,10 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
-  <id>dist</id>
-  <formats>
-    <format>dir</format>
-  </formats>
-  <includeBaseDirectory>false</includeBaseDirectory>
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
   <files>
     <file>
       <source>src/main/dist/bin/vatd</source>
@@ -12,15 +7,17 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>${project.build.directory}/${project.build.finalName}.jar</source>
+      <source>${project.build.directory}/vatd.jar</source>
       <outputDirectory>lib</outputDirectory>
-      <destName>vatd.jar</destName>
     </file>
   </files>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>org.bouncycastle:*</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
-</assembly>
+</component>

@@ -1,0 +1,134 @@
+package org.vatchain.cli.author;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.protobuf.Message;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.app.net.Listener;
+import org.vatchain.app.proto.v1.MsgDeploy;
+import org.vatchain.app.proto.v1.MsgUpgrade;
+import org.vatchain.app.proto.v1.QueryOutcomeResponse;
+import org.vatchain.app.proto.v1.UpgradeStyle;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cli.code.VatCode;
+import org.vatchain.cli.terminal.Progress;
+import org.vatchain.testnet.DevAccounts;
+import org.vatchain.testnet.client.BundleUpload;
+import org.vatchain.testnet.client.NodeClient;
+import org.vatchain.testnet.client.TxSender;
+import org.vatchain.testnet.client.TxTerms;
+import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.worker.bundle.Draft;
+import org.vatchain.worker.bundle.Inputs;
+
+/**
+ * Keeps a vat on the dev chain at the latest version of its files that starts.
+ *
+ * <p>It compares the files' contents a few times a second. Unlike the system's notifications, that
+ * sees a save by rename, a directory that was replaced, and a folder shared with a container.
+ */
+public final class LiveContract {
+  private static final Logger log = LoggerFactory.getLogger(LiveContract.class);
+  private static final Duration LOOK_INTERVAL = Duration.ofMillis(200);
+
+  private final Path file;
+  private final String name;
+  private final String parametersJson;
+  private Draft draft;
+
+  LiveContract(Path file, ContractName name, String parametersJson) {
+    this.file = file;
+    this.name = name.text();
+    this.parametersJson = parametersJson;
+    Progress.now("bundling " + file);
+    this.draft = draftOf(file);
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Deploys the draft, or upgrades to it. A failure is logged, and changes nothing. */
+  public void deploy(NodeClient node) {
+    boolean exists = node.vats().find(name).isPresent();
+    try {
+      Bundle bundle = draft.bundle().get();
+      TxSender authority = new TxSender(node, DevAccounts.key("authority"), TxTerms.AUTOMATIC);
+      BundleUpload.install(node, authority, bundle);
+      Message start = exists ? upgrade(authority, bundle) : deployment(authority, bundle);
+      QueryOutcomeResponse outcome = authority.outcomeOf(authority.commit(start));
+      if (outcome.getState() != QueryOutcomeResponse.State.FULFILLED) {
+        throw new BadInput(draft.place(outcome.getResult()));
+      }
+      log.info("{} {}", exists ? "upgraded" : "deployed", name);
+    } catch (BadInput mistake) {
+      log.error(
+          "{}\n{} {}",
+          mistake.getMessage(),
+          name,
+          exists ? "carries on with its old code" : "will be deployed once that is fixed");
+    }
+  }
+
+  /** Deploys every save until the node stops. The result fails if this does first. */
+  public CompletableFuture<Void> follow(NodeClient node, CompletableFuture<Void> nodeStopped) {
+    return CompletableFuture.runAsync(
+        () -> {
+          while (!nodeStopped.isDone()) {
+            if (draft.inputs().haveChanged()) {
+              redeploy(node, nodeStopped);
+            }
+            Uninterruptibles.sleepUninterruptibly(LOOK_INTERVAL);
+          }
+        },
+        task -> Listener.daemons("contract-watch").newThread(task).start());
+  }
+
+  /** The chain's state may be all that the author has, so a bundler that fails does not end it. */
+  private void redeploy(NodeClient node, CompletableFuture<Void> nodeStopped) {
+    log.info("bundling {}", file);
+    draft = new Draft(draft.inputs().asTheyAreNow(), draft.bundle());
+    try {
+      draft = draftOf(file);
+      deploy(node);
+    } catch (LocalFault fault) {
+      if (!nodeStopped.isDone()) {
+        log.error("{}\nsave again to retry", fault.getMessage());
+      }
+    }
+  }
+
+  private static Draft draftOf(Path file) {
+    return VatCode.isBundle(file)
+        ? new Draft(Inputs.of(file), () -> VatCode.bundleOf(file))
+        : Bundler.draft(file);
+  }
+
+  private Message deployment(TxSender authority, Bundle bundle) {
+    return MsgDeploy.newBuilder()
+        .setSender(authority.address().toString())
+        .setName(name)
+        .setBundleId(bundle.id())
+        .setParameters(parametersJson)
+        .build();
+  }
+
+  private Message upgrade(TxSender authority, Bundle bundle) {
+    return MsgUpgrade.newBuilder()
+        .setSender(authority.address().toString())
+        .setVat(name)
+        .setBundleId(bundle.id())
+        .setParameters(parametersJson)
+        .setStyle(UpgradeStyle.UPGRADE_STYLE_DURABLE)
+        .build();
+  }
+}

@@ -1,0 +1,101 @@
+package org.vatchain.cli.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.text.TextFiles;
+
+/** From {@code vatd new} to a contract that is upgraded on every save. */
+class AuthorIT {
+  private static final String CONTRACT = "my work/book/book.js";
+
+  @TempDir Path directory;
+  private final String grpc = "127.0.0.1:" + Shell.freePorts();
+  private Shell shell;
+  private Shell.Running dev;
+  private List<String> suggestions;
+  private String source;
+
+  @BeforeEach
+  void makeContract() {
+    shell = new Shell(directory);
+    suggestions =
+        shell
+            .vatd("new", "my work/book")
+            .ok()
+            .lines()
+            .filter(line -> line.startsWith("  "))
+            .toList();
+    source = TextFiles.read(directory.resolve(CONTRACT));
+  }
+
+  @AfterEach
+  void close() {
+    shell.close();
+  }
+
+  @Test
+  void itsTestsPassUntilItForgetsAcrossAnUpgrade() {
+    assertThat(shell.run("sh", "-c", suggestions.get(0)).ok()).contains("3 tests passed");
+
+    String forgetful =
+        source.replace("baggage.get('notes')", "VatData.makeScalarBigMapStore('notes')");
+    shell.write(CONTRACT, forgetful);
+    assertThat(shell.vatd("new", "my work/book").complaint()).contains("book.js exists already");
+
+    assertThat(shell.run("sh", "-c", suggestions.get(0)).complaint())
+        .contains("notes survive an upgrade", "hello", "but got null");
+  }
+
+  @Test
+  void everySaveIsDeployedAndEveryMistakeIsPlaced() throws IOException {
+    String options = " --api-address 127.0.0.1:0 --grpc-address " + grpc;
+    shell.write(CONTRACT, source.replace("sender, note);", "sender, note;"));
+    dev = shell.startVatd("dev" + options, CONTRACT);
+    dev.await(() -> TextFiles.read(dev.out()).contains("appears below"));
+    assertThat(TextFiles.read(dev.out())).containsPattern("Dashboard +http://127.0.0.1:\\d+/\n");
+    assertThat(TextFiles.read(dev.err()))
+        .contains("book.js:" + lineOf("notes.set(") + ": Unexpected");
+
+    // Shell.write saves by rename, and Files.writeString in place.
+    String importing =
+        source.replace("notes.get(author)", "shout(notes.get(author))")
+            + "import { shout } from './shout.js';\n";
+    shell.write(CONTRACT, importing);
+    awaitLog("cannot find \"./shout.js\"");
+    Path imported = shell.write("my work/book/shout.js", "export const shuot = text => text;");
+    awaitLog("book.js:" + importing.lines().count() + ": Vat Creation Error: SyntaxError");
+    Files.writeString(imported, "export const shout = text => text;");
+    awaitLog("deployed book");
+    assertThat(call("sign hello").ok()).isEqualTo("1");
+
+    Files.writeString(imported, "export const shout = text => text;\n\nnull.boom;");
+    awaitLog("book carries on with its old code");
+    assertThat(TextFiles.read(dev.err())).contains("shout.js:3: ");
+    assertThat(call("sign 5").stderr())
+        .contains("book.js:" + lineOf("throw TypeError") + ": TypeError: a note is a string");
+
+    Files.writeString(imported, "export const shout = text => text.toUpperCase();");
+    awaitLog("upgraded book");
+    assertThat(call("read").ok()).isEqualTo("\"HELLO\"");
+  }
+
+  private long lineOf(String text) {
+    return source.substring(0, source.indexOf(text) + 1).lines().count();
+  }
+
+  private void awaitLog(String text) {
+    dev.await(() -> TextFiles.read(dev.err()).contains(text));
+  }
+
+  private Shell.Result call(String words) {
+    return shell.vatd("tx call book " + words + " --from alice --grpc", grpc);
+  }
+}
