@@ -1,5 +1,6 @@
 package org.vatchain.cli;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 import org.vatchain.app.chain.Version;
 import org.vatchain.cli.author.NewCommand;
@@ -127,7 +128,11 @@ public final class Vatd {
   }
 
   private static int runWithProgress(CommandLine.ParseResult parsed) {
-    Progress.begin();
+    // A worker serves in silence, and has no StopSignal to say when it has begun to.
+    Object command = Iterables.getLast(parsed.asCommandLineList()).getCommand();
+    if (!(command instanceof WorkerCommand)) {
+      Progress.begin();
+    }
     try {
       return new CommandLine.RunLast().execute(parsed);
     } finally {
