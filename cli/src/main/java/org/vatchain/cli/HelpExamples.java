@@ -7,7 +7,7 @@ import picocli.CommandLine.Model.UsageMessageSpec;
 
 /**
  * A command's footer holds its examples. A group lists them for all its commands, so each is
- * written once, and a command with none of its own shows its share of the group's.
+ * written once, and a command with none of its own shows its share of the group's, or else all.
  */
 final class HelpExamples {
   private HelpExamples() {}
@@ -21,12 +21,11 @@ final class HelpExamples {
       CommandSpec command = child.getCommandSpec();
       if (command.usageMessage().footer().length == 0) {
         String start = "  " + command.qualifiedName() + " ";
-        command
-            .usageMessage()
-            .footer(
-                Arrays.stream(help.footer())
-                    .filter(example -> (example + " ").startsWith(start))
-                    .toArray(String[]::new));
+        String[] share =
+            Arrays.stream(help.footer())
+                .filter(example -> (example + " ").startsWith(start))
+                .toArray(String[]::new);
+        command.usageMessage().footer(share.length == 0 ? help.footer() : share);
       }
       handDown(command);
     }

@@ -1,6 +1,5 @@
 package org.vatchain.cli;
 
-import com.google.common.collect.Iterables;
 import java.util.List;
 import org.vatchain.app.chain.Version;
 import org.vatchain.cli.author.NewCommand;
@@ -129,7 +128,8 @@ public final class Vatd {
 
   private static int runWithProgress(CommandLine.ParseResult parsed) {
     // A worker serves in silence, and has no StopSignal to say when it has begun to.
-    Object command = Iterables.getLast(parsed.asCommandLineList()).getCommand();
+    List<CommandLine> path = parsed.asCommandLineList();
+    Object command = path.get(path.size() - 1).getCommand();
     if (!(command instanceof WorkerCommand)) {
       Progress.begin();
     }
