@@ -1,7 +1,7 @@
 package org.vatchain.app.monitor;
 
 import com.google.common.collect.EvictingQueue;
-import com.google.common.collect.Lists;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.text.Text;
 import org.vatchain.app.trace.StepJson;
@@ -28,6 +29,9 @@ final class Calls {
   static final int STEPS_MAX = 40_000;
   static final int STEPS_SHOWN_MAX = 200;
   private static final int LISTED_MAX = 30;
+
+  /** The timer may ring in every block, and must not crowd transactions out of the list. */
+  private static final int LISTED_WITHOUT_RESULT_MAX = 3;
 
   /** How the result of a call stands. */
   enum State {
@@ -117,6 +121,7 @@ final class Calls {
   private final Causes causes = new Causes();
   private final Map<PromiseRef, Call> pending = new LinkedHashMap<>();
   private final Queue<Call> latest = EvictingQueue.create(LISTED_MAX);
+  private final Queue<Call> latestWithoutResult = EvictingQueue.create(LISTED_WITHOUT_RESULT_MAX);
   private long nextId;
 
   synchronized void add(long height, List<BlockTrace.Step> collected) {
@@ -128,7 +133,10 @@ final class Calls {
 
   /** The calls that began with a message, the newest first. */
   synchronized List<Summary> latest() {
-    return Lists.reverse(latest.stream().map(Call::summary).toList());
+    return Stream.concat(latest.stream(), latestWithoutResult.stream())
+        .sorted(Comparator.comparingLong(call -> -call.first.id()))
+        .map(Call::summary)
+        .toList();
   }
 
   /** The call that a step is part of, unless that step has been forgotten. */
@@ -190,8 +198,10 @@ final class Calls {
   private Call begin(Kept first, Delivery delivery) {
     Call call = new Call(first);
     if (delivery instanceof Delivery.Deliver deliver) {
-      latest.add(call);
-      if (deliver.message().result() != null) {
+      if (deliver.message().result() == null) {
+        latestWithoutResult.add(call);
+      } else {
+        latest.add(call);
         call.state = State.PENDING;
         pending.put(deliver.message().result(), call);
       }

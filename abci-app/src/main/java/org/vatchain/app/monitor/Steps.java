@@ -10,7 +10,7 @@ import org.vatchain.worker.protocol.Outcome;
 /** What is shown of a step. A vat chooses these texts, so only their start is kept. */
 final class Steps {
   private static final int LABEL_CHARS_MAX = 64;
-  private static final int EXCERPT_CHARS_MAX = 160;
+  private static final int EXCERPT_CHARS_MAX = 200;
 
   private Steps() {}
 

@@ -77,7 +77,7 @@ class CallsTest {
     assertThat(followed.steps())
         .hasSize(Calls.STEPS_SHOWN_MAX)
         .anyMatch(step -> step.step() == 5000)
-        .allMatch(step -> step.excerpt().length() < 200);
+        .allMatch(step -> step.excerpt().length() <= 200);
   }
 
   private void add(BlockTrace.Step... block) {

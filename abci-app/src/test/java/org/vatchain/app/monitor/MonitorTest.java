@@ -11,12 +11,16 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.node.Node;
 import org.vatchain.app.proto.abci.RequestApplySnapshotChunk;
 import org.vatchain.app.proto.abci.RequestListSnapshots;
 import org.vatchain.app.proto.abci.RequestOfferSnapshot;
@@ -24,6 +28,7 @@ import org.vatchain.app.proto.abci.ResponseListSnapshots;
 import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.app.text.Json;
+import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
 
 /** The monitor's paths, on a real node. */
@@ -41,10 +46,23 @@ class MonitorTest {
       chain.abci().initChain(TestChain.initChain(GENESIS).build());
       chain.block();
       assertThat(json(chain, "/health", 200).path("height").asLong()).isEqualTo(1);
-      assertThat(send(chain, "HEAD", "/health").statusCode()).isEqualTo(200);
+      assertThat(send(chain.node(), "HEAD", "/health").statusCode()).isEqualTo(200);
 
       Thread.sleep(1100);
       assertThat(json(chain, "/health?stall=1", 503).path("status").asText()).isEqualTo("stalled");
+    }
+  }
+
+  @Test
+  void theDevChainServesThemToo() throws Exception {
+    Home home = new Home(directory);
+    Directories.create(home.config());
+    JsonNode genesis = Json.object().put("chain_id", "dev").set("app_state", GENESIS.toJson());
+    Files.writeString(home.genesisJson(), genesis.toString());
+    try (Node node = Node.startDev(home, CONFIG, Duration.ofMinutes(1))) {
+      assertThat(send(node, "GET", "/").body()).contains("Timeline");
+      assertThat(send(node, "GET", "/health").body()).contains("\"ok\"");
+      assertThat(send(node, "GET", "/metrics").body()).contains("vatchain_blocks_total 1.0");
     }
   }
 
@@ -55,7 +73,7 @@ class MonitorTest {
       long height = chain.height();
       await(chain, "/dashboard/live?after=" + (height - 1), "/blocks/0");
 
-      assertThat(send(chain, "GET", "/metrics").body().lines())
+      assertThat(send(chain.node(), "GET", "/metrics").body().lines())
           .contains("vatchain_height " + (double) height, "vatchain_txs_total 1.0")
           .contains("vatchain_healthy 1.0", "vatchain_commit_seconds_count " + height)
           .anyMatch(line -> line.matches("vatchain_vat_steps_total.name=\"teller\".* [1-9].*"))
@@ -115,10 +133,11 @@ class MonitorTest {
   @Test
   void pagesAreReadOnlyAndRefuseBadInputByName() throws Exception {
     try (TestChain chain = new TestChain(directory, CONFIG, Disk.DURABLE)) {
-      assertThat(send(chain, "GET", "/").headers().firstValue("Content-Security-Policy").get())
+      assertThat(
+              send(chain.node(), "GET", "/").headers().firstValue("Content-Security-Policy").get())
           .startsWith("default-src 'none'; script-src 'self';")
           .doesNotContain("unsafe");
-      assertThat(send(chain, "POST", "/dashboard/live").statusCode()).isEqualTo(405);
+      assertThat(send(chain.node(), "POST", "/dashboard/live").statusCode()).isEqualTo(405);
       assertThat(json(chain, "/health?stall=soon", 400).toString()).contains("stall", "soon");
       assertThat(json(chain, "/dashboard/sizes?vats=..", 400).toString()).contains("like v7");
       assertThat(json(chain, "/dashboard/call?vat=v9&step=1", 404).toString())
@@ -137,14 +156,13 @@ class MonitorTest {
   }
 
   private static JsonNode json(TestChain chain, String path, int status) throws Exception {
-    HttpResponse<String> response = send(chain, "GET", path);
+    HttpResponse<String> response = send(chain.node(), "GET", path);
     assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
     return Json.parse(path, response.body());
   }
 
-  private static HttpResponse<String> send(TestChain chain, String verb, String path)
-      throws Exception {
-    URI url = URI.create("http://" + chain.node().address(AppConfig.API_ADDRESS) + path);
+  private static HttpResponse<String> send(Node node, String verb, String path) throws Exception {
+    URI url = URI.create("http://" + node.address(AppConfig.API_ADDRESS) + path);
     return HTTP.send(
         HttpRequest.newBuilder(url).method(verb, HttpRequest.BodyPublishers.noBody()).build(),
         HttpResponse.BodyHandlers.ofString());

@@ -33,6 +33,9 @@ export const PAGE_SIZE = 100;
 /** The node was reached, and said no. */
 export class Refusal extends Error {}
 
+/** The node gave no answer. */
+export class Silence extends Error {}
+
 /**
  * Paths are relative, so that a proxy may serve the node below one of its own.
  *
@@ -41,10 +44,11 @@ export class Refusal extends Error {}
  */
 const get = async (path, parameters = {}) => {
   const query = new URLSearchParams(Object.entries(parameters).map(([k, v]) => [k, `${v}`]));
-  const response = await fetch(`${path}?${query}`, {
-    signal: AbortSignal.timeout(PATIENCE_MILLIS),
-  });
-  const body = await response.json();
+  /** @param {unknown} cause */
+  const fail = cause => Promise.reject(new Silence(`no answer at ${path}`, { cause }));
+  const signal = AbortSignal.timeout(PATIENCE_MILLIS);
+  const response = await fetch(`${path}?${query}`, { signal }).catch(fail);
+  const body = await response.json().catch(fail);
   if (!response.ok) throw new Refusal(body.message);
   return body;
 };

@@ -82,11 +82,11 @@ export class Calls {
     this.#show();
   }
 
-  /** Updates the list. Until a step is chosen, the newest of the longest calls is followed. */
+  /** Updates the list. Until a step is chosen, it follows the newest call that has an answer. */
   async refresh() {
     if (isHeld(byId('calls'))) return;
     const latest = await node.calls();
-    const first = latest.toSorted((a, b) => b.steps - a.steps)[0]?.first;
+    const first = (latest.find(call => call.result) ?? latest.at(0))?.first;
     const followed = first && (await orRefusal(node.call(first.vat, first.step)));
     if (this.#chosen) return;
     this.#latest = latest;

@@ -47,12 +47,26 @@ export const bytes = count =>
     [1, 'B'],
   ]);
 
+/** @param {string} quoted a JSON string, whose first character may mark it as something else */
+const unmarked = quoted => {
+  const text = quoted.slice(2, -1);
+  const marks = new Map([
+    ['$', `‹${text.replace(/^\d+(\.(Alleged: )?)?/u, '') || 'object'}›`],
+    ['&', '‹promise›'],
+    ['+', `${text}n`],
+    ['-', `-${text}n`],
+    ['#', text === 'error' || text === 'tag' ? quoted : text],
+    ['!', `"${text}"`],
+  ]);
+  return marks.get(quoted[1]) ?? quoted;
+};
+
 /**
- * The start of a smallcaps body. It may be cut anywhere, so it is not parsed.
+ * The start of a smallcaps body. It may be cut anywhere, so it is only tidied, and not parsed.
  *
  * @param {string} excerpt
  */
-export const data = excerpt => (excerpt === '#"#undefined"' ? 'undefined' : excerpt.slice(1));
+export const data = excerpt => excerpt.slice(1).replace(/"(?:[^"\\]|\\.)*"/gu, unmarked);
 
 /**
  * What a step delivered: a message as `method(arguments)`, or a notification as its value.
@@ -62,6 +76,9 @@ export const data = excerpt => (excerpt === '#"#undefined"' ? 'undefined' : exce
 export const delivery = ({ type, excerpt }) => {
   if (type === 'notify') return `→ ${data(excerpt)}`;
   if (type !== 'deliver') return type;
-  const message = /^#\["((?:[^"\\]|\\.)*)",\[(.*?)(\]\])?$/su.exec(excerpt);
-  return message ? `${message[1]}(${message[2]})` : data(excerpt);
+  const message = /^\["((?:[^"\\]|\\.)*)",\[(.*?)(\]\])?$/su.exec(data(excerpt));
+  if (!message) return data(excerpt);
+  // A transaction's first argument would crowd out the others.
+  const args = message[2].replace(/^\{"funds":\[\],"sender":"\w+"\}/u, '‹caller›');
+  return `${message[1]}(${args})`;
 };

@@ -1,5 +1,5 @@
 // Polls the node, and keeps the panels in step with it and with each other.
-import { endOf, node, orRefusal } from './api.js';
+import { Silence, endOf, node, orRefusal } from './api.js';
 import { Blocks } from './blocks.js';
 import { Calls, extentOf } from './calls.js';
 import { byId } from './dom.js';
@@ -27,8 +27,8 @@ let paused = false;
 /** @param {Promise<unknown>} work */
 const attempt = work =>
   orRefusal(work).catch(error => {
-    console.warn(error);
-    showDisconnected();
+    if (error instanceof Silence) showDisconnected();
+    else reportError(error);
   });
 
 const vats = new Vats(() => attempt(vats.refresh()));
@@ -70,10 +70,20 @@ function follow(vat, step) {
       if (!steps) return;
       timeline.highlight(steps);
       const [from, to] = extentOf(steps);
-      if (from <= to) timeline.reveal(from, to);
+      if (from <= to) timeline.frame(from, to);
     }),
   );
 }
+
+/**
+ * The latest blocks with none missing between them, since a gap would pass for a long vote.
+ *
+ * @param {Block[]} all
+ */
+const latestRun = all => {
+  const first = all.findLastIndex((block, i) => all[i - 1]?.height !== block.height - 1);
+  return all.slice(first).slice(-BLOCKS_MAX);
+};
 
 async function pollLive() {
   const live = await node.live(blocks.at(-1)?.height ?? 0);
@@ -81,7 +91,7 @@ async function pollLive() {
   startedMicros = live.startedMicros;
   health = live.health;
   // A node that has restarted may be another chain, or may have been rolled back.
-  blocks = restarted ? [] : [...blocks, ...live.blocks].slice(-BLOCKS_MAX);
+  blocks = restarted ? [] : latestRun([...blocks, ...live.blocks]);
   showStatus(live, blocks.at(-1));
   showFigures(health.height, blocks);
   if (restarted) {

@@ -64,8 +64,12 @@ export const paint = (canvas, { end, micros, blocks, lanes, followed, cursor }) 
     if (wide < 0) return;
     pen.fillStyle = colour;
     pen.beginPath();
-    // A sliver of space keeps neighbours apart.
-    pen.roundRect(left, top, Math.max(1, wide > 3 ? wide - 0.75 : wide), tall, wide > 3 ? 2 : 0);
+    if (wide > 3) {
+      // A sliver of space keeps neighbours apart.
+      pen.roundRect(left, top, wide - 0.75, tall, 2);
+    } else {
+      pen.rect(Math.round(left), top, Math.max(1, Math.round(wide)), tall);
+    }
     pen.fill();
   };
 
@@ -100,14 +104,16 @@ export const paint = (canvas, { end, micros, blocks, lanes, followed, cursor }) 
     const tick = micros / ticks;
     pen.fillStyle = muted;
     pen.textAlign = 'right';
+    /** @param {number} time */
+    const ago = time => (micros < 1e6 ? `${whole(time / 1e3)} ms` : duration(time));
     for (
       let n = Math.max(0, Math.ceil((newest - end) / tick));
-      xOf(newest - n * tick) > 48;
+      xOf(newest - n * tick) > 64;
       n += 1
     ) {
       const x = xOf(newest - n * tick);
       pen.fillRect(Math.round(x), floor + 4, 1, 14);
-      pen.fillText(n ? `−${duration(n * tick)}` : 'last commit', x - 5, floor + 16);
+      pen.fillText(n ? `−${ago(n * tick)}` : 'last commit', x - 5, floor + 16);
     }
   };
 
@@ -118,6 +124,7 @@ export const paint = (canvas, { end, micros, blocks, lanes, followed, cursor }) 
       pen.fillStyle = line;
       pen.fillRect(0, y, width, 1);
       for (const [start, length, busy, , steps, isBackground, faulted] of bars) {
+        if (start > end || start + length < end - micros) continue;
         const density =
           steps === 1 || faulted ? 1 : Math.max(0.35, Math.min(1, busy / (length || 1)));
         pen.globalAlpha = density * (followed.length ? 0.3 : 1);

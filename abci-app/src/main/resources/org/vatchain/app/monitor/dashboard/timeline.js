@@ -60,6 +60,8 @@ export class Timeline {
   /** @type {Scene} */
   #scene = { end: 0, micros: 5e6, blocks: [], lanes: [], followed: [], cursor: undefined };
   #paused = false;
+  /** The zoom to go back to, after looking closely at a call. */
+  #liveMicros = this.#scene.micros;
   #frame = 0;
   #actions;
 
@@ -97,6 +99,7 @@ export class Timeline {
   /** @param {boolean} paused */
   setPaused(paused) {
     this.#paused = paused;
+    if (!paused) this.#scene.micros = this.#liveMicros;
     byId('pause').textContent = paused ? 'Resume' : 'Pause';
   }
 
@@ -118,6 +121,18 @@ export class Timeline {
     const fitting = ZOOMS_MICROS.find(micros => micros >= to - from) ?? scene.micros;
     scene.micros = Math.max(scene.micros, fitting);
     this.#glideTo(Math.min(this.#liveEnd(), (from + to + scene.micros) / 2));
+  }
+
+  /**
+   * Fills the view with a stretch of time.
+   *
+   * @param {number} from
+   * @param {number} to
+   */
+  frame(from, to) {
+    const scene = this.#scene;
+    scene.micros = ZOOMS_MICROS.find(micros => micros >= 1.1 * (to - from)) ?? scene.micros;
+    this.#panTo((from + to + scene.micros) / 2);
   }
 
   #liveEnd() {
@@ -144,15 +159,22 @@ export class Timeline {
   /** @param {number} notches outwards */
   #zoom(notches) {
     const scene = this.#scene;
-    const middle = scene.cursor?.bar[0] ?? scene.end - scene.micros / 2;
+    const middle =
+      scene.cursor?.bar[0] ?? scene.followed[0]?.span.startMicros ?? scene.end - scene.micros / 2;
     scene.micros = ZOOMS_MICROS[ZOOMS_MICROS.indexOf(scene.micros) + notches] ?? scene.micros;
+    if (!this.#paused) this.#liveMicros = scene.micros;
     this.#panTo(this.#paused ? middle + scene.micros / 2 : Infinity);
   }
 
   /** @param {number} end */
   #panTo(end) {
     cancelAnimationFrame(this.#frame);
-    const oldest = this.#scene.blocks[0]?.finalizing.startMicros ?? 0;
+    const { blocks, lanes } = this.#scene;
+    // A block's background phase ran before the block itself.
+    const oldest = Math.min(
+      blocks[0]?.finalizing.startMicros ?? 0,
+      ...lanes.map(({ bars }) => bars[0]?.[0] ?? Infinity),
+    );
     this.#scene.end = Math.min(this.#liveEnd(), Math.max(oldest, end));
     this.#draw();
   }
@@ -257,7 +279,7 @@ export class Timeline {
     const { end, micros, blocks, lanes, cursor } = this.#scene;
     paint(this.#canvas, this.#scene);
     byId('zoom').textContent = duration(micros);
-    const readout = cursor ? describe(cursor) : HINT;
+    const readout = cursor ? describe(cursor) : blocks.length ? HINT : '';
     // Saying it again would make a screen reader repeat it.
     if (byId('readout').textContent !== readout) byId('readout').textContent = readout;
     const quiet = byId('quiet');
