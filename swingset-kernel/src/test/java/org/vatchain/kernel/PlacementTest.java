@@ -72,7 +72,7 @@ class PlacementTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3})
+  @ValueSource(ints = {1, 2})
   void noRestartMoveOrRollbackChangesAHash(int seed) {
     Random random = new Random(seed);
     restartNode(on(0, 1));

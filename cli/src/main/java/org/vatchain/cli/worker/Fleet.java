@@ -102,6 +102,9 @@ final class Fleet implements AutoCloseable {
 
   /** A running node moves a vat after each block. A stopped one moves them all as it is opened. */
   private void awaitMoves() {
+    if (isRunning()) {
+      log.info("the node is running, and moves one vat after each block");
+    }
     while (!placement.leaving().isEmpty()) {
       if (isRunning()) {
         Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL);

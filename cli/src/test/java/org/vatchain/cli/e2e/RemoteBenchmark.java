@@ -15,9 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * A scenario's speed on two worker processes behind a delay, against its speed with none. Every run
- * has new JVMs. {@code -Dscenarios}, {@code -DroundTripMillis} and {@code -Drounds} change the
- * plan.
+ * A scenario's speed on two worker processes behind a delay, against its speed with none. The
+ * workers are new in the first round, and stay up. {@code -Dscenarios}, {@code -DroundTripMillis}
+ * and {@code -Drounds} change the plan.
  */
 class RemoteBenchmark {
   private static final Duration ROUND_TRIP = Duration.ofMillis(Long.getLong("roundTripMillis", 2));
@@ -35,15 +35,28 @@ class RemoteBenchmark {
   void remoteVatsKeepMostOfTheirSpeed(String name) throws IOException {
     List<Long> localMillis = new ArrayList<>();
     List<Long> remoteMillis = new ArrayList<>();
-    for (int round = 0; round < ROUNDS; round++) {
-      Path scratch = directory.resolve("round" + round);
-      try (Shell shell = new Shell(scratch)) {
+    int port = Shell.freePorts();
+    try (Shell shell = new Shell(directory);
+        Proxy first = new Proxy(port, ROUND_TRIP);
+        Proxy second = new Proxy(port + 1, ROUND_TRIP)) {
+      Stream.of(0, 1)
+          .map(i -> new WorkerProcess(shell, directory.resolve("worker" + i), port + i))
+          .toList()
+          .forEach(WorkerProcess::awaitListening);
+      for (int round = 0; round < ROUNDS; round++) {
         JsonNode local = Scenarios.run(shell, name).json();
-        JsonNode remote = runRemotely(shell, scratch, name);
+        JsonNode remote =
+            Scenarios.run(shell, name, "--workers=" + first.address() + "," + second.address())
+                .json();
         assertThat(remote.path("appHash")).isEqualTo(local.path("appHash"));
         localMillis.add(local.path("callMillis").asLong());
         remoteMillis.add(remote.path("callMillis").asLong());
       }
+      System.out.printf(
+          "%s: each run, with its start, sent %s bursts to the hosts and got %s back%n",
+          name,
+          (first.burstsToServer.get() + second.burstsToServer.get()) / ROUNDS,
+          (first.burstsToClient.get() + second.burstsToClient.get()) / ROUNDS);
     }
     double share =
         Quantiles.median().compute(localMillis) / Quantiles.median().compute(remoteMillis);
@@ -51,26 +64,5 @@ class RemoteBenchmark {
         "%s: local %s ms, remote %s ms at %s ms round trip: %.0f%% of local speed%n",
         name, localMillis, remoteMillis, ROUND_TRIP.toMillis(), 100 * share);
     assertThat(share).isGreaterThanOrEqualTo(SHARE_MIN);
-  }
-
-  private static JsonNode runRemotely(Shell shell, Path scratch, String name) throws IOException {
-    int port = Shell.freePorts();
-    Stream.of(0, 1)
-        .map(i -> new WorkerProcess(shell, scratch.resolve("worker" + i), port + i))
-        .toList()
-        .forEach(WorkerProcess::awaitListening);
-    try (Proxy first = new Proxy(port, ROUND_TRIP);
-        Proxy second = new Proxy(port + 1, ROUND_TRIP)) {
-      String workers = "--workers=" + first.address() + "," + second.address();
-      JsonNode run = Scenarios.run(shell, name, workers).json();
-      System.out.printf(
-          "%s: %s deliveries in %s blocks; with the start, %s bursts to the hosts and %s back%n",
-          name,
-          run.path("deliveries"),
-          run.path("blocks"),
-          first.burstsToServer.get() + second.burstsToServer.get(),
-          first.burstsToClient.get() + second.burstsToClient.get());
-      return run;
-    }
   }
 }

@@ -45,6 +45,7 @@ public final class HostChannel implements AutoCloseable {
               .proxyDetector(target -> null)
               .directExecutor()
               .disableRetry()
+              .flowControlWindow(Wire.WINDOW_BYTES)
               .maxInboundMessageSize(Wire.MESSAGE_BYTES_MAX)
               .keepAliveTime(Wire.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
               .keepAliveTimeout(Wire.KEEPALIVE_SECONDS, TimeUnit.SECONDS)

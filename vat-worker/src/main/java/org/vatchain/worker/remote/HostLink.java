@@ -25,6 +25,7 @@ import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.worker.protocol.BundleSource;
+import org.vatchain.worker.transaction.Call;
 import org.vatchain.worker.transaction.TaskClient;
 import org.vatchain.worker.transaction.TaskClient.Ticket;
 
@@ -47,6 +48,14 @@ final class HostLink implements AutoCloseable {
     Route(String session, Outbox outbox) {
       this.session = session;
       this.outbox = outbox;
+    }
+
+    void carry(Call call) {
+      if (call instanceof Call.Reap) {
+        outbox.enclose(new Wire.Ask(call));
+      } else {
+        outbox.post(new Wire.Ask(call));
+      }
     }
   }
 
@@ -153,8 +162,7 @@ final class HostLink implements AutoCloseable {
     } else {
       Route own = new Route(welcome.session(), outbox);
       route = own;
-      TaskClient next =
-          new TaskClient(welcome.concurrency(), call -> own.outbox.post(new Wire.Ask(call)));
+      TaskClient next = new TaskClient(welcome.concurrency(), own::carry);
       replaceSession(CompletableFuture.completedFuture(next), new Restarted());
     }
   }

@@ -5,6 +5,7 @@ import io.grpc.Status;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -28,16 +29,18 @@ final class HostSession {
 
   private final String id = UUID.randomUUID().toString();
   private final Caller caller;
-  private final ExecutorService cores;
+  private final ExecutorService threads;
+  private final Executor cores;
   private final ExecutorService disk;
   private final BundleRequests bundles;
   private final HostedVats vats;
   private final Fence executor;
   private volatile Outbox outbox = new Outbox(null);
 
-  HostSession(Caller caller, HostFiles files, WorkerOptions options, int threads) {
+  HostSession(Caller caller, HostFiles files, WorkerOptions options, int threadCount) {
     this.caller = caller;
-    cores = Executors.newFixedThreadPool(threads, Wire.daemons("vat-%d"));
+    threads = Executors.newFixedThreadPool(threadCount, Wire.daemons("vat-%d"));
+    cores = new Cores(threads);
     disk = Executors.newFixedThreadPool(DISK_THREADS, Wire.daemons("vat-disk-%d"));
     bundles = new BundleRequests(want -> outbox.send(want));
     vats = new HostedVats(files, new LocalWorkers(files.vats(), options, bundles));
@@ -72,11 +75,11 @@ final class HostSession {
   void close(Status why) {
     // First, so that the node hears of no task that fails only because of this.
     outbox.end(stream -> stream.onError(why.asRuntimeException()));
-    cores.shutdown();
+    threads.shutdown();
     disk.shutdown();
     bundles.close();
     vats.closeAll();
-    Uninterruptibles.awaitTerminationUninterruptibly(cores);
+    Uninterruptibles.awaitTerminationUninterruptibly(threads);
     Uninterruptibles.awaitTerminationUninterruptibly(disk);
   }
 
@@ -104,7 +107,9 @@ final class HostSession {
 
   /** After a result that no task depends on, the vat is idle, and the node may well be waiting. */
   private void tell(Answer answer) {
-    if (answer.reply().result() != null && answer.reply().state() == State.COMPLETED) {
+    if (answer.reply().result() == null) {
+      outbox.enclose(new Wire.Tell(answer));
+    } else if (answer.reply().state() == State.COMPLETED) {
       outbox.send(new Wire.Tell(answer));
     } else {
       outbox.post(new Wire.Tell(answer));

@@ -10,12 +10,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sending end of a connection. A frame costs far more than an item, so items linger a moment
- * for company, unless someone is known to be waiting. It never blocks, and once the connection has
- * ended it drops what it is given. Thread-safe.
+ * The sending end of a connection. A frame costs more than a small delivery, so items wait for
+ * company as long as they can afford to. It never blocks, and once the connection has ended it
+ * drops what it is given. Thread-safe.
  */
 final class Outbox {
-  private static final long LINGER_MICROS = 1000;
+  private static final long LINGER_MILLIS = 10;
+
+  /** Half of a default window, so that one half runs while the other is answered. */
+  private static final int FRAME_ITEMS = 32;
+
   private static final int FRAME_BYTES = 1 << 20;
 
   private static final ScheduledExecutorService TIMER =
@@ -23,42 +27,54 @@ final class Outbox {
 
   private @Nullable StreamObserver<Wire.Frame> stream;
   private List<Wire.Item> items = new ArrayList<>();
+
+  /** How many of the items someone will wait for. The rest are bookkeeping. */
+  private int awaited;
+
   private long bytes;
-  private boolean timed;
+  private long frames;
 
   /** With no stream, it has ended already. */
   Outbox(@Nullable StreamObserver<Wire.Frame> stream) {
     this.stream = stream;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A failed send ends the stream, which is heard.
-  synchronized void post(Wire.Item item) {
-    if (stream == null) {
-      return;
-    }
-    items.add(item);
-    bytes += item.weight();
-    if (bytes >= FRAME_BYTES) {
-      flush();
-    } else if (!timed) {
-      timed = true;
-      TIMER.schedule(this::stopLingering, LINGER_MICROS, TimeUnit.MICROSECONDS);
-    }
-  }
-
+  /** Sends an item that someone is waiting for, at once. */
   synchronized void send(Wire.Item item) {
     if (stream != null) {
       items.add(item);
-      flush();
+      sendFrame();
     }
   }
 
+  /** Sends an item that someone will wait for, within the linger. */
+  synchronized void post(Wire.Item item) {
+    if (stream != null) {
+      items.add(item);
+      awaited++;
+      bytes += item.weight();
+      if (awaited == FRAME_ITEMS || bytes >= FRAME_BYTES) {
+        sendFrame();
+      } else if (awaited == 1) {
+        sendAfter(LINGER_MILLIS);
+      }
+    }
+  }
+
+  /** Sends bookkeeping with the next frame, or alone if none comes for a long while. */
+  synchronized void enclose(Wire.Item item) {
+    if (stream != null) {
+      items.add(item);
+      if (items.size() == 1) {
+        sendAfter(10 * LINGER_MILLIS);
+      }
+    }
+  }
+
+  /** Cuts the linger short, because someone has begun to wait. */
   synchronized void flush() {
-    if (stream != null && !items.isEmpty()) {
-      Wire.Frame frame = new Wire.Frame(items);
-      items = new ArrayList<>();
-      bytes = 0;
-      stream.onNext(frame);
+    if (awaited > 0) {
+      sendFrame();
     }
   }
 
@@ -71,8 +87,26 @@ final class Outbox {
     }
   }
 
-  private synchronized void stopLingering() {
-    timed = false;
-    flush();
+  @SuppressWarnings("FutureReturnValueIgnored") // A failed send ends the stream, which is heard.
+  private void sendAfter(long millis) {
+    long frame = frames;
+    TIMER.schedule(() -> sendIfUnsent(frame), millis, TimeUnit.MILLISECONDS);
+  }
+
+  private synchronized void sendIfUnsent(long frame) {
+    if (frame == frames) {
+      sendFrame();
+    }
+  }
+
+  private void sendFrame() {
+    Wire.Frame frame = new Wire.Frame(items);
+    items = new ArrayList<>();
+    awaited = 0;
+    bytes = 0;
+    frames++;
+    if (stream != null) {
+      stream.onNext(frame);
+    }
   }
 }

@@ -29,6 +29,9 @@ final class Wire {
   /** Far above the largest step or bundle. */
   static final int MESSAGE_BYTES_MAX = 256 << 20;
 
+  /** What one side may send unacknowledged. Left to tune it, gRPC pings after every frame. */
+  static final int WINDOW_BYTES = 8 << 20;
+
   /** Of a piece of an archive. */
   static final int PIECE_BYTES = 1 << 20;
 

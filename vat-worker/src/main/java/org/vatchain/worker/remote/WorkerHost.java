@@ -124,6 +124,7 @@ public final class WorkerHost implements AutoCloseable {
               new InetSocketAddress(address.getHost(), address.getPort()), credentials)
           // Hearing a call only queues its task, which is not worth a change of thread.
           .directExecutor()
+          .flowControlWindow(Wire.WINDOW_BYTES)
           .maxInboundMessageSize(Wire.MESSAGE_BYTES_MAX)
           .keepAliveTime(Wire.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
           .keepAliveTimeout(Wire.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
