@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Timer;
 import java.util.TimerTask;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -15,6 +16,7 @@ import org.slf4j.LoggerFactory;
  * these.
  */
 public final class Progress {
+  private static final Logger log = LoggerFactory.getLogger(Progress.class);
   private static final Duration FIRST_SILENCE = Duration.ofSeconds(2);
   private static final Duration LATER_SILENCE = Duration.ofSeconds(5);
   private static final long LOOK_INTERVAL_MILLIS = 250;
@@ -64,8 +66,7 @@ public final class Progress {
   private static synchronized void reportIfDue() {
     if (timer != null && running.elapsed(MILLISECONDS) >= dueMillis) {
       postpone();
-      LoggerFactory.getLogger(Progress.class)
-          .info("still {} ({} s)", activity, running.elapsed().toSeconds());
+      log.info("still {} ({} s)", activity, running.elapsed().toSeconds());
     }
   }
 }

@@ -85,7 +85,9 @@ class DevChainIT {
   @Test
   void aContractIsDeployedCalledUpgradedAndEnded() {
     Path source = Vats.path("greeter.js");
-    assertThat(vatd("tx deploy greeter --from alice", source).complaint()).contains("unauthorized");
+    assertThat(vatd("tx deploy greeter --from alice", source).complaint())
+        .startsWith("vatd: refused: only ")
+        .endsWith(": unauthorized");
     assertThat(vatd("tx deploy greeter --from authority", source).ok())
         .startsWith("deployed greeter");
 

@@ -98,9 +98,8 @@ final class Shell implements AutoCloseable {
    * A shell of its own below {@code directory}, whose PATH has only Java and the system's tools.
    */
   static Shell withOnlyJava(Path directory) {
-    Path own = directory.resolve("only java");
-    Shell shell = new Shell(own);
-    shell.export("PATH", Unpacked.barePath(own.resolve("bin")));
+    Shell shell = new Shell(directory.resolve("only java"));
+    shell.export("PATH", Unpacked.barePath());
     return shell;
   }
 

@@ -23,8 +23,7 @@ final class Unpacked {
   /** Returns its {@code bin/vatd}, which lasts until this JVM exits. */
   static Path install(Path archive) {
     try {
-      Path place = Files.createTempDirectory("vatd-installed-");
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(place)));
+      Path place = untilExit();
       run("tar", "-xzf", archive.toString(), "-C", place.toString());
       run("chmod", "-R", "a-w", place.toString());
       return place.resolve(archive.getFileName().toString().replace(".tar.gz", "/bin/vatd"));
@@ -33,10 +32,10 @@ final class Unpacked {
     }
   }
 
-  /** Fills a directory, to be the PATH of a machine with no Maven, Node.js, Go or compiler. */
-  static Path barePath(Path directory) {
+  /** Makes a directory to be the PATH of a machine with no Maven, Node.js, Go or compiler. */
+  static Path barePath() {
     try {
-      Directories.create(directory);
+      Path directory = untilExit();
       Files.createSymbolicLink(
           directory.resolve("java"), Path.of(System.getProperty("java.home"), "bin", "java"));
       for (String tool : SYSTEM_TOOLS) {
@@ -55,6 +54,12 @@ final class Unpacked {
         .filter(Files::isExecutable)
         .findFirst()
         .orElseThrow();
+  }
+
+  private static Path untilExit() throws IOException {
+    Path place = Files.createTempDirectory("vatd-installed-");
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(place)));
+    return place;
   }
 
   private static void remove(Path place) {

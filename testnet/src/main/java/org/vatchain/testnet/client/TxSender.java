@@ -36,6 +36,8 @@ import org.vatchain.testnet.Poll;
 public final class TxSender {
   private static final Pattern EXPECTED_SEQUENCE =
       Pattern.compile("account sequence mismatch, expected ([0-9]{1,18})");
+  private static final Pattern SDK_WRAPPING =
+      Pattern.compile("^failed to execute message; message index: 0: | with gas used: '[0-9]+'$");
   private static final int SEQUENCE_RETRIES_MAX = 10;
 
   private final NodeClient node;
@@ -91,7 +93,7 @@ public final class TxSender {
     if (result.getCode() != 0) {
       throw new BadInput(
           "transaction %s failed in block %s: %s"
-              .formatted(hash, result.getHeight(), result.getRawLog()));
+              .formatted(hash, result.getHeight(), cause(result.getRawLog())));
     }
     return result;
   }
@@ -114,15 +116,24 @@ public final class TxSender {
     Coins fee = requireNonNullElseGet(terms.fee(), () -> feeFor(gas, message));
     TxResponse verdict = node.cosmos().broadcast(signer.sign(body, sequence, gas, fee));
     if (verdict.getCode() != 0) {
-      throw new BadInput("the node refused the transaction: " + verdict.getRawLog());
+      throw new BadInput("refused: " + cause(verdict.getRawLog()));
     }
     return verdict.getTxhash();
   }
 
   /** Paying a fee takes gas too, so the simulation pays a token one. */
   private long estimateGas(TxBody body) {
-    long used = node.cosmos().simulate(signer.sign(body, sequence, 0, priceOf(1)));
-    return (long) Math.ceil((double) used * terms.gasAdjustment());
+    try {
+      long used = node.cosmos().simulate(signer.sign(body, sequence, 0, priceOf(1)));
+      return (long) Math.ceil((double) used * terms.gasAdjustment());
+    } catch (BadInput refusal) {
+      throw new BadInput("refused: " + cause(String.valueOf(refusal.getMessage())), refusal);
+    }
+  }
+
+  /** A node words a failure as the SDK does, for wallets to parse. A person needs its middle. */
+  private static String cause(String log) {
+    return SDK_WRAPPING.matcher(log).replaceAll("");
   }
 
   private Coins feeFor(long gas, Message message) {
