@@ -39,6 +39,16 @@ public record Comparison(
       long lastStep,
       @Nullable Step step,
       @Nullable String unknown) {
+    /** Where the difference lies, if no one step is known. */
+    public String describeSteps() {
+      if (firstStep > lastStep) {
+        return "after step " + lastStep;
+      }
+      return firstStep == lastStep
+          ? "step " + firstStep
+          : "one of steps " + firstStep + " to " + lastStep;
+    }
+
     /** Whether it was given the same, and so did not merely pass on another's difference. */
     boolean isCause() {
       return step != null && step.sameInput;

@@ -141,11 +141,7 @@ public final class Diff {
     if (step != null) {
       String key = step.keys().isEmpty() ? "" : ", key " + step.keys().get(0).what();
       return who + ", step " + step.number() + key;
-    } else if (part.firstStep() > part.lastStep()) {
-      return who + ", after step " + part.lastStep();
     }
-    return part.firstStep() == part.lastStep()
-        ? who + ", step " + part.firstStep()
-        : who + ", one of steps " + part.firstStep() + " to " + part.lastStep();
+    return who + ", " + part.describeSteps();
   }
 }

@@ -39,7 +39,7 @@ final class ComparisonText {
       String who = part.id().equals(part.name()) ? part.id() : part.id() + " (" + part.name() + ")";
       lines.add("");
       if (step == null) {
-        lines.add("%s, steps %s to %s".formatted(who, part.firstStep(), part.lastStep()));
+        lines.add(who + ", " + part.describeSteps());
         Optional.ofNullable(part.unknown()).ifPresent(why -> lines.add("  " + why));
       } else {
         lines.add("%s, step %s: %s".formatted(who, step.number(), step.delivery()));

@@ -60,6 +60,7 @@ class ChaosSoak {
   private static final int VALIDATORS = 4;
   private static final int KILLS_PER_ROUND = 5;
   private static final int GAP_MILLIS_MAX = 2500;
+  private static final Duration VICTIM_PATIENCE = Duration.ofSeconds(10);
   private static final Duration PARTITION_TIME = Duration.ofSeconds(4);
   private static final List<Service.Victim> VICTIMS = List.of(Service.Victim.values());
   private static final List<String> COUNTERS = List.of("counter", "java-counter");
@@ -172,11 +173,13 @@ class ChaosSoak {
 
   /** It may hit a node that is still recovering, and while others are down. */
   private void killOne() {
-    Service service = services.get(random.nextInt(VALIDATORS));
     Service.Victim victim = VICTIMS.get(random.nextInt(VICTIMS.size()));
-    if (service.kill(victim)) {
+    List<Service> order = new ArrayList<>(services);
+    Collections.shuffle(order, random);
+    if (Poll.within(VICTIM_PATIENCE, () -> order.stream().anyMatch(one -> one.kill(victim)))) {
       kills.add(victim);
-    } else if (service.kill(Service.Victim.APP)) {
+    } else if (order.get(0).kill(Service.Victim.APP)) {
+      // Nodes that restart with no quorum may have no reason to load an engine.
       kills.add(Service.Victim.APP);
     }
   }

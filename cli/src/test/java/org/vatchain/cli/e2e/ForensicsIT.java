@@ -117,6 +117,8 @@ class ForensicsIT {
     assertThat(found.at("/parts/0/step/keys/0").valueStream().map(JsonNode::asText))
         .containsExactly("vatstore t/wind/friday", "#\"north\"", "#\"south\"");
 
+    assertThat(shell.vatd("diff net/node0 net/node1").stdout())
+        .contains("\n  vatstore t/wind/friday\n    a: #\"north\"\n    b: #\"south\"\n");
     assertThat(shell.vatd("diff", healthy.grpcAddress(), strayed.home().root()).stdout())
         .contains(
             "Block " + parted, "(vane), step " + found.at("/parts/0/step/number"), "two homes");

@@ -55,7 +55,7 @@ final class Service {
           case APP -> Optional.of(app);
           case COMETBFT -> comet;
           case ENGINE ->
-              children.stream().filter(child -> comet.isPresent() && !isCometBft(child)).findAny();
+              children.stream().filter(child -> comet.isPresent() && isEngine(child)).findAny();
         };
     if (chosen.isEmpty() || !chosen.get().destroyForcibly()) {
       return false;
@@ -88,6 +88,10 @@ final class Service {
 
   private void requireAlive() {
     assertThat(running.process().isAlive()).as(this::log).isTrue();
+  }
+
+  private static boolean isEngine(ProcessHandle process) {
+    return process.info().command().orElse("").endsWith("/xs-worker");
   }
 
   private static boolean isCometBft(ProcessHandle process) {
