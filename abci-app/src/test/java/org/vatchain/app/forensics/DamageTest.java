@@ -123,7 +123,7 @@ class DamageTest {
   void aLostKernelIsFoundAndStopsTheNode() throws IOException {
     Files.delete(directoryOf("kernel").resolve("state.sqlite"));
     assertThat(faults()).extracting(Fault::part).containsOnly("kernel");
-    assertStopsSomehow();
+    assertStops(Specimen.CONFIG, Disk.DURABLE, "has lost its last");
     assertRestoreMends();
   }
 

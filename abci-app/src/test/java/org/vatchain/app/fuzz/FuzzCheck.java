@@ -3,6 +3,7 @@ package org.vatchain.app.fuzz;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +56,6 @@ class FuzzCheck {
                 "--reproducer_path=target/fuzz",
                 "-artifact_prefix=" + Files.createDirectories(CorpusTest.findings(name)) + "/",
                 "--custom_hook_includes=org.vatchain.**",
-                "-print_final_stats=1",
                 "-report_slow_units=120",
                 "-max_len=16384",
                 "-timeout=120",
@@ -64,20 +64,33 @@ class FuzzCheck {
             .redirectOutput(log.toFile())
             .start();
     try {
-      while (jazzer.info().totalCpuDuration().orElse(Duration.ZERO).toSeconds() < SECONDS) {
-        assertThat(jazzer.waitFor(1, TimeUnit.SECONDS))
-            .as("whether Jazzer stopped at a finding; see %s", log.toAbsolutePath())
-            .isFalse();
+      // Starting and instrumenting can take as long as the fuzzing, and do not count.
+      while (progress(log).isEmpty()) {
+        letRun(jazzer, log);
+      }
+      for (long end = secondsUsed(jazzer) + SECONDS; secondsUsed(jazzer) < end; ) {
+        letRun(jazzer, log);
       }
     } finally {
-      jazzer.destroy();
-      jazzer.waitFor();
+      // After SIGTERM, it would file the input that it was running as a finding.
+      jazzer.destroyForcibly().waitFor();
     }
-    List<String> runs =
-        Files.readAllLines(log, ISO_8859_1).stream()
-            .filter(line -> line.startsWith("stat::number_of_executed_units"))
-            .toList();
-    assertThat(runs).isNotEmpty();
-    System.out.println(name + ": " + runs.get(0));
+    System.out.println(name + ": " + Iterables.getLast(progress(log)));
+  }
+
+  private static void letRun(Process jazzer, Path log) throws InterruptedException {
+    assertThat(jazzer.waitFor(1, TimeUnit.SECONDS))
+        .as("whether Jazzer stopped at a finding; see %s", log.toAbsolutePath())
+        .isFalse();
+  }
+
+  private static long secondsUsed(Process jazzer) {
+    return jazzer.info().totalCpuDuration().orElse(Duration.ZERO).toSeconds();
+  }
+
+  private static List<String> progress(Path log) throws IOException {
+    return Files.readAllLines(log, ISO_8859_1).stream()
+        .filter(line -> line.startsWith("#"))
+        .toList();
   }
 }
