@@ -248,6 +248,7 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <trimStackTrace>false</trimStackTrace>
+          <forkCount>2</forkCount>
           <!-- The default would take in TestnetIT too, which needs the package. -->
           <includes>
             <include>**/*Test.java</include>

@@ -47,6 +47,11 @@
       <groupId>org.slf4j</groupId>
       <artifactId>jul-to-slf4j</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -130,8 +135,11 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <trimStackTrace>false</trimStackTrace>
+          <!-- They spend much of their time waiting for blocks. -->
+          <forkCount>2</forkCount>
           <argLine>-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
+            <vatd.fork>0${surefire.forkNumber}</vatd.fork>
             <vatd.script>${project.build.directory}/vatd/bin/vatd</vatd.script>
             <vatd.archive>${project.build.directory}/${archive.name}.tar.gz</vatd.archive>
           </systemPropertyVariables>

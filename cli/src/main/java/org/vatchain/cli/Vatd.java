@@ -127,12 +127,7 @@ public final class Vatd {
   }
 
   private static int runWithProgress(CommandLine.ParseResult parsed) {
-    // A worker serves in silence, and has no StopSignal to say when it has begun to.
-    List<CommandLine> path = parsed.asCommandLineList();
-    Object command = path.get(path.size() - 1).getCommand();
-    if (!(command instanceof WorkerCommand)) {
-      Progress.begin();
-    }
+    Progress.begin();
     try {
       return new CommandLine.RunLast().execute(parsed);
     } finally {

@@ -9,15 +9,6 @@ import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 
 class HelpTest {
-  /** These show their group's examples, none of which is of them. */
-  private static final List<String> WITHOUT_THEIR_OWN =
-      List.of(
-          "vatd worker list",
-          "vatd worker move",
-          "vatd worker drain",
-          "vatd snapshots delete",
-          "vatd snapshots export");
-
   @Test
   void everyCommandShowsAnExampleOfItself() {
     List<CommandLine> commands = withSubcommands(Vatd.commandLine()).toList();
@@ -25,10 +16,7 @@ class HelpTest {
     assertThat(commands).hasSizeGreaterThan(60);
     assertThat(commands.stream().filter(command -> !showsExample(command)))
         .extracting(command -> command.getCommandSpec().qualifiedName())
-        .isSubsetOf(WITHOUT_THEIR_OWN);
-    assertThat(commands)
-        .allMatch(
-            command -> command.getUsageMessage().contains("\n  vatd ") || showsExample(command));
+        .isEmpty();
   }
 
   private static boolean showsExample(CommandLine command) {

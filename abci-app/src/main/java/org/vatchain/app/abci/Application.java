@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.Retention;
 import org.vatchain.app.chain.Version;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.proto.abci.ExecTxResult;
@@ -50,7 +51,7 @@ public final class Application {
   private final Chain chain;
   private final AppConfig config;
   private final Queries queries;
-  private final @Nullable Journal journal;
+  private final @Nullable RequestLog requests;
   private final CompletableFuture<Void> stopped;
   private final StateSync stateSync;
   private volatile Optional<RestoreProgress> restore = Optional.empty();
@@ -58,7 +59,7 @@ public final class Application {
   /**
    * Makes an application.
    *
-   * @param journal needed unless the caller starts again with a handshake whenever this does
+   * @param requests needed unless the caller starts again with a handshake whenever this does
    * @param stopped is completed at halt-height, and exceptionally by a failure
    */
   public Application(
@@ -66,20 +67,20 @@ public final class Application {
       AppConfig config,
       Queries queries,
       StateSync stateSync,
-      @Nullable Journal journal,
+      @Nullable RequestLog requests,
       CompletableFuture<Void> stopped) {
     this.chain = chain;
     this.config = config;
     this.queries = queries;
     this.stateSync = stateSync;
-    this.journal = journal;
+    this.requests = requests;
     this.stopped = stopped;
   }
 
   /** Runs again what a crash lost, and says whether a block now waits for its Commit. */
   @CanIgnoreReturnValue
   public boolean recover() {
-    return journal != null && journal.replay(chain);
+    return requests != null && requests.replay(chain);
   }
 
   /** The snapshot that this node is restoring, until it commits a block of its own. */
@@ -173,8 +174,8 @@ public final class Application {
 
   private synchronized ResponseInitChain initChain(RequestInitChain request) {
     ResponseInitChain response = chain.initChain(request);
-    if (journal != null) {
-      journal.record(request);
+    if (requests != null) {
+      requests.record(request);
     }
     return response;
   }
@@ -199,8 +200,8 @@ public final class Application {
 
   private synchronized ResponseFinalizeBlock finalizeBlock(RequestFinalizeBlock request) {
     ResponseFinalizeBlock response = chain.finalizeBlock(request);
-    if (journal != null) {
-      journal.record(request);
+    if (requests != null) {
+      requests.record(request);
     }
     return response;
   }
@@ -215,7 +216,7 @@ public final class Application {
       LOG.info("stopping at halt-height {}", height);
       stopped.complete(null);
     }
-    long keepFrom = Chain.keepFrom(height, config.get(AppConfig.KEEP_BLOCKS));
+    long keepFrom = Retention.keepFrom(height, config.get(AppConfig.KEEP_BLOCKS));
     return ResponseCommit.newBuilder()
         .setRetainHeight(Math.min(keepFrom, stateSync.provider().oldestBlockNeeded()))
         .build();

@@ -1,15 +1,11 @@
 package org.vatchain.app.chain;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
 import java.util.List;
 import java.util.Queue;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
@@ -20,14 +16,11 @@ import org.vatchain.app.proto.abci.RequestInitChain;
 import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.app.proto.abci.ResponseInitChain;
 import org.vatchain.app.sdk.BlockTime;
-import org.vatchain.app.sdk.ErrorCode;
-import org.vatchain.app.store.Heights;
 import org.vatchain.app.store.MerkleStore;
 import org.vatchain.app.store.Overlay;
 import org.vatchain.app.store.StateView;
 import org.vatchain.app.store.StoreView;
 import org.vatchain.app.swingset.Mirror;
-import org.vatchain.app.trace.DeliveryLog;
 import org.vatchain.app.tx.Signatures;
 import org.vatchain.app.tx.Transaction;
 import org.vatchain.cdp.BadInput;
@@ -50,15 +43,11 @@ import org.vatchain.sync.Staging;
  * <p>After any exception the chain must be closed.
  */
 public final class Chain implements AutoCloseable {
-  /** How many blocks the kernel's retirement lags, and so how far a rollback can go. */
-  public static final int ROLLBACK_BLOCKS_MAX = 10;
-
   /** The last block that was committed. Its height is 0 if there is none. */
   public record Tip(long height, ByteString appHash, long appVersion) {}
 
   /** A genesis that has run, and is not yet on the disk. */
-  private record Started(
-      RequestInitChain request, Overlay state, BlockOutput output, List<BlockTrace.Step> steps) {}
+  private record Started(RequestInitChain request, Overlay state, BlockOutput output) {}
 
   /** A block that has run. */
   private record Finalized(
@@ -67,8 +56,19 @@ public final class Chain implements AutoCloseable {
       MerkleStore.Staged staged,
       Mirror.KernelState kernel,
       BlockOutput output,
-      List<BlockTrace.Step> steps,
-      Span span) {}
+      Span span) {
+    CommittedBlock committed(List<BlockTrace.Step> steps, Span committing) {
+      return new CommittedBlock(
+          request.getHeight(),
+          Timestamps.toMillis(request.getTime()),
+          staged.appHash(),
+          request.getTxsCount(),
+          output,
+          steps,
+          span,
+          committing);
+    }
+  }
 
   private final Home home;
   private final AppConfig config;
@@ -76,19 +76,12 @@ public final class Chain implements AutoCloseable {
   private final DirectoryLock lock;
   private final Signatures signatures = new Signatures();
   private final Mempool mempool;
-  private final BlockLog log = new BlockLog();
+  private final Announcer announcer;
   private final Queue<Long> pinnedSteps = new ConcurrentLinkedQueue<>();
-  private final List<Consumer<BlockTrace>> tracers = new CopyOnWriteArrayList<>();
-  private final List<Consumer<CommittedBlock>> observers = new CopyOnWriteArrayList<>();
-  private final DeliveryLog deliveryLog;
-
   private volatile MerkleStore store;
   private volatile Tip tip;
   private Kernel kernel;
   private @Nullable Started started;
-
-  /** The steps of the block that is running, once the kernel has traced them. */
-  private volatile List<BlockTrace.Step> traced = List.of();
 
   /** Kept after its commit, since a CometBFT that restarts during one may not know of it. */
   private @Nullable Finalized last;
@@ -99,10 +92,7 @@ public final class Chain implements AutoCloseable {
     this.options = options;
     this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), signatures);
     this.lock = opened.add(DirectoryLock.acquire(home.data()));
-    this.deliveryLog = opened.add(new DeliveryLog(home.deliveryLog()));
-    if (config.get(AppConfig.DELIVERY_LOG)) {
-      tracers.add(deliveryLog::add);
-    }
+    this.announcer = opened.add(new Announcer(home, config));
     new Staging(home.data()).recover();
     this.store = opened.add(MerkleStore.open(options.disk(), home.host()));
     this.kernel = opened.add(openKernel());
@@ -118,17 +108,9 @@ public final class Chain implements AutoCloseable {
   public static Chain open(Home home, AppConfig config, KernelOptions options) {
     try (Cleanup opened = new Cleanup()) {
       Chain chain = new Chain(home, config, options, opened);
-      opened.cancel();
+      opened.disown();
       return chain;
     }
-  }
-
-  /**
-   * The oldest height to keep, so as to have the latest {@code count} and all that a rollback can
-   * reach. A count of 0 keeps every height.
-   */
-  public static long keepFrom(long latest, long count) {
-    return count == 0 ? 0 : Math.max(0, latest - Math.max(count - 1, ROLLBACK_BLOCKS_MAX));
   }
 
   public Tip tip() {
@@ -139,23 +121,8 @@ public final class Chain implements AutoCloseable {
     return mempool;
   }
 
-  public Consoles consoles() {
-    return log.consoles();
-  }
-
-  /** Leaves what vats write out of the log, unless debugging. {@link #consoles} still has it. */
-  public void quietenConsoles() {
-    log.quietenConsoles();
-  }
-
-  /** Adds a listener, which hears of each block at the end of Commit, and so must be quick. */
-  public void addObserver(Consumer<CommittedBlock> observer) {
-    observers.add(observer);
-  }
-
-  /** Adds a listener, which hears of each block's deliveries before that block is committed. */
-  public void addTracer(Consumer<BlockTrace> tracer) {
-    tracers.add(tracer);
+  public Announcer announcer() {
+    return announcer;
   }
 
   /** Begins to load the vats that the next blocks will probably need. */
@@ -177,7 +144,7 @@ public final class Chain implements AutoCloseable {
             Math.max(1, request.getInitialHeight()) - 1, Timestamps.toMillis(request.getTime()));
     try {
       BlockOutput output = new BlockRun(state, kernel, time).genesis(request);
-      started = new Started(request, state, output, takeTrace());
+      started = new Started(request, state, output);
     } catch (BadInput e) {
       throw new BadInput("the genesis is not valid: " + e.getMessage(), e);
     }
@@ -227,7 +194,6 @@ public final class Chain implements AutoCloseable {
             staged,
             Mirror.KERNEL.get(state),
             output,
-            takeTrace(),
             Span.since(startMicros));
     return last.response();
   }
@@ -243,32 +209,31 @@ public final class Chain implements AutoCloseable {
       return;
     }
     long startMicros = Span.nowMicros();
-    // Once the kernel has committed the block, it will never trace it again.
-    deliveryLog.awaitWritten();
+    announcer.awaitTraceWritten();
     long retirable =
-        pinnedSteps.stream().reduce(block.kernel().step() - ROLLBACK_BLOCKS_MAX - 1, Math::min);
+        pinnedSteps.stream()
+            .reduce(block.kernel().step() - Retention.ROLLBACK_BLOCKS_MAX - 1, Math::min);
     if (retirable > 0) {
       kernel.retire(retirable);
     }
     // The vats, then the kernel, which sets to work on the next block. After a crash from here on,
     // CometBFT sends the block again, and the kernel answers with the output that it saved.
     kernel.commit(block.kernel().step(), block.kernel().hash());
-    List<BlockTrace.Step> steps = block.steps();
     if (started != null) {
-      log.console(height, started.output());
-      steps = ImmutableList.copyOf(Iterables.concat(started.steps(), steps));
+      announcer.console(height, started.output());
     }
-    log.console(height, block.output());
+    announcer.console(height, block.output());
     // From here on Info reports the block, and CometBFT never sends it again.
-    store.commit(block.staged(), height, keepFrom(height, config.get(AppConfig.KEEP_HEIGHTS)));
+    store.commit(
+        block.staged(), height, Retention.keepFrom(height, config.get(AppConfig.KEEP_HEIGHTS)));
     started = null;
     tip = resume();
-    announce(block, steps, Span.since(startMicros));
+    announcer.committed(block.committed(announcer.takeSteps(), Span.since(startMicros)));
   }
 
   /** Opens a view of a committed height; 0 is the latest. Any thread may call this. */
   public StoreView view(long height) {
-    return store.view(retained -> retainedHeight(height, retained));
+    return store.view(retained -> Retention.queried(height, retained));
   }
 
   /**
@@ -294,19 +259,7 @@ public final class Chain implements AutoCloseable {
 
   /** Rewinds the host, the kernel and every vat to the end of an earlier block. */
   public synchronized void rollBack(long height) {
-    Heights retained = store.heights();
-    long lowest = Math.max(Math.max(1, retained.oldest()), retained.peak() - ROLLBACK_BLOCKS_MAX);
-    if (height < lowest || height > retained.latest()) {
-      throw new BadInput(
-          retained.latest() == 0
-              ? "there is no block to roll back"
-              : "this node can roll back to heights "
-                  + lowest
-                  + " to "
-                  + retained.latest()
-                  + ", not "
-                  + height);
-    }
+    Retention.requireUnretired(store.heights(), height, "roll back to");
     // The host goes first: a crash then leaves the kernel ahead, and rolling back again mends that.
     store.rollBack(height);
     kernel.revert(Mirror.KERNEL.get(store.latest()).step());
@@ -319,7 +272,7 @@ public final class Chain implements AutoCloseable {
   public synchronized void close() {
     try (Cleanup all = new Cleanup()) {
       all.add(lock);
-      all.add(deliveryLog);
+      all.add(announcer);
       all.add(store);
       all.add(kernel);
     }
@@ -327,33 +280,6 @@ public final class Chain implements AutoCloseable {
 
   Signatures signatures() {
     return signatures;
-  }
-
-  private void trace(BlockTrace trace) {
-    traced = trace.steps();
-    tracers.forEach(tracer -> tracer.accept(trace));
-  }
-
-  private List<BlockTrace.Step> takeTrace() {
-    List<BlockTrace.Step> steps = traced;
-    traced = List.of();
-    return steps;
-  }
-
-  private void announce(Finalized block, List<BlockTrace.Step> steps, Span committing) {
-    RequestFinalizeBlock request = block.request();
-    CommittedBlock committed =
-        new CommittedBlock(
-            request.getHeight(),
-            Timestamps.toMillis(request.getTime()),
-            block.staged().appHash(),
-            request.getTxsCount(),
-            block.output(),
-            steps,
-            block.span(),
-            committing);
-    log.committed(committed);
-    observers.forEach(observer -> observer.accept(committed));
   }
 
   private Tip resume() {
@@ -418,30 +344,7 @@ public final class Chain implements AutoCloseable {
   }
 
   private Kernel openKernel() {
-    return Kernel.open(home.kernel(), options.withTracer(this::trace));
-  }
-
-  private static long retainedHeight(long height, Heights retained) {
-    if (retained.latest() == 0) {
-      throw ErrorCode.INVALID_HEIGHT.because("vatd is not ready; please wait for first block");
-    } else if (height > retained.latest()) {
-      throw ErrorCode.INVALID_HEIGHT.because(
-          "cannot query with height in the future; please provide a valid height (latest height: "
-              + retained.latest()
-              + ")");
-    } else if (height < 0) {
-      throw ErrorCode.INVALID_REQUEST.because(
-          "cannot query with height < 0; please provide a valid height");
-    } else if (height != 0 && height < retained.oldest()) {
-      throw ErrorCode.INVALID_REQUEST.because(
-          "height "
-              + height
-              + " has been pruned; this node has heights "
-              + retained.oldest()
-              + " to "
-              + retained.latest());
-    }
-    return height == 0 ? retained.latest() : height;
+    return Kernel.open(home.kernel(), options.withTracer(announcer::traced));
   }
 
   private static ByteString bytes(Hash hash) {

@@ -18,7 +18,7 @@ public final class Cleanup implements AutoCloseable {
 
   /** Hands everything over to a new owner, and leaves nothing here to close. */
   @CanIgnoreReturnValue
-  public Cleanup cancel() {
+  public Cleanup disown() {
     Cleanup heir = new Cleanup();
     heir.resources.addAll(resources);
     resources.clear();

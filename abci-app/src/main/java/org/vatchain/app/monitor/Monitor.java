@@ -48,7 +48,7 @@ public final class Monitor implements AutoCloseable {
             new ArrayBlockingQueue<>(BLOCKS_WAITING_MAX),
             Listener.daemons("monitor"),
             (digest, full) -> metrics.countSkippedBlock());
-    chain.addObserver(this::committed);
+    chain.announcer().addObserver(this::committed);
   }
 
   public Pages pages() {

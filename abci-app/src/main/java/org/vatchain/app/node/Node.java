@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.abci.Application;
 import org.vatchain.app.abci.GrpcAbci;
-import org.vatchain.app.abci.Journal;
+import org.vatchain.app.abci.RequestLog;
 import org.vatchain.app.abci.SocketServer;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.chain.Cleanup;
@@ -80,7 +80,7 @@ public final class Node implements AutoCloseable {
   /** Rewinds a stopped node's host, kernel and vats to the end of an earlier block. */
   public static void rollBack(Home home, AppConfig config, long height) {
     try (Chain chain = Chain.open(home, config, Disk.DURABLE)) {
-      new Journal(home).clear();
+      new RequestLog(home).clear();
       chain.rollBack(height);
       new Snapshots(home).deleteAfter(height);
     }
@@ -133,13 +133,14 @@ public final class Node implements AutoCloseable {
 
   private void serveCometBft(Home home, Disk disk) {
     Chain chain = openChain(home, disk);
-    chain.quietenConsoles();
-    Queries queries = new Queries(chain, config, new CometRpc(config.get(AppConfig.COMETBFT_RPC)));
+    chain.announcer().quietenConsoles();
+    Queries queries =
+        new Queries(chain, config, new CometConsensus(config.get(AppConfig.COMETBFT_RPC)));
     boolean grpc = config.get(AppConfig.ABCI_TRANSPORT) == Transport.GRPC;
     StateSync stateSync = parts.add(StateSync.open(home, chain, config));
     Application application =
         new Application(
-            chain, config, queries, stateSync, grpc ? new Journal(home) : null, stopped);
+            chain, config, queries, stateSync, grpc ? new RequestLog(home) : null, stopped);
     application.recover();
     serveClients(queries, () -> new Monitor(home, chain, application::restore, Duration.ZERO));
     listen(
@@ -166,7 +167,7 @@ public final class Node implements AutoCloseable {
     StateSync stateSync =
         parts.add(StateSync.open(home, chain, config.with(AppConfig.SNAPSHOT_INTERVAL, 0L)));
     dev.start(
-        new Application(chain, config, queries, stateSync, new Journal(home), stopped), stopped);
+        new Application(chain, config, queries, stateSync, new RequestLog(home), stopped), stopped);
   }
 
   private Chain openChain(Home home, Disk disk) {
@@ -203,12 +204,8 @@ public final class Node implements AutoCloseable {
           setting, HostAndPort.fromParts(wanted.getHost(), parts.add(binder.bind(address)).port()));
     } catch (IOException e) {
       throw new BadInput(
-          "cannot listen on "
-              + wanted
-              + " ("
-              + setting.key()
-              + " in app.toml): "
-              + Throwables.getRootCause(e).getMessage(),
+          "cannot listen on %s (%s): %s"
+              .formatted(wanted, setting.key(), Throwables.getRootCause(e).getMessage()),
           e);
     }
   }

@@ -68,7 +68,8 @@ final class VatchainQueries {
         QueryGrpc.getConsoleMethod(),
         (request, context) ->
             QueryConsoleResponse.newBuilder()
-                .addAllLines(chain.consoles().recent(request.getVat(), request.getAfter()))
+                .addAllLines(
+                    chain.announcer().consoles().recent(request.getVat(), request.getAfter()))
                 .build());
   }
 

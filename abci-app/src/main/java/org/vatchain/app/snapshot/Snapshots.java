@@ -2,6 +2,7 @@ package org.vatchain.app.snapshot;
 
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.Retention;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.store.Heights;
@@ -66,13 +67,7 @@ public record Snapshots(Home home) {
 
   private static void requireUnretired(Chain chain, long height) {
     try (StoreView view = chain.view(0)) {
-      Heights heights = view.retained();
-      long lowest = Math.max(heights.oldest(), heights.peak() - Chain.ROLLBACK_BLOCKS_MAX);
-      if (height != 0 && (height < lowest || height > heights.latest())) {
-        throw new BadInput(
-            "this node can export heights %s to %s, not %s"
-                .formatted(lowest, heights.latest(), height));
-      }
+      Retention.requireUnretired(view.retained(), height == 0 ? view.height() : height, "export");
     }
   }
 

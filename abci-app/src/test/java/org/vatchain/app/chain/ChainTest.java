@@ -52,7 +52,7 @@ class ChainTest {
         StoreView frozen = chain.view(0)) {
       pinned = Mirror.KERNEL.get(frozen);
       Runnable unpin = chain.pin(pinned.step());
-      for (int i = 0; i < 2 * Chain.ROLLBACK_BLOCKS_MAX; i++) {
+      for (int i = 0; i < 2 * Retention.ROLLBACK_BLOCKS_MAX; i++) {
         block(chain, List.of());
       }
       unpin.run();

@@ -286,7 +286,7 @@ class RecoveryTest {
       catchUp(chain, BLOCKS - 1);
       chain.run(ALICE, TestChain.call(ALICE, "count", "").build());
       chain.close();
-      int lowest = BLOCKS - Chain.ROLLBACK_BLOCKS_MAX;
+      int lowest = BLOCKS - Retention.ROLLBACK_BLOCKS_MAX;
       Node.rollBack(chain.home(), CONFIG, BLOCKS - 1);
       assertThatThrownBy(() -> Node.rollBack(chain.home(), CONFIG, lowest - 1))
           .hasMessageContaining("heights 4 to 13, not 3");

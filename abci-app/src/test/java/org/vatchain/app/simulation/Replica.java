@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.Retention;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.proto.abci.RequestFinalizeBlock;
@@ -109,7 +110,8 @@ final class Replica implements AutoCloseable {
   void strayAndRollBack(RequestFinalizeBlock stray) {
     long lowest =
         Math.max(
-            Math.max(1, joinedAt), Math.max(peak, stray.getHeight()) - Chain.ROLLBACK_BLOCKS_MAX);
+            Math.max(1, joinedAt),
+            Math.max(peak, stray.getHeight()) - Retention.ROLLBACK_BLOCKS_MAX);
     if (betrayed || lowest >= stray.getHeight()) {
       return;
     }
@@ -128,7 +130,8 @@ final class Replica implements AutoCloseable {
   /** Becomes a new node, from its own snapshot of this height or the one before. */
   void joinByStateSync() {
     long height = acknowledged - random.nextInt(2);
-    if (betrayed || height < Math.max(Math.max(1, joinedAt), peak - Chain.ROLLBACK_BLOCKS_MAX)) {
+    if (betrayed
+        || height < Math.max(Math.max(1, joinedAt), peak - Retention.ROLLBACK_BLOCKS_MAX)) {
       return;
     }
     events.add(Event.STATE_SYNC);

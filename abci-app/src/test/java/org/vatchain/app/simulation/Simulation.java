@@ -15,9 +15,6 @@ import org.vatchain.cdp.disk.Directories;
 final class Simulation {
   private static final int REPLICAS = 2;
 
-  /** Past the ten blocks after which steps are retired and heights are pruned. */
-  private static final int HEIGHT_MAX = 18;
-
   private Simulation() {}
 
   /** Throws an {@link AssertionError} that names the seed, if any replica goes wrong. */
@@ -29,8 +26,7 @@ final class Simulation {
     Random random = new Random(new SplittableRandom(seed).nextLong());
     try {
       Script script = new Script(random);
-      Canon canon =
-          Canon.run(script, random.nextInt(4, HEIGHT_MAX + 1), directory.resolve("canon"));
+      Canon canon = Canon.run(script, lastHeight(random), directory.resolve("canon"));
       for (int i = 0; i < REPLICAS; i++) {
         try (Replica replica =
             new Replica(random, canon, directory.resolve("replica" + i), events)) {
@@ -43,6 +39,11 @@ final class Simulation {
     } finally {
       Directories.delete(directory);
     }
+  }
+
+  /** One chain in four outlasts the ten blocks after which steps retire and heights are pruned. */
+  private static int lastHeight(Random random) {
+    return random.nextInt(4) == 0 ? random.nextInt(13, 19) : random.nextInt(3, 8);
   }
 
   private static void torment(Replica replica, Script script, int lastHeight, Random random) {

@@ -24,7 +24,7 @@ final class GenesisCheck {
 
   /** Returns a summary, for operators to compare. */
   static ObjectNode run(Path file) {
-    GenesisDocument document = GenesisFiles.read(file);
+    GenesisDocument document = GenesisDocument.read(file);
     document.requireValidators();
     Genesis state = document.appState();
     if (state.accounts().stream()

@@ -139,6 +139,6 @@ public final class GenesisCommand {
     if (new CometHome(home).hasStarted()) {
       throw new BadInput("the node in " + home.root() + " has started, so its genesis is fixed");
     }
-    change.apply(GenesisFiles.read(home.genesisJson())).write(home.genesisJson());
+    change.apply(GenesisDocument.read(home.genesisJson())).write(home.genesisJson());
   }
 }

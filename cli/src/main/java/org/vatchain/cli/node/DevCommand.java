@@ -14,7 +14,6 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.Workspace;
 import org.vatchain.cli.author.ContractOptions;
 import org.vatchain.cli.author.LiveContract;
-import org.vatchain.cli.genesis.GenesisFiles;
 import org.vatchain.cli.terminal.Logging;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cli.terminal.Progress;
@@ -101,7 +100,7 @@ public final class DevCommand implements Runnable {
       GenesisDocument.create(DevAccounts.CHAIN_ID, withExamples ? genesis : genesis.withoutVats())
           .write(home.genesisJson());
     } else {
-      GenesisFiles.read(home.genesisJson());
+      GenesisDocument.read(home.genesisJson());
     }
     return home;
   }

@@ -16,7 +16,7 @@ import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Workspace;
 import org.vatchain.cli.author.LiveContract;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.cli.terminal.ProtoJson;
+import org.vatchain.cli.terminal.Printed;
 import org.vatchain.cli.terminal.Table;
 import org.vatchain.testnet.DemoChain;
 import org.vatchain.testnet.DevAccounts;
@@ -45,7 +45,7 @@ record DevWelcome(
 
     List<String> vats =
         client.vats().all().stream().filter(Vat::getPublished).map(Vat::getName).toList();
-    json.put("chainId", client.vats().status().getChainId()).set("vats", ProtoJson.ofAll(vats));
+    json.put("chainId", client.vats().status().getChainId()).set("vats", Printed.ofAll(vats));
     table.add("Vats", vats.isEmpty() ? "none yet" : String.join(", ", vats));
     contract.ifPresent(live -> table.add("Watching", live.file() + " and its imports"));
     ArrayNode accounts = json.putArray("accounts");

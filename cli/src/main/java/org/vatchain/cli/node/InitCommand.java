@@ -10,7 +10,6 @@ import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.ValidatorOptions;
-import org.vatchain.cli.genesis.GenesisFiles;
 import org.vatchain.testnet.cometbft.CometHome;
 import org.vatchain.testnet.cometbft.GenesisDocument;
 import org.vatchain.testnet.files.HomeFiles;
@@ -75,6 +74,6 @@ public final class InitCommand implements Runnable {
     } else if (chainId != null || authority != null) {
       throw new BadInput("--chain-id and --authority are for a new chain; --genesis has its own");
     }
-    return GenesisFiles.read(genesisFile);
+    return GenesisDocument.read(genesisFile);
   }
 }

@@ -15,7 +15,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.Failures;
 import org.vatchain.cli.Workspace;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.cli.terminal.ProtoJson;
+import org.vatchain.cli.terminal.Printed;
 import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Report;
@@ -98,7 +98,7 @@ public final class RunCommand implements Runnable {
         return Json.object().putRawValue("error", new RawValue(call.json()));
       }
       ObjectNode json = Json.object().putRawValue("result", new RawValue(call.json()));
-      json.set("testLog", ProtoJson.ofAll(chain.testLog()));
+      json.set("testLog", Printed.ofAll(chain.testLog()));
       return json.put("blocks", call.blocks())
           .put("deliveries", call.deliveries())
           .put("computrons", call.computrons())

@@ -5,7 +5,7 @@ import java.math.BigInteger;
 import org.vatchain.app.coins.Coins;
 import org.vatchain.app.crypto.Address;
 import org.vatchain.app.text.Json;
-import org.vatchain.cli.terminal.ProtoJson;
+import org.vatchain.cli.terminal.Printed;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -46,11 +46,11 @@ final class BankQueries {
   }
 
   private static ObjectNode coin(String denom, BigInteger amount) {
-    return ProtoJson.of(Coins.coin(denom, amount));
+    return Printed.of(Coins.coin(denom, amount));
   }
 
   private static void print(QueryOptions.Question question, String name, Coins coins) {
-    ObjectNode json = Json.object().set(name, ProtoJson.ofAll(coins.toProto()));
+    ObjectNode json = Json.object().set(name, Printed.ofAll(coins.toProto()));
     question.output().print(json, coins.isEmpty() ? "no coins" : coins);
   }
 }

@@ -7,8 +7,8 @@ import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Session;
 import org.vatchain.cli.terminal.Outcomes;
 import org.vatchain.cli.terminal.Output;
+import org.vatchain.cli.terminal.Printed;
 import org.vatchain.cli.terminal.Progress;
-import org.vatchain.cli.terminal.ProtoJson;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,7 +45,7 @@ final class ConsoleQuery implements Runnable {
   /** Returns the sequence number of the last line so far. */
   private long printAfter(long sequence, Session session) {
     for (QueryConsoleResponse.Line line : session.node().vats().console(vat, sequence)) {
-      output.print(ProtoJson.of(line), line.getHeight() + " " + Outcomes.consoleLine(line));
+      output.print(Printed.of(line), line.getHeight() + " " + Outcomes.consoleLine(line));
       sequence = line.getSequence();
     }
     return sequence;

@@ -16,7 +16,7 @@ import org.vatchain.app.text.Json;
 import org.vatchain.app.text.Text;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cli.Subcommands;
-import org.vatchain.cli.terminal.ProtoJson;
+import org.vatchain.cli.terminal.Printed;
 import org.vatchain.cli.terminal.Table;
 import org.vatchain.kernel.api.Report;
 import picocli.CommandLine.Command;
@@ -52,7 +52,7 @@ public final class QueryCommand {
       name = "app-hash",
       description = "The hash in header H+1, with the kernel's and each vat's hash under it.")
   void appHash(@Mixin QueryOptions options) {
-    options.ask(it -> it.output().print(ProtoJson.of(it.node().vats().appHash(it.height()))));
+    options.ask(it -> it.output().print(Printed.of(it.node().vats().appHash(it.height()))));
   }
 
   @Command(description = "The living vats, and their queues.")
@@ -73,7 +73,7 @@ public final class QueryCommand {
                 vat.getComputrons(),
                 Ascii.truncate(vat.getHash(), 12, ""));
           }
-          it.output().print(ProtoJson.ofAll(vats), table);
+          it.output().print(Printed.ofAll(vats), table);
         });
   }
 
@@ -86,7 +86,7 @@ public final class QueryCommand {
         it ->
             proof.answer(
                 it,
-                node -> ProtoJson.of(node.vats().get(vat)),
+                node -> Printed.of(node.vats().get(vat)),
                 state -> state.vat(vat).map(QueryCommand::describe).orElseGet(() -> absent(vat))));
   }
 
@@ -97,7 +97,7 @@ public final class QueryCommand {
           List<Bundle> bundles = it.node().vats().bundles();
           Table table = new Table("SINCE", "ID");
           bundles.forEach(bundle -> table.add(bundle.getInstalledHeight(), bundle.getId()));
-          it.output().print(ProtoJson.ofAll(bundles), table);
+          it.output().print(Printed.ofAll(bundles), table);
         });
   }
 
@@ -108,7 +108,7 @@ public final class QueryCommand {
     options.ask(
         it -> {
           BaseAccount account = it.node().cosmos().account(it.session().address(name));
-          it.output().print(ProtoJson.of(account.toBuilder().clearPubKey().build()));
+          it.output().print(Printed.of(account.toBuilder().clearPubKey().build()));
         });
   }
 
@@ -126,7 +126,7 @@ public final class QueryCommand {
   void validators(@Mixin QueryOptions options) {
     options.ask(
         it -> {
-          ArrayNode validators = ProtoJson.ofAll(it.node().vats().validators());
+          ArrayNode validators = Printed.ofAll(it.node().vats().validators());
           Table table = new Table("NAME", "POWER", "KEY");
           for (JsonNode one : validators) {
             table.add(one.path("name").asText(), one.path("power"), one.path("pubKey").asText());

@@ -3,7 +3,7 @@ package org.vatchain.cli.query;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Session;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.cli.terminal.ProtoJson;
+import org.vatchain.cli.terminal.Printed;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -19,7 +19,7 @@ public final class StatusCommand implements Runnable {
   @Override
   public void run() {
     try (Session session = node.open()) {
-      output.print(ProtoJson.of(session.node().vats().status()));
+      output.print(Printed.of(session.node().vats().status()));
     }
   }
 }

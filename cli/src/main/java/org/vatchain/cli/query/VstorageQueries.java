@@ -2,7 +2,7 @@ package org.vatchain.cli.query;
 
 import java.util.List;
 import org.vatchain.app.text.Json;
-import org.vatchain.cli.terminal.ProtoJson;
+import org.vatchain.cli.terminal.Printed;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -33,7 +33,7 @@ final class VstorageQueries {
           List<String> children = it.node().cosmos().children(path);
           it.output()
               .print(
-                  Json.object().set("children", ProtoJson.ofAll(children)),
+                  Json.object().set("children", Printed.ofAll(children)),
                   String.join("\n", children));
         });
   }

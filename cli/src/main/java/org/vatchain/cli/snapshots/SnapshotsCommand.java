@@ -38,6 +38,8 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExamples:%n",
     footer = {
       "  vatd snapshots list",
+      "  vatd snapshots export",
+      "  vatd snapshots delete 4000",
       "  vatd snapshots dump 5000 5000.snapshot --home a",
       "  vatd snapshots load 5000.snapshot --home b",
       "  vatd snapshots restore 5000 --home b"

@@ -11,6 +11,7 @@ import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.terminal.Progress;
 import org.vatchain.worker.WorkerOptions;
 import org.vatchain.worker.remote.WorkerHost;
 import org.vatchain.worker.xs.XsEngine;
@@ -32,7 +33,10 @@ import picocli.CommandLine.Option;
       "  vatd worker --listen 127.0.0.1:26660 --home worker",
       "  vatd worker certificates tls",
       "  vatd worker --listen 10.0.0.2:26660 --home worker --tls tls/worker",
-      "  vatd start --workers 10.0.0.2:26660 --worker-tls tls/node"
+      "  vatd start --workers 10.0.0.2:26660 --worker-tls tls/node",
+      "  vatd worker list",
+      "  vatd worker move v3 10.0.0.3:26660",
+      "  vatd worker drain 10.0.0.2:26660"
     })
 public final class WorkerCommand implements Runnable {
   private static final Logger log = LoggerFactory.getLogger(WorkerCommand.class);
@@ -73,6 +77,7 @@ public final class WorkerCommand implements Runnable {
     WorkerHost host = WorkerHost.start(home.kernel(), options);
     Runtime.getRuntime().addShutdownHook(new Thread(host::close, "stop-worker"));
     log.info("hosting vats on {}{}", host.address(), tls == null ? "" : ", with mutual TLS");
+    Progress.end();
     Uninterruptibles.awaitUninterruptibly(new CountDownLatch(1));
   }
 

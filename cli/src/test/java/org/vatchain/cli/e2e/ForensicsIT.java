@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.Retention;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.proto.v1.MsgCall;
 import org.vatchain.app.proto.v1.QueryOutcomeResponse;
@@ -104,7 +104,7 @@ class ForensicsIT {
     parted = call("vane", "note", "[\"friday\"]");
     await(() -> !strayed.isRunning());
     assertThat(HomeFiles.lastLine(strayed.process().logFile())).contains("AppHash", "vatd diff");
-    await(() -> healthy.height() > parted + Chain.ROLLBACK_BLOCKS_MAX + 2);
+    await(() -> healthy.height() > parted + Retention.ROLLBACK_BLOCKS_MAX + 2);
     // A vat lets go of its old steps when it next commits.
     call("vane", "note", "[\"saturday\"]");
 

@@ -31,7 +31,7 @@ class EditedFilesTest {
 
   enum Kind {
     SCENARIO("scenario.json", SwingsetConfig::read),
-    GENESIS("genesis.json", file -> summary(GenesisFiles.read(file))),
+    GENESIS("genesis.json", file -> summary(GenesisDocument.read(file))),
     SETTINGS("app.toml", file -> summary(AppConfig.read(file)));
 
     private final String sample;

@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.Retention;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.node.Node;
@@ -51,7 +51,8 @@ public final class CometRollback {
         heights = host.heights();
       }
       height = wanted == null ? heights.latest() : wanted;
-      requireWithinReach(heights, height);
+      // The application checks this too, but only once CometBFT has been changed.
+      Retention.requireUnretired(heights, height, "roll back to");
       if (new CometHome(home).hasStarted()) {
         lastBlock = undoLastBlock(binary.get(), home) + 1;
         height = Math.min(height, lastBlock - 1);
@@ -63,21 +64,6 @@ public final class CometRollback {
     try (HostReader host = HostReader.open(home.host())) {
       return new Result(heights.latest(), height, host.at(height).appHash(), lastBlock);
     }
-  }
-
-  /** The application checks this too, but only once CometBFT has been changed. */
-  private static void requireWithinReach(Heights heights, long height) {
-    if (heights.latest() == 0) {
-      throw new BadInput("there is no block to roll back");
-    } else if (height < lowest(heights) || height > heights.latest()) {
-      throw new BadInput(
-          "this node can roll back to heights %s to %s, not %s; to go further, restore a snapshot"
-              .formatted(lowest(heights), heights.latest(), height));
-    }
-  }
-
-  private static long lowest(Heights heights) {
-    return Math.max(heights.oldest(), heights.peak() - Chain.ROLLBACK_BLOCKS_MAX);
   }
 
   /** Returns the height of CometBFT's state, which is then one below its last block. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.math.LongMath;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -11,11 +12,11 @@ import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.vatchain.app.chain.Version;
 import org.vatchain.app.genesis.Genesis;
+import org.vatchain.app.genesis.GenesisKeys;
 import org.vatchain.app.text.Json;
 import org.vatchain.app.text.Text;
 import org.vatchain.app.text.TextFiles;
@@ -66,6 +67,7 @@ public final class GenesisDocument {
     return document;
   }
 
+  @CanIgnoreReturnValue
   public static GenesisDocument read(Path file) {
     return parse(file.toString(), TextFiles.read(file));
   }
@@ -75,6 +77,7 @@ public final class GenesisDocument {
     if (!(Json.parse(source, text) instanceof ObjectNode json)) {
       throw new BadInput(source + " must hold a JSON object");
     }
+    GenesisKeys.check(source, json);
     GenesisDocument document = new GenesisDocument(json);
     try {
       document.check();
@@ -122,20 +125,6 @@ public final class GenesisDocument {
   }
 
   private void check() {
-    List<String> known =
-        List.of(
-            "genesis_time",
-            "chain_id",
-            "initial_height",
-            "consensus_params",
-            "validators",
-            "app_hash",
-            "app_state");
-    for (Map.Entry<String, JsonNode> field : json.properties()) {
-      if (!known.contains(field.getKey())) {
-        throw new BadInput(Text.unknownKey(field.getKey(), known));
-      }
-    }
     if (!CHAIN_ID.matcher(chainId()).matches()) {
       throw new BadInput(
           "a chain id is 1 to 50 letters, digits, _, . or -, not " + Text.quote(chainId()));

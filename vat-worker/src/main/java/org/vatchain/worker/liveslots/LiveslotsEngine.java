@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
@@ -29,6 +30,9 @@ final class LiveslotsEngine implements Engine {
   private final Heap heap;
   private final Supplier<Bytes> bundle;
   private volatile @Nullable XsProcess process;
+
+  /** Whether the parked copy is the heap as it is now, and need not be written again. */
+  private boolean parked;
 
   LiveslotsEngine(VatId vat, Heap heap, Supplier<Bytes> bundle) {
     this.vat = vat;
@@ -90,7 +94,7 @@ final class LiveslotsEngine implements Engine {
   @Override
   public void park() {
     XsProcess running = process;
-    if (running != null && heap.extent().journalBytes() > 0) {
+    if (running != null && !parked && heap.extent().journalBytes() > 0) {
       new ParkedHeap(heap).save(running);
     }
   }
@@ -118,6 +122,7 @@ final class LiveslotsEngine implements Engine {
     SyscallServer server = new SyscallServer(syscalls);
     Conversation conversation = new Conversation(server::tell, server::ask);
     TranscriptEntry entry = converse(command, syscalls, conversation);
+    parked = false;
     syscalls.charge(entry.computrons());
     String failure = SyscallServer.failure(conversation.reply());
     if (failure != null) {
@@ -141,7 +146,9 @@ final class LiveslotsEngine implements Engine {
   private XsProcess online() {
     XsProcess running = process;
     if (running == null) {
-      running = new ParkedHeap(heap).restore().orElseGet(this::restoreAndReplay);
+      Optional<XsProcess> copy = new ParkedHeap(heap).restore();
+      parked = copy.isPresent();
+      running = copy.orElseGet(this::restoreAndReplay);
       process = running;
     }
     return running;

@@ -19,8 +19,8 @@ import java.util.List;
 import org.vatchain.app.text.Json;
 
 /** A node's answer as vatd prints it. Unlike protobuf's own JSON, it keeps a height a number. */
-public final class ProtoJson {
-  private ProtoJson() {}
+public final class Printed {
+  private Printed() {}
 
   public static ObjectNode of(Message message) {
     ObjectNode json = Json.object();
@@ -33,7 +33,7 @@ public final class ProtoJson {
   }
 
   public static ArrayNode ofAll(List<?> items) {
-    return Json.array().addAll(Lists.transform(items, ProtoJson::value));
+    return Json.array().addAll(Lists.transform(items, Printed::value));
   }
 
   private static JsonNode value(Object value) {

@@ -29,7 +29,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 
 /** CometBFT, through its JSON-RPC. */
-final class CometRpc implements Consensus {
+final class CometConsensus implements Consensus {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final int VALIDATORS_PER_PAGE = 100;
 
@@ -42,7 +42,7 @@ final class CometRpc implements Consensus {
                   .connectTimeout(TIMEOUT)
                   .build());
 
-  CometRpc(URI url) {
+  CometConsensus(URI url) {
     this.url = url;
   }
 

@@ -18,11 +18,11 @@ import org.vatchain.cdp.disk.Directories;
  * The last InitChain and FinalizeBlock, on disk. Over gRPC, CometBFT outlives the application and
  * carries on with no handshake, so a restarted application runs them again to be where it was.
  */
-public final class Journal {
+public final class RequestLog {
   private final Path initChain;
   private final Path finalizeBlock;
 
-  public Journal(Home home) {
+  public RequestLog(Home home) {
     this.initChain = home.host().resolve("init-chain.request");
     this.finalizeBlock = home.host().resolve("finalize-block.request");
   }
