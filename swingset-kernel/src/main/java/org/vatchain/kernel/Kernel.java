@@ -71,7 +71,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
     }
     Kernel kernel = new Kernel(new KernelFiles(directory), options);
     try {
-      kernel.takeStock();
+      kernel.readUnretiredSteps();
       kernel.workers.leaving().forEach(kernel.vats::move);
       return kernel;
     } catch (RuntimeException e) {
@@ -126,7 +126,8 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
     vats.halt();
     cdp.revert(backToStep);
     vats.resume();
-    takeStock();
+    readUnretiredSteps();
+    deleteUnknownVats();
   }
 
   @Override
@@ -196,12 +197,14 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
                     .toList()));
   }
 
-  /** Reads what the unretired steps did, and deletes the vats that none of them knows. */
-  private void takeStock() {
+  private void readUnretiredSteps() {
     unretired.clear();
     for (long step = store.retiredStep() + 1; step <= store.committedStep(); step++) {
       remember(step, machine.outputCodec().decode(store.saved(step).output()));
     }
+  }
+
+  private void deleteUnknownVats() {
     Set<VatId> revivable = new HashSet<>();
     unretired.values().forEach(stepVats -> revivable.addAll(stepVats.ended));
     KernelState state = new KernelState(store);
@@ -212,8 +215,17 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
     }
   }
 
-  /** Begins to load the vats that were busy in the last blocks. No step may have begun. */
-  public void warmRecentVats() {
+  /**
+   * Deletes the vats that no step knows, and begins to load those that were busy in the last
+   * blocks. The host first checks that this kernel is its own, since one that has lost steps knows
+   * too few.
+   */
+  public void prepareVats() {
+    deleteUnknownVats();
+    warmRecentVats();
+  }
+
+  private void warmRecentVats() {
     KernelState state = new KernelState(store);
     unretired.descendingMap().values().stream()
         .flatMap(stepVats -> stepVats.changed.stream().map(VatChanged::id))

@@ -242,6 +242,7 @@ class PlacementTest {
   private void restartNode(KernelOptions options) {
     node.kernel.close();
     node.kernel = Kernel.open(node.home, options);
+    node.kernel.prepareVats();
   }
 
   private void restartHost(int host) {

@@ -171,6 +171,7 @@ final class TestChain implements AutoCloseable {
   void restart() {
     kernel.close();
     kernel = Kernel.open(home, options);
+    kernel.prepareVats();
   }
 
   /** A new node that has only what a snapshot of the last block carries. */

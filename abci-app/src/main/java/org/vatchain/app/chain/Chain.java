@@ -125,9 +125,10 @@ public final class Chain implements AutoCloseable {
     return announcer;
   }
 
-  /** Begins to load the vats that the next blocks will probably need. */
-  public synchronized void warm() {
-    kernel.warmRecentVats();
+  /** Gets ready to run blocks. Without this, a home whose stores disagree can still be mended. */
+  public synchronized void prepare() {
+    requireMatchingKernel();
+    kernel.prepareVats();
   }
 
   /** Runs the genesis, afresh each time: CometBFT repeats this until a block is committed. */
@@ -167,7 +168,6 @@ public final class Chain implements AutoCloseable {
       started.state().applyTo(state);
     }
     requireNext(request.getHeight(), state);
-    requireMatchingKernel();
     SortedMap<Bytes, Validators.Validator> validators = Validators.all(state);
     List<Transaction> txs = request.getTxsList().parallelStream().map(Transaction::decode).toList();
     signatures.checkAhead(txs, state);
@@ -335,8 +335,8 @@ public final class Chain implements AutoCloseable {
     long lost = expected.step() - kernel.committedHead().step();
     if (lost > 0) {
       throw new LocalFault(
-          "%s has lost its last %s blocks; run vatd rollback to height %s, or join afresh"
-              .formatted(home.kernel(), lost, tip.height() - lost));
+          "%s has lost its last %s blocks; roll back as many, or restore a snapshot"
+              .formatted(home.kernel(), Math.min(lost, tip.height())));
     } else if (!kernel.hashAt(expected.step()).equals(expected.hash())) {
       throw new LocalFault(
           "%s is not the kernel of height %s; join afresh".formatted(home.kernel(), tip.height()));

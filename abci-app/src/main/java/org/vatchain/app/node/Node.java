@@ -181,7 +181,7 @@ public final class Node implements AutoCloseable {
               + haltHeight
               + "; raise it, or set it to 0");
     }
-    chain.warm();
+    chain.prepare();
     return chain;
   }
 

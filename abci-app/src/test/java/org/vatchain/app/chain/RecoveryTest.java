@@ -37,6 +37,7 @@ import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.kernel.KernelFiles;
 
 /**
  * Whatever stops a node, and whenever, it comes back with the results of one that never stopped.
@@ -192,6 +193,20 @@ class RecoveryTest {
       }
       chain.restart(CONFIG, Disk.DURABLE);
       catchUp(chain, 6);
+    }
+  }
+
+  @Test
+  void keepsItsVatsWhenTheKernelIsLost() {
+    try (TestChain chain = new TestChain(directory, CONFIG, Disk.DURABLE)) {
+      catchUp(chain, 2);
+      chain.close();
+      KernelFiles files = new KernelFiles(chain.home().kernel());
+      Directories.delete(files.kernel());
+
+      assertThatThrownBy(() -> chain.restart(CONFIG, Disk.DURABLE))
+          .hasMessageContaining("has lost");
+      assertThat(Directories.list(files.vats())).hasSize(2);
     }
   }
 

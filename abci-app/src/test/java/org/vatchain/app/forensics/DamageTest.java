@@ -115,7 +115,9 @@ class DamageTest {
   void aDamagedTranscriptIsFoundAndStopsTheNode(String change) {
     Specimen.tamper(directoryOf("greeter"), "UPDATE journal SET " + change + " WHERE track = 1");
     assertThat(faults()).extracting(Fault::part).containsOnly(idOf("greeter"));
-    assertStopsSomehow();
+    assertThatThrownBy(() -> work(home, Specimen.CONFIG, Disk.DURABLE))
+        .isInstanceOf(LocalFault.class)
+        .hasStackTraceContaining("damaged");
     assertRestoreMends();
   }
 
@@ -260,11 +262,6 @@ class DamageTest {
     assertThatThrownBy(() -> work(home, config, disk))
         .isInstanceOf(LocalFault.class)
         .hasMessageContaining(cause);
-  }
-
-  private void assertStopsSomehow() {
-    assertThatThrownBy(() -> work(home, Specimen.CONFIG, Disk.DURABLE))
-        .isInstanceOf(RuntimeException.class);
   }
 
   private void assertRestoreMends() {

@@ -181,9 +181,7 @@ final class Replica implements AutoCloseable {
       KernelOptions options =
           KernelOptions.serial().withDisk(disk).withVatsOnlineMax(1 + random.nextInt(5));
       running = Chain.open(home, CONFIG, threads.drive(options));
-      if (random.nextBoolean()) {
-        running.warm();
-      }
+      running.prepare();
     }
     return running;
   }

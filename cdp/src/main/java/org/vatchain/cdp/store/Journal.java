@@ -3,6 +3,7 @@ package org.vatchain.cdp.store;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.codec.Decoder;
 import org.vatchain.cdp.codec.Encoder;
@@ -143,9 +145,13 @@ final class Journal {
 
   private static Segment readSegment(ResultSet row) throws SQLException {
     List<Bytes> entries = new ArrayList<>();
-    Decoder in = new Decoder(Bytes.wrap(Zstd.decompress(row.getBytes(3), row.getInt(2))));
-    while (in.hasMore()) {
-      entries.add(in.bytes());
+    try {
+      Decoder in = new Decoder(Bytes.wrap(Zstd.decompress(row.getBytes(3), row.getInt(2))));
+      while (in.hasMore()) {
+        entries.add(in.bytes());
+      }
+    } catch (ZstdException | BadInput e) {
+      throw new SQLException("its journal is damaged: " + e.getMessage());
     }
     return new Segment(row.getLong(1), entries);
   }

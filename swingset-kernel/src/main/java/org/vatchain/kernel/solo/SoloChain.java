@@ -65,6 +65,7 @@ public final class SoloChain implements AutoCloseable {
     SoloChain chain = new SoloChain(Kernel.open(directory, options), observer);
     try {
       chain.claim(directory, genesis);
+      chain.kernel.prepareVats();
       chain.runUntilIdle(chain.height == 0 ? List.of(genesis) : List.of());
       return chain;
     } catch (RuntimeException e) {
