@@ -31,13 +31,21 @@ final class PlacementCommands {
     }
   }
 
-  @Command(name = "list", description = "Show which worker has each of a node's vats.")
+  @Command(
+      name = "list",
+      description = "Show which worker has each of a node's vats.",
+      footerHeading = "%nExample:%n",
+      footer = "  vatd worker list --output json")
   static final class Show extends OnFleet {
     @Override
     void change(Fleet fleet) {}
   }
 
-  @Command(name = "move", description = "Move one of a node's vats. The node may be running.")
+  @Command(
+      name = "move",
+      description = "Move one of a node's vats. The node may be running.",
+      footerHeading = "%nExample:%n",
+      footer = "  vatd worker move v3 10.0.0.3:26660")
   static final class Move extends OnFleet {
     @Parameters(index = "0", paramLabel = "VAT", description = "Its id, such as v3.")
     private String vat;
@@ -63,7 +71,9 @@ final class PlacementCommands {
 
   @Command(
       name = "drain",
-      description = "Move every vat off a worker, and give it no more. The node may be running.")
+      description = "Move every vat off a worker, and give it no more. The node may be running.",
+      footerHeading = "%nExample:%n",
+      footer = "  vatd worker drain 10.0.0.2:26660")
   static final class Drain extends OnFleet {
     @Parameters(paramLabel = "ADDR", description = "One of the node's workers.")
     private HostAndPort address;
