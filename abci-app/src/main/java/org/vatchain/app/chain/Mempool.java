@@ -44,11 +44,12 @@ public final class Mempool {
 
   private final GasPrices minimumGasPrices;
   private final Signatures signatures;
-  private final Screening screening = new Screening();
+  private final Screening screening;
   private volatile @Nullable Pending pending;
 
-  Mempool(GasPrices minimumGasPrices, Signatures signatures) {
-    this.minimumGasPrices = minimumGasPrices;
+  Mempool(GasPrices minimumGasPrices, Signatures signatures, Screening screening) {
+this.screening = screening;
+this.minimumGasPrices = minimumGasPrices;
     this.signatures = signatures;
   }
 
@@ -60,7 +61,8 @@ public final class Mempool {
       if (now == null) {
         return TxRun.refusal(ErrorCode.INVALID_HEIGHT.because("the chain has not started"));
       }
-      if (!again && tx instanceof Transaction.Decoded decoded) {
+      // A recheck evicts a busy vat's calls too, which would hold room in the inbound queue.
+if (tx instanceof Transaction.Decoded decoded) {
         Optional<Refusal> refusal =
             screening.missingCode(decoded).or(() -> screening.busyVat(decoded, now.committed()));
         if (refusal.isPresent()) {
@@ -126,8 +128,7 @@ public final class Mempool {
   public boolean accepts(List<ByteString> txs) {
     return txs.size() <= BLOCK_TXS_MAX
         && txs.stream().mapToLong(Mempool::sizeInBlock).sum() <= BLOCK_BYTES_MAX
-        && txs.stream()
-            .map(Transaction::decode)
+        && txs.parallelStream().map(Transaction::decode)
             .noneMatch(
                 tx ->
                     tx instanceof Transaction.Decoded decoded

@@ -1,6 +1,10 @@
 package org.vatchain.app.chain;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import com.google.protobuf.Message;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.vatchain.app.gov.Governance;
@@ -13,6 +17,7 @@ import org.vatchain.app.store.StateView;
 import org.vatchain.app.swingset.Mirror;
 import org.vatchain.app.text.Text;
 import org.vatchain.app.tx.Transaction;
+import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.worker.javavat.runtime.JavaVersion;
 
 /**
@@ -23,7 +28,11 @@ final class Screening {
   /** So that the callers of one slow vat cannot use up the backlog that all vats share. */
   private static final int BACKLOG_SHARES = 4;
 
-  private final Set<String> javaVats = JavaVersion.discover().vatNames();
+  private final ImmutableSet<String> javaVats;
+
+Screening(List<WorkerVersion> versions) {
+javaVats = Streams.stream(Iterables.filter(versions, JavaVersion.class)).flatMap(version -> version.vatNames().stream()).collect(ImmutableSet.toImmutableSet());
+}
 
   /** Refuses code that would stop this node if a block had it run. */
   Optional<Refusal> missingCode(Transaction.Decoded tx) {
@@ -36,12 +45,11 @@ final class Screening {
                 ErrorCode.NOT_FOUND.because("this node has no Java vat named " + Text.quote(name)));
   }
 
-  /** Refuses a call to a vat whose queue has its share of the backlog. */
+  /** Refuses a call to a vat whose queue has its share of the backlog, unless the authority sends it. */
   Optional<Refusal> busyVat(Transaction.Decoded tx, StateView state) {
     long share = Math.max(1, Governance.PARAMS.get(state).kernel().backlogMax() / BACKLOG_SHARES);
     for (Transaction.Signed each : tx.messages()) {
-      if (each.message() instanceof MsgCall call
-          && Mirror.findVat(state, call.getVat())
+      if (each.message() instanceof MsgCall call && !each.signer().equals(Governance.AUTHORITY.get(state)) && Mirror.findVat(state, call.getVat())
               .filter(vat -> vat.inputQueueLength() >= share)
               .isPresent()) {
         return Optional.of(

@@ -53,6 +53,8 @@ public record CometConfig(
         # CometBFT's settings. Any that is left out has CometBFT's default.
         moniker = %s
         log_level = "statesync:info,*:error"
+        # Keep this key: through it, vatd has CometBFT log in JSON, and so notices when it halts.
+        log_format = "plain"
 
         # While vatd supervises CometBFT, the [abci] table of app.toml overrides these two.
         abci = "%s"

@@ -1,45 +1,46 @@
 package org.vatchain.testnet.cometbft;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
+import org.vatchain.app.text.Json;
+import org.vatchain.app.text.Text;
+import org.vatchain.cdp.BadInput;
 
 /** Passes CometBFT's log into ours, and remembers the line that best explains an exit. */
 final class CometLog {
   private static final Logger log = LoggerFactory.getLogger("cometbft");
 
-  /** Its level, time, message, module and details. A stack comes last, and is left out. */
-  private static final Pattern ENTRY =
-      Pattern.compile("([DIE])\\[[^\\]]*\\] (.*?)(?: +module=\\S+(.*?))?(?: stack=\".*)?");
+/** These say nothing that a reader of our log needs. */
+private static final ImmutableSet<String> UNSHOWN = ImmutableSet.of("_msg", "level", "module", "ts", "stack");
 
   /** After either, CometBFT lives on and does nothing. */
-  private static final List<String> HALTS = List.of("CONSENSUS FAILURE", "State sync failed");
+  private static final List<String> HALTS = List.of("CONSENSUS FAILURE!!!", "State sync failed");
 
   private static final Pattern WRONG_HASH =
       Pattern.compile("wrong Block\\.Header\\.(AppHash|LastResultsHash)");
-
-  /**
-   * While it catches up, CometBFT blames a wrong hash on its peers, and tries others for ever. It
-   * checks a block's signatures before its hashes, so no peer can bring this about.
-   */
-  private static final Pattern WRONG_HASH_IN_BLOCK_SYNC =
-      Pattern.compile("Error in validation (height=\\d+ hash=\\w+ )?err=\"" + WRONG_HASH);
 
   private String cause = "it gave no reason";
   private boolean consensusHalted;
   private boolean panicked;
   private volatile boolean silent;
 
-  void relay(String line) {
-    Matcher entry = ENTRY.matcher(line);
-    if (entry.matches()) {
-      relayEntry(entry.group(1), (entry.group(2) + Strings.nullToEmpty(entry.group(3))).strip());
-      return;
-    }
+/** Only JSON can halt the node: in plain text, a peer's line break could forge an entry. */
+void relay(String line) {
+if (line.startsWith("{")) {
+try {
+relayEntry(Json.parse("an entry", line));
+return;
+} catch (BadInput notAnEntry) {
+// It is passed on as it is.
+}
+}
     // Errors before the logger exists, and panics, are bare text. A panic's stack follows it, and
     // is for CometBFT's developers.
     if (!panicked && !line.isBlank()) {
@@ -64,17 +65,29 @@ final class CometLog {
         : cause;
   }
 
-  private void relayEntry(String severity, String text) {
-    // Most of what CometBFT calls an error is a peer that has gone away.
-    Level level = severity.equals("E") ? Level.WARN : Level.INFO;
-    write(level, text);
-    if (level == Level.WARN) {
-      blame(text);
-      consensusHalted |=
-          HALTS.stream().anyMatch(text::startsWith)
-              || WRONG_HASH_IN_BLOCK_SYNC.matcher(text).lookingAt();
-    }
-  }
+private void relayEntry(JsonNode entry) {
+String message = entry.path("_msg").asText();
+StringBuilder text = new StringBuilder(message);
+entry.forEachEntry((key, value) -> {
+if (!UNSHOWN.contains(key)) { text.append(' ').append(key).append('=').append(value.isTextual() ? value.asText() : value); }
+});
+String shown = Text.escape(text.toString());
+// Most of what CometBFT calls an error is a peer that has gone away.
+Level level = entry.path("level").asText().equals("error") ? Level.WARN : Level.INFO;
+write(level, shown);
+if (level == Level.WARN) {
+blame(shown);
+consensusHalted |= HALTS.contains(message) || straysInBlockSync(message, entry);
+}
+}
+
+/**
+ * While it catches up, CometBFT blames a wrong hash on its peers, and tries others for ever. It
+ * checks a block's signatures before its hashes, so no peer can bring this about.
+ */
+private static boolean straysInBlockSync(String message, JsonNode entry) {
+return message.equals("Error in validation") && WRONG_HASH.matcher(entry.path("err").asText()).lookingAt();
+}
 
   private void blame(String text) {
     if (!consensusHalted) {

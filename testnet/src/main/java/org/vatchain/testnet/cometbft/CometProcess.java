@@ -52,8 +52,8 @@ public final class CometProcess implements AutoCloseable {
                     .addAll(flags)
                     .build())
             .redirectErrorStream(true);
-    // CometBFT reads this only if config.toml has the key, so no other format can be relied on.
-    builder.environment().put("CMT_LOG_FORMAT", "plain");
+    // CometBFT reads this only if config.toml has the key.
+    builder.environment().put("CMT_LOG_FORMAT", "json");
     // CometBFT would prefer this to --home.
     builder.environment().remove("CMTHOME");
     try {
