@@ -156,6 +156,15 @@ class PlacementTest {
   }
 
   @Test
+  void anOldCopyOfTheHomeDeletesNoVatThatItDoesNotKnow() throws IOException {
+    restartNode(on(0, 1));
+    node.close();
+    Path newer = Directories.create(new KernelFiles(hostHome(0)).vat(new VatId(99)));
+    restartNode(LOCAL);
+    assertThat(newer).exists();
+  }
+
+  @Test
   void copiesThatAnInterruptedMoveLeftAreSweptAway() throws IOException {
     restartNode(on(0, 1));
     node.close();

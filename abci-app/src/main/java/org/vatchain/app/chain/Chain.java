@@ -90,7 +90,11 @@ public final class Chain implements AutoCloseable {
     this.home = home;
     this.config = config;
     this.options = options;
-    this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), signatures, new Screening(options.versions()));
+    this.mempool =
+        new Mempool(
+            config.get(AppConfig.MINIMUM_GAS_PRICES),
+            signatures,
+            new Screening(options.versions()));
     this.lock = opened.add(DirectoryLock.acquire(home.data()));
     this.announcer = opened.add(new Announcer(home, config));
     new Staging(home.data()).recover();

@@ -48,8 +48,8 @@ public final class Mempool {
   private volatile @Nullable Pending pending;
 
   Mempool(GasPrices minimumGasPrices, Signatures signatures, Screening screening) {
-this.screening = screening;
-this.minimumGasPrices = minimumGasPrices;
+    this.screening = screening;
+    this.minimumGasPrices = minimumGasPrices;
     this.signatures = signatures;
   }
 
@@ -62,7 +62,7 @@ this.minimumGasPrices = minimumGasPrices;
         return TxRun.refusal(ErrorCode.INVALID_HEIGHT.because("the chain has not started"));
       }
       // A recheck evicts a busy vat's calls too, which would hold room in the inbound queue.
-if (tx instanceof Transaction.Decoded decoded) {
+      if (tx instanceof Transaction.Decoded decoded) {
         Optional<Refusal> refusal =
             screening.missingCode(decoded).or(() -> screening.busyVat(decoded, now.committed()));
         if (refusal.isPresent()) {
@@ -128,7 +128,8 @@ if (tx instanceof Transaction.Decoded decoded) {
   public boolean accepts(List<ByteString> txs) {
     return txs.size() <= BLOCK_TXS_MAX
         && txs.stream().mapToLong(Mempool::sizeInBlock).sum() <= BLOCK_BYTES_MAX
-        && txs.parallelStream().map(Transaction::decode)
+        && txs.parallelStream()
+            .map(Transaction::decode)
             .noneMatch(
                 tx ->
                     tx instanceof Transaction.Decoded decoded

@@ -6,7 +6,6 @@ import com.google.common.collect.Streams;
 import com.google.protobuf.Message;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.vatchain.app.gov.Governance;
 import org.vatchain.app.proto.v1.MsgCall;
 import org.vatchain.app.proto.v1.MsgDeploy;
@@ -30,9 +29,12 @@ final class Screening {
 
   private final ImmutableSet<String> javaVats;
 
-Screening(List<WorkerVersion> versions) {
-javaVats = Streams.stream(Iterables.filter(versions, JavaVersion.class)).flatMap(version -> version.vatNames().stream()).collect(ImmutableSet.toImmutableSet());
-}
+  Screening(List<WorkerVersion> versions) {
+    javaVats =
+        Streams.stream(Iterables.filter(versions, JavaVersion.class))
+            .flatMap(version -> version.vatNames().stream())
+            .collect(ImmutableSet.toImmutableSet());
+  }
 
   /** Refuses code that would stop this node if a block had it run. */
   Optional<Refusal> missingCode(Transaction.Decoded tx) {
@@ -45,11 +47,16 @@ javaVats = Streams.stream(Iterables.filter(versions, JavaVersion.class)).flatMap
                 ErrorCode.NOT_FOUND.because("this node has no Java vat named " + Text.quote(name)));
   }
 
-  /** Refuses a call to a vat whose queue has its share of the backlog, unless the authority sends it. */
+  /**
+   * Refuses a call to a vat whose queue has its share of the backlog, unless the authority sends
+   * it.
+   */
   Optional<Refusal> busyVat(Transaction.Decoded tx, StateView state) {
     long share = Math.max(1, Governance.PARAMS.get(state).kernel().backlogMax() / BACKLOG_SHARES);
     for (Transaction.Signed each : tx.messages()) {
-      if (each.message() instanceof MsgCall call && !each.signer().equals(Governance.AUTHORITY.get(state)) && Mirror.findVat(state, call.getVat())
+      if (each.message() instanceof MsgCall call
+          && !each.signer().equals(Governance.AUTHORITY.get(state))
+          && Mirror.findVat(state, call.getVat())
               .filter(vat -> vat.inputQueueLength() >= share)
               .isPresent()) {
         return Optional.of(

@@ -71,8 +71,16 @@ class MempoolTest {
 
       assertThat(chain.abci().check(call).getLog()).contains("2 or more deliveries waiting");
       assertThat(chain.abci().recheck(call).getLog()).contains("2 or more deliveries waiting");
-assertThat(chain.abci().check(chain.sign(TestChain.AUTHORITY, TestChain.call(TestChain.AUTHORITY, "count", "").build())).getCode()).isZero();
-assertThat(chain.abci().prepare(List.of(call, send), 1 << 20)).containsExactly(send);
+      assertThat(
+              chain
+                  .abci()
+                  .check(
+                      chain.sign(
+                          TestChain.AUTHORITY,
+                          TestChain.call(TestChain.AUTHORITY, "count", "").build()))
+                  .getCode())
+          .isZero();
+      assertThat(chain.abci().prepare(List.of(call, send), 1 << 20)).containsExactly(send);
       for (int block = 0; block < 30; block++) {
         chain.block();
       }

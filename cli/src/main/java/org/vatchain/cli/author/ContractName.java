@@ -11,6 +11,9 @@ record ContractName(String text) {
     // A spec checks the name that it is given.
     VatSpec unused = new VatSpec(text, new Code.JavaScript(text), "{}", true, false, true);
     if (VatId.parse(text).isPresent()) {
-      throw new BadInput("a vat cannot be named " + text + ", which reads as a vat's id"); } else if (text.equals("timer") || text.equals("vatAdmin")) { throw new BadInput("a vat cannot be named " + text + ", which is the system's"); }
+      throw new BadInput("a vat cannot be named " + text + ", which reads as a vat's id");
+    } else if (text.equals("timer") || text.equals("vatAdmin")) {
+      throw new BadInput("a vat cannot be named " + text + ", which is the system's");
+    }
   }
 }

@@ -1,10 +1,8 @@
 package org.vatchain.testnet.cometbft;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSet;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,8 +15,9 @@ import org.vatchain.cdp.BadInput;
 final class CometLog {
   private static final Logger log = LoggerFactory.getLogger("cometbft");
 
-/** These say nothing that a reader of our log needs. */
-private static final ImmutableSet<String> UNSHOWN = ImmutableSet.of("_msg", "level", "module", "ts", "stack");
+  /** These say nothing that a reader of our log needs. */
+  private static final ImmutableSet<String> UNSHOWN =
+      ImmutableSet.of("_msg", "level", "module", "ts", "stack");
 
   /** After either, CometBFT lives on and does nothing. */
   private static final List<String> HALTS = List.of("CONSENSUS FAILURE!!!", "State sync failed");
@@ -31,16 +30,16 @@ private static final ImmutableSet<String> UNSHOWN = ImmutableSet.of("_msg", "lev
   private boolean panicked;
   private volatile boolean silent;
 
-/** Only JSON can halt the node: in plain text, a peer's line break could forge an entry. */
-void relay(String line) {
-if (line.startsWith("{")) {
-try {
-relayEntry(Json.parse("an entry", line));
-return;
-} catch (BadInput notAnEntry) {
-// It is passed on as it is.
-}
-}
+  /** Only JSON can halt the node: in plain text, a peer's line break could forge an entry. */
+  void relay(String line) {
+    if (line.startsWith("{")) {
+      try {
+        relayEntry(Json.parse("an entry", line));
+        return;
+      } catch (BadInput notAnEntry) {
+        // It is passed on as it is.
+      }
+    }
     // Errors before the logger exists, and panics, are bare text. A panic's stack follows it, and
     // is for CometBFT's developers.
     if (!panicked && !line.isBlank()) {
@@ -65,29 +64,36 @@ return;
         : cause;
   }
 
-private void relayEntry(JsonNode entry) {
-String message = entry.path("_msg").asText();
-StringBuilder text = new StringBuilder(message);
-entry.forEachEntry((key, value) -> {
-if (!UNSHOWN.contains(key)) { text.append(' ').append(key).append('=').append(value.isTextual() ? value.asText() : value); }
-});
-String shown = Text.escape(text.toString());
-// Most of what CometBFT calls an error is a peer that has gone away.
-Level level = entry.path("level").asText().equals("error") ? Level.WARN : Level.INFO;
-write(level, shown);
-if (level == Level.WARN) {
-blame(shown);
-consensusHalted |= HALTS.contains(message) || straysInBlockSync(message, entry);
-}
-}
+  private void relayEntry(JsonNode entry) {
+    String message = entry.path("_msg").asText();
+    StringBuilder text = new StringBuilder(message);
+    entry.forEachEntry(
+        (key, value) -> {
+          if (!UNSHOWN.contains(key)) {
+            text.append(' ')
+                .append(key)
+                .append('=')
+                .append(value.isTextual() ? value.asText() : value);
+          }
+        });
+    String shown = Text.escape(text.toString());
+    // Most of what CometBFT calls an error is a peer that has gone away.
+    Level level = entry.path("level").asText().equals("error") ? Level.WARN : Level.INFO;
+    write(level, shown);
+    if (level == Level.WARN) {
+      blame(shown);
+      consensusHalted |= HALTS.contains(message) || straysInBlockSync(message, entry);
+    }
+  }
 
-/**
- * While it catches up, CometBFT blames a wrong hash on its peers, and tries others for ever. It
- * checks a block's signatures before its hashes, so no peer can bring this about.
- */
-private static boolean straysInBlockSync(String message, JsonNode entry) {
-return message.equals("Error in validation") && WRONG_HASH.matcher(entry.path("err").asText()).lookingAt();
-}
+  /**
+   * While it catches up, CometBFT blames a wrong hash on its peers, and tries others for ever. It
+   * checks a block's signatures before its hashes, so no peer can bring this about.
+   */
+  private static boolean straysInBlockSync(String message, JsonNode entry) {
+    return message.equals("Error in validation")
+        && WRONG_HASH.matcher(entry.path("err").asText()).lookingAt();
+  }
 
   private void blame(String text) {
     if (!consensusHalted) {

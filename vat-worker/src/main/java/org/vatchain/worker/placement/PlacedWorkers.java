@@ -2,7 +2,9 @@ package org.vatchain.worker.placement;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.math.IntMath;
 import java.math.RoundingMode;
 import java.nio.file.Path;
@@ -134,7 +136,7 @@ public final class PlacedWorkers implements Workers {
     } catch (LocalFault e) {
       LOG.error("{} stays on {}, and cannot move to {}: {}", vat, from, to, e.getMessage());
       placement.record(vat, former);
-      to.delete(vat);
+      discardCopy(vat, to);
       return;
     }
     // After a crash from here on, it sweeps the original away.
@@ -148,6 +150,14 @@ public final class PlacedWorkers implements Workers {
   public void close() {
     try (placement) {
       hosts.values().forEach(RemoteSite::close);
+    }
+  }
+
+  private static void discardCopy(VatId vat, Site site) {
+    try {
+      site.delete(vat);
+    } catch (LocalFault e) {
+      LOG.warn("a part of {} stays on {} until the next start: {}", vat, site, e.getMessage());
     }
   }
 
@@ -170,11 +180,22 @@ public final class PlacedWorkers implements Workers {
             });
   }
 
-  /** Deletes what a crash, or a restore, has left where no vat is placed. */
+  /**
+   * Deletes the copies that a crash, or a restore, has left. It never deletes a vat's only one,
+   * since this home may itself be an old copy, which does not know where the vat has gone since.
+   */
   private void sweep() {
-    for (Site site : Iterables.<Site>concat(List.of(local), hosts.values())) {
-      site.list().stream().filter(vat -> siteOf(vat) != site).forEach(site::delete);
-    }
+    Map<Site, Set<VatId>> held =
+        Maps.toMap(
+            Iterables.<Site>concat(List.of(local), hosts.values()),
+            site -> ImmutableSet.copyOf(site.list()));
+    held.forEach(
+        (site, vats) ->
+            vats.stream()
+                .filter(
+                    vat ->
+                        siteOf(vat) != site && requireNonNull(held.get(siteOf(vat))).contains(vat))
+                .forEach(site::delete));
   }
 
   /** Drains the hosts that are no longer listed, and gives those that are new their share. */

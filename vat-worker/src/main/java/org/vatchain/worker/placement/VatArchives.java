@@ -69,7 +69,7 @@ public final class VatArchives implements AutoCloseable {
             .address();
     channels
         .computeIfAbsent(host, unused -> new HostChannel(address, node.tls()))
-        .export(node.id(), vat, step, hash, out);
+        .export(node.id(), vat, step, hash, out, () -> host.equals(hostOf(vat)));
   }
 
   private String hostOf(VatId vat) {

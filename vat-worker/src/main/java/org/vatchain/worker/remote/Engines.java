@@ -14,24 +14,46 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.codec.Codec;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.worker.javavat.JavaVat;
 import org.vatchain.worker.javavat.runtime.JavaVersion;
+import org.vatchain.worker.liveslots.XsnapVersion;
+import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Program;
+import org.vatchain.worker.vat.VatMachine;
 import org.vatchain.worker.xs.XsEngine;
 
 /** Describes all that decides how a vat behaves, so that a node and a host can compare it. */
 public final class Engines {
   private static final int DIGITS = 16;
 
+  /** One class from each package that decides a step's output or hash. */
+  private static final List<Class<?>> WORKER_CODE =
+      List.of(
+          HashedStore.class,
+          Codec.class,
+          VatMachine.class,
+          WorkerVersion.class,
+          XsnapVersion.class,
+          JavaVersion.class,
+          Passable.class,
+          Program.class);
+
   private Engines() {}
 
-  /** One line for each worker version, and for each Java vat. */
+  /** One line for the worker, for each worker version, and for each Java vat. */
   public static List<String> describe(List<WorkerVersion> versions) {
     Map<String, JavaVat> compiled =
         Maps.uniqueIndex(ServiceLoader.load(JavaVat.class), JavaVat::name);
     List<String> lines = new ArrayList<>();
+    Hash workerCode =
+        WORKER_CODE.stream()
+            .map(Engines::hashPackageOf)
+            .reduce(Hash.ZERO, (all, next) -> all.chain(next.bytes().array()));
+    lines.add(line("the worker's own code", workerCode));
     for (WorkerVersion version : versions) {
       boolean xs = version.name().equals(Program.XSNAP_1);
       lines.add(xs ? line(version.name(), XsEngine.installed().fingerprint()) : version.name());

@@ -10,6 +10,7 @@ import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslHandshakeTimeoutException;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.net.ConnectException;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
@@ -69,7 +71,11 @@ public final class HostChannel implements AutoCloseable {
         waiting.end();
         return host;
       } catch (StatusRuntimeException e) {
-        if (Throwables.getCausalChain(e).stream().anyMatch(SSLException.class::isInstance)) {
+        if (Throwables.getCausalChain(e).stream()
+            .anyMatch(
+                cause ->
+                    cause instanceof SSLException
+                        && !(cause instanceof SslHandshakeTimeoutException))) {
           throw fault(
               "TLS failed (%s); both need their certificates from one run of \"vatd worker certificates\""
                   .formatted(describe(e.getStatus())));
@@ -79,8 +85,9 @@ public final class HostChannel implements AutoCloseable {
     }
   }
 
-  /** Streams a vat's archive. After a broken connection, it goes on where it stopped. */
-  public void export(String node, VatId vat, long step, Hash hash, OutputStream out)
+  /** Streams a vat's archive. After a broken connection it goes on, if the vat is still there. */
+  public void export(
+      String node, VatId vat, long step, Hash hash, OutputStream out, BooleanSupplier stillThere)
       throws IOException {
     Wire.ArchiveName name = new Wire.ArchiveName(node, vat, step, hash);
     for (ResumingStream resuming = new ResumingStream(out); ; resuming.rewind()) {
@@ -93,6 +100,9 @@ public final class HostChannel implements AutoCloseable {
         waiting.end();
         return;
       } catch (StatusRuntimeException e) {
+        if (!stillThere.getAsBoolean()) {
+          throw fault(vat + " has moved");
+        }
         pauseAfter(e.getStatus());
       } finally {
         call.cancel("no more is wanted", null);

@@ -88,7 +88,7 @@ public final class RemoteSite implements Site, AutoCloseable {
 
   @Override
   public void export(VatId vat, long step, Hash hash, OutputStream out) throws IOException {
-    channel.export(node, vat, step, hash, out);
+    channel.export(node, vat, step, hash, out, () -> true);
   }
 
   @Override
