@@ -99,8 +99,9 @@ public final class Testnet {
   }
 
   /**
-   * Makes and lists one more node, with the first one's settings. It is no validator, and is not
-   * started. Unless its {@code config.toml} is then told otherwise, it fetches every block.
+   * Makes and lists one more node, with the first one's settings but none of its workers. It is no
+   * validator, and is not started. Unless its {@code config.toml} is then told otherwise, it
+   * fetches every block.
    */
   public TestnetNode addNode() {
     Manifest manifest = manifest();
@@ -111,7 +112,11 @@ public final class Testnet {
     CometHome home = new CometHome(new Home(directory.resolve(nodeName(index))));
     home.createKeys();
     Manifest grown = manifest.withNode(ports.describe(nodeName(index), home.nodeKey()));
-    configure(home, grown, index, AppConfig.read(model.appToml()));
+    configure(
+        home,
+        grown,
+        index,
+        AppConfig.read(model.appToml()).with(AppConfig.WORKERS, AppConfig.WORKERS.byDefault()));
     HomeFiles.write(home.home().genesisJson(), TextFiles.read(model.genesisJson()));
     grown.write(directory);
     return nodes().get(index);

@@ -67,6 +67,9 @@ public final class DevCommand implements Runnable {
       Home home = prepare(workspace.path(), contract.isEmpty());
       AppConfig config = kernel.applyTo(api.applyTo(AppConfig.read(home.appToml())));
       ApiFlags.requireFreePorts(config);
+      if (given == null && !config.get(AppConfig.WORKERS).list().isEmpty()) {
+        throw new BadInput("--workers needs --home, since a worker stays bound to its node's home");
+      }
       try (Node node = Node.startDev(home, config, blockTime);
           NodeClient client =
               NodeClient.connect(NodeClient.reachable(node.address(AppConfig.GRPC_ADDRESS)))) {

@@ -44,14 +44,14 @@ import org.vatchain.worker.bundle.Bundler;
 /**
  * One validator on real CometBFT, with 1 s blocks and a standing backlog of calls to eight vats.
  * {@code -Dvatchain.params=JSON} tries other budgets, and {@code -Dvatchain.voting=0,500} gives the
- * milliseconds that are added before each decision.
+ * milliseconds that are added before each decision. {@code -Dvatchain.modes=DEFAULT} runs fewer.
  */
 final class VotingBenchmark {
   private static final String CHAIN_ID = "bench";
   private static final int VATS = 8;
   private static final int CALLS_PER_TX = 40;
   private static final int OUTSTANDING_CALLS = 900;
-  private static final Duration WARM_UP = Duration.ofSeconds(25);
+  private static final Duration WARM_UP = Duration.ofSeconds(40);
   private static final Duration MEASURED = Duration.ofSeconds(20);
 
   private enum Mode {
@@ -74,10 +74,11 @@ final class VotingBenchmark {
     System.out.println(
         "| Voting | Node | Calls a second | Block | FinalizeBlock + Commit | Cores busy |");
     for (String millis : Splitter.on(',').split(System.getProperty("vatchain.voting", "0,500"))) {
-      for (Mode mode : Mode.values()) {
+      for (String mode :
+          Splitter.on(',').split(System.getProperty("vatchain.modes", "SERIAL,ONE_CORE,DEFAULT"))) {
         System.out.printf(
             "| %s ms | %s | %s |%n",
-            millis, mode, run(mode, Duration.ofMillis(Long.parseLong(millis))));
+            millis, mode, run(Mode.valueOf(mode), Duration.ofMillis(Long.parseLong(millis))));
       }
     }
   }
