@@ -249,6 +249,8 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <trimStackTrace>false</trimStackTrace>
           <forkCount>2</forkCount>
+          <!-- This happens to start the longest tests first. -->
+          <runOrder>reversealphabetical</runOrder>
           <!-- The default would take in TestnetIT too, which needs the package. -->
           <includes>
             <include>**/*Test.java</include>

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Runs the five workloads here and on Agoric's kernel, in turn, and prints the medians.
 //
-//   bench/run.js [--rounds 3] [--chart FILE.svg] [WORKLOAD...]
+//   bench/run.js [--rounds 3] [--peer-rounds N] [--chart FILE.svg] [WORKLOAD...]
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -13,8 +13,8 @@ import { fromRoot, scenario, WORKLOADS } from './workloads.js';
 const CONTENDERS = {
   agoric: [fromRoot('bench/peer/run')],
   'agoric, no snapshots': [fromRoot('bench/peer/run'), '--no-snapshots'],
-  'vatd --serial': [fromRoot('vatd'), 'run', '--serial'],
-  vatd: [fromRoot('vatd'), 'run'],
+  'vatd --serial': [fromRoot('vatd'), 'run', '--log-level=warn', '--serial'],
+  vatd: [fromRoot('vatd'), 'run', '--log-level=warn'],
 };
 
 /** @param {number[]} values */
@@ -25,14 +25,16 @@ const median = values => values.toSorted((a, b) => a - b)[Math.floor(values.leng
  *
  * @param {string} workload
  * @param {number} rounds
+ * @param {number} peerRounds fewer save most of the time
  */
-const measure = (workload, rounds) => {
+const measure = (workload, rounds, peerRounds) => {
   const { options, result } = scenario(workload);
   const contenders = Object.entries(CONTENDERS);
   const times = contenders.map(() => /** @type {number[]} */ ([]));
   const hashes = new Set();
   for (let round = 1; round <= rounds; round += 1) {
     contenders.forEach(([name, [program, ...flags]], index) => {
+      if (name.startsWith('agoric') && round > peerRounds) return;
       const report = JSON.parse(
         execFileSync(program, [...flags, ...options], {
           encoding: 'utf8',
@@ -51,22 +53,22 @@ const measure = (workload, rounds) => {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: 'string', default: '3' }, chart: { type: 'string' } },
+  options: { rounds: { type: 'string', default: '3' }, 'peer-rounds': { type: 'string' }, chart: { type: 'string' } },
 });
 const rounds = Number(values.rounds);
+const peerRounds = Math.min(rounds, Number(values['peer-rounds'] ?? rounds));
 if (
-  !Number.isInteger(rounds) ||
-  rounds < 1 ||
+  [rounds, peerRounds].some(count => !Number.isInteger(count) || count < 1) ||
   positionals.some(name => !WORKLOADS.includes(name))
 ) {
-  console.error(`usage: bench/run.js [--rounds N] [--chart FILE.svg] [${WORKLOADS.join('|')}]...`);
+  console.error(`usage: bench/run.js [--rounds N] [--peer-rounds N] [--chart FILE.svg] [${WORKLOADS.join('|')}]...`);
   process.exit(2);
 }
 
 const names = Object.keys(CONTENDERS);
 const rows = (positionals.length ? positionals : WORKLOADS).map(workload => ({
   workload,
-  millis: measure(workload, rounds),
+  millis: measure(workload, rounds, peerRounds),
 }));
 const speedUps = rows.map(({ millis }) => millis[0] / millis[names.length - 1]);
 const mean = speedUps.reduce((a, b) => a * b) ** (1 / rows.length);
@@ -77,6 +79,6 @@ rows.forEach(({ workload, millis }, index) => {
   console.log(`| ${workload} | ${seconds.join(' | ')} | ${speedUps[index].toFixed(1)}× |`);
 });
 console.log(
-  `\nGeometric mean ${mean.toFixed(1)}×. Medians of ${rounds} on ${availableParallelism()} cores of ${cpus()[0].model}.`,
+  `\nGeometric mean ${mean.toFixed(1)}×. Medians of ${rounds}, and of ${peerRounds} for Agoric, on ${availableParallelism()} cores of ${cpus()[0].model}.`,
 );
 if (values.chart) writeFileSync(values.chart, chart(names, rows));

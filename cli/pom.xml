@@ -137,6 +137,8 @@
           <trimStackTrace>false</trimStackTrace>
           <!-- They spend much of their time waiting for blocks. -->
           <forkCount>2</forkCount>
+          <!-- This happens to start the longest tests first. -->
+          <runOrder>reversealphabetical</runOrder>
           <argLine>-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <vatd.fork>0${surefire.forkNumber}</vatd.fork>

@@ -49,13 +49,14 @@ final class BlockRun {
   }
 
   /** Writes the genesis, and runs it as the kernel's first step. */
-  BlockOutput genesis(RequestInitChain request) {
+  BlockOutput genesis(RequestInitChain request, Screening screening) {
     List<String> keyTypes = request.getConsensusParams().getValidator().getPubKeyTypesList();
     if (!keyTypes.isEmpty() && !keyTypes.contains("ed25519")) {
       throw new BadInput("consensus_params.validator.pub_key_types must allow ed25519");
     }
     Genesis genesis =
         Genesis.fromJson(Json.parse("app_state", request.getAppStateBytes().toStringUtf8()));
+    screening.requireCode(genesis.vats());
     for (StoreName store : StoreName.values()) {
       // Also because ICS-23 cannot prove a key absent from an empty store.
       Item.of(store, "format", Long.class).set(state, 1L);

@@ -75,6 +75,7 @@ public final class Chain implements AutoCloseable {
   private final KernelOptions options;
   private final DirectoryLock lock;
   private final Signatures signatures = new Signatures();
+  private final Screening screening;
   private final Mempool mempool;
   private final Announcer announcer;
   private final Queue<Long> pinnedSteps = new ConcurrentLinkedQueue<>();
@@ -90,11 +91,8 @@ public final class Chain implements AutoCloseable {
     this.home = home;
     this.config = config;
     this.options = options;
-    this.mempool =
-        new Mempool(
-            config.get(AppConfig.MINIMUM_GAS_PRICES),
-            signatures,
-            new Screening(options.versions()));
+    this.screening = new Screening(options.versions());
+    this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), signatures, screening);
     this.lock = opened.add(DirectoryLock.acquire(home.data()));
     this.announcer = opened.add(new Announcer(home, config));
     new Staging(home.data()).recover();
@@ -148,7 +146,7 @@ public final class Chain implements AutoCloseable {
         new BlockTime(
             Math.max(1, request.getInitialHeight()) - 1, Timestamps.toMillis(request.getTime()));
     try {
-      BlockOutput output = new BlockRun(state, kernel, time).genesis(request);
+      BlockOutput output = new BlockRun(state, kernel, time).genesis(request, screening);
       started = new Started(request, state, output);
     } catch (BadInput e) {
       throw new BadInput("the genesis is not valid: " + e.getMessage(), e);

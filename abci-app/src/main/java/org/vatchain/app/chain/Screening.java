@@ -42,9 +42,7 @@ final class Screening {
         .map(each -> javaVatOf(each.message()))
         .filter(name -> !name.isEmpty() && !javaVats.contains(name))
         .findFirst()
-        .map(
-            name ->
-                ErrorCode.NOT_FOUND.because("this node has no Java vat named " + Text.quote(name)));
+        .map(name -> ErrorCode.NOT_FOUND.because(lacks(name)));
   }
 
   /**
@@ -69,6 +67,10 @@ final class Screening {
       }
     }
     return Optional.empty();
+  }
+
+  private static String lacks(String javaVat) {
+    return "this node has no Java vat named " + Text.quote(javaVat);
   }
 
   private static String javaVatOf(Message message) {
