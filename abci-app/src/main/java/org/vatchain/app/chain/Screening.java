@@ -16,6 +16,9 @@ import org.vatchain.app.store.StateView;
 import org.vatchain.app.swingset.Mirror;
 import org.vatchain.app.text.Text;
 import org.vatchain.app.tx.Transaction;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.kernel.api.Code;
+import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.worker.javavat.runtime.JavaVersion;
 
@@ -67,6 +70,15 @@ final class Screening {
       }
     }
     return Optional.empty();
+  }
+
+  /** Refuses a genesis that names a Java vat which this node lacks. */
+  void requireCode(List<VatSpec> vats) {
+    for (VatSpec vat : vats) {
+      if (vat.code() instanceof Code.Java java && !javaVats.contains(java.name())) {
+        throw new BadInput(lacks(java.name()));
+      }
+    }
   }
 
   private static String lacks(String javaVat) {
