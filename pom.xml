@@ -26,6 +26,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
+    <test.compiler/>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.* -Xep:MissingSummary:OFF</errorprone.options>
   </properties>
 
@@ -255,7 +256,7 @@
           <includes>
             <include>**/*Test.java</include>
           </includes>
-          <argLine>-Xmx1g -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>-Xmx1g -XX:+UseSerialGC ${test.compiler} --enable-native-access=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -283,6 +284,10 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <!-- The usual tests end before the optimising compiler pays. Long runs are -Dquick. -->
+        <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -53,7 +53,11 @@ const measure = (workload, rounds, peerRounds) => {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: 'string', default: '3' }, 'peer-rounds': { type: 'string' }, chart: { type: 'string' } },
+  options: {
+    rounds: { type: 'string', default: '3' },
+    'peer-rounds': { type: 'string' },
+    chart: { type: 'string' },
+  },
 });
 const rounds = Number(values.rounds);
 const peerRounds = Math.min(rounds, Number(values['peer-rounds'] ?? rounds));
@@ -61,7 +65,9 @@ if (
   [rounds, peerRounds].some(count => !Number.isInteger(count) || count < 1) ||
   positionals.some(name => !WORKLOADS.includes(name))
 ) {
-  console.error(`usage: bench/run.js [--rounds N] [--peer-rounds N] [--chart FILE.svg] [${WORKLOADS.join('|')}]...`);
+  console.error(
+    `usage: bench/run.js [--rounds N] [--peer-rounds N] [--chart FILE.svg] [${WORKLOADS.join('|')}]...`,
+  );
   process.exit(2);
 }
 

@@ -135,13 +135,8 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <trimStackTrace>false</trimStackTrace>
-          <!-- They spend much of their time waiting for blocks. -->
-          <forkCount>2</forkCount>
-          <!-- This happens to start the longest tests first. -->
-          <runOrder>reversealphabetical</runOrder>
           <argLine>-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
-            <vatd.fork>0${surefire.forkNumber}</vatd.fork>
             <vatd.script>${project.build.directory}/vatd/bin/vatd</vatd.script>
             <vatd.archive>${project.build.directory}/${archive.name}.tar.gz</vatd.archive>
           </systemPropertyVariables>

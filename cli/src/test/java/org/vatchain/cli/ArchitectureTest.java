@@ -59,7 +59,7 @@ class ArchitectureTest {
 
   @ParameterizedTest(name = "only {1} use {0}")
   @CsvSource({
-    "java.sql.., ..cdp.disk ..cdp.store ..app.store ..sync",
+    "java.sql.., ..cdp.disk ..cdp.store ..app.store ..sync ..worker.placement ..worker.remote",
     "picocli.., ..cli..",
     "..kernel.rules.., ..kernel..",
     "..kernel.state.., ..kernel..",

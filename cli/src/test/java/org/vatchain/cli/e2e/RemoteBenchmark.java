@@ -39,6 +39,8 @@ class RemoteBenchmark {
     try (Shell shell = new Shell(directory);
         Proxy first = new Proxy(port, ROUND_TRIP);
         Proxy second = new Proxy(port + 1, ROUND_TRIP)) {
+      // The launcher's own flags, as a user has them.
+      shell.export("VATD_JAVA_OPTS", "");
       Stream.of(0, 1)
           .map(i -> new WorkerProcess(shell, directory.resolve("worker" + i), port + i))
           .toList()

@@ -110,9 +110,7 @@ final class Shell implements AutoCloseable {
 
   /** The first of 100 free ports, below the range that the kernel hands to clients. */
   static int freePorts() {
-    // Two JVMs run tests at once, and each keeps to its own hundreds.
-    int fork = Integer.getInteger("vatd.fork", 0) % 2;
-    return IntStream.generate(() -> 200 * ThreadLocalRandom.current().nextInt(50, 130) + 100 * fork)
+    return IntStream.generate(() -> 100 * ThreadLocalRandom.current().nextInt(100, 260))
         .filter(first -> IntStream.range(first, first + 100).allMatch(Shell::isFree))
         .findFirst()
         .orElseThrow();
