@@ -7,6 +7,7 @@ import org.vatchain.app.config.Home;
 import org.vatchain.app.crypto.Address;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.terminal.Printable;
+import org.vatchain.testnet.Testnet;
 import org.vatchain.testnet.keys.Keyring;
 import picocli.CommandLine.Option;
 
@@ -29,10 +30,15 @@ public final class HomeOption {
 
   /** The home, which {@code vatd init} must have made. */
   public Home initialized() {
-    if (!Files.exists(home().genesisJson())) {
-      throw new BadInput("no node is in " + path() + "; make one with: " + command("init"));
+    if (Files.exists(home().genesisJson())) {
+      return home();
+    } else if (Testnet.existsIn(path())) {
+      throw new BadInput(
+          path() + " is a testnet; give one node's home, such as " + path().resolve("node0"));
+    } else if (Files.exists(path().resolve("solo"))) {
+      throw new BadInput(path() + " is the home of a \"vatd run\", which has no node");
     }
-    return home();
+    throw new BadInput("no node is in " + path() + "; make one with: " + command("init"));
   }
 
   public Keyring keyring() {

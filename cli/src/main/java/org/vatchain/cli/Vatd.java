@@ -1,6 +1,7 @@
 package org.vatchain.cli;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.vatchain.app.chain.Version;
 import org.vatchain.cli.author.NewCommand;
 import org.vatchain.cli.code.BundleCommand;
@@ -82,6 +83,10 @@ public final class Vatd {
 
   /** Runs one command, and returns its exit status. */
   public static int execute(String... arguments) {
+    if (arguments.length > 0 && arguments[0].equals("help")) {
+      return execute(
+          Stream.concat(Stream.of(arguments).skip(1), Stream.of("--help")).toArray(String[]::new));
+    }
     return commandLine(arguments).execute(arguments);
   }
 

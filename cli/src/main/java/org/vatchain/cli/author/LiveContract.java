@@ -1,15 +1,19 @@
 package org.vatchain.cli.author;
 
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.Message;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.net.Listener;
 import org.vatchain.app.proto.v1.MsgDeploy;
 import org.vatchain.app.proto.v1.MsgUpgrade;
+import org.vatchain.app.proto.v1.QueryConsoleResponse;
 import org.vatchain.app.proto.v1.QueryOutcomeResponse;
 import org.vatchain.app.proto.v1.UpgradeStyle;
 import org.vatchain.cdp.BadInput;
@@ -34,6 +38,7 @@ import org.vatchain.worker.bundle.Inputs;
  */
 public final class LiveContract {
   private static final Logger log = LoggerFactory.getLogger(LiveContract.class);
+  private static final Pattern PLACED = Pattern.compile("[^:]+:[0-9]+: ");
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(200);
 
   private final Path file;
@@ -67,7 +72,8 @@ public final class LiveContract {
       Message start = exists ? upgrade(authority, bundle) : deployment(authority, bundle);
       QueryOutcomeResponse outcome = authority.outcomeOf(authority.commit(start));
       if (outcome.getState() != QueryOutcomeResponse.State.FULFILLED) {
-        throw new BadInput(draft.place(outcome.getResult()));
+        throw new BadInput(
+            placeInConsole(node, outcome).orElseGet(() -> draft.place(outcome.getResult())));
       }
       log.info("{} {}", exists ? "upgraded" : "deployed", name);
     } catch (BadInput mistake) {
@@ -91,6 +97,19 @@ public final class LiveContract {
           }
         },
         task -> Listener.daemons("contract-watch").newThread(task).start());
+  }
+
+  /** The rewritten code logs where an error was thrown, which the outcome does not say. */
+  private Optional<String> placeInConsole(NodeClient node, QueryOutcomeResponse outcome) {
+    return Streams.findLast(
+        node.vats().console("", 0).stream()
+            .filter(
+                line ->
+                    line.getVatName().equals(name)
+                        && line.getHeight() == outcome.getSettledHeight())
+            .map(QueryConsoleResponse.Line::getText)
+            .filter(
+                text -> PLACED.matcher(text).lookingAt() && text.contains(outcome.getResult())));
   }
 
   /** The chain's state may be all that the author has, so a bundler that fails does not end it. */

@@ -16,6 +16,7 @@ import org.vatchain.cli.Failures;
 import org.vatchain.cli.Workspace;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cli.terminal.Printed;
+import org.vatchain.cli.terminal.Progress;
 import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Report;
@@ -86,10 +87,13 @@ public final class RunCommand implements Runnable {
     if (home == null) {
       options = options.withRemote(options.remote().forTemporaryNode());
     }
+    Progress.now("bundling the vats");
     Action.Genesis genesis = SwingsetConfig.read(config);
+    Progress.now("starting the vats");
     try (Workspace workspace = Workspace.givenOrTemporary(home).closedOnExit();
         SoloChain chain =
             SoloChain.start(kernelIn(workspace.path()), options, genesis, RunCommand::log)) {
+      Progress.now("running the call");
       SoloChain.CallResult call =
           method == null
               ? new SoloChain.CallResult(true, "null", 0, 0, 0, 0)

@@ -1,6 +1,8 @@
 package org.vatchain.cli.testnet;
 
 import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
@@ -25,11 +27,13 @@ import picocli.CommandLine.Parameters;
       "  vatd testnet status --home net",
       "  vatd testnet load --seconds 30 --home net",
       "  vatd testnet kill node2 --home net",
+      "  vatd testnet stop node2 --home net",
       "  vatd testnet restart node2 --home net",
       "  vatd testnet join --home net",
       "  vatd testnet down --home net"
     })
 public final class TestnetCommand {
+  private static final Logger log = LoggerFactory.getLogger(TestnetCommand.class);
   private static final long LOAD_SECONDS_MAX = Duration.ofDays(7).toSeconds();
 
   @Command(description = "Show each node's height and app hash. Fails if any two disagree.")
@@ -37,6 +41,7 @@ public final class TestnetCommand {
     StatusReport report = StatusReport.of(Testnet.open(home.path()));
     report.print(output);
     report.requireAgreement();
+    log.info("no two nodes differ at any height shown");
   }
 
   @Command(description = "Send signed calls to the example vats, and count their outcomes.")
@@ -80,6 +85,14 @@ public final class TestnetCommand {
       throw new BadInput(node.name() + " is not running");
     }
     node.process().kill();
+    log.info("killed {}", node.name());
+  }
+
+  @Command(description = "Stop one node cleanly.")
+  void stop(@Parameters(paramLabel = "NODE") String name, @Mixin HomeOption home) {
+    TestnetNode node = Testnet.open(home.path()).node(name);
+    node.process().stop();
+    log.info("{} is stopped", node.name());
   }
 
   @Command(
@@ -89,10 +102,12 @@ public final class TestnetCommand {
     TestnetNode node = testnet.node(name);
     node.process().stop();
     testnet.start(Installation.script(), node);
+    log.info("{} is running, at height {}", node.name(), node.height());
   }
 
   @Command(description = "Stop every node. Their state stays, and up resumes it.")
   void down(@Mixin HomeOption home) {
     Testnet.open(home.path()).stopAll();
+    log.info("every node is stopped");
   }
 }

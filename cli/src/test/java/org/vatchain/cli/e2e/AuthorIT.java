@@ -85,6 +85,9 @@ class AuthorIT {
     Files.writeString(imported, "export const shout = text => text.toUpperCase();");
     awaitLog("upgraded book");
     assertThat(call("read").ok()).isEqualTo("\"HELLO\"");
+
+    shell.write(CONTRACT, "export function buildRootObject() {\n  throw Error('no start');\n}");
+    awaitLog("ERROR book.js:2: Error: no start");
   }
 
   private long lineOf(String text) {
