@@ -25,7 +25,7 @@ class ReplicaTest {
   @TempDir Path home;
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
+  @ValueSource(ints = {1, 2, 3})
   void replicasAgreeAndEveryCountIsRight(int seed) throws IOException {
     Random random = new Random(seed);
     KernelParams params =

@@ -51,8 +51,8 @@ final class VotingBenchmark {
   private static final int VATS = 8;
   private static final int CALLS_PER_TX = 40;
   private static final int OUTSTANDING_CALLS = 900;
-  private static final Duration WARM_UP = Duration.ofSeconds(40);
-  private static final Duration MEASURED = Duration.ofSeconds(20);
+  private static final Duration WARM_UP = Duration.ofSeconds(35);
+  private static final Duration MEASURED = Duration.ofSeconds(15);
 
   private enum Mode {
     SERIAL,
