@@ -10,7 +10,7 @@ export function buildRootObject(_vatPowers, _parameters, baggage) {
       for (let i = 0; i < 500_000; i += 1);
     },
     // The dearest computrons that the meter's survey has found.
-    async() {
+    spawn() {
       for (let i = 0; i < 50_000; i += 1) (async () => await 0)();
     },
     store() {

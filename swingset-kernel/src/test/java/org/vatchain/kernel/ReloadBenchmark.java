@@ -22,7 +22,7 @@ final class ReloadBenchmark {
   @TempDir Path home;
 
   @ParameterizedTest
-  @CsvSource({"loop, 0", "async, 0", "store, 0", "loop, 50"})
+  @CsvSource({"loop, 0", "spawn, 0", "store, 0", "loop, 50"})
   void longestReload(String work, int heapMegabytes) {
     Bundle bundle = TestChain.bundle("toiler");
     Action.Genesis genesis =
