@@ -1,7 +1,8 @@
 // Writes the scripts that boot a heap, in the order of their names: lockdown, then the supervisor.
 //
 // Each bundle holds its modules as string literals. Bytecode lives for as long as any function in
-// it, so the literals go into a script of their own, which leaves nothing behind.
+// it, so the literals go into a script of their own. It hands on copies of them, since a literal
+// points into that bytecode and would keep all of it.
 import fs from 'node:fs';
 
 const BUNDLES = [
@@ -16,6 +17,7 @@ for (const [index, bundle] of BUNDLES.entries()) {
   /** @type {{ source: string }} */
   const { source } = JSON.parse(fs.readFileSync(bundle, 'utf8'));
   const loader = source.replace(MODULE_LITERAL, text => `modules[${literals.push(text) - 1}]`);
-  fs.writeFileSync(`boot-${index}-a.js`, `globalThis.modules = [${literals}]; 0`);
+  const copies = `JSON.parse(JSON.stringify([${literals}]))`;
+  fs.writeFileSync(`boot-${index}-a.js`, `globalThis.modules = ${copies}; 0`);
   fs.writeFileSync(`boot-${index}-b.js`, `(${loader}\n)(); delete globalThis.modules`);
 }

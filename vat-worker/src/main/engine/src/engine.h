@@ -63,6 +63,18 @@ extern const txCallback host_functions[];
 extern const int host_function_count;
 void globals_install(txMachine *the);
 
+// messages.c
+typedef struct {
+  const char *text;
+  size_t size;
+} Json;
+void issue_command(txMachine *the);
+
+// vatstore_cache.c: a key that is absent has the value null, and one that is not cached has none.
+void vatstore_cache_install(void);
+Json vatstore_cache_get(Json key);
+void vatstore_cache_put(Json key, Json value);
+
 // jobs.c: the event loop.
 void jobs_run_until_quiet(txMachine *the);
 void jobs_set_immediate(txMachine *the);

@@ -15,7 +15,7 @@ import org.vatchain.cdp.LocalFault;
 final class KnownAnswer {
   /** Changes with any change to the engine's behaviour, which is a new worker version. */
   static final Hash EXPECTED =
-      parse("ee7d04347724f4164cea72f4697d4e515ea6e99aa74cf8374b9183547fc29cbd");
+      parse("bf0705e98356c10e913a1a15abb631065f65896b6c19039b86c2d4060c9ab0b2");
 
   private static final long COMPUTRONS_MAX = 1_000_000_000;
 

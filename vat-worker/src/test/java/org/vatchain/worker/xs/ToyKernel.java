@@ -25,7 +25,7 @@ final class ToyKernel implements Listener {
 
   final List<String> log = new ArrayList<>();
 
-  private final TreeMap<String, String> vatstore = new TreeMap<>();
+  final TreeMap<String, String> vatstore = new TreeMap<>();
   private int promises;
   private String resolution = "";
 

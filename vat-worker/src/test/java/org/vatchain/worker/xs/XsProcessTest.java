@@ -58,6 +58,14 @@ class XsProcessTest {
   }
 
   @Test
+  void theBootedHeapKeepsNoSourceText() {
+    try (XsProcess process = engine.start()) {
+      // With the text of lockdown and the supervisor, it has 3 MB.
+      assertThat(heapOf(process).length).isLessThan(1_800_000);
+    }
+  }
+
+  @Test
   void theLimitIsExact() throws XsFault {
     String script = "let n = 0; for (let i = 0; i < 1000; i++) n += i; n";
     long needed;

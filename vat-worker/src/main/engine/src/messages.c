@@ -1,0 +1,100 @@
+// issueCommand, by which the supervisor sends the node its syscalls and console lines.
+#include "engine.h"
+
+// What a message costs the node, beyond a computron for each byte.
+#define MESSAGE_COMPUTRONS 500
+#define ROUND_TRIP_COMPUTRONS 2000
+
+#define JSON(literal) ((Json){literal, sizeof(literal) - 1})
+#define SYSCALL(start) JSON("[\"syscall\",[\"" start)
+#define OK JSON("[\"ok\",")
+
+static bool equal(Json a, Json b) { return a.size == b.size && !memcmp(a.text, b.text, a.size); }
+
+static bool starts_with(Json json, Json prefix) {
+  return json.size >= prefix.size && !memcmp(json.text, prefix.text, prefix.size);
+}
+
+// What lies between a prefix and the last brackets, which is empty if the prefix is not there.
+static Json inside(Json json, Json prefix, size_t brackets) {
+  if (json.size < prefix.size + brackets || !starts_with(json, prefix)) {
+    return (Json){0};
+  }
+  return (Json){json.text + prefix.size, json.size - prefix.size - brackets};
+}
+
+static Json first_string(Json json) {
+  size_t end = 1;
+  while (end < json.size && json.text[end] != '"') {
+    end += json.text[end] == '\\' ? 2 : 1;
+  }
+  return (Json){json.text, end < json.size ? end + 1 : 0};
+}
+
+static void answer_ok(txMachine *the, Json value) {
+  char *answer = fxArrayBuffer(the, mxResult, NULL, OK.size + value.size + 1, -1);
+  memcpy(mempcpy(mempcpy(answer, OK.text, OK.size), value.text, value.size), "]", 1);
+}
+
+static void tell(Json message) {
+  charge(MESSAGE_COMPUTRONS);
+  wire_begin(TAG_TELL, message.size);
+  wire_write(message.text, message.size);
+}
+
+// Makes the node's answer the result, and returns it.
+static Json ask(txMachine *the, Json message) {
+  charge(MESSAGE_COMPUTRONS + ROUND_TRIP_COMPUTRONS);
+  wire_begin(TAG_ASK, message.size);
+  wire_write(message.text, message.size);
+  Frame frame = wire_receive();
+  if (frame.tag != TAG_ANSWER) {
+    die("expected an answer, but got a frame tagged %d", frame.tag);
+  }
+  char *answer = fxArrayBuffer(the, mxResult, NULL, frame.size, -1);
+  wire_read(answer, frame.size);
+  return (Json){answer, frame.size};
+}
+
+static void read_vatstore(txMachine *the, Json message, Json key) {
+  Json value = vatstore_cache_get(key);
+  if (value.size) {
+    answer_ok(the, value);
+  } else {
+    vatstore_cache_put(key, inside(ask(the, message), OK, 1));
+  }
+}
+
+static void write_vatstore(Json message, Json key, Json value) {
+  if (!equal(vatstore_cache_get(key), value)) {
+    tell(message);
+    vatstore_cache_put(key, value);
+  }
+}
+
+void issue_command(txMachine *the) {
+  if (mxArgc < 1) {
+    mxTypeError("no message");
+  }
+  txInteger size = fxGetArrayBufferLength(the, mxArgv(0));
+  Json message = {fxToArrayBuffer(the, mxArgv(0)), size};
+  if (size > MESSAGE_BYTES_MAX) {
+    fault(FAULT_HEAP);
+  }
+  charge(size);
+
+  Json key, pair = inside(message, SYSCALL("vatstoreSet\","), 2);
+  if ((key = inside(message, SYSCALL("vatstoreGet\","), 2)).size) {
+    return read_vatstore(the, message, key);
+  } else if (starts_with(message, SYSCALL("vatstoreGetNextKey\"")) ||
+             starts_with(message, SYSCALL("callNow\""))) {
+    return (void)ask(the, message);
+  } else if ((key = first_string(pair)).size && key.size + 1 < pair.size) {
+    write_vatstore(message, key, (Json){pair.text + key.size + 1, pair.size - key.size - 1});
+  } else if ((key = inside(message, SYSCALL("vatstoreDelete\","), 2)).size) {
+    write_vatstore(message, key, JSON("null"));
+  } else {
+    tell(message);
+  }
+  answer_ok(the, JSON("null"));
+}
