@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
@@ -20,6 +21,7 @@ import org.vatchain.worker.engine.VatFault;
 import org.vatchain.worker.engine.VatResolution;
 import org.vatchain.worker.engine.Vref;
 import org.vatchain.worker.protocol.VatId;
+import org.vatchain.worker.xs.Listener;
 import org.vatchain.worker.xs.XsEngine;
 import org.vatchain.worker.xs.XsFault;
 import org.vatchain.worker.xs.XsProcess;
@@ -46,7 +48,7 @@ final class LiveslotsEngine implements Engine {
     process = XsEngine.installed().start();
     // Not recorded: a step that starts a vat always ends with a snapshot.
     syscalls.charge(
-        converse(setBundle, syscalls, new Conversation(unused -> {}, unused -> Bytes.EMPTY))
+        converse(setBundle, syscalls, new Conversation(unheard(unused -> Bytes.EMPTY)))
             .computrons());
     run(Commands.startVat(parameters), syscalls);
   }
@@ -119,8 +121,7 @@ final class LiveslotsEngine implements Engine {
   }
 
   private void run(Bytes command, Syscalls syscalls) {
-    SyscallServer server = new SyscallServer(syscalls);
-    Conversation conversation = new Conversation(server::tell, server::ask);
+    Conversation conversation = new Conversation(new SyscallServer(syscalls));
     TranscriptEntry entry = converse(command, syscalls, conversation);
     parked = false;
     syscalls.charge(entry.computrons());
@@ -173,17 +174,17 @@ final class LiveslotsEngine implements Engine {
     Iterator<Bytes> answers = original.answers().iterator();
     Conversation conversation =
         new Conversation(
-            unused -> {},
-            question -> {
-              if (!answers.hasNext()) {
-                throw strayed(original, "it also asked " + Bytes.wrap(question));
-              }
-              return answers.next();
-            });
+            unheard(
+                question -> {
+                  if (!answers.hasNext()) {
+                    throw strayed(original, "it also asked " + Bytes.wrap(question));
+                  }
+                  return answers.next();
+                }));
     try {
       TranscriptEntry repeat =
           conversation.hold(running, original.command(), original.computronsMax());
-      if (!repeat.said().equals(original.said())) {
+      if (repeat.said() != original.said()) {
         throw strayed(original, "it made other syscalls");
       } else if (repeat.computrons() != original.computrons()) {
         throw strayed(
@@ -193,6 +194,19 @@ final class LiveslotsEngine implements Engine {
     } catch (XsFault fault) {
       throw strayed(original, requireNonNull(fault.getMessage()));
     }
+  }
+
+  /** Performs no syscalls, and only answers. */
+  private static Listener unheard(Function<byte[], Bytes> answerer) {
+    return new Listener() {
+      @Override
+      public void tell(byte[] message) {}
+
+      @Override
+      public byte[] ask(byte[] message) {
+        return answerer.apply(message).array();
+      }
+    };
   }
 
   private LocalFault strayed(TranscriptEntry original, String how) {

@@ -2,7 +2,6 @@ package org.vatchain.worker.liveslots;
 
 import java.util.List;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.codec.Codec;
 
 /**
@@ -10,9 +9,9 @@ import org.vatchain.cdp.codec.Codec;
  * whether the repeat went the same way.
  *
  * @param answers to the syscalls that return a value, in order
- * @param said a digest of every message from the vat, and of its reply
+ * @param said a CRC-32C of every message from the vat, and of its reply
  */
 record TranscriptEntry(
-    Bytes command, long computronsMax, List<Bytes> answers, Hash said, long computrons) {
+    Bytes command, long computronsMax, List<Bytes> answers, long said, long computrons) {
   static final Codec<TranscriptEntry> CODEC = Codec.of(TranscriptEntry.class);
 }
