@@ -1,5 +1,6 @@
 package org.vatchain.cdp.codec;
 
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 
 /**
@@ -7,7 +8,7 @@ import org.vatchain.cdp.Bytes;
  *
  * @param <T> the type
  */
-public interface Codec<T> {
+public interface Codec<T extends @Nullable Object> {
   /**
    * Derives the encoding from the type's declaration, which therefore is the format.
    *

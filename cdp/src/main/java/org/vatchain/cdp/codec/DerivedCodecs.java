@@ -4,23 +4,19 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.BiMap;
+import com.google.common.collect.HashBiMap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Primitives;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.Hash;
 
 /** Builds the codecs that {@link Codec#of} describes. */
 final class DerivedCodecs {
@@ -40,26 +36,27 @@ final class DerivedCodecs {
   }
 
   private static Codec<?> derive(Class<?> type) {
-    if (type == Long.class) {
-      return new Simple<>(Encoder::number, Decoder::number);
-    } else if (type == Integer.class) {
-      return new Simple<Integer>((out, value) -> out.number(value), DerivedCodecs::readInt);
-    } else if (type == Boolean.class) {
-      return new Simple<>(Encoder::flag, Decoder::flag);
-    } else if (type == String.class) {
-      return new Simple<>(Encoder::text, Decoder::text);
-    } else if (type == Bytes.class) {
-      return new Simple<>(Encoder::bytes, Decoder::bytes);
-    } else if (type == Hash.class) {
-      return new Simple<>(Encoder::hash, Decoder::hash);
+    Codec<?> plain = PlainCodecs.BY_TYPE.get(type);
+    if (plain != null) {
+      return plain;
     } else if (type.isEnum()) {
-      return new Simple<Object>(
-          (out, value) -> out.text(((Enum<?>) value).name()), in -> constant(type, in.text()));
+      return new EnumCodec(type);
     } else if (type.isRecord()) {
-      return new RecordCodec(type);
+      return forRecord(type);
     }
     checkArgument(type.isSealed(), "%s has no canonical encoding", type);
     return new SealedCodec(type);
+  }
+
+  private static Codec<Object> forRecord(Class<?> type) {
+    RecordComponent[] components = type.getRecordComponents();
+    Codec<?>[] parts = new Codec<?>[components.length];
+    for (int i = 0; i < parts.length; i++) {
+      Codec<Object> part = forComponent(components[i].getGenericType());
+      boolean nullable = components[i].getAnnotatedType().isAnnotationPresent(Nullable.class);
+      parts[i] = nullable ? new NullableCodec(part) : part;
+    }
+    return RecordCodecCompiler.compile(type, components, parts);
   }
 
   private static Codec<Object> forComponent(Type type) {
@@ -70,33 +67,45 @@ final class DerivedCodecs {
     return of((Class<?>) type);
   }
 
-  private static int readInt(Decoder in) {
-    long value = in.number();
-    if (value != (int) value) {
-      throw new BadInput("an encoded record holds " + value + ", which is over 32 bits");
-    }
-    return (int) value;
-  }
+  private static final class EnumCodec implements Codec<Object> {
+    private final Class<?> type;
+    private final BiMap<Object, Bytes> names = HashBiMap.create();
 
-  private static Object constant(Class<?> type, String name) {
-    for (Object constant : type.getEnumConstants()) {
-      if (((Enum<?>) constant).name().equals(name)) {
-        return constant;
+    EnumCodec(Class<?> type) {
+      this.type = type;
+      for (Object constant : type.getEnumConstants()) {
+        names.put(constant, Bytes.of(((Enum<?>) constant).name()));
       }
     }
-    throw new BadInput("an encoded record holds an unknown " + type.getSimpleName());
-  }
 
-  private record Simple<T>(BiConsumer<Encoder, T> writer, Function<Decoder, T> reader)
-      implements Codec<T> {
     @Override
-    public void write(Encoder out, T value) {
-      writer.accept(out, value);
+    public void write(Encoder out, Object value) {
+      out.bytes(requireNonNull(names.get(value)));
     }
 
     @Override
-    public T read(Decoder in) {
-      return reader.apply(in);
+    public Object read(Decoder in) {
+      Object constant = names.inverse().get(in.bytes());
+      if (constant == null) {
+        throw new BadInput("an encoded record holds an unknown " + type.getSimpleName());
+      }
+      return constant;
+    }
+  }
+
+  private record NullableCodec(Codec<Object> present) implements Codec<@Nullable Object> {
+    @Override
+    public void write(Encoder out, @Nullable Object value) {
+      out.flag(value != null);
+      if (value != null) {
+        present.write(out, value);
+      }
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // It does not follow the nullness of a type argument.
+    public @Nullable Object read(Decoder in) {
+      return in.flag() ? present.read(in) : null;
     }
   }
 
@@ -105,8 +114,8 @@ final class DerivedCodecs {
     public void write(Encoder out, Object value) {
       List<?> items = (List<?>) value;
       out.number(items.size());
-      for (Object each : items) {
-        item.write(out, each);
+      for (int i = 0; i < items.size(); i++) {
+        item.write(out, items.get(i));
       }
     }
 
@@ -117,65 +126,6 @@ final class DerivedCodecs {
         items.add(item.read(in));
       }
       return items.build();
-    }
-  }
-
-  private static final class RecordCodec implements Codec<Object> {
-    private record Component(Method accessor, Codec<Object> codec, boolean nullable) {}
-
-    private final Component[] components;
-    private final Constructor<?> constructor;
-
-    RecordCodec(Class<?> type) {
-      RecordComponent[] declared = type.getRecordComponents();
-      components = new Component[declared.length];
-      Class<?>[] types = new Class<?>[declared.length];
-      for (int i = 0; i < declared.length; i++) {
-        Method accessor = declared[i].getAccessor();
-        accessor.setAccessible(true);
-        boolean nullable = declared[i].getAnnotatedType().isAnnotationPresent(Nullable.class);
-        components[i] =
-            new Component(accessor, forComponent(declared[i].getGenericType()), nullable);
-        types[i] = declared[i].getType();
-      }
-      try {
-        constructor = type.getDeclaredConstructor(types);
-      } catch (NoSuchMethodException e) {
-        throw new LinkageError(type + " has no canonical constructor", e);
-      }
-      constructor.setAccessible(true);
-    }
-
-    @Override
-    public void write(Encoder out, Object value) {
-      try {
-        for (Component component : components) {
-          Object part = component.accessor.invoke(value);
-          if (component.nullable) {
-            out.flag(part != null);
-          }
-          if (part != null || !component.nullable) {
-            component.codec.write(out, requireNonNull(part));
-          }
-        }
-      } catch (ReflectiveOperationException e) {
-        throw new LinkageError("cannot read a " + value.getClass(), e);
-      }
-    }
-
-    @Override
-    public Object read(Decoder in) {
-      @Nullable Object[] parts = new Object[components.length];
-      for (int i = 0; i < parts.length; i++) {
-        parts[i] = components[i].nullable && !in.flag() ? null : components[i].codec.read(in);
-      }
-      try {
-        return constructor.newInstance(parts);
-      } catch (InvocationTargetException e) {
-        throw new BadInput("an encoded record is not a valid " + constructor.getName(), e);
-      } catch (ReflectiveOperationException e) {
-        throw new LinkageError("cannot make a " + constructor.getName(), e);
-      }
     }
   }
 

@@ -80,20 +80,16 @@ final class BaseBuild {
           runBytes += change.size() + ENTRY_OVERHEAD_BYTES;
         }
         if (runBytes >= RUN_BYTES_MAX) {
-          newestFirst.push(spill(sorted(run), closer));
+          newestFirst.push(spill(Change.sorted(run.values()).iterator(), closer));
           run.clear();
           runBytes = 0;
         }
       }
-      newestFirst.push(sorted(run));
+      newestFirst.push(Change.sorted(run.values()).iterator());
       return files.write(Head.DELTAS, cut, out -> SortedRun.write(merge(newestFirst), out));
     } catch (IOException | UncheckedIOException e) {
       throw new LocalFault("cannot build a new base", e);
     }
-  }
-
-  private static Iterator<Change> sorted(Map<Bytes, Change> run) {
-    return run.values().stream().sorted(Comparator.comparing(Change::key)).iterator();
   }
 
   private Iterator<Change> spill(Iterator<Change> run, Closer closer) throws IOException {

@@ -2,6 +2,8 @@ package org.vatchain.cdp.store;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
@@ -11,6 +13,7 @@ import org.vatchain.cdp.codec.Encoder;
 /** A key with its value, or with none where it is absent. */
 public record Change(Bytes key, @Nullable Bytes value) {
   private static final int PART_BYTES_MAX = 1 << 20;
+  private static final Comparator<Change> BY_KEY = (a, b) -> a.key.compareTo(b.key);
 
   /** Encodes a delta, which is its changes one after another, in key order. */
   static Bytes encodeAll(Iterable<Change> changes) {
@@ -24,6 +27,12 @@ public record Change(Bytes key, @Nullable Bytes value) {
   /** Encodes a delta as journal entries, so that none is much larger than its largest value. */
   static List<Bytes> encodeInParts(List<Change> changes) {
     return Lists.transform(Batches.of(changes, Change::size, PART_BYTES_MAX), Change::encodeAll);
+  }
+
+  static List<Change> sorted(Collection<Change> changes) {
+    List<Change> sorted = new ArrayList<>(changes);
+    sorted.sort(BY_KEY);
+    return sorted;
   }
 
   static List<Change> decodeAll(Bytes encoded) {

@@ -96,7 +96,9 @@ public final class HashedStore implements KeyValues, AutoCloseable {
 
   @Override
   public synchronized void set(Bytes key, @Nullable Bytes value) {
-    open.undo.computeIfAbsent(key, unused -> new Change(key, overlay.get(key)));
+    if (!open.undo.containsKey(key)) {
+      open.undo.put(key, new Change(key, overlay.get(key)));
+    }
     overlay.apply(new Change(key, value));
   }
 
@@ -267,12 +269,14 @@ public final class HashedStore implements KeyValues, AutoCloseable {
         delta.add(new Change(before.key(), after));
       }
     }
-    Change.encodeInParts(delta).forEach(part -> open.append(Head.DELTAS, part));
+    for (Bytes part : Change.encodeInParts(Change.sorted(delta))) {
+      open.append(Head.DELTAS, part);
+    }
     return delta;
   }
 
   private synchronized SavedStep seal(Bytes input, Bytes output, List<Change> delta, Head head) {
-    Bytes undo = Change.encodeAll(open.undo.values());
+    Bytes undo = Change.encodeAll(Change.sorted(open.undo.values()));
     SavedStep saved = new SavedStep(head.step(), input, output, Head.CODEC.encode(head), undo);
     uncommitted.add(new Uncommitted(saved, head, delta, open.entries));
     open = new OpenStep(head);

@@ -1,6 +1,5 @@
 package org.vatchain.cdp.store;
 
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
@@ -36,7 +35,9 @@ public record Head(long step, List<Track> tracks, @Nullable Mark cut) {
 
   Head with(int index, Track track) {
     Track[] changed = new Track[Math.max(tracks.size(), index + 1)];
-    Arrays.setAll(changed, i -> i == index ? track : track(i));
+    for (int i = 0; i < changed.length; i++) {
+      changed[i] = i == index ? track : track(i);
+    }
     return new Head(step, List.of(changed), cut);
   }
 

@@ -3,15 +3,16 @@ package org.vatchain.cdp.store;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.TreeMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 
 /** The writes of the step that is running. */
 final class OpenStep {
   /** For each key written, its value before the step. */
-  final TreeMap<Bytes, Change> undo = new TreeMap<>();
+  final Map<Bytes, Change> undo = new HashMap<>();
 
   final List<Journal.Entry> entries = new ArrayList<>(3);
   Head head;

@@ -1,6 +1,9 @@
 package org.vatchain.cdp.store;
 
-import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +14,7 @@ final class Overlay {
   private final KeyValueTable committed;
 
   /** Only keys that differ from the table, so that short-lived ones leave nothing behind. */
-  private final TreeMap<Bytes, Change> differences = new TreeMap<>();
+  private Map<Bytes, Change> differences = new HashMap<>();
 
   /**
    * A range with no key strictly inside it. Taking the first key of a queue again and again would
@@ -38,7 +41,7 @@ final class Overlay {
       return gapEnd;
     }
     Bytes next = committed.keyAfter(gapEnd, stored -> !isDeleted(stored));
-    for (Change difference : differences.tailMap(gapEnd, false).values()) {
+    for (Change difference : sorted().tailMap(gapEnd, false).values()) {
       if (next != null && difference.key().compareTo(next) >= 0) {
         break;
       }
@@ -67,15 +70,25 @@ final class Overlay {
   }
 
   /** The net effect of all that has been applied, in key order. */
-  Collection<Change> differences() {
-    return differences.values();
+  List<Change> differences() {
+    return Change.sorted(differences.values());
   }
 
   /** Forgets all that has been applied. */
   void clear() {
-    differences.clear();
+    differences = new HashMap<>();
     gapStart = Bytes.EMPTY;
     gapEnd = Bytes.EMPTY;
+  }
+
+  /** Order makes every lookup dearer, so it is kept only from when a caller first needs it. */
+  private NavigableMap<Bytes, Change> sorted() {
+    if (differences instanceof NavigableMap<Bytes, Change> sorted) {
+      return sorted;
+    }
+    NavigableMap<Bytes, Change> sorted = new TreeMap<>(differences);
+    differences = sorted;
+    return sorted;
   }
 
   private boolean isDeleted(Bytes key) {

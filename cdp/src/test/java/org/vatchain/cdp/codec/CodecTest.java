@@ -1,5 +1,6 @@
 package org.vatchain.cdp.codec;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,6 +30,12 @@ class CodecTest {
   record Drawing(
       long id, @Nullable String title, boolean done, Colour colour, List<Shape> shapes) {}
 
+  private record Even(int number) {
+    Even {
+      checkArgument(number % 2 == 0);
+    }
+  }
+
   private static final Codec<Drawing> CODEC = Codec.of(Drawing.class);
 
   @Test
@@ -39,6 +46,15 @@ class CodecTest {
     assertThat(CODEC.encode(drawing).hex())
         .isEqualTo("ac02" + "0102c3a9" + "01" + "03524544" + "02" + "07" + "0205");
     assertThat(CODEC.decode(CODEC.encode(drawing))).isEqualTo(drawing);
+  }
+
+  @Test
+  void aRecordsOwnChecksApply() {
+    Codec<Even> codec = Codec.of(Even.class);
+    assertThat(codec.decode(codec.encode(new Even(2)))).isEqualTo(new Even(2));
+    assertThatThrownBy(() -> codec.decode(new Encoder().number(3).toBytes()))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContaining("not a valid");
   }
 
   @ParameterizedTest
