@@ -108,7 +108,7 @@ class ScaleSoak {
             home,
             Load.options(KernelOptions.parallel()),
             Load.genesis(KernelParams.DEFAULT, true))) {
-      for (int round = 0; round < 4; round++) {
+      for (int round = 0; round < 10; round++) {
         long before = chain.deliveries;
         long start = System.nanoTime();
         assertThat(chain.callRoot("a", "fanOut", "[250,200]")).isEqualTo("\"done\"");
