@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.crypto.Address;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.node.RunCommand;
 import org.vatchain.cli.terminal.Printable;
 import org.vatchain.testnet.Testnet;
 import org.vatchain.testnet.keys.Keyring;
@@ -35,7 +36,7 @@ public final class HomeOption {
     } else if (Testnet.existsIn(path())) {
       throw new BadInput(
           path() + " is a testnet; give one node's home, such as " + path().resolve("node0"));
-    } else if (Files.exists(path().resolve("solo"))) {
+    } else if (Files.exists(RunCommand.kernelIn(path()))) {
       throw new BadInput(path() + " is the home of a \"vatd run\", which has no node");
     }
     throw new BadInput("no node is in " + path() + "; make one with: " + command("init"));

@@ -1,15 +1,14 @@
 package org.vatchain.kernel;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.runtime.LocalCdp;
 import org.vatchain.kernel.api.BlockTrace;
@@ -72,9 +71,9 @@ public record KernelOptions(
             IDLE_THREAD_SECONDS,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            daemons("vat-%d"));
+            Daemons.named("vat"));
     ahead.allowCoreThreadTimeOut(true);
-    return serial().withExecutors(ahead, Executors.newCachedThreadPool(daemons("kernel-%d")));
+    return serial().withExecutors(ahead, Executors.newCachedThreadPool(Daemons.named("kernel")));
   }
 
   /** An executor may run a task late or never, but not inside {@code execute}. */
@@ -102,9 +101,5 @@ public record KernelOptions(
   /** Replaces the engines. Unlike the other options, these must be the same on every replica. */
   public KernelOptions withVersions(List<WorkerVersion> newVersions) {
     return new KernelOptions(disk, ahead, background, vatsOnlineMax, newVersions, remote, tracer);
-  }
-
-  private static ThreadFactory daemons(String nameFormat) {
-    return new ThreadFactoryBuilder().setNameFormat(nameFormat).setDaemon(true).build();
   }
 }

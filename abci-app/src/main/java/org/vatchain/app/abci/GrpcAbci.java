@@ -17,6 +17,7 @@ import org.vatchain.app.proto.abci.ExecTxResult;
 import org.vatchain.app.proto.abci.Request;
 import org.vatchain.app.proto.abci.Response;
 import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.cdp.Daemons;
 
 /** ABCI over gRPC. Each method is one variant of the socket's request and response. */
 public final class GrpcAbci {
@@ -36,7 +37,7 @@ public final class GrpcAbci {
         NettyServerBuilder.forAddress(address)
             .maxInboundMessageSize(SocketServer.REQUEST_BYTES_MAX)
             .addService(service),
-        Executors.newCachedThreadPool(Listener.daemons("abci")));
+        Executors.newCachedThreadPool(Daemons.named("abci")));
   }
 
   private static Message answer(Application application, Message inner) {

@@ -23,6 +23,7 @@ import org.vatchain.app.net.Listener;
 import org.vatchain.app.proto.abci.Request;
 import org.vatchain.app.proto.abci.Response;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Daemons;
 
 /** ABCI over TCP: requests behind a varint length, answered in order, a thread to a connection. */
 public final class SocketServer implements Listener {
@@ -37,7 +38,7 @@ public final class SocketServer implements Listener {
   private final Application application;
   private final ServerSocket listener;
   private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
-  private final ExecutorService threads = Executors.newCachedThreadPool(Listener.daemons("abci"));
+  private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("abci"));
 
   public SocketServer(Application application, InetSocketAddress address) throws IOException {
     this.application = application;

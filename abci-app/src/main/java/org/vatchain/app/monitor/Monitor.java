@@ -11,8 +11,8 @@ import org.vatchain.app.abci.RestoreProgress;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.chain.CommittedBlock;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.net.Listener;
 import org.vatchain.app.net.Pages;
+import org.vatchain.cdp.Daemons;
 
 /**
  * Watches a chain. Commit only hands a block over, whatever its size; its steps are digested on
@@ -46,7 +46,7 @@ public final class Monitor implements AutoCloseable {
             0,
             TimeUnit.SECONDS,
             new ArrayBlockingQueue<>(BLOCKS_WAITING_MAX),
-            Listener.daemons("monitor"),
+            Daemons.named("monitor"),
             (digest, full) -> metrics.countSkippedBlock());
     chain.announcer().addObserver(this::committed);
   }

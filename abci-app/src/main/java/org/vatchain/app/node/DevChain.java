@@ -18,7 +18,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import org.vatchain.app.abci.Application;
 import org.vatchain.app.chain.Chain;
-import org.vatchain.app.net.Listener;
 import org.vatchain.app.proto.abci.ExecTxResult;
 import org.vatchain.app.proto.abci.Request;
 import org.vatchain.app.proto.abci.RequestCommit;
@@ -36,6 +35,7 @@ import org.vatchain.app.text.Json;
 import org.vatchain.app.text.TextFiles;
 import org.vatchain.app.tx.TxRun;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 
@@ -56,7 +56,7 @@ final class DevChain implements Consensus, AutoCloseable {
   private final DevHistory history = new DevHistory();
   private final Semaphore arrivals = new Semaphore(0);
   private final ExecutorService clock =
-      Executors.newSingleThreadExecutor(Listener.daemons("dev-clock"));
+      Executors.newSingleThreadExecutor(Daemons.named("dev-clock"));
 
   /** In order of arrival. Its monitor keeps new transactions out during a commit and recheck. */
   private final Set<ByteString> mempool = new LinkedHashSet<>();

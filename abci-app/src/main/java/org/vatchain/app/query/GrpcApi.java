@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import org.vatchain.app.net.GrpcListener;
 import org.vatchain.app.net.Listener;
+import org.vatchain.cdp.Daemons;
 
 /** The queries over gRPC, with reflection. */
 public final class GrpcApi {
@@ -55,8 +56,7 @@ public final class GrpcApi {
       server.addService(
           GrpcListener.service(service, (method, request) -> call(queries, method, request)));
     }
-    return new GrpcListener(
-        server, Executors.newFixedThreadPool(THREADS, Listener.daemons("grpc")));
+    return new GrpcListener(server, Executors.newFixedThreadPool(THREADS, Daemons.named("grpc")));
   }
 
   private static Message call(Queries queries, String method, Message request) {

@@ -31,6 +31,7 @@ import org.vatchain.app.net.Pages;
 import org.vatchain.app.text.Json;
 import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Daemons;
 
 /** The queries over HTTP, at the SDK's paths and in its JSON, and the monitor's pages. */
 public final class RestApi implements Listener {
@@ -47,7 +48,7 @@ public final class RestApi implements Listener {
   private final boolean cors;
   private final HttpServer server;
   private final ExecutorService threads =
-      Executors.newFixedThreadPool(GrpcApi.THREADS, Listener.daemons("rest"));
+      Executors.newFixedThreadPool(GrpcApi.THREADS, Daemons.named("rest"));
 
   static {
     // The JDK's server has only these properties, and without them a stalled client keeps a thread.

@@ -2,7 +2,6 @@ package org.vatchain.app.trace;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Futures;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.kernel.api.BlockTrace;
 
@@ -26,8 +26,7 @@ public final class DeliveryLog implements AutoCloseable {
   private final Path path;
   private final LogFiles files;
   private final ExecutorService writer =
-      Executors.newSingleThreadExecutor(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("delivery-log").build());
+      Executors.newSingleThreadExecutor(Daemons.named("delivery-log"));
   private CompletableFuture<Void> written = CompletableFuture.completedFuture(null);
 
   /** What an earlier run left could be of any height. */

@@ -10,13 +10,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.vatchain.app.net.Listener;
 import org.vatchain.app.proto.v1.MsgDeploy;
 import org.vatchain.app.proto.v1.MsgUpgrade;
 import org.vatchain.app.proto.v1.QueryConsoleResponse;
 import org.vatchain.app.proto.v1.QueryOutcomeResponse;
 import org.vatchain.app.proto.v1.UpgradeStyle;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cli.code.VatCode;
 import org.vatchain.cli.terminal.Progress;
@@ -96,7 +96,7 @@ public final class LiveContract {
             Uninterruptibles.sleepUninterruptibly(LOOK_INTERVAL);
           }
         },
-        task -> Listener.daemons("contract-watch").newThread(task).start());
+        task -> Daemons.named("contract-watch").newThread(task).start());
   }
 
   /** The rewritten code logs where an error was thrown, which the outcome does not say. */

@@ -42,4 +42,13 @@ public record CometBinary(Path executable) {
     return new CometBinary(
         executable.getParent() == null ? executable : executable.toAbsolutePath());
   }
+
+  /** One of its commands, on a home, with all its output in one stream. */
+  ProcessBuilder command(String name, Path home) {
+    ProcessBuilder builder =
+        new ProcessBuilder(executable.toString(), name, "--home", home.toString());
+    // CometBFT would prefer this to --home.
+    builder.environment().remove("CMTHOME");
+    return builder.redirectErrorStream(true);
+  }
 }

@@ -3,7 +3,6 @@ package org.vatchain.testnet.cometbft;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.common.collect.ImmutableList;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -44,18 +43,12 @@ public final class CometProcess implements AutoCloseable {
    * @param flags those of {@code cometbft start}, which override {@code config.toml}
    */
   public static CometProcess start(CometBinary binary, Path home, List<String> flags) {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                ImmutableList.<String>builder()
-                    .add("sh", "-c", UNDER_WATCHDOG, "watchdog")
-                    .add(binary.executable().toString(), "start", "--home", home.toString())
-                    .addAll(flags)
-                    .build())
-            .redirectErrorStream(true);
+    ProcessBuilder builder = binary.command("start", home);
+    builder.command().addAll(0, List.of("sh", "-c", UNDER_WATCHDOG, "watchdog"));
+    builder.command().addAll(flags);
     // CometBFT reads this only if config.toml has the key.
     builder.environment().put("CMT_LOG_FORMAT", "json");
-    // CometBFT would prefer this to --home.
-    builder.environment().remove("CMTHOME");
+
     try {
       CometProcess comet = new CometProcess(builder.start());
       Thread relay = new Thread(comet::relayLog, "cometbft-log");

@@ -68,12 +68,7 @@ public final class CometRollback {
 
   /** Returns the height of CometBFT's state, which is then one below its last block. */
   private static long undoLastBlock(CometBinary binary, Home home) {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                binary.executable().toString(), "rollback", "--home", home.root().toString())
-            .redirectErrorStream(true);
-    // CometBFT would prefer this to --home.
-    builder.environment().remove("CMTHOME");
+    ProcessBuilder builder = binary.command("rollback", home.root());
     CometHome.removeByteOrderMark(home.configToml());
     try {
       Process process = builder.start();

@@ -22,6 +22,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.worker.protocol.BundleSource;
@@ -66,7 +67,7 @@ final class HostLink implements AutoCloseable {
   private final Wire.Hello hello;
   private final BundleSource bundles;
   private final ScheduledExecutorService chores =
-      Executors.newSingleThreadScheduledExecutor(Wire.daemons("worker-link"));
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("worker-link"));
   private final CountDownLatch parted = new CountDownLatch(1);
 
   private volatile Route route = new Route("", new Outbox(null));

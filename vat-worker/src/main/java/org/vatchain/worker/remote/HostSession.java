@@ -11,6 +11,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Daemons;
 import org.vatchain.worker.LocalWorkers;
 import org.vatchain.worker.WorkerOptions;
 import org.vatchain.worker.transaction.Answer;
@@ -39,9 +40,9 @@ final class HostSession {
 
   HostSession(Caller caller, HostFiles files, WorkerOptions options, int threadCount) {
     this.caller = caller;
-    threads = Executors.newFixedThreadPool(threadCount, Wire.daemons("vat-%d"));
+    threads = Executors.newFixedThreadPool(threadCount, Daemons.named("vat"));
     cores = new Cores(threads);
-    disk = Executors.newFixedThreadPool(DISK_THREADS, Wire.daemons("vat-disk-%d"));
+    disk = Executors.newFixedThreadPool(DISK_THREADS, Daemons.named("vat-disk"));
     bundles = new BundleRequests(want -> outbox.send(want));
     vats = new HostedVats(files, new LocalWorkers(files.vats(), options, bundles));
     executor = new Fence(CONCURRENCY, this::start, this::tell);

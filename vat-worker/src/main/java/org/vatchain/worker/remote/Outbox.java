@@ -8,6 +8,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Daemons;
 
 /**
  * The sending end of a connection. A frame costs more than a small delivery, so items wait for
@@ -23,7 +24,7 @@ final class Outbox {
   private static final int FRAME_BYTES = 1 << 20;
 
   private static final ScheduledExecutorService TIMER =
-      Executors.newSingleThreadScheduledExecutor(Wire.daemons("worker-outbox"));
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("worker-outbox"));
 
   private @Nullable StreamObserver<Wire.Frame> stream;
   private List<Wire.Item> items = new ArrayList<>();

@@ -1,6 +1,5 @@
 package org.vatchain.worker.remote;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -9,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
@@ -123,10 +121,6 @@ final class Wire {
   /** Ends a call for a reason that trying again would not mend. */
   static StatusRuntimeException refusal(String reason) {
     return Status.FAILED_PRECONDITION.withDescription(reason).asRuntimeException();
-  }
-
-  static ThreadFactory daemons(String nameFormat) {
-    return new ThreadFactoryBuilder().setNameFormat(nameFormat).setDaemon(true).build();
   }
 
   private static <Q, A> MethodDescriptor<Q, A> method(

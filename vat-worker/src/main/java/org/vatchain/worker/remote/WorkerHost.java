@@ -23,6 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.DirectoryLock;
@@ -53,7 +54,7 @@ public final class WorkerHost implements AutoCloseable {
   private final Options options;
   private final DirectoryLock lock;
   private final Tenancy tenancy;
-  private final ExecutorService background = Executors.newCachedThreadPool(Wire.daemons("host-%d"));
+  private final ExecutorService background = Executors.newCachedThreadPool(Daemons.named("host"));
   private final Server server;
   private @Nullable HostSession session;
   private boolean connected;
