@@ -6,6 +6,7 @@ import com.google.common.collect.Streams;
 import com.google.protobuf.Message;
 import java.util.List;
 import java.util.Optional;
+import org.vatchain.app.crypto.Address;
 import org.vatchain.app.gov.Governance;
 import org.vatchain.app.proto.v1.MsgCall;
 import org.vatchain.app.proto.v1.MsgDeploy;
@@ -54,22 +55,25 @@ final class Screening {
    */
   Optional<Refusal> busyVat(Transaction.Decoded tx, StateView state) {
     long share = Math.max(1, Governance.PARAMS.get(state).kernel().backlogMax() / BACKLOG_SHARES);
-    for (Transaction.Signed each : tx.messages()) {
-      if (each.message() instanceof MsgCall call
-          && !each.signer().equals(Governance.AUTHORITY.get(state))
-          && Mirror.findVat(state, call.getVat())
-              .filter(vat -> vat.inputQueueLength() >= share)
-              .isPresent()) {
-        return Optional.of(
-            ErrorCode.MEMPOOL_FULL.because(
-                "the vat "
-                    + Text.quote(call.getVat())
-                    + " has "
-                    + share
-                    + " or more deliveries waiting"));
-      }
-    }
-    return Optional.empty();
+    Address authority = Governance.AUTHORITY.get(state);
+    return tx.messages().stream()
+        .filter(each -> each.message() instanceof MsgCall && !each.signer().equals(authority))
+        .map(each -> ((MsgCall) each.message()).getVat())
+        .distinct()
+        .filter(
+            name ->
+                Mirror.findVat(state, name)
+                    .filter(vat -> vat.inputQueueLength() >= share)
+                    .isPresent())
+        .findFirst()
+        .map(
+            name ->
+                ErrorCode.MEMPOOL_FULL.because(
+                    "the vat "
+                        + Text.quote(name)
+                        + " has "
+                        + share
+                        + " or more deliveries waiting"));
   }
 
   /** Refuses a genesis that names a Java vat which this node lacks. */
