@@ -2,7 +2,7 @@
 // XS's own C code, 16 bytes allocated, or 32 bytes scanned or copied.
 //
 // A charge may depend only on what a heap snapshot holds: never on an address, a hash table's
-// layout, or whether a cache was hit. Only work of a fixed size may add to `meter.used` unchecked,
+// layout, or a cache outside the heap. Only work of a fixed size may add to `meter.used` unchecked,
 // since a vat can write a million opcodes with no loop or call among them.
 #ifndef METER_H
 #define METER_H

@@ -12,9 +12,7 @@
 // A root that only XS's debugger would use.
 #define CACHE machine.stackTop[-1 - mxBreakpointsStackIndex]
 
-void vatstore_cache_install(void) {
-  fxReference(&machine, &CACHE, new_array(LINES));
-}
+void vatstore_cache_install(void) { fxReference(&machine, &CACHE, new_array(LINES)); }
 
 // FNV-1a, since the seeded hash differs between replicas. Keys that collide only cause misses.
 static txSlot *line_of(Json key) {
