@@ -3,12 +3,12 @@
 // and prints the time per delivery and the engines' share of all CPU time.
 //
 //   bench/long.js [WORKLOAD...]
-import { strictEqual } from 'node:assert';
+import { deepStrictEqual, strictEqual } from 'node:assert';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { fromRoot, scenario, WORKLOADS } from './workloads.js';
+import { fromRoot, readCommandLine, scenario } from './workloads.js';
 
 /**
  * Notes the CPU ticks so far of a process and of its engines, by process id.
@@ -34,9 +34,10 @@ const sample = (java, ticks) => {
  * @param {number} length how many times the usual one
  */
 const run = async (workload, length) => {
-  const vatd = spawn(fromRoot('vatd'), ['run', ...scenario(workload, length).options], {
-    env: { ...process.env, JAVA_TOOL_OPTIONS: '-Xmx512m' },
-    stdio: ['ignore', 'pipe', 'ignore'],
+  const expected = scenario(workload, length);
+  const vatd = spawn(fromRoot('vatd'), ['run', '--log-level=warn', ...expected.options], {
+    env: { ...process.env, VATD_JAVA_OPTS: '-Xmx512m' },
+    stdio: ['ignore', 'pipe', 'inherit'],
   });
   /** @type {Map<number, number>} */
   const ticks = new Map();
@@ -44,7 +45,8 @@ const run = async (workload, length) => {
   const [output, [status]] = await Promise.all([text(vatd.stdout), once(vatd, 'exit')]);
   clearInterval(sampler);
   strictEqual(status, 0, `${workload} failed: ${output}`);
-  const { callMillis, deliveries } = JSON.parse(output);
+  const { callMillis, deliveries, result } = JSON.parse(output);
+  if (length === 1) deepStrictEqual(result, expected.result, `${workload} gave a wrong result`);
   const all = [...ticks.values()].reduce((a, b) => a + b);
   return {
     micros: Math.round((1000 * callMillis) / deliveries),
@@ -52,8 +54,9 @@ const run = async (workload, length) => {
   };
 };
 
+const { workloads } = readCommandLine('bench/long.js');
 console.log('| Workload | A delivery | Ten times as long | Engines’ share |\n|---|---|---|---|');
-for (const workload of process.argv.length > 2 ? process.argv.slice(2) : WORKLOADS) {
+for (const workload of workloads) {
   const usual = await run(workload, 1);
   const long = await run(workload, 10);
   console.log(`| ${workload} | ${usual.micros} µs | ${long.micros} µs | ${long.share}% |`);

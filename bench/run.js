@@ -6,9 +6,8 @@ import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { parseArgs } from 'node:util';
 import { chart } from './chart.js';
-import { fromRoot, scenario, WORKLOADS } from './workloads.js';
+import { fromRoot, readCommandLine, scenario } from './workloads.js';
 
 const CONTENDERS = {
   agoric: [fromRoot('bench/peer/run')],
@@ -18,7 +17,10 @@ const CONTENDERS = {
 };
 
 /** @param {number[]} values */
-const median = values => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const median = values => {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+};
 
 /**
  * Returns each contender's median time, having checked every result and hash.
@@ -51,28 +53,16 @@ const measure = (workload, rounds, peerRounds) => {
   return times.map(median);
 };
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    rounds: { type: 'string', default: '3' },
-    'peer-rounds': { type: 'string' },
-    chart: { type: 'string' },
-  },
-});
-const rounds = Number(values.rounds);
+const { values, workloads, usage } = readCommandLine(
+  'bench/run.js [--rounds N] [--peer-rounds N] [--chart FILE.svg]',
+  ['rounds', 'peer-rounds', 'chart'],
+);
+const rounds = Number(values.rounds ?? 3);
 const peerRounds = Math.min(rounds, Number(values['peer-rounds'] ?? rounds));
-if (
-  [rounds, peerRounds].some(count => !Number.isInteger(count) || count < 1) ||
-  positionals.some(name => !WORKLOADS.includes(name))
-) {
-  console.error(
-    `usage: bench/run.js [--rounds N] [--peer-rounds N] [--chart FILE.svg] [${WORKLOADS.join('|')}]...`,
-  );
-  process.exit(2);
-}
+if ([rounds, peerRounds].some(count => !Number.isInteger(count) || count < 1)) usage();
 
 const names = Object.keys(CONTENDERS);
-const rows = (positionals.length ? positionals : WORKLOADS).map(workload => ({
+const rows = workloads.map(workload => ({
   workload,
   millis: measure(workload, rounds, peerRounds),
 }));
