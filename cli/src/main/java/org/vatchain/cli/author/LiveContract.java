@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +41,7 @@ public final class LiveContract {
   private static final Logger log = LoggerFactory.getLogger(LiveContract.class);
   private static final Pattern PLACED = Pattern.compile("[^:]+:[0-9]+: ");
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(200);
+  private static final Executor THREAD = task -> Daemons.named("contract").newThread(task).start();
 
   private final Path file;
   private final String name;
@@ -62,8 +64,14 @@ public final class LiveContract {
     return name;
   }
 
+  /** Deploys the first draft. If the node fails meanwhile, this throws the cause at once. */
+  public void start(NodeClient node, CompletableFuture<Void> nodeStopped) {
+    CompletableFuture.anyOf(nodeStopped, CompletableFuture.runAsync(() -> deploy(node), THREAD))
+        .join();
+  }
+
   /** Deploys the draft, or upgrades to it. A failure is logged, and changes nothing. */
-  public void deploy(NodeClient node) {
+  private void deploy(NodeClient node) {
     boolean exists = node.vats().find(name).isPresent();
     try {
       Bundle bundle = draft.bundle().get();
@@ -96,7 +104,7 @@ public final class LiveContract {
             Uninterruptibles.sleepUninterruptibly(LOOK_INTERVAL);
           }
         },
-        task -> Daemons.named("contract-watch").newThread(task).start());
+        THREAD);
   }
 
   /** The rewritten code logs where an error was thrown, which the outcome does not say. */

@@ -73,7 +73,7 @@ public final class DevCommand implements Runnable {
       try (Node node = Node.startDev(home, config, blockTime);
           NodeClient client =
               NodeClient.connect(NodeClient.reachable(node.address(AppConfig.GRPC_ADDRESS)))) {
-        contract.ifPresent(live -> live.deploy(client));
+        contract.ifPresent(live -> live.start(client, node.stopped()));
         new DevWelcome(node, config, workspace, contract).print(client, output);
         signal.awaitOr(
             node.stopped(),

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -88,6 +89,21 @@ class AuthorIT {
 
     shell.write(CONTRACT, "export function buildRootObject() {\n  throw Error('no start');\n}");
     awaitLog("ERROR book.js:2: Error: no start");
+  }
+
+  @Test
+  void aNodeThatFailsDuringTheFirstDeploymentSaysWhy() throws IOException {
+    String command = "dev --home chain --api-address 127.0.0.1:0 --grpc-address " + grpc;
+    dev = shell.startVatd(command, CONTRACT);
+    awaitLog("deployed book");
+    dev.stop();
+    try (Stream<Path> files = Files.walk(directory.resolve("chain"))) {
+      for (Path heap : files.filter(file -> file.toString().endsWith(".zst")).toList()) {
+        Files.delete(heap);
+      }
+    }
+
+    assertThat(shell.vatd(command, CONTRACT).complaint()).contains("cannot read the heap snapshot");
   }
 
   private long lineOf(String text) {
