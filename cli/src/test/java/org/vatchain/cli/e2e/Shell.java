@@ -163,8 +163,10 @@ final class Shell implements AutoCloseable {
             .redirectError(err.toFile());
     builder.environment().keySet().removeIf(variable -> variable.startsWith("VATD_"));
     builder.environment().put("VATD_HOME", directory.resolve("default home").toString());
-    // Several nodes share two cores here, and none runs long enough to repay the optimiser.
-    builder.environment().put("VATD_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    if (!command.contains("run")) {
+      // Several nodes share two cores here, and none runs long enough to repay the optimiser.
+      builder.environment().put("VATD_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    }
     builder.environment().putAll(environment);
     try {
       started.add(new Running(builder.start(), out, err));
