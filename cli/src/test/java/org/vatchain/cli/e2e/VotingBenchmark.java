@@ -24,6 +24,7 @@ import org.vatchain.app.genesis.ChainParams;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.proto.tx.TxBody;
 import org.vatchain.app.proto.v1.MsgCall;
+import org.vatchain.app.proto.v1.QueryOutcomeResponse;
 import org.vatchain.app.proto.v1.Vat;
 import org.vatchain.app.text.Json;
 import org.vatchain.app.text.TextFiles;
@@ -65,6 +66,7 @@ final class VotingBenchmark {
       long nanos, AbciRelay.Tally relay, long calls, long busyTicks, long allTicks) {}
 
   private final PrivateKey key = new PrivateKey(Hash.of(new byte[0]).bytes().array());
+  private final List<String> txHashes = new ArrayList<>();
   private long sent;
 
   @TempDir Path directory;
@@ -116,7 +118,11 @@ final class VotingBenchmark {
               CometBinary.pinned(), home, List.of("--proxy_app=tcp://" + local(relay.port())))) {
         await(() -> relay.tally().blocks() >= 3);
         sent = 0;
-        return describe(load(node, relay, WARM_UP), load(node, relay, MEASURED));
+        txHashes.clear();
+        Sample first = load(node, relay, WARM_UP);
+        Sample last = load(node, relay, MEASURED);
+        checkOutcomes(node, first, last);
+        return describe(first, last);
       }
     } finally {
       vatd.destroy();
@@ -158,7 +164,10 @@ final class VotingBenchmark {
         send(node);
       }
       if (sample.nanos > end) {
-        assertThat(node.vats().all()).anyMatch(vat -> vat.getInputQueueLength() > 0);
+        assertThat(node.vats().all())
+            .filteredOn(Vat::getPublished)
+            .hasSize(VATS)
+            .allMatch(vat -> vat.getInputQueueLength() > 0);
         return sample;
       }
     }
@@ -179,8 +188,24 @@ final class VotingBenchmark {
     var tx =
         new TxSigner(key, CHAIN_ID, 0)
             .sign(body, sent / CALLS_PER_TX, 100_000_000, Coins.parse("1000000ubld"));
-    assertThat(node.cosmos().broadcast(tx).getRawLog()).isEmpty();
+    var verdict = node.cosmos().broadcast(tx);
+    assertThat(verdict.getRawLog()).isEmpty();
+    txHashes.add(verdict.getTxhash());
     sent += CALLS_PER_TX;
+  }
+
+  /** A rejected call would count as a step too. This checks one of each measured transaction. */
+  private void checkOutcomes(NodeClient node, Sample first, Sample last) {
+    for (long tx = first.calls / CALLS_PER_TX; tx < last.calls / CALLS_PER_TX; tx++) {
+      String hash = txHashes.get((int) tx);
+      int call = (int) (tx % VATS);
+      await(
+          () ->
+              node.vats().outcome(hash, call).orElseThrow().getState()
+                  != QueryOutcomeResponse.State.PENDING);
+      assertThat(node.vats().outcome(hash, call).orElseThrow().getState())
+          .isEqualTo(QueryOutcomeResponse.State.FULFILLED);
+    }
   }
 
   private static Sample sample(NodeClient node, AbciRelay relay) throws IOException {
