@@ -1,4 +1,5 @@
-// issueCommand, by which the supervisor sends the node its syscalls and console lines.
+// issueCommand, by which the supervisor sends the node its syscalls and console lines. Like the
+// node's SyscallReader, this relies on the exact JSON that the pinned supervisor writes.
 #include "engine.h"
 
 // What a message costs the node, beyond a computron for each byte.
@@ -36,10 +37,11 @@ static void answer_ok(txMachine *the, Json value) {
   memcpy(mempcpy(mempcpy(answer, OK.text, OK.size), value.text, value.size), "]", 1);
 }
 
-static void tell(Json message) {
+static void tell(txMachine *the, Json message) {
   charge(MESSAGE_COMPUTRONS);
   wire_begin(TAG_TELL, message.size);
   wire_write(message.text, message.size);
+  answer_ok(the, JSON("null"));
 }
 
 // Makes the node's answer the result, and returns it.
@@ -60,14 +62,16 @@ static void read_vatstore(txMachine *the, Json message, Json key) {
   Json value = vatstore_cache_get(key);
   if (value.size) {
     answer_ok(the, value);
-  } else {
-    vatstore_cache_put(key, inside(ask(the, message), OK, 1));
+  } else if ((value = inside(ask(the, message), OK, 1)).size) {
+    vatstore_cache_put(key, value);
   }
 }
 
-static void write_vatstore(Json message, Json key, Json value) {
-  if (!equal(vatstore_cache_get(key), value)) {
-    tell(message);
+static void write_vatstore(txMachine *the, Json message, Json key, Json value) {
+  if (equal(vatstore_cache_get(key), value)) {
+    answer_ok(the, JSON("null"));
+  } else {
+    tell(the, message);
     vatstore_cache_put(key, value);
   }
 }
@@ -83,18 +87,20 @@ void issue_command(txMachine *the) {
   }
   charge(size);
 
-  Json key, pair = inside(message, SYSCALL("vatstoreSet\","), 2);
-  if ((key = inside(message, SYSCALL("vatstoreGet\","), 2)).size) {
-    return read_vatstore(the, message, key);
+  Json read = inside(message, SYSCALL("vatstoreGet\","), 2);
+  Json deleted = inside(message, SYSCALL("vatstoreDelete\","), 2);
+  Json pair = inside(message, SYSCALL("vatstoreSet\","), 2), written = first_string(pair);
+  if (read.size) {
+    read_vatstore(the, message, read);
+  } else if (deleted.size) {
+    write_vatstore(the, message, deleted, JSON("null"));
+  } else if (written.size && written.size + 1 < pair.size) {
+    Json value = {pair.text + written.size + 1, pair.size - written.size - 1};
+    write_vatstore(the, message, written, value);
   } else if (starts_with(message, SYSCALL("vatstoreGetNextKey\"")) ||
              starts_with(message, SYSCALL("callNow\""))) {
-    return (void)ask(the, message);
-  } else if ((key = first_string(pair)).size && key.size + 1 < pair.size) {
-    write_vatstore(message, key, (Json){pair.text + key.size + 1, pair.size - key.size - 1});
-  } else if ((key = inside(message, SYSCALL("vatstoreDelete\","), 2)).size) {
-    write_vatstore(message, key, JSON("null"));
+    ask(the, message);
   } else {
-    tell(message);
+    tell(the, message);
   }
-  answer_ok(the, JSON("null"));
 }

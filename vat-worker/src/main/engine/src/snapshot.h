@@ -19,7 +19,7 @@
 #include "layout.h"
 
 #define SNAPSHOT_MAGIC "vatchain heap\n"
-#define SNAPSHOT_VERSION 1
+#define SNAPSHOT_VERSION 2
 
 enum { ABSENT, NEW, FIRST_KNOWN };
 

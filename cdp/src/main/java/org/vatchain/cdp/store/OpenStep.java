@@ -11,7 +11,7 @@ import org.vatchain.cdp.Bytes;
 
 /** The writes of the step that is running. */
 final class OpenStep {
-  /** For each key written, its value before the step. */
+  /** For each key written, its value before the step. It is sorted before it is encoded. */
   final Map<Bytes, Change> undo = new HashMap<>();
 
   final List<Journal.Entry> entries = new ArrayList<>(3);

@@ -10,7 +10,7 @@ final class StoreFiles {
   /** Each table is described beside the class that uses it. */
   private static final Database.Schema SCHEMA =
       new Database.Schema(
-          1,
+          2,
           List.of(
               KeyValueTable.CREATE, Journal.CREATE, StepLog.CREATE_STEPS, StepLog.CREATE_RETIRED));
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.github.luben.zstd.Zstd;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.ByteArrayInputStream;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.ForkJoinPool;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +56,21 @@ class HashedStoreTest {
 
       assertThat(finish(store).hash().hex())
           .isEqualTo("97f2b616de0801cf8dae6d51f1fa20b3df9c2b5294ce5a69c27b5b38f9e0d696");
+    }
+  }
+
+  @Test
+  void aDeltaIsHashedInKeyOrder() {
+    try (HashedStore store = open("ordered")) {
+      List<Change> changes =
+          IntStream.range(100, 200)
+              .mapToObj(number -> new Change(Bytes.of("key " + number), Bytes.EMPTY))
+              .toList();
+      Lists.reverse(changes).forEach(change -> store.set(change.key(), change.value()));
+      finish(store);
+
+      assertThat(store.head().track(Head.DELTAS).end())
+          .isEqualTo(Mark.ORIGIN.after(Change.encodeAll(changes)));
     }
   }
 
@@ -201,7 +218,7 @@ class HashedStoreTest {
     }
 
     assertThatThrownBy(() -> open("newer"))
-        .hasMessageContaining("has format 99, and this vatd reads format 1");
+        .hasMessageContaining("has format 99, and this vatd reads format 2");
   }
 
   @CanIgnoreReturnValue

@@ -14,7 +14,8 @@ import org.vatchain.worker.engine.Vref;
 
 /**
  * Reads the fields of one syscall, in order. The supervisor's JSON has a fixed shape and no spaces,
- * and a general parser takes longer to set up than this does to finish.
+ * which the engine's {@code messages.c} relies on too. A general parser takes longer to set up than
+ * this does to finish.
  */
 final class SyscallReader {
   private static final String ESCAPES = "\"\\/bfnrt";

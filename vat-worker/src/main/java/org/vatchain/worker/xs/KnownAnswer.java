@@ -15,7 +15,7 @@ import org.vatchain.cdp.LocalFault;
 final class KnownAnswer {
   /** Changes with any change to the engine's behaviour, which is a new worker version. */
   static final Hash EXPECTED =
-      parse("bf0705e98356c10e913a1a15abb631065f65896b6c19039b86c2d4060c9ab0b2");
+      parse("1dfbd2a73e314ae8ae08fc97263b65d44347d6e77d3a9fff907621a2784b3e1d");
 
   private static final long COMPUTRONS_MAX = 1_000_000_000;
 
@@ -23,7 +23,7 @@ final class KnownAnswer {
 
   static Hash compute(XsEngine engine) {
     MessageDigest digest = Hash.newDigest();
-    Listener echo =
+    Listener node =
         new Listener() {
           @Override
           public void tell(byte[] message) {
@@ -33,12 +33,12 @@ final class KnownAnswer {
           @Override
           public byte[] ask(byte[] message) {
             digest.update(message);
-            return message;
+            return ("[\"ok\",\"" + message.length + "\"]").getBytes(UTF_8);
           }
         };
     try (XsProcess process = engine.start()) {
       String script = new String(XsEngine.resource("known-answer.js"), UTF_8);
-      Reply reply = process.evaluate(script, COMPUTRONS_MAX, echo);
+      Reply reply = process.evaluate(script, COMPUTRONS_MAX, node);
       digest.update(reply.result());
       digest.update(Longs.toByteArray(reply.computrons()));
       process.snapshot(new DigestOutputStream(OutputStream.nullOutputStream(), digest));

@@ -78,6 +78,16 @@
   for (let i = 0; i < 3000; i++) {
     memo.set(i % 100 ? {} : memo, [await i, 'x'.repeat(10000)]);
   }
+
+  // The vatstore's cache: misses, hits, equal writes, keys that collide and values that do not fit.
+  /** @param {string[]} fields */
+  const syscall = (...fields) =>
+    issueCommand(new TextEncoder().encode(JSON.stringify(['syscall', fields])).buffer);
+  for (let i = 0; i < 600; i++) {
+    syscall('vatstoreGet', `\u00e9"${i % 400}`);
+    syscall('vatstoreSet', `${i % 300}`, 'v'.repeat(i % 2 ? 1 : i));
+    syscall(i % 7 ? 'vatstoreGet' : 'vatstoreDelete', `${i % 300}`);
+  }
   Object.assign(globalThis, { found, memo });
   issueCommand(new TextEncoder().encode(Object.values(found).join('\n')).buffer);
 })();

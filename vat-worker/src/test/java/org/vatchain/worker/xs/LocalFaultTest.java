@@ -51,7 +51,7 @@ class LocalFaultTest {
     assertThatThrownBy(
             () -> engine.restore(new ByteArrayInputStream(heap)).evaluate("", 0, new ToyKernel()))
         .isInstanceOf(EngineDied.class)
-        .hasMessageContaining("has format 2, and this engine reads only format 1");
+        .hasMessageContaining("has format 3, and this engine reads only format 2");
   }
 
   @Test
