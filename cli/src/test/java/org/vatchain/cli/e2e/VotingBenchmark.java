@@ -52,8 +52,8 @@ final class VotingBenchmark {
   private static final int VATS = 8;
   private static final int CALLS_PER_TX = 40;
   private static final int OUTSTANDING_CALLS = 900;
-  private static final Duration WARM_UP = Duration.ofSeconds(35);
-  private static final Duration MEASURED = Duration.ofSeconds(15);
+  private static final Duration WARM_UP = Duration.ofSeconds(60);
+  private static final Duration MEASURED = Duration.ofSeconds(30);
 
   private enum Mode {
     SERIAL,
