@@ -22,7 +22,7 @@ public record KernelParams(
     int backlogMax,
     int inboundMax) {
   public static final KernelParams DEFAULT =
-      new KernelParams(75_000_000, 8_000_000, 4, 64, 300_000_000, 5_000, 1_000);
+      new KernelParams(70_000_000, 8_000_000, 4, 64, 300_000_000, 5_000, 1_000);
 
   public KernelParams {
     require("backgroundComputrons", backgroundComputrons, 1, 100_000_000_000L);
