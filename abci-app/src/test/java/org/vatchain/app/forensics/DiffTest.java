@@ -112,7 +112,7 @@ class DiffTest {
   void tracesAJavaScriptVatsDifferenceToATamperedRow(int blocksMore) {
     Specimen.tamper(
         specimen.directoryOf(diverged, "greeter"),
-        "UPDATE kv SET value = CAST(replace(value, '#3', '#7') AS BLOB)"
+        "UPDATE kv SET value = CAST(replace(value, '#[3', '#[7') AS BLOB)"
             + " WHERE CAST(key AS TEXT) LIKE '%scount'");
     run(healthy, "calm", blocksMore, GREET);
     run(diverged, "calm", 0, GREET);
@@ -120,8 +120,8 @@ class DiffTest {
     Step step = diff().parts().get(0).step();
     assertThat(step.delivery()).contains("greet", "Ada");
     assertThat(step.keys().get(0).what()).startsWith("vatstore vc.").endsWith("count");
-    assertThat(step.keys().get(0).a()).contains("#4");
-    assertThat(step.keys().get(0).b()).contains("#8");
+    assertThat(step.keys().get(0).a()).contains("#[4");
+    assertThat(step.keys().get(0).b()).contains("#[8");
     assertThat(step.records()).extracting(Pair::what).contains("transcript");
     assertThat(step.keysBefore()).hasSize(blocksMore == 0 ? 1 : 0);
   }
