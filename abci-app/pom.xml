@@ -31,6 +31,11 @@
       <artifactId>state-sync</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>examples</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty-shaded</artifactId>
     </dependency>

@@ -9,8 +9,6 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import com.google.protobuf.Timestamp;
-import com.google.protobuf.util.Timestamps;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
@@ -32,7 +30,6 @@ import org.vatchain.app.proto.abci.ABCIGrpc;
 import org.vatchain.app.proto.abci.Request;
 import org.vatchain.app.proto.abci.RequestCheckTx;
 import org.vatchain.app.proto.abci.RequestCommit;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
 import org.vatchain.app.proto.abci.RequestFlush;
 import org.vatchain.app.proto.abci.RequestInfo;
 import org.vatchain.app.proto.abci.RequestInitChain;
@@ -96,17 +93,9 @@ public abstract class AbciClient implements AutoCloseable {
         == ResponseProcessProposal.Status.ACCEPT;
   }
 
-  /** Finalizes a block whose time, in seconds, follows from its height. */
   @CanIgnoreReturnValue
   public ResponseFinalizeBlock finalizeBlock(long height, List<ByteString> txs) {
-    Timestamp time = Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + height);
-    return (ResponseFinalizeBlock)
-        call(
-            RequestFinalizeBlock.newBuilder()
-                .setHeight(height)
-                .setTime(time)
-                .addAllTxs(txs)
-                .build());
+    return (ResponseFinalizeBlock) call(TestChain.blockAt(height, txs));
   }
 
   @CanIgnoreReturnValue

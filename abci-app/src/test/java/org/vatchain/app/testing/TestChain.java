@@ -19,6 +19,7 @@ import org.vatchain.app.genesis.ChainParams;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.node.Node;
 import org.vatchain.app.proto.abci.ExecTxResult;
+import org.vatchain.app.proto.abci.RequestFinalizeBlock;
 import org.vatchain.app.proto.abci.RequestInitChain;
 import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.app.proto.bank.MsgSend;
@@ -91,6 +92,15 @@ public final class TestChain implements AutoCloseable {
             .setAppStateBytes(ByteString.copyFromUtf8(genesis.toJson().toString()));
     request.addValidatorsBuilder().setPower(10).getPubKeyBuilder().setEd25519(validatorKey(0));
     return request;
+  }
+
+  /** A block whose time, in seconds, follows from its height. */
+  public static RequestFinalizeBlock blockAt(long height, List<ByteString> txs) {
+    return RequestFinalizeBlock.newBuilder()
+        .setHeight(height)
+        .setTime(Timestamps.fromSeconds(GENESIS_SECONDS + height))
+        .addAllTxs(txs)
+        .build();
   }
 
   public static Genesis withParams(String json) {
