@@ -12,10 +12,16 @@
   <modules>
     <module>cdp</module>
     <module>vat-worker</module>
+    <module>xs-engine</module>
+    <module>vat-remote</module>
     <module>swingset-kernel</module>
     <module>state-sync</module>
-    <module>abci-app</module>
+    <module>cosmos-base</module>
+    <module>cosmos-modules</module>
     <module>examples</module>
+    <module>abci-app</module>
+    <module>client</module>
+    <module>node</module>
     <module>testnet</module>
     <module>cli</module>
   </modules>
@@ -44,6 +50,16 @@
       </dependency>
       <dependency>
         <groupId>org.vatchain</groupId>
+        <artifactId>xs-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.vatchain</groupId>
+        <artifactId>vat-remote</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.vatchain</groupId>
         <artifactId>swingset-kernel</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -54,12 +70,32 @@
       </dependency>
       <dependency>
         <groupId>org.vatchain</groupId>
-        <artifactId>abci-app</artifactId>
+        <artifactId>cosmos-base</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.vatchain</groupId>
+        <artifactId>cosmos-modules</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>org.vatchain</groupId>
         <artifactId>examples</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.vatchain</groupId>
+        <artifactId>abci-app</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.vatchain</groupId>
+        <artifactId>client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.vatchain</groupId>
+        <artifactId>node</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -70,6 +106,27 @@
       <dependency>
         <groupId>org.vatchain</groupId>
         <artifactId>cdp</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.vatchain</groupId>
+        <artifactId>xs-engine</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.vatchain</groupId>
+        <artifactId>swingset-kernel</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.vatchain</groupId>
+        <artifactId>abci-app</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>
@@ -237,6 +294,38 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
+        </plugin>
+        <plugin>
+          <groupId>kr.motd.maven</groupId>
+          <artifactId>os-maven-plugin</artifactId>
+          <version>1.7.1</version>
+          <executions>
+            <execution>
+              <phase>initialize</phase>
+              <goals>
+                <goal>detect</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.xolstice.maven.plugins</groupId>
+          <artifactId>protobuf-maven-plugin</artifactId>
+          <version>0.6.1</version>
+          <configuration>
+            <protocArtifact>com.google.protobuf:protoc:${protobuf.version}:exe:${os.detected.classifier}</protocArtifact>
+            <pluginId>grpc-java</pluginId>
+            <pluginArtifact>io.grpc:protoc-gen-grpc-java:${grpc.version}:exe:${os.detected.classifier}</pluginArtifact>
+            <checkStaleness>true</checkStaleness>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>compile</goal>
+                <goal>compile-custom</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -8,32 +8,20 @@
   </parent>
 
   <artifactId>abci-app</artifactId>
-  <description>The ABCI application: transactions, modules, the Merkle store and queries.</description>
-
-  <properties>
-    <prometheus.version>1.10.0</prometheus.version>
-  </properties>
+  <description>The host: ABCI, the block, snapshots, the swingset and vstorage modules, and the list of modules.</description>
 
   <dependencies>
     <dependency>
       <groupId>org.vatchain</groupId>
-      <artifactId>swingset-kernel</artifactId>
+      <artifactId>cosmos-modules</artifactId>
     </dependency>
     <dependency>
       <groupId>org.vatchain</groupId>
       <artifactId>swingset-kernel</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.vatchain</groupId>
       <artifactId>state-sync</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.vatchain</groupId>
-      <artifactId>examples</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
@@ -41,58 +29,21 @@
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
-      <artifactId>grpc-protobuf</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.grpc</groupId>
       <artifactId>grpc-services</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-stub</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.protobuf</groupId>
-      <artifactId>protobuf-java</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.protobuf</groupId>
-      <artifactId>protobuf-java-util</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-toml</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.bitcoinj</groupId>
-      <artifactId>bitcoinj-core</artifactId>
+      <groupId>org.vatchain</groupId>
+      <artifactId>swingset-kernel</artifactId>
+      <type>test-jar</type>
     </dependency>
     <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcprov-jdk18on</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>fr.acinq.secp256k1</groupId>
-      <artifactId>secp256k1-kmp-jvm</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>fr.acinq.secp256k1</groupId>
-      <artifactId>secp256k1-kmp-jni-jvm</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-core</artifactId>
-      <version>${prometheus.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
-      <version>${prometheus.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
-      <version>${prometheus.version}</version>
+      <groupId>org.vatchain</groupId>
+      <artifactId>examples</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>
@@ -107,33 +58,29 @@
       <plugin>
         <groupId>kr.motd.maven</groupId>
         <artifactId>os-maven-plugin</artifactId>
-        <version>1.7.1</version>
-        <executions>
-          <execution>
-            <phase>initialize</phase>
-            <goals>
-              <goal>detect</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <groupId>org.xolstice.maven.plugins</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
-        <version>0.6.1</version>
-        <configuration>
-          <protocArtifact>com.google.protobuf:protoc:${protobuf.version}:exe:${os.detected.classifier}</protocArtifact>
-          <pluginId>grpc-java</pluginId>
-          <pluginArtifact>io.grpc:protoc-gen-grpc-java:${grpc.version}:exe:${os.detected.classifier}</pluginArtifact>
-          <checkStaleness>true</checkStaleness>
-          <attachProtoSources>false</attachProtoSources>
-        </configuration>
+      </plugin>
+      <!-- The modules above this one are tested on the same chains. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
+            <phase>process-test-classes</phase>
             <goals>
-              <goal>compile</goal>
-              <goal>compile-custom</goal>
+              <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes>
+                <include>**/testing/**</include>
+                <include>**/GoldenChain*</include>
+                <include>META-INF/services/*</include>
+                <include>**/simulation/Gate*</include>
+              </includes>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -13,17 +13,12 @@
   <dependencies>
     <dependency>
       <groupId>org.vatchain</groupId>
-      <artifactId>vat-worker</artifactId>
+      <artifactId>vat-remote</artifactId>
     </dependency>
     <dependency>
       <groupId>org.vatchain</groupId>
       <artifactId>cdp</artifactId>
       <type>test-jar</type>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

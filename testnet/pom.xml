@@ -13,11 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>org.vatchain</groupId>
-      <artifactId>abci-app</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.vatchain</groupId>
-      <artifactId>examples</artifactId>
+      <artifactId>node</artifactId>
     </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>

@@ -95,11 +95,11 @@ test("markup is refused as a vat's name, and would show as text if it were not",
   await page.reload();
   await page.locator('#vats button', { hasText: MARKUP }).click();
   await page.locator('#calls button', { hasText: 'buy' }).click();
-  for (const id of ['lanes', 'vat-head', 'hashes', 'call']) await shows(id, MARKUP);
+  for (const id of ['rows', 'vat-head', 'hashes', 'call']) await shows(id, MARKUP);
   assert.equal(await page.locator('#planted, main img').count(), 0);
   await page.unrouteAll({ behavior: 'wait' });
   await page.reload();
-  await shows('lanes', 'oracle');
+  await shows('rows', 'oracle');
 });
 
 test('the keyboard picks a step from the timeline', async () => {

@@ -6,14 +6,14 @@ import java.time.Duration;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.coins.GasPrices;
 import org.vatchain.app.config.AppConfig;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
-import org.vatchain.testnet.cometbft.CometKey;
-import org.vatchain.testnet.keys.HdPath;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.client.keys.HdPath;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.coins.GasPrices;
+import org.vatchain.node.cometbft.CometKey;
 import picocli.CommandLine;
 
 /** How arguments become values, so that a malformed one is refused before a command begins. */

@@ -4,12 +4,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.crypto.Address;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.node.RunCommand;
 import org.vatchain.cli.terminal.Printable;
+import org.vatchain.client.keys.Keyring;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.testnet.Testnet;
-import org.vatchain.testnet.keys.Keyring;
 import picocli.CommandLine.Option;
 
 /** The {@code --home} option: a node's home, or a testnet's directory. Either has a keyring. */

@@ -1,13 +1,13 @@
 package org.vatchain.cli;
 
 import java.util.Optional;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.crypto.PrivateKey;
 import org.vatchain.cli.terminal.Prompt;
-import org.vatchain.testnet.DemoChain;
-import org.vatchain.testnet.DevAccounts;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.testnet.keys.StoredKey;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.client.keys.StoredKey;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.node.dev.DemoChain;
+import org.vatchain.node.dev.DevAccounts;
 
 /**
  * A client command's node and keys. On the dev chain, the accounts that it funds are known by name,

@@ -2,7 +2,7 @@ package org.vatchain.cli;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.testnet.cometbft.CometKey;
+import org.vatchain.node.cometbft.CometKey;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 

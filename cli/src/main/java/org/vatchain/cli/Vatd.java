@@ -2,7 +2,7 @@ package org.vatchain.cli;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.vatchain.app.chain.Version;
+import org.vatchain.app.release.Version;
 import org.vatchain.cli.author.NewCommand;
 import org.vatchain.cli.code.BundleCommand;
 import org.vatchain.cli.forensics.DiffCommand;
@@ -19,8 +19,8 @@ import org.vatchain.cli.node.StartCommand;
 import org.vatchain.cli.query.QueryCommand;
 import org.vatchain.cli.query.StatusCommand;
 import org.vatchain.cli.snapshots.SnapshotsCommand;
+import org.vatchain.cli.terminal.Activity;
 import org.vatchain.cli.terminal.Logging;
-import org.vatchain.cli.terminal.Progress;
 import org.vatchain.cli.testnet.TestnetCommand;
 import org.vatchain.cli.tx.TxCommand;
 import org.vatchain.cli.worker.WorkerCommand;
@@ -132,11 +132,11 @@ public final class Vatd {
   }
 
   private static int runWithProgress(CommandLine.ParseResult parsed) {
-    Progress.begin();
+    Activity.begin();
     try {
       return new CommandLine.RunLast().execute(parsed);
     } finally {
-      Progress.end();
+      Activity.end();
     }
   }
 }

@@ -14,7 +14,7 @@ import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.bundle.BundleReader;
-import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.xs.bundler.Bundler;
 
 /** The examples, ready for a genesis. The build bundles them, so this needs no Node.js. */
 public final class Examples {

@@ -23,13 +23,13 @@ import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.api.Report.VatChanged;
 import org.vatchain.kernel.state.KernelState;
+import org.vatchain.remote.link.WorkerFiles;
+import org.vatchain.remote.placement.PlacedWorkers;
+import org.vatchain.remote.placement.Placement;
 import org.vatchain.worker.LocalWorkers;
 import org.vatchain.worker.WorkerOptions;
-import org.vatchain.worker.placement.PlacedWorkers;
-import org.vatchain.worker.placement.Placement;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.Workers;
-import org.vatchain.worker.remote.HostFiles;
 
 /**
  * The kernel, as a CDP with one step for each block. It commits, retires and reverts its vats along
@@ -66,7 +66,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
 
   /** Opens or creates the kernel in {@code directory}, with its vats. */
   public static Kernel open(Path directory, KernelOptions options) {
-    if (new HostFiles(directory).exist()) {
+    if (new WorkerFiles(directory).exist()) {
       throw new BadInput(directory + " is a worker's; give the node a home of its own");
     }
     Kernel kernel = new Kernel(new KernelFiles(directory), options);
@@ -163,7 +163,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
             options.vatsOnlineMax(),
             options.versions());
     LocalWorkers local = new LocalWorkers(files.vats(), here, this::fetchBundle);
-    return options.remote().hosts().isEmpty() && !Placement.existsIn(files.directory())
+    return options.remote().workers().isEmpty() && !Placement.existsIn(files.directory())
         ? local
         : PlacedWorkers.open(files.directory(), local, here, options.remote(), this::fetchBundle);
   }

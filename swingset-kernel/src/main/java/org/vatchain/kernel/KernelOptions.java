@@ -12,9 +12,9 @@ import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.runtime.LocalCdp;
 import org.vatchain.kernel.api.BlockTrace;
-import org.vatchain.worker.WorkerOptions;
+import org.vatchain.remote.placement.RemoteOptions;
 import org.vatchain.worker.engine.WorkerVersion;
-import org.vatchain.worker.placement.RemoteOptions;
+import org.vatchain.xs.liveslots.WorkerVersions;
 
 /**
  * How a kernel runs on this machine. Nothing here changes one byte of any hash.
@@ -22,7 +22,7 @@ import org.vatchain.worker.placement.RemoteOptions;
  * @param ahead runs deliveries before they are collected
  * @param background runs the background phase, commits vats and builds bases
  * @param vatsOnlineMax how many vats keep an engine and open files while idle, on each machine
- * @param remote the worker hosts that vats run on, if any
+ * @param remote the remote workers that vats run on, if any
  * @param tracer hears of each block as it ends, on the kernel's thread, so it must be quick
  */
 public record KernelOptions(
@@ -49,7 +49,7 @@ public record KernelOptions(
         LocalCdp.ON_DEMAND,
         LocalCdp.ON_DEMAND,
         DEFAULT_VATS_ONLINE_MAX,
-        WorkerOptions.releasedVersions(),
+        WorkerVersions.released(),
         RemoteOptions.UNCHANGED,
         trace -> {});
   }

@@ -29,14 +29,14 @@ import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.Report;
+import org.vatchain.remote.link.WorkerServer;
+import org.vatchain.remote.placement.Placement;
+import org.vatchain.remote.placement.RemoteOptions;
+import org.vatchain.remote.placement.VatArchives;
 import org.vatchain.worker.LocalWorkers;
-import org.vatchain.worker.placement.Placement;
-import org.vatchain.worker.placement.RemoteOptions;
-import org.vatchain.worker.placement.VatArchives;
 import org.vatchain.worker.protocol.VatId;
-import org.vatchain.worker.remote.WorkerHost;
 
-/** A kernel whose vats are on real hosts, beside a serial one that must always agree with it. */
+/** A kernel whose vats are on real workers, beside a serial one that must always agree with it. */
 @Timeout(value = 4, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class PlacementTest {
   private static final int VATS = 5;
@@ -46,15 +46,15 @@ class PlacementTest {
       TestChain.withJavaVats(KernelOptions.parallel(2).withVatsOnlineMax(2));
 
   @TempDir Path home;
-  private final WorkerHost[] hosts = new WorkerHost[2];
+  private final WorkerServer[] workers = new WorkerServer[2];
   private final HostAndPort[] addresses = new HostAndPort[2];
   private TestChain reference;
   private TestChain node;
 
   @BeforeEach
   void start() {
-    for (int host = 0; host < hosts.length; host++) {
-      startHost(host, HostAndPort.fromParts("127.0.0.1", 0));
+    for (int worker = 0; worker < workers.length; worker++) {
+      startWorker(worker, HostAndPort.fromParts("127.0.0.1", 0));
     }
     Action.Genesis genesis = Wanderer.genesis(VATS, PARAMS);
     reference =
@@ -68,7 +68,7 @@ class PlacementTest {
   void stop() {
     node.close();
     reference.close();
-    Stream.of(hosts).forEach(WorkerHost::close);
+    Stream.of(workers).forEach(WorkerServer::close);
   }
 
   @ParameterizedTest
@@ -81,7 +81,7 @@ class PlacementTest {
       reference.block(actions.toArray(Action[]::new));
       switch (random.nextInt(8)) {
         case 0 -> restartNode(LOCAL);
-        case 1 -> restartHost(random.nextInt(hosts.length));
+        case 1 -> restartWorker(random.nextInt(workers.length));
         case 2, 3 -> requestAnyMove(random);
         case 4 -> {
           // The vat moves as a wrong block commits, and is rolled back at its new place.
@@ -96,7 +96,7 @@ class PlacementTest {
       }
       node.finalizeBlock(actions);
       if (random.nextInt(10) == 0) {
-        restartHost(random.nextInt(hosts.length));
+        restartWorker(random.nextInt(workers.length));
       }
       node.commit();
       assertThat(node.hash).as("block %s", block).isEqualTo(reference.hash);
@@ -116,27 +116,27 @@ class PlacementTest {
     restartNode(on(1));
     assertThat(counts()).containsExactly(0, 0, 6);
     try (Placement placement = placement()) {
-      placement.requestDrain(Iterables.find(placement.hosts(), Placement.Host::listed).id());
+      placement.requestDrain(Iterables.find(placement.workers(), Placement.Worker::listed).id());
     }
     agreeFor(6);
     assertThat(counts()).containsExactly(6, 0, 0);
-    Stream.of(hosts).forEach(WorkerHost::close);
+    Stream.of(workers).forEach(WorkerServer::close);
     restartNode(LOCAL);
   }
 
   @Test
-  void hostsAreKnownByTheirDisksAndNotByTheirAddresses() {
+  void workersAreKnownByTheirDisksAndNotByTheirAddresses() {
     restartNode(on(0, 1));
     node.close();
-    Stream.of(hosts).forEach(WorkerHost::close);
+    Stream.of(workers).forEach(WorkerServer::close);
     HostAndPort first = addresses[0];
-    startHost(0, addresses[1]);
-    startHost(1, first);
+    startWorker(0, addresses[1]);
+    startWorker(1, first);
     restartNode(LOCAL);
     node.close();
-    hosts[0].close();
-    Directories.delete(hostHome(0));
-    startHost(0, addresses[0]);
+    workers[0].close();
+    Directories.delete(workerHome(0));
+    startWorker(0, addresses[0]);
     assertThatThrownBy(() -> restartNode(on(0, 1)))
         .isInstanceOf(LocalFault.class)
         .hasMessageContainingAll(addresses[0].toString(), "lost its disk", "snapshots restore");
@@ -159,7 +159,7 @@ class PlacementTest {
   void anOldCopyOfTheHomeDeletesNoVatThatItDoesNotKnow() throws IOException {
     restartNode(on(0, 1));
     node.close();
-    Path newer = Directories.create(new KernelFiles(hostHome(0)).vat(new VatId(99)));
+    Path newer = Directories.create(new KernelFiles(workerHome(0)).vat(new VatId(99)));
     restartNode(LOCAL);
     assertThat(newer).exists();
   }
@@ -168,8 +168,8 @@ class PlacementTest {
   void copiesThatAnInterruptedMoveLeftAreSweptAway() throws IOException {
     restartNode(on(0, 1));
     node.close();
-    VatId vat = LocalWorkers.list(new KernelFiles(hostHome(0)).vats()).get(0);
-    for (Path other : List.of(node.home, hostHome(1))) {
+    VatId vat = LocalWorkers.list(new KernelFiles(workerHome(0)).vats()).get(0);
+    for (Path other : List.of(node.home, workerHome(1))) {
       Files.writeString(
           Directories.create(new KernelFiles(other).vat(vat)).resolve("state.sqlite"), "half");
     }
@@ -182,10 +182,10 @@ class PlacementTest {
     restartNode(on(0, 1));
     agreeFor(5);
     // Nothing can be written where the archive is to arrive.
-    Directories.create(hostHome(1).resolve("incoming.archive"));
+    Directories.create(workerHome(1).resolve("incoming.archive"));
     try (Placement placement = placement()) {
-      List<VatId> vats = placement.vatsOn(placement.hosts().get(0).id());
-      placement.requestMoves(List.of(Iterables.getLast(vats)), placement.hosts().get(1).id());
+      List<VatId> vats = placement.vatsOn(placement.workers().get(0).id());
+      placement.requestMoves(List.of(Iterables.getLast(vats)), placement.workers().get(1).id());
       agreeFor(3);
       assertThat(placement.leaving()).isEmpty();
     }
@@ -194,7 +194,8 @@ class PlacementTest {
 
   @Test
   void aKernelRefusesAWorkersDirectory() {
-    assertThatThrownBy(() -> Kernel.open(hostHome(0), LOCAL)).hasMessageContaining("is a worker's");
+    assertThatThrownBy(() -> Kernel.open(workerHome(0), LOCAL))
+        .hasMessageContaining("is a worker's");
   }
 
   private void agreeFor(int blocks) {
@@ -230,22 +231,24 @@ class PlacementTest {
 
   private void requestAnyMove(Random random) {
     try (Placement placement = placement()) {
-      int choice = random.nextInt(hosts.length + 1);
-      String host = choice == hosts.length ? Placement.LOCAL : placement.hosts().get(choice).id();
-      placement.requestMoves(List.of(new VatId(1 + random.nextInt(VATS + 1))), host);
+      int choice = random.nextInt(workers.length + 1);
+      String worker =
+          choice == workers.length ? Placement.LOCAL : placement.workers().get(choice).id();
+      placement.requestMoves(List.of(new VatId(1 + random.nextInt(VATS + 1))), worker);
     }
   }
 
-  /** How many vats have a directory on the node, and on each host. */
+  /** How many vats have a directory on the node, and on each worker. */
   private List<Integer> counts() {
-    return Stream.of(node.home, hostHome(0), hostHome(1))
+    return Stream.of(node.home, workerHome(0), workerHome(1))
         .map(directory -> Directories.list(new KernelFiles(directory).vats()).size())
         .toList();
   }
 
   private KernelOptions on(Integer... chosen) {
     return LOCAL.withRemote(
-        new RemoteOptions(Stream.of(chosen).map(host -> addresses[host]).toList(), null, false));
+        new RemoteOptions(
+            Stream.of(chosen).map(worker -> addresses[worker]).toList(), null, false));
   }
 
   private void restartNode(KernelOptions options) {
@@ -254,23 +257,23 @@ class PlacementTest {
     node.kernel.prepareVats();
   }
 
-  private void restartHost(int host) {
-    hosts[host].close();
-    startHost(host, addresses[host]);
+  private void restartWorker(int worker) {
+    workers[worker].close();
+    startWorker(worker, addresses[worker]);
   }
 
-  private void startHost(int host, HostAndPort address) {
-    hosts[host] =
-        WorkerHost.start(
-            hostHome(host), new WorkerHost.Options(address, null, 2, 2, LOCAL.versions()));
-    addresses[host] = hosts[host].address();
+  private void startWorker(int worker, HostAndPort address) {
+    workers[worker] =
+        WorkerServer.start(
+            workerHome(worker), new WorkerServer.Options(address, null, 2, 2, LOCAL.versions()));
+    addresses[worker] = workers[worker].address();
   }
 
   private Placement placement() {
     return Placement.open(Disk.DURABLE, node.home);
   }
 
-  private Path hostHome(int host) {
-    return home.resolve("host" + host);
+  private Path workerHome(int worker) {
+    return home.resolve("host" + worker);
   }
 }

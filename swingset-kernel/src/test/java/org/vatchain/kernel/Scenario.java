@@ -17,7 +17,7 @@ import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.kernel.solo.SoloChain;
 import org.vatchain.worker.bundle.Bundle;
-import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.xs.bundler.Bundler;
 
 /** A set of vats, a call, and the result that Agoric's own kernel gave for it. */
 record Scenario(Action.Genesis genesis, String method, String argsJson, JsonNode result) {

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.vatchain.cdp.Hash;
-import org.vatchain.worker.xs.XsEngine;
+import org.vatchain.xs.process.XsEngine;
 
 /**
  * Runs each scenario here, and again on another JDK with an engine for the other CPU, under
@@ -41,7 +41,7 @@ class ScenarioPortabilityCheck {
         .isExecutable();
     Path built = OTHER_ENGINE.resolve("built");
     ProcessBuilder build =
-        new ProcessBuilder("sh", "../vat-worker/src/main/engine/build.sh", built.toString())
+        new ProcessBuilder("sh", "../xs-engine/src/main/engine/build.sh", built.toString())
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     build.environment().put("CC", TARGET + "-gcc");
     build.environment().put("EMULATOR", EMULATOR);

@@ -113,7 +113,7 @@ class SchedulerTest {
   }
 
   @Test
-  void admissionPausesOnABacklogButThePriorityLaneDoesNot() {
+  void admissionPausesOnABacklogButThePriorityQueueDoesNot() {
     try (TestChain chain = start("flooded", KernelOptions.serial())) {
       BlockOutput flooded = chain.block(burns("a", 90, 100));
       assertThat(flooded.backlog()).isEqualTo(PARAMS.backlogMax());

@@ -27,11 +27,11 @@ import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.kernel.timer.TimerVat;
 import org.vatchain.worker.bundle.Bundle;
-import org.vatchain.worker.bundle.Bundler;
 import org.vatchain.worker.javavat.JavaVat;
 import org.vatchain.worker.javavat.runtime.JavaVersion;
-import org.vatchain.worker.liveslots.XsnapVersion;
 import org.vatchain.worker.protocol.VatId;
+import org.vatchain.xs.bundler.Bundler;
+import org.vatchain.xs.liveslots.XsnapVersion;
 
 /** Plays the host's part for a kernel, block by block. */
 final class TestChain implements AutoCloseable {

@@ -10,9 +10,10 @@ import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
-import org.vatchain.testnet.cometbft.CometConfig;
-import org.vatchain.testnet.cometbft.CometHome;
-import org.vatchain.testnet.cometbft.SyncSource;
+import org.vatchain.client.grpc.Poll;
+import org.vatchain.node.cometbft.CometConfig;
+import org.vatchain.node.cometbft.CometHome;
+import org.vatchain.node.cometbft.SyncSource;
 
 /** Adds a node to a running testnet by state sync. */
 public final class Join {

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.client.grpc.Poll;
 
 /** Signed calls to the example vats, at a steady rate, through whichever nodes are up. */
 public final class Load {

@@ -9,15 +9,15 @@ import java.util.Deque;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.vatchain.app.crypto.PrivateKey;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.proto.v1.QueryOutcomeResponse;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.testnet.client.TxSender;
-import org.vatchain.testnet.client.TxTerms;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.client.grpc.TxSender;
+import org.vatchain.client.grpc.TxTerms;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
 
 /**
  * One account's share of a {@link Load}. It keeps to one node, and so in order, until that fails.

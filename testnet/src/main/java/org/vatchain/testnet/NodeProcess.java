@@ -12,9 +12,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.LocalFault;
-import org.vatchain.testnet.files.HomeFiles;
+import org.vatchain.client.grpc.Poll;
 
 /**
  * A node's {@code vatd start}, which outlives the command that launched it. A later command finds

@@ -8,7 +8,7 @@ import java.net.URI;
 import java.util.List;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.testnet.cometbft.CometKey;
+import org.vatchain.node.cometbft.CometKey;
 
 /** The ten loopback ports that belong to one node of a testnet. */
 record Ports(int first) {
@@ -53,8 +53,8 @@ record Ports(int first) {
         .with(AppConfig.API_ADDRESS, api());
   }
 
-  Manifest.Node describe(String name, CometKey nodeKey) {
-    return new Manifest.Node(
+  TestnetManifest.Node describe(String name, CometKey nodeKey) {
+    return new TestnetManifest.Node(
         name,
         "http://" + rpc(),
         grpc().toString(),

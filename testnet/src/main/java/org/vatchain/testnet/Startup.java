@@ -6,6 +6,7 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.client.grpc.Poll;
 
 /** Nodes that were just launched. Waiting for one fails, with the cause, as soon as any stops. */
 final class Startup {

@@ -11,16 +11,16 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.crypto.PrivateKey;
-import org.vatchain.app.text.Text;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
-import org.vatchain.testnet.cometbft.CometBinary;
-import org.vatchain.testnet.cometbft.CometConfig;
-import org.vatchain.testnet.cometbft.CometHome;
-import org.vatchain.testnet.files.HomeFiles;
-import org.vatchain.testnet.keys.Keyring;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.client.keys.Keyring;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.node.cometbft.CometBinary;
+import org.vatchain.node.cometbft.CometConfig;
+import org.vatchain.node.cometbft.CometHome;
 
 /**
  * A network of real nodes on this machine, kept in one directory: {@code testnet.json}, a keyring,
@@ -34,7 +34,7 @@ public final class Testnet {
   }
 
   public static boolean existsIn(Path directory) {
-    return Files.exists(Manifest.fileIn(directory));
+    return Files.exists(TestnetManifest.fileIn(directory));
   }
 
   /** Makes a testnet in a directory that holds no other keys. */
@@ -64,8 +64,8 @@ public final class Testnet {
     return directory;
   }
 
-  public Manifest manifest() {
-    return Manifest.read(directory);
+  public TestnetManifest manifest() {
+    return TestnetManifest.read(directory);
   }
 
   /** The private key of one of its accounts. */
@@ -74,9 +74,9 @@ public final class Testnet {
   }
 
   public List<TestnetNode> nodes() {
-    Manifest manifest = manifest();
+    TestnetManifest manifest = manifest();
     List<TestnetNode> nodes = new ArrayList<>();
-    for (Manifest.Node listing : manifest.nodes()) {
+    for (TestnetManifest.Node listing : manifest.nodes()) {
       Home home = new Home(directory.resolve(listing.name()));
       nodes.add(new TestnetNode(listing, home, Ports.ofNode(manifest.basePort(), nodes.size())));
     }
@@ -104,14 +104,14 @@ public final class Testnet {
    * fetches every block.
    */
   public TestnetNode addNode() {
-    Manifest manifest = manifest();
+    TestnetManifest manifest = manifest();
     int index = manifest.nodes().size();
     Ports ports = Ports.ofNode(manifest.basePort(), index);
     ports.checkFree();
     Home model = nodes().get(0).home();
     CometHome home = new CometHome(new Home(directory.resolve(nodeName(index))));
     home.createKeys();
-    Manifest grown = manifest.withNode(ports.describe(nodeName(index), home.nodeKey()));
+    TestnetManifest grown = manifest.withNode(ports.describe(nodeName(index), home.nodeKey()));
     configure(
         home,
         grown,
@@ -153,9 +153,10 @@ public final class Testnet {
     return "node" + index;
   }
 
-  static void configure(CometHome home, Manifest manifest, int index, AppConfig app) {
+  static void configure(CometHome home, TestnetManifest manifest, int index, AppConfig app) {
     Ports ports = Ports.ofNode(manifest.basePort(), index);
-    List<String> peers = new ArrayList<>(Lists.transform(manifest.nodes(), Manifest.Node::peer));
+    List<String> peers =
+        new ArrayList<>(Lists.transform(manifest.nodes(), TestnetManifest.Node::peer));
     peers.remove(index);
     Duration blockTime = Duration.ofMillis(manifest.blockTimeMillis());
     home.configure(

@@ -5,16 +5,16 @@ import java.util.Optional;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.LocalFault;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.testnet.cometbft.CometRpc;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.node.cometbft.CometRpc;
 
 /** One node of a testnet: its home, its addresses and its process. */
 public final class TestnetNode {
-  private final Manifest.Node listing;
+  private final TestnetManifest.Node listing;
   private final Home home;
   private final Ports ports;
 
-  TestnetNode(Manifest.Node listing, Home home, Ports ports) {
+  TestnetNode(TestnetManifest.Node listing, Home home, Ports ports) {
     this.listing = listing;
     this.home = home;
     this.ports = ports;
@@ -24,7 +24,7 @@ public final class TestnetNode {
     return listing.name();
   }
 
-  public Manifest.Node listing() {
+  public TestnetManifest.Node listing() {
     return listing;
   }
 

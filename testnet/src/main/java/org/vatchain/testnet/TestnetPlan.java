@@ -13,11 +13,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.testnet.cometbft.CometHome;
-import org.vatchain.testnet.cometbft.GenesisDocument;
-import org.vatchain.testnet.keys.HdPath;
-import org.vatchain.testnet.keys.Mnemonic;
+import org.vatchain.client.keys.HdPath;
+import org.vatchain.client.keys.Mnemonic;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.node.cometbft.CometHome;
+import org.vatchain.node.cometbft.GenesisDocument;
+import org.vatchain.node.dev.DemoChain;
 
 /**
  * A testnet that is yet to be made.
@@ -47,7 +48,7 @@ public record TestnetPlan(
         GenesisDocument.create(chainId, DemoChain.genesis(mnemonics.values()));
 
     List<CometHome> homes = new ArrayList<>();
-    List<Manifest.Node> nodes = new ArrayList<>();
+    List<TestnetManifest.Node> nodes = new ArrayList<>();
     for (int i = 0; i < validators.size(); i++) {
       String name = Testnet.nodeName(i);
       CometHome home = new CometHome(new Home(directory.resolve(name)));
@@ -57,7 +58,7 @@ public record TestnetPlan(
       genesis =
           genesis.withValidator(new GenesisDocument.Validator(home.validatorKey(), POWER, name));
     }
-    Manifest manifest = manifest(mnemonics, nodes);
+    TestnetManifest manifest = manifest(mnemonics, nodes);
     for (int i = 0; i < validators.size(); i++) {
       Testnet.configure(homes.get(i), manifest, i, validators.get(i));
       genesis.write(homes.get(i).home().genesisJson());
@@ -66,15 +67,16 @@ public record TestnetPlan(
     manifest.write(directory);
   }
 
-  private Manifest manifest(Map<String, Mnemonic> mnemonics, List<Manifest.Node> nodes) {
-    List<Manifest.Account> accounts = new ArrayList<>();
+  private TestnetManifest manifest(
+      Map<String, Mnemonic> mnemonics, List<TestnetManifest.Node> nodes) {
+    List<TestnetManifest.Account> accounts = new ArrayList<>();
     for (String name : DemoChain.ACCOUNTS) {
       Mnemonic mnemonic = requireNonNull(mnemonics.get(name));
       Address address = mnemonic.derive(HdPath.DEFAULT).address();
-      accounts.add(new Manifest.Account(name, address.toString(), mnemonic.phrase()));
+      accounts.add(new TestnetManifest.Account(name, address.toString(), mnemonic.phrase()));
     }
-    return new Manifest(
-        Manifest.VERSION,
+    return new TestnetManifest(
+        TestnetManifest.VERSION,
         chainId,
         DemoChain.DENOM,
         Address.PREFIX,

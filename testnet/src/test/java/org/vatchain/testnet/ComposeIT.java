@@ -14,7 +14,8 @@ import org.testcontainers.containers.ComposeContainer;
 import org.testcontainers.containers.Container.ExecResult;
 import org.testcontainers.containers.ContainerState;
 import org.testcontainers.containers.wait.strategy.Wait;
-import org.vatchain.testnet.cometbft.CometRpc;
+import org.vatchain.client.grpc.Poll;
+import org.vatchain.node.cometbft.CometRpc;
 
 /** Runs docker-compose.yml as it is, with its join profile. It needs Docker: {@code -Pdocker}. */
 class ComposeIT {

@@ -6,8 +6,8 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import org.vatchain.app.proto.abci.Request;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.proto.abci.Request;
 
 /** How requests lie on an ABCI socket: each behind its length, as a varint. */
 public final class Frames {

@@ -12,12 +12,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.net.GrpcListener;
 import org.vatchain.app.net.Listener;
-import org.vatchain.app.proto.abci.ABCIGrpc;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.proto.abci.Request;
-import org.vatchain.app.proto.abci.Response;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.cdp.Daemons;
+import org.vatchain.proto.abci.ABCIGrpc;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.abci.Request;
+import org.vatchain.proto.abci.Response;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
 
 /** ABCI over gRPC. Each method is one variant of the socket's request and response. */
 public final class GrpcAbci {

@@ -9,10 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.abci.RequestInitChain;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.RequestInitChain;
 
 /**
  * The last InitChain and FinalizeBlock, on disk. Over gRPC, CometBFT outlives the application and

@@ -20,10 +20,10 @@ import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.net.Listener;
-import org.vatchain.app.proto.abci.Request;
-import org.vatchain.app.proto.abci.Response;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Daemons;
+import org.vatchain.proto.abci.Request;
+import org.vatchain.proto.abci.Response;
 
 /** ABCI over TCP: requests behind a varint length, answered in order, a thread to a connection. */
 public final class SocketServer implements Listener {

@@ -3,10 +3,10 @@ package org.vatchain.app.chain;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
-import org.vatchain.app.proto.v1.QueryConsoleResponse;
-import org.vatchain.app.text.Text;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.Report;
+import org.vatchain.proto.v1.QueryConsoleResponse;
 
 /** What an operator sees of each block: one line, after what its vats wrote. */
 final class BlockLog {

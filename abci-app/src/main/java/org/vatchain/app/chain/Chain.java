@@ -4,41 +4,40 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
 import java.util.List;
 import java.util.Queue;
-import java.util.SortedMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.gov.Governance;
-import org.vatchain.app.gov.Validators;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.abci.RequestInitChain;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
-import org.vatchain.app.proto.abci.ResponseInitChain;
-import org.vatchain.app.sdk.BlockTime;
-import org.vatchain.app.store.MerkleStore;
-import org.vatchain.app.store.Overlay;
-import org.vatchain.app.store.StateView;
-import org.vatchain.app.store.StoreView;
+import org.vatchain.app.release.Keepers;
+import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.Mirror;
-import org.vatchain.app.tx.Signatures;
-import org.vatchain.app.tx.Transaction;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.Span;
 import org.vatchain.cdp.disk.DirectoryLock;
-import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cosmos.module.BlockRun;
+import org.vatchain.cosmos.module.ChainState;
+import org.vatchain.cosmos.module.ModuleSet;
+import org.vatchain.cosmos.store.MerkleStore;
+import org.vatchain.cosmos.store.Overlay;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.store.StoreView;
+import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.kernel.Kernel;
 import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.proto.abci.ResponseInitChain;
 import org.vatchain.sync.Staging;
 
 /**
- * The host's store and the kernel, advanced together. Only {@link #commit} writes to the disk, and
- * the genesis waits in memory for the first block's, so CometBFT may repeat any other call.
+ * The host's store and the kernel, advanced together. Nothing of a block is durable before {@link
+ * #commit}, and the genesis waits in memory for the first block's, so CometBFT may repeat any other
+ * call.
  *
  * <p>After any exception the chain must be closed.
  */
@@ -74,8 +73,9 @@ public final class Chain implements AutoCloseable {
   private final AppConfig config;
   private final KernelOptions options;
   private final DirectoryLock lock;
-  private final Signatures signatures = new Signatures();
-  private final Screening screening;
+  private final KernelLink link;
+  private final Keepers keepers;
+  private final ModuleSet modules;
   private final Mempool mempool;
   private final Announcer announcer;
   private final Queue<Long> pinnedSteps = new ConcurrentLinkedQueue<>();
@@ -87,29 +87,27 @@ public final class Chain implements AutoCloseable {
   /** Kept after its commit, since a CometBFT that restarts during one may not know of it. */
   private @Nullable Finalized last;
 
-  private Chain(Home home, AppConfig config, KernelOptions options, Cleanup opened) {
+  private Chain(
+      Home home, AppConfig config, KernelOptions options, Release release, Cleanup opened) {
     this.home = home;
     this.config = config;
     this.options = options;
-    this.screening = new Screening(options.versions());
-    this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), signatures, screening);
+    this.link = new KernelLink(this::kernel, options.versions());
+    this.keepers = Keepers.over(link);
+    this.modules = release.assemble(keepers);
+    this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), modules);
     this.lock = opened.add(DirectoryLock.acquire(home.data()));
     this.announcer = opened.add(new Announcer(home, config));
     new Staging(home.data()).recover();
-    this.store = opened.add(MerkleStore.open(options.disk(), home.host()));
+    this.store = opened.add(MerkleStore.open(options.disk(), home.host(), modules.stores()));
     this.kernel = opened.add(openKernel());
     this.tip = resume();
   }
 
   /** Locks the home, and opens its stores at the last block that the host committed. */
-  public static Chain open(Home home, AppConfig config, Disk disk) {
-    return open(home, config, config.kernelOptions().withDisk(disk));
-  }
-
-  /** The same, with threads and a disk that a simulator controls. */
-  public static Chain open(Home home, AppConfig config, KernelOptions options) {
+  public static Chain open(Home home, AppConfig config, KernelOptions options, Release release) {
     try (Cleanup opened = new Cleanup()) {
-      Chain chain = new Chain(home, config, options, opened);
+      Chain chain = new Chain(home, config, options, release, opened);
       opened.disown();
       return chain;
     }
@@ -117,6 +115,10 @@ public final class Chain implements AutoCloseable {
 
   public Tip tip() {
     return tip;
+  }
+
+  public ModuleSet modules() {
+    return modules;
   }
 
   public Mempool mempool() {
@@ -142,19 +144,16 @@ public final class Chain implements AutoCloseable {
     last = null;
     kernel.revert(0);
     Overlay state = new Overlay(store.latest());
-    BlockTime time =
-        new BlockTime(
-            Math.max(1, request.getInitialHeight()) - 1, Timestamps.toMillis(request.getTime()));
     try {
-      BlockOutput output = new BlockRun(state, kernel, time).genesis(request, screening);
-      started = new Started(request, state, output);
+      new BlockRun(modules, state).genesis(request);
+      started = new Started(request, state, link.lastOutput());
     } catch (BadInput e) {
       throw new BadInput("the genesis is not valid: " + e.getMessage(), e);
     }
     mempool.reset(state.over(store.follower()));
     ResponseInitChain.Builder response =
         ResponseInitChain.newBuilder().setAppHash(bytes(store.stage(state).appHash()));
-    response.getConsensusParamsBuilder().getVersionBuilder().setApp(Version.APP);
+    response.getConsensusParamsBuilder().getVersionBuilder().setApp(modules.appVersion());
     return response.build();
   }
 
@@ -170,32 +169,18 @@ public final class Chain implements AutoCloseable {
       started.state().applyTo(state);
     }
     requireNext(request.getHeight(), state);
-    SortedMap<Bytes, Validators.Validator> validators = Validators.all(state);
-    List<Transaction> txs = request.getTxsList().parallelStream().map(Transaction::decode).toList();
-    signatures.checkAhead(txs, state);
-
-    ResponseFinalizeBlock.Builder response = ResponseFinalizeBlock.newBuilder();
-    BlockRun run =
-        new BlockRun(
-            state,
-            kernel,
-            new BlockTime(request.getHeight(), Timestamps.toMillis(request.getTime())));
-    run.beginBlock();
-    txs.forEach(tx -> response.addTxResults(run.deliverTx(tx, signatures)));
-    BlockOutput output = run.endBlock();
-
+    List<Transaction> txs =
+        request.getTxsList().parallelStream().map(modules.txRules()::decode).toList();
+    ResponseFinalizeBlock.Builder response = new BlockRun(modules, state).block(request, txs);
     MerkleStore.Staged staged = store.stage(state);
-    response
-        .addAllEvents(run.events())
-        .addAllValidatorUpdates(Validators.changes(validators, Validators.all(state)))
-        .setAppHash(bytes(staged.appHash()));
+    response.setAppHash(bytes(staged.appHash()));
     last =
         new Finalized(
             request,
             response.build(),
             staged,
             Mirror.KERNEL.get(state),
-            output,
+            link.lastOutput(),
             Span.since(startMicros));
     return last.response();
   }
@@ -254,7 +239,7 @@ public final class Chain implements AutoCloseable {
     started = null;
     last = null;
     swap.run();
-    store = MerkleStore.open(options.disk(), home.host());
+    store = MerkleStore.open(options.disk(), home.host(), modules.stores());
     kernel = openKernel();
     tip = resume();
   }
@@ -280,19 +265,26 @@ public final class Chain implements AutoCloseable {
     }
   }
 
-  Signatures signatures() {
-    return signatures;
+  Keepers keepers() {
+    return keepers;
+  }
+
+  private Kernel kernel() {
+    return kernel;
   }
 
   private Tip resume() {
     long height = store.heights().latest();
     if (height == 0) {
-      return new Tip(0, ByteString.EMPTY, Version.APP);
+      return new Tip(0, ByteString.EMPTY, modules.appVersion());
     }
-    long appVersion = Governance.IDENTITY.get(store.latest()).appVersion();
-    if (appVersion != Version.APP) {
+    long appVersion = ChainState.IDENTITY.get(store.latest()).appVersion();
+    if (appVersion != modules.appVersion()) {
       throw new LocalFault(
-          "the chain has app version " + appVersion + ", and this vatd runs " + Version.APP);
+          "the chain has app version "
+              + appVersion
+              + ", and this vatd runs "
+              + modules.appVersion());
     }
     mempool.reset(store.follower());
     return new Tip(height, bytes(store.appHash()), appVersion);
@@ -314,7 +306,7 @@ public final class Chain implements AutoCloseable {
   private void requireNext(long height, StateView state) {
     long haltHeight = config.get(AppConfig.HALT_HEIGHT);
     long next =
-        Governance.LAST_BLOCK
+        ChainState.LAST_BLOCK
                 .find(state)
                 .orElseThrow(
                     () -> new LocalFault("CometBFT sent a block before the genesis; restart it"))

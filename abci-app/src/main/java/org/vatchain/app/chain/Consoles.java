@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.vatchain.app.proto.v1.QueryConsoleResponse;
+import org.vatchain.proto.v1.QueryConsoleResponse;
 
 /** The latest console lines of the vats that wrote most recently. They live in memory alone. */
 public final class Consoles {

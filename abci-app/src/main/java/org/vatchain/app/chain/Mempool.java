@@ -12,22 +12,25 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.coins.GasPrices;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.gov.Governance;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.sdk.BlockTime;
-import org.vatchain.app.sdk.ErrorCode;
-import org.vatchain.app.sdk.Refusal;
-import org.vatchain.app.store.Overlay;
-import org.vatchain.app.store.StateView;
-import org.vatchain.app.store.StoreView;
-import org.vatchain.app.swingset.Mirror;
-import org.vatchain.app.tx.Mode;
-import org.vatchain.app.tx.Signatures;
-import org.vatchain.app.tx.Transaction;
-import org.vatchain.app.tx.TxEnvironment;
-import org.vatchain.app.tx.TxRun;
+import org.vatchain.cosmos.coins.GasPrices;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.module.ChainState;
+import org.vatchain.cosmos.module.MempoolRule;
+import org.vatchain.cosmos.module.ModuleSet;
+import org.vatchain.cosmos.sdk.BlockTime;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.sdk.SdkError;
+import org.vatchain.cosmos.store.Overlay;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.store.StoreView;
+import org.vatchain.cosmos.tx.Context;
+import org.vatchain.cosmos.tx.Mode;
+import org.vatchain.cosmos.tx.Transaction;
+import org.vatchain.cosmos.tx.TxEnvironment;
+import org.vatchain.cosmos.tx.TxRules;
+import org.vatchain.cosmos.tx.TxRun;
+import org.vatchain.proto.abci.ExecTxResult;
 
 /**
  * Says what may enter CometBFT's mempool and a block. It keeps the fees and sequences of what it
@@ -43,34 +46,33 @@ public final class Mempool {
   private record Pending(StateView committed, Overlay state, BlockTime nextBlock) {}
 
   private final GasPrices minimumGasPrices;
-  private final Signatures signatures;
-  private final Screening screening;
+  private final TxRules txRules;
+  private final List<MempoolRule> rules;
   private volatile @Nullable Pending pending;
 
-  Mempool(GasPrices minimumGasPrices, Signatures signatures, Screening screening) {
-    this.screening = screening;
+  Mempool(GasPrices minimumGasPrices, ModuleSet modules) {
+    this.txRules = modules.txRules();
     this.minimumGasPrices = minimumGasPrices;
-    this.signatures = signatures;
+    this.rules = modules.mempoolRules();
   }
 
   /** Runs the checks of CheckTx. */
   public ExecTxResult check(ByteString bytes, boolean again) {
-    Transaction tx = Transaction.decode(bytes);
+    Transaction tx = txRules.decode(bytes);
     synchronized (this) {
       Pending now = pending;
       if (now == null) {
         return TxRun.refusal(ErrorCode.INVALID_HEIGHT.because("the chain has not started"));
       }
-      // A recheck evicts a busy vat's calls too, which would hold room in the inbound queue.
       if (tx instanceof Transaction.Decoded decoded) {
-        Optional<Refusal> refusal =
-            screening.missingCode(decoded).or(() -> screening.busyVat(decoded, now.committed()));
-        if (refusal.isPresent()) {
-          return TxRun.refusal(refusal.get());
+        for (MempoolRule rule : rules) {
+          Optional<SdkError> refusal = rule.refusal(decoded, now.committed());
+          if (refusal.isPresent()) {
+            return TxRun.refusal(refusal.get());
+          }
         }
       }
-      return TxRun.run(
-          tx, environment(again ? Mode.RECHECK : Mode.CHECK, now), now.state(), action -> {});
+      return run(tx, again ? Mode.RECHECK : Mode.CHECK, now.state(), now.nextBlock());
     }
   }
 
@@ -82,42 +84,35 @@ public final class Mempool {
     }
     // If a block came after the view was opened, only the state that follows commits has seen it.
     StateView base = now.nextBlock().height() > latest.height() + 1 ? now.committed() : latest;
-    return TxRun.run(
-        Transaction.decode(bytes),
-        environment(Mode.SIMULATE, now),
-        new Overlay(now.state().over(base)),
-        action -> {});
+    return run(
+        txRules.decode(bytes), Mode.SIMULATE, new Overlay(now.state().over(base)), now.nextBlock());
   }
 
   /**
-   * Chooses a block's transactions, in order. One that does not fit, in the block or in the
-   * kernel's or its vat's queue, waits for the next block, and so do its signers' later ones.
+   * Chooses a block's transactions, in order. One that does not fit, in the block or under a
+   * module's rule, waits for the next block, and so do its signers' later ones.
    */
   public List<ByteString> propose(List<ByteString> candidates, long bytesMax) {
     Pending now = pending;
     if (now == null) {
       return List.of();
     }
-    StateView committed = now.committed();
-    Address authority = Governance.AUTHORITY.get(committed);
-    long queueRoom =
-        Governance.PARAMS.get(committed).kernel().inboundMax()
-            - Mirror.INBOUND_LENGTH.get(committed);
+    List<MempoolRule.Room> rooms =
+        rules.stream().map(rule -> rule.roomAfter(now.committed())).toList();
     long bytesLeft = Math.min(bytesMax, BLOCK_BYTES_MAX);
     Set<Address> waiting = new HashSet<>();
     List<ByteString> chosen = new ArrayList<>();
     for (ByteString bytes : Iterables.limit(candidates, BLOCK_TXS_MAX)) {
-      if (Transaction.decode(bytes) instanceof Transaction.Decoded tx) {
-        long room = tx.queueRoom(authority);
+      if (txRules.decode(bytes) instanceof Transaction.Decoded tx) {
+
         if (sizeInBlock(bytes) > bytesLeft
-            || room > Math.max(0, queueRoom)
-            || screening.busyVat(tx, committed).isPresent()
+            || !rooms.stream().allMatch(room -> room.fits(tx))
             || !Collections.disjoint(waiting, tx.signers())) {
           waiting.addAll(tx.signers());
         } else {
           chosen.add(bytes);
           bytesLeft -= sizeInBlock(bytes);
-          queueRoom -= room;
+          rooms.forEach(room -> room.take(tx));
         }
       }
     }
@@ -129,11 +124,11 @@ public final class Mempool {
     return txs.size() <= BLOCK_TXS_MAX
         && txs.stream().mapToLong(Mempool::sizeInBlock).sum() <= BLOCK_BYTES_MAX
         && txs.parallelStream()
-            .map(Transaction::decode)
+            .map(txRules::decode)
             .noneMatch(
                 tx ->
                     tx instanceof Transaction.Decoded decoded
-                        && screening.missingCode(decoded).isPresent());
+                        && !rules.stream().allMatch(rule -> rule.canRun(decoded)));
   }
 
   /** The height of the next block, and the earliest time that it can have. */
@@ -142,7 +137,7 @@ public final class Mempool {
   }
 
   synchronized void reset(StateView committed) {
-    BlockTime last = Governance.LAST_BLOCK.get(committed);
+    BlockTime last = ChainState.LAST_BLOCK.get(committed);
     pending =
         new Pending(
             committed,
@@ -150,8 +145,9 @@ public final class Mempool {
             new BlockTime(last.height() + 1, last.timeMillis() + 1));
   }
 
-  private TxEnvironment environment(Mode mode, Pending now) {
-    return new TxEnvironment(mode, now.nextBlock(), minimumGasPrices, signatures);
+  private ExecTxResult run(Transaction tx, Mode mode, State state, BlockTime block) {
+    return TxRun.run(
+        tx, new TxEnvironment(mode, minimumGasPrices), Context.ofBlock(txRules, state, block));
   }
 
   /** With its tag and length, as CometBFT counts it. */

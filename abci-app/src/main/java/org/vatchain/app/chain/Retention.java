@@ -1,8 +1,8 @@
 package org.vatchain.app.chain;
 
-import org.vatchain.app.sdk.ErrorCode;
-import org.vatchain.app.store.Heights;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.Heights;
 
 /** Which earlier heights a node can still query, and which it can go back to. */
 public final class Retention {

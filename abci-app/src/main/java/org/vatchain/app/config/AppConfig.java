@@ -16,15 +16,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.vatchain.app.coins.GasPrices;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
-import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.coins.GasPrices;
 import org.vatchain.kernel.KernelOptions;
-import org.vatchain.worker.placement.RemoteOptions;
+import org.vatchain.remote.placement.RemoteOptions;
 
 /** The settings of app.toml. Immutable: {@link #with} gives a changed copy. */
 public final class AppConfig {
@@ -95,7 +94,7 @@ public final class AppConfig {
           "swingset.workers",
           "",
           Addresses::parse,
-          "The worker hosts to run vats on, as \"host:port,host:port\". Empty keeps the last ones.");
+          "The remote workers to run vats on, as \"host:port,host:port\". Empty keeps the last ones.");
   public static final Setting<String> WORKER_TLS =
       Setting.text(
           "swingset.worker-tls",

@@ -5,72 +5,34 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
-import org.vatchain.app.text.TextFiles;
-import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.Bytes;
-import org.vatchain.kernel.api.Action;
-import org.vatchain.kernel.api.Code;
+import org.vatchain.app.config.TextFiles;
+import org.vatchain.app.release.Release;
+import org.vatchain.app.swingset.SwingsetGenesis;
+import org.vatchain.app.swingset.SwingsetParams;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.module.Fields;
 import org.vatchain.kernel.api.VatSpec;
-import org.vatchain.worker.bundle.BundleReader;
-import org.vatchain.worker.protocol.VatId;
+import org.vatchain.modules.authority.Authority;
+import org.vatchain.modules.bank.GenesisAccount;
 
 /**
- * The {@code app_state} of genesis.json. The validators are CometBFT's own, beside it.
+ * The {@code app_state} of genesis.json, as the commands that edit it see it. The validators are
+ * CometBFT's own, beside it.
  *
- * @param authority governs the chain, and owns the vats listed here
- * @param accounts numbered from 0, in this order
- * @param bundles installed under their names, by which vats and vatAdmin know them
- * @param bootstrap the vat whose {@code bootstrap(vats, devices)} is called
+ * @param others the keys of modules that no command edits, as they were written
  */
 public record Genesis(
-    Address authority,
-    List<Account> accounts,
-    ChainParams params,
-    List<NamedBundle> bundles,
-    List<VatSpec> vats,
-    @Nullable String bootstrap) {
-
-  /** An account and its balance. */
-  public record Account(Address address, Coins coins) {}
-
-  /** An {@code endoZipBase64} bundle, as its JSON object. */
-  public record NamedBundle(String name, JsonNode json) {}
-
+    Address authority, List<GenesisAccount> accounts, SwingsetGenesis swingset, ObjectNode others) {
   public Genesis {
-    requireDistinct("account", accounts, Account::address);
-    requireDistinct("bundle", bundles, NamedBundle::name);
-    requireDistinct("vat", vats, VatSpec::name);
-    for (VatSpec vat : vats) {
-      if (vat.code() instanceof Code.JavaScript code
-          && bundles.stream().noneMatch(bundle -> bundle.name().equals(code.bundle()))) {
-        throw new BadInput(
-            "vat " + vat.name() + " wants bundle " + Text.quote(code.bundle()) + ", not listed");
-      } else if (VatId.parse(vat.name()).isPresent()) {
-        throw new BadInput("a vat cannot be named " + vat.name() + ", which reads as a vat's id");
-      } else if (!Json.parse("parameters of " + vat.name(), vat.parametersJson()).isObject()) {
-        throw new BadInput("the parameters of vat " + vat.name() + " must be a JSON object");
-      }
-    }
-    if (bootstrap != null && !Lists.transform(vats, VatSpec::name).contains(bootstrap)) {
-      throw new BadInput("the bootstrap vat " + Text.quote(bootstrap) + " is not listed");
-    }
-    Fields.within(
-        "the total supply",
-        () -> accounts.stream().map(Account::coins).reduce(Coins.NONE, Coins::plus));
+    GenesisAccount.checked(accounts);
   }
 
   /** A chain with the default parameters, and no accounts or vats. */
   public static Genesis of(Address authority) {
-    return new Genesis(authority, List.of(), ChainParams.DEFAULT, List.of(), List.of(), null);
+    return new Genesis(authority, List.of(), SwingsetGenesis.EMPTY, Json.object());
   }
 
   /** Reads and checks the {@code app_state} of a genesis.json. */
@@ -79,70 +41,76 @@ public record Genesis(
     return Fields.within(genesisJson.toString(), () -> fromJson(document.path("app_state")));
   }
 
-  /** Reads an {@code app_state}. Only {@link #toAction} looks inside its bundles. */
   public static Genesis fromJson(JsonNode appState) {
-    return Fields.within("app_state", () -> GenesisJson.read(appState));
+    return Fields.within(
+        "app_state", () -> read(Release.CURRENT.describe().genesisFields(appState)));
   }
 
   public ObjectNode toJson() {
-    return GenesisJson.write(this);
+    ObjectNode json = Json.object().put(Authority.GENESIS_KEY, authority.toString());
+    json.putArray(GenesisAccount.KEY).addAll(Lists.transform(accounts, GenesisAccount::toJson));
+    swingset.writeTo(json);
+    return json.setAll(others);
   }
 
-  /** What the kernel starts from. This checks every bundle. */
-  public Action.Genesis toAction() {
-    return new Action.Genesis(
-        params.kernel(), bundles.stream().map(Genesis::check).toList(), vats, bootstrap);
+  public SwingsetParams params() {
+    return swingset.params();
+  }
+
+  public List<VatSpec> vats() {
+    return swingset.vats();
+  }
+
+  public Genesis withAuthority(Address changed) {
+    return new Genesis(changed, accounts, swingset, others);
   }
 
   public Genesis withAccount(Address address, Coins coins) {
-    Account added = new Account(address, coins);
-    return new Genesis(authority, append(accounts, added), params, bundles, vats, bootstrap);
+    return new Genesis(
+        authority, append(accounts, new GenesisAccount(address, coins)), swingset, others);
   }
 
-  public Genesis withParams(ChainParams changed) {
-    return new Genesis(authority, accounts, changed, bundles, vats, bootstrap);
+  public Genesis withParams(SwingsetParams changed) {
+    return with(new SwingsetGenesis(changed, swingset.bundles(), vats(), swingset.bootstrap()));
   }
 
   public Genesis withBundle(String name, JsonNode bundle) {
-    NamedBundle added = new NamedBundle(name, bundle);
-    return new Genesis(authority, accounts, params, append(bundles, added), vats, bootstrap);
+    List<SwingsetGenesis.NamedBundle> bundles =
+        append(swingset.bundles(), new SwingsetGenesis.NamedBundle(name, bundle));
+    return with(new SwingsetGenesis(params(), bundles, vats(), swingset.bootstrap()));
   }
 
   /** Adds a vat. One in JavaScript names a bundle that was added before. */
   public Genesis withVat(VatSpec vat) {
-    return new Genesis(authority, accounts, params, bundles, append(vats, vat), bootstrap);
+    return with(
+        new SwingsetGenesis(
+            params(), swingset.bundles(), append(vats(), vat), swingset.bootstrap()));
   }
 
   public Genesis withoutVats() {
-    return new Genesis(authority, accounts, params, List.of(), List.of(), null);
-  }
-
-  public Genesis withAuthority(Address changed) {
-    return new Genesis(changed, accounts, params, bundles, vats, bootstrap);
+    return with(new SwingsetGenesis(params(), List.of(), List.of(), null));
   }
 
   public Genesis withBootstrap(String vat) {
-    return new Genesis(authority, accounts, params, bundles, vats, vat);
+    return with(new SwingsetGenesis(params(), swingset.bundles(), vats(), vat));
   }
 
-  private static Action.NamedBundle check(NamedBundle bundle) {
-    return Fields.within(
-        "bundle " + Text.quote(bundle.name()),
-        () ->
-            new Action.NamedBundle(
-                bundle.name(), BundleReader.read(Bytes.of(bundle.json().toString()))));
+  private Genesis with(SwingsetGenesis changed) {
+    return new Genesis(authority, accounts, changed, others);
+  }
+
+  private static Genesis read(Fields appState) {
+    ObjectNode others = Json.object();
+    appState.copyTo(others);
+    others.remove(SwingsetGenesis.KEYS).remove(List.of(Authority.GENESIS_KEY, GenesisAccount.KEY));
+    return new Genesis(
+        appState.required(Authority.GENESIS_KEY, Fields::address),
+        GenesisAccount.readAll(appState),
+        SwingsetGenesis.read(appState),
+        others);
   }
 
   private static <T> List<T> append(List<T> items, T item) {
     return ImmutableList.<T>builder().addAll(items).add(item).build();
-  }
-
-  private static <T> void requireDistinct(String kind, List<T> items, Function<T, Object> name) {
-    Set<Object> seen = new HashSet<>();
-    for (T item : items) {
-      if (!seen.add(name.apply(item))) {
-        throw new BadInput(kind + " " + name.apply(item) + " is listed twice");
-      }
-    }
   }
 }

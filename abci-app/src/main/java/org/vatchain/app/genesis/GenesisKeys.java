@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Map;
+import org.vatchain.cosmos.module.Fields;
 
 /**
  * The keys of CometBFT's part of genesis.json. CometBFT passes over one that it does not know, so a

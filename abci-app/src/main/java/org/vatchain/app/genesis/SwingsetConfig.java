@@ -11,17 +11,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.module.Fields;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.bundle.BundleReader;
-import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.xs.bundler.Bundler;
 
 /** Reads the configuration that {@code vatd run} takes, which is in the form of Agoric's kernel. */
 public final class SwingsetConfig {
@@ -115,7 +116,8 @@ public final class SwingsetConfig {
                 "creationOptions",
                 json -> new Fields(json, CREATION_OPTIONS).flag("critical", false))
             .orElse(false);
-    return new VatSpec(name, code, parameters, vat.flag("chain", false), critical, true);
+    return new VatSpec(
+        VatSpec.checkName(name), code, parameters, vat.flag("chain", false), critical, true);
   }
 
   private Code install(Bundle bundle) {

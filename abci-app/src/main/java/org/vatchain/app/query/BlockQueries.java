@@ -1,16 +1,18 @@
 package org.vatchain.app.query;
 
-import org.vatchain.app.chain.Version;
-import org.vatchain.app.proto.abci.RequestQuery;
-import org.vatchain.app.proto.abci.ResponseQuery;
-import org.vatchain.app.proto.base.PageRequest;
-import org.vatchain.app.proto.base.PageResponse;
-import org.vatchain.app.proto.blocks.ABCIQueryRequest;
-import org.vatchain.app.proto.blocks.ABCIQueryResponse;
-import org.vatchain.app.proto.blocks.GetNodeInfoResponse;
-import org.vatchain.app.proto.blocks.GetSyncingResponse;
-import org.vatchain.app.proto.blocks.GetValidatorSetResponse;
-import org.vatchain.app.proto.blocks.ServiceGrpc;
+import org.vatchain.app.release.Version;
+import org.vatchain.cosmos.query.Paged;
+import org.vatchain.cosmos.query.QueryRouter;
+import org.vatchain.proto.abci.RequestQuery;
+import org.vatchain.proto.abci.ResponseQuery;
+import org.vatchain.proto.base.PageRequest;
+import org.vatchain.proto.base.PageResponse;
+import org.vatchain.proto.blocks.ABCIQueryRequest;
+import org.vatchain.proto.blocks.ABCIQueryResponse;
+import org.vatchain.proto.blocks.GetNodeInfoResponse;
+import org.vatchain.proto.blocks.GetSyncingResponse;
+import org.vatchain.proto.blocks.GetValidatorSetResponse;
+import org.vatchain.proto.blocks.ServiceGrpc;
 
 /** {@code cosmos.base.tendermint.v1beta1.Service}. */
 final class BlockQueries {
@@ -19,22 +21,36 @@ final class BlockQueries {
 
   private BlockQueries() {}
 
-  static void addTo(Routes routes, Consensus consensus, Queries queries) {
-    routes.relay(ServiceGrpc.getGetNodeInfoMethod(), request -> nodeInfo(consensus));
+  static void addTo(QueryRouter routes, Consensus consensus, Queries queries) {
+    routes.relay(
+        ServiceGrpc.getGetNodeInfoMethod(),
+        "/cosmos/base/tendermint/v1beta1/node_info",
+        request -> nodeInfo(consensus));
     routes.relay(
         ServiceGrpc.getGetSyncingMethod(),
+        "/cosmos/base/tendermint/v1beta1/syncing",
         request -> GetSyncingResponse.newBuilder().setSyncing(consensus.isSyncing()).build());
-    routes.relay(ServiceGrpc.getGetLatestBlockMethod(), request -> consensus.block(0));
     routes.relay(
-        ServiceGrpc.getGetBlockByHeightMethod(), request -> consensus.block(request.getHeight()));
+        ServiceGrpc.getGetLatestBlockMethod(),
+        "/cosmos/base/tendermint/v1beta1/blocks/latest",
+        request -> consensus.block(0));
+    routes.relay(
+        ServiceGrpc.getGetBlockByHeightMethod(),
+        "/cosmos/base/tendermint/v1beta1/blocks/{height}",
+        request -> consensus.block(request.getHeight()));
     routes.relay(
         ServiceGrpc.getGetLatestValidatorSetMethod(),
+        "/cosmos/base/tendermint/v1beta1/validatorsets/latest",
         request -> page(consensus.validators(0), request.getPagination()));
     routes.relay(
         ServiceGrpc.getGetValidatorSetByHeightMethod(),
+        "/cosmos/base/tendermint/v1beta1/validatorsets/{height}",
         request -> page(consensus.validators(request.getHeight()), request.getPagination()));
     // As a relay it is refused over ABCI, so that a query cannot nest itself.
-    routes.relay(ServiceGrpc.getABCIQueryMethod(), request -> abciQuery(queries, request));
+    routes.relay(
+        ServiceGrpc.getABCIQueryMethod(),
+        "/cosmos/base/tendermint/v1beta1/abci_query",
+        request -> abciQuery(queries, request));
   }
 
   private static GetNodeInfoResponse nodeInfo(Consensus consensus) {

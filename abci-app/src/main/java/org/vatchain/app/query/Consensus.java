@@ -4,13 +4,13 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Timestamp;
 import java.util.List;
 import java.util.Optional;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.proto.abci.ResponseCheckTx;
-import org.vatchain.app.proto.blocks.GetBlockResponse;
-import org.vatchain.app.proto.blocks.GetValidatorSetResponse;
-import org.vatchain.app.proto.comet.DefaultNodeInfo;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.abci.ResponseCheckTx;
+import org.vatchain.proto.blocks.GetBlockResponse;
+import org.vatchain.proto.blocks.GetValidatorSetResponse;
+import org.vatchain.proto.comet.DefaultNodeInfo;
 
 /**
  * The consensus engine, as clients see it: CometBFT, or the dev chain's clock. A height of 0 is the

@@ -14,7 +14,6 @@ import io.grpc.protobuf.services.ProtoReflectionService;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.List;
 import java.util.concurrent.Executors;
 import org.vatchain.app.net.GrpcListener;
 import org.vatchain.app.net.Listener;
@@ -29,16 +28,6 @@ public final class GrpcApi {
       Metadata.Key.of(Queries.HEIGHT_HEADER, Metadata.ASCII_STRING_MARSHALLER);
   private static final Context.Key<CallHeaders> HEADERS = Context.key("headers");
 
-  private static final List<ServiceDescriptor> SERVICES =
-      List.of(
-          org.vatchain.app.proto.auth.QueryGrpc.getServiceDescriptor(),
-          org.vatchain.app.proto.bank.QueryGrpc.getServiceDescriptor(),
-          org.vatchain.app.proto.blocks.ServiceGrpc.getServiceDescriptor(),
-          org.vatchain.app.proto.node.ServiceGrpc.getServiceDescriptor(),
-          org.vatchain.app.proto.tx.ServiceGrpc.getServiceDescriptor(),
-          org.vatchain.app.proto.v1.QueryGrpc.getServiceDescriptor(),
-          org.vatchain.app.proto.vstorage.QueryGrpc.getServiceDescriptor());
-
   private record CallHeaders(Metadata received, Metadata toSend) {}
 
   private GrpcApi() {}
@@ -52,7 +41,8 @@ public final class GrpcApi {
             .intercept(new HeaderPassing())
             .addService(ProtoReflectionServiceV1.newInstance())
             .addService(ProtoReflectionService.newInstance());
-    for (ServiceDescriptor service : SERVICES) {
+    for (ServiceDescriptor service :
+        GrpcServices.of(queries.routes(), queries.modules().packedTypes())) {
       server.addService(
           GrpcListener.service(service, (method, request) -> call(queries, method, request)));
     }

@@ -17,15 +17,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
-import org.vatchain.app.proto.abci.RequestQuery;
-import org.vatchain.app.proto.abci.ResponseQuery;
-import org.vatchain.app.sdk.ErrorCode;
-import org.vatchain.app.sdk.Refusal;
-import org.vatchain.app.store.StoreName;
-import org.vatchain.app.store.StoreView;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.module.ModuleSet;
+import org.vatchain.cosmos.query.QueryContext;
+import org.vatchain.cosmos.query.QueryRouter;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.sdk.SdkError;
+import org.vatchain.cosmos.store.StoreKey;
+import org.vatchain.cosmos.store.StoreView;
+import org.vatchain.proto.abci.RequestQuery;
+import org.vatchain.proto.abci.ResponseQuery;
 
 /** Answers queries from any thread. None takes a lock that a block needs, or stops the node. */
 public final class Queries {
@@ -42,13 +45,11 @@ public final class Queries {
   private static final Pattern STORE_PATH = Pattern.compile("/?store/([^/]*)/key");
 
   private final Chain chain;
-  private final Routes routes = new Routes();
+  private final QueryRouter routes;
 
   public Queries(Chain chain, AppConfig config, Consensus consensus) {
     this.chain = chain;
-    AuthQueries.addTo(routes);
-    BankQueries.addTo(routes);
-    VstorageQueries.addTo(routes);
+    routes = new QueryRouter(chain.modules().queries());
     VatchainQueries.addTo(routes, chain, config);
     NodeQueries.addTo(routes, config);
     TxService.addTo(routes, chain, consensus);
@@ -57,15 +58,15 @@ public final class Queries {
 
   /** Answers an ABCI query, whose path is a gRPC method or {@code /store/NAME/key}. */
   public ResponseQuery answer(RequestQuery request) {
-    try (QueryContext context = new QueryContext(chain, request.getHeight())) {
+    try (QueryContext context = new QueryContext(chain::view, request.getHeight())) {
       Matcher store = STORE_PATH.matcher(request.getPath());
       ResponseQuery.Builder response =
           store.matches()
               ? readKey(store.group(1), request, context.state())
               : callMethod(request, context);
-      return response.setHeight(context.height()).build();
+      return response.setHeight(heightOf(context)).build();
     } catch (RuntimeException e) {
-      Refusal refusal = e instanceof Refusal refused ? refused : refusal(status(e));
+      SdkError refusal = e instanceof SdkError refused ? refused : refusal(status(e));
       return ResponseQuery.newBuilder()
           .setCode(refusal.code().number())
           .setCodespace(refusal.code().codespace())
@@ -77,26 +78,34 @@ public final class Queries {
 
   /** Calls a gRPC method at the height in a header, if there is one. It fails with a status. */
   Answer call(String method, Message request, @Nullable String heightHeader) {
-    try (QueryContext context = new QueryContext(chain, parseHeight(heightHeader))) {
-      return new Answer(route(method).handler().apply(request, context), context.height());
+    try (QueryContext context = new QueryContext(chain::view, parseHeight(heightHeader))) {
+      return new Answer(route(method).handler().apply(request, context), heightOf(context));
     } catch (RuntimeException e) {
       throw status(e).asRuntimeException();
     }
   }
 
-  Routes.Route route(String method) {
+  QueryRouter.Route route(String method) {
     return routes
         .find(method)
         .orElseThrow(
             () -> ErrorCode.UNKNOWN_REQUEST.because("unknown query path " + Text.quote(method)));
   }
 
-  static StatusRuntimeException notFound(String what) {
-    return Status.NOT_FOUND.withDescription(what + " not found").asRuntimeException();
+  QueryRouter routes() {
+    return routes;
+  }
+
+  ModuleSet modules() {
+    return chain.modules();
+  }
+
+  private long heightOf(QueryContext context) {
+    return context.height().orElseGet(() -> chain.tip().height());
   }
 
   private ResponseQuery.Builder callMethod(RequestQuery request, QueryContext context) {
-    Routes.Route route = route(CharMatcher.is('/').trimLeadingFrom(request.getPath()));
+    QueryRouter.Route route = route(CharMatcher.is('/').trimLeadingFrom(request.getPath()));
     if (route.callsConsensus()) {
       throw ErrorCode.INVALID_REQUEST.because(
           request.getPath() + " is served over gRPC and REST only");
@@ -112,8 +121,10 @@ public final class Queries {
   }
 
   private static ResponseQuery.Builder readKey(String name, RequestQuery request, StoreView state) {
-    StoreName store =
-        StoreName.named(name)
+    StoreKey store =
+        state.stores().stream()
+            .filter(each -> each.name().equals(name))
+            .findFirst()
             .orElseThrow(
                 () -> ErrorCode.UNKNOWN_REQUEST.because("no such store: " + Text.quote(name)));
     if (request.getData().isEmpty()) {
@@ -139,7 +150,7 @@ public final class Queries {
   private static Status status(RuntimeException failure) {
     if (failure instanceof StatusRuntimeException known) {
       return known.getStatus();
-    } else if (failure instanceof BadInput || failure instanceof Refusal) {
+    } else if (failure instanceof BadInput || failure instanceof SdkError) {
       return Status.INVALID_ARGUMENT.withDescription(failure.getMessage());
     }
     LOG.error("a query failed", failure);
@@ -147,7 +158,7 @@ public final class Queries {
   }
 
   /** As the SDK words a gRPC status for ABCI. CosmJS matches on it. */
-  private static Refusal refusal(Status status) {
+  private static SdkError refusal(Status status) {
     ErrorCode code =
         switch (status.getCode()) {
           case NOT_FOUND -> ErrorCode.KEY_NOT_FOUND;

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.protobuf.Message;
 import com.sun.net.httpserver.Headers;
@@ -28,10 +29,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.net.Listener;
 import org.vatchain.app.net.Pages;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Daemons;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.query.RestRoute;
 
 /** The queries over HTTP, at the SDK's paths and in its JSON, and the monitor's pages. */
 public final class RestApi implements Listener {
@@ -43,7 +45,18 @@ public final class RestApi implements Listener {
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
           + " require-trusted-types-for 'script'; trusted-types 'none'";
 
+  /** Wallets ask for these lists of an address. The chain has no staking, so each is empty. */
+  private static final ImmutableMap<String, String> EMPTY_LISTS =
+      ImmutableMap.of(
+          "/cosmos/staking/v1beta1/delegations/[^/]+",
+          "{\"delegation_responses\":[],\"pagination\":{\"next_key\":null,\"total\":\"0\"}}",
+          "/cosmos/staking/v1beta1/delegators/[^/]+/unbonding_delegations",
+          "{\"unbonding_responses\":[],\"pagination\":{\"next_key\":null,\"total\":\"0\"}}",
+          "/cosmos/distribution/v1beta1/delegators/[^/]+/rewards",
+          "{\"rewards\":[],\"total\":[]}");
+
   private final Queries queries;
+  private final ProtoJson json;
   private final Pages pages;
   private final boolean cors;
   private final HttpServer server;
@@ -60,6 +73,7 @@ public final class RestApi implements Listener {
   public RestApi(Queries queries, Pages pages, InetSocketAddress address, boolean cors)
       throws IOException {
     this.queries = queries;
+    this.json = new ProtoJson(queries.modules());
     this.pages = pages;
     this.cors = cors;
     this.server = HttpServer.create(address, 0);
@@ -126,22 +140,22 @@ public final class RestApi implements Listener {
   }
 
   private String answer(HttpExchange exchange, String path) throws IOException {
-    for (RestRoute route : RestRoute.ALL) {
+    for (RestRoute route : queries.routes().restRoutes()) {
       Matcher matched = route.path().matcher(path);
       if (route.verb().equals(exchange.getRequestMethod()) && matched.matches()) {
         JsonNode fields =
             route.verb().equals("POST") ? body(exchange) : parameters(exchange, route, matched);
-        Message request = ProtoJson.read(queries.route(route.method()).prototype(), fields);
+        Message request = json.read(queries.route(route.method()).prototype(), fields);
         Queries.Answer answer =
             queries.call(
                 route.method(),
                 request,
                 exchange.getRequestHeaders().getFirst(Queries.HEIGHT_HEADER));
         exchange.getResponseHeaders().set(Queries.HEIGHT_HEADER, Long.toString(answer.height()));
-        return ProtoJson.write(answer.message()).toString();
+        return json.write(answer.message()).toString();
       }
     }
-    return RestRoute.EMPTY_LISTS.entrySet().stream()
+    return EMPTY_LISTS.entrySet().stream()
         .filter(list -> path.matches(list.getKey()))
         .map(Map.Entry::getValue)
         .findFirst()

@@ -9,30 +9,33 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import org.vatchain.app.chain.Chain;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.proto.abci.ResponseCheckTx;
-import org.vatchain.app.proto.base.PageResponse;
-import org.vatchain.app.proto.blocks.GetBlockResponse;
-import org.vatchain.app.proto.tx.BroadcastMode;
-import org.vatchain.app.proto.tx.BroadcastTxRequest;
-import org.vatchain.app.proto.tx.BroadcastTxResponse;
-import org.vatchain.app.proto.tx.GetBlockWithTxsRequest;
-import org.vatchain.app.proto.tx.GetBlockWithTxsResponse;
-import org.vatchain.app.proto.tx.GetTxRequest;
-import org.vatchain.app.proto.tx.GetTxResponse;
-import org.vatchain.app.proto.tx.GetTxsEventRequest;
-import org.vatchain.app.proto.tx.GetTxsEventResponse;
-import org.vatchain.app.proto.tx.OrderBy;
-import org.vatchain.app.proto.tx.ServiceGrpc;
-import org.vatchain.app.proto.tx.SimulateRequest;
-import org.vatchain.app.proto.tx.SimulateResponse;
-import org.vatchain.app.proto.tx.Tx;
-import org.vatchain.app.proto.tx.TxMsgData;
-import org.vatchain.app.proto.tx.TxResponse;
-import org.vatchain.app.text.Text;
-import org.vatchain.app.tx.Transaction;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.query.Paged;
+import org.vatchain.cosmos.query.QueryContext;
+import org.vatchain.cosmos.query.QueryRouter;
+import org.vatchain.cosmos.tx.Transaction;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.abci.ResponseCheckTx;
+import org.vatchain.proto.base.PageResponse;
+import org.vatchain.proto.blocks.GetBlockResponse;
+import org.vatchain.proto.tx.BroadcastMode;
+import org.vatchain.proto.tx.BroadcastTxRequest;
+import org.vatchain.proto.tx.BroadcastTxResponse;
+import org.vatchain.proto.tx.GetBlockWithTxsRequest;
+import org.vatchain.proto.tx.GetBlockWithTxsResponse;
+import org.vatchain.proto.tx.GetTxRequest;
+import org.vatchain.proto.tx.GetTxResponse;
+import org.vatchain.proto.tx.GetTxsEventRequest;
+import org.vatchain.proto.tx.GetTxsEventResponse;
+import org.vatchain.proto.tx.OrderBy;
+import org.vatchain.proto.tx.ServiceGrpc;
+import org.vatchain.proto.tx.SimulateRequest;
+import org.vatchain.proto.tx.SimulateResponse;
+import org.vatchain.proto.tx.Tx;
+import org.vatchain.proto.tx.TxMsgData;
+import org.vatchain.proto.tx.TxResponse;
 
 /** {@code cosmos.tx.v1beta1.Service}. */
 final class TxService {
@@ -47,13 +50,18 @@ final class TxService {
     this.consensus = consensus;
   }
 
-  static void addTo(Routes routes, Chain chain, Consensus consensus) {
+  static void addTo(QueryRouter routes, Chain chain, Consensus consensus) {
     TxService service = new TxService(chain, consensus);
-    routes.add(ServiceGrpc.getSimulateMethod(), service::simulate);
-    routes.relay(ServiceGrpc.getBroadcastTxMethod(), service::broadcast);
-    routes.relay(ServiceGrpc.getGetTxMethod(), service::find);
-    routes.relay(ServiceGrpc.getGetTxsEventMethod(), service::search);
-    routes.relay(ServiceGrpc.getGetBlockWithTxsMethod(), service::block);
+    routes.add(
+        ServiceGrpc.getSimulateMethod(), "POST /cosmos/tx/v1beta1/simulate", service::simulate);
+    routes.relay(
+        ServiceGrpc.getBroadcastTxMethod(), "POST /cosmos/tx/v1beta1/txs", service::broadcast);
+    routes.relay(ServiceGrpc.getGetTxMethod(), "/cosmos/tx/v1beta1/txs/{hash}", service::find);
+    routes.relay(ServiceGrpc.getGetTxsEventMethod(), "/cosmos/tx/v1beta1/txs", service::search);
+    routes.relay(
+        ServiceGrpc.getGetBlockWithTxsMethod(),
+        "/cosmos/tx/v1beta1/txs/block/{height}",
+        service::block);
   }
 
   private SimulateResponse simulate(SimulateRequest request, QueryContext context) {
@@ -142,7 +150,7 @@ final class TxService {
     return GetBlockWithTxsResponse.newBuilder()
         .setBlockId(block.getBlockId())
         .setBlock(block.getBlock())
-        .addAllTxs(Lists.transform(Paged.slice(txs, request.getPagination()), TxService::decode))
+        .addAllTxs(Lists.transform(Paged.slice(txs, request.getPagination()), this::decode))
         .setPagination(PageResponse.newBuilder().setTotal(txs.size()))
         .build();
   }
@@ -165,8 +173,8 @@ final class TxService {
   }
 
   /** A proposer can put anything in a block. What is not a transaction shows as an empty one. */
-  private static Tx decode(ByteString bytes) {
-    return Transaction.decode(bytes) instanceof Transaction.Decoded tx
+  private Tx decode(ByteString bytes) {
+    return chain.modules().txRules().decode(bytes) instanceof Transaction.Decoded tx
         ? tx.toProto()
         : Tx.getDefaultInstance();
   }

@@ -4,15 +4,15 @@ import java.io.IOException;
 import java.io.OutputStream;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.store.StoreArchive;
-import org.vatchain.app.store.StoreView;
 import org.vatchain.app.swingset.Mirror;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.store.Archive;
+import org.vatchain.cosmos.store.StoreArchive;
+import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.kernel.KernelFiles;
+import org.vatchain.remote.placement.VatArchives;
 import org.vatchain.sync.SnapshotFile;
 import org.vatchain.sync.SnapshotStore;
-import org.vatchain.worker.placement.VatArchives;
 
 /**
  * One committed height, held still. It reads only files, here and on workers, and only committed

@@ -12,20 +12,21 @@ import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.gov.Governance;
-import org.vatchain.app.store.MerkleStore;
-import org.vatchain.app.store.StoreArchive;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.Task;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.store.Archive;
 import org.vatchain.cdp.store.Head;
+import org.vatchain.cosmos.module.ChainState;
+import org.vatchain.cosmos.store.MerkleStore;
+import org.vatchain.cosmos.store.StoreArchive;
+import org.vatchain.cosmos.store.Stores;
+import org.vatchain.remote.placement.Placement;
 import org.vatchain.sync.ArtifactReader;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.Restore;
 import org.vatchain.sync.Staging;
-import org.vatchain.worker.placement.Placement;
 
 /**
  * Rebuilds a node's state from a snapshot, beside the live state. Of the manifest it trusts only
@@ -42,11 +43,13 @@ final class Import implements AutoCloseable {
 
   private final Home home;
   private final Manifest manifest;
+  private final Stores stores;
   private final Staging staging;
   private final Restore restore;
 
   /** No other import may be open in this home. */
-  Import(Home home, Manifest manifest) {
+  Import(Home home, Manifest manifest, Stores stores) {
+    this.stores = stores;
     this.home = home;
     this.manifest = manifest;
     staging = new Staging(home.data());
@@ -110,9 +113,10 @@ final class Import implements AutoCloseable {
 
   private List<Part> readHost(InputStream in) throws IOException {
     Path directory = staged(home.host());
-    StoreArchive.restore(staging.disk(), directory, manifest.height(), manifest.appHash(), in);
-    try (MerkleStore host = MerkleStore.open(staging.disk(), directory)) {
-      long height = Governance.LAST_BLOCK.get(host.latest()).height();
+    StoreArchive.restore(
+        staging.disk(), directory, stores, manifest.height(), manifest.appHash(), in);
+    try (MerkleStore host = MerkleStore.open(staging.disk(), directory, stores)) {
+      long height = ChainState.LAST_BLOCK.get(host.latest()).height();
       if (height != manifest.height()) {
         throw new BadInput("it is of height " + height + ", not " + manifest.height());
       }

@@ -6,14 +6,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.proto.abci.RequestApplySnapshotChunk;
-import org.vatchain.app.proto.abci.RequestOfferSnapshot;
-import org.vatchain.app.proto.abci.ResponseApplySnapshotChunk;
-import org.vatchain.app.proto.abci.ResponseApplySnapshotChunk.Result;
-import org.vatchain.app.proto.abci.ResponseOfferSnapshot;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.proto.abci.RequestApplySnapshotChunk;
+import org.vatchain.proto.abci.RequestOfferSnapshot;
+import org.vatchain.proto.abci.ResponseApplySnapshotChunk;
+import org.vatchain.proto.abci.ResponseApplySnapshotChunk.Result;
+import org.vatchain.proto.abci.ResponseOfferSnapshot;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.Restore;
 import org.vatchain.sync.Staging;
@@ -102,7 +102,7 @@ public final class Joiner implements AutoCloseable {
       return ResponseOfferSnapshot.Result.REJECT_FORMAT;
     }
     try {
-      current = new Import(home, trustedManifest(request));
+      current = new Import(home, trustedManifest(request), chain.modules().stores());
       return ResponseOfferSnapshot.Result.ACCEPT;
     } catch (BadInput e) {
       LOG.warn(

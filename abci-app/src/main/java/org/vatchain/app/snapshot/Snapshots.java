@@ -5,22 +5,27 @@ import org.vatchain.app.chain.Chain;
 import org.vatchain.app.chain.Retention;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.store.Heights;
-import org.vatchain.app.store.MerkleStore;
-import org.vatchain.app.store.StoreView;
-import org.vatchain.app.text.Text;
+import org.vatchain.app.release.Release;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.store.Heights;
+import org.vatchain.cosmos.store.MerkleStore;
+import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.SnapshotFile;
 import org.vatchain.sync.SnapshotStore;
 import org.vatchain.sync.Staging;
 
 /** What an operator does with the snapshots of a stopped node. */
-public record Snapshots(Home home) {
+public record Snapshots(Home home, Release release) {
+  public Snapshots(Home home) {
+    this(home, Release.CURRENT);
+  }
+
   /** This one may be used while the node runs. */
   public SnapshotStore store() {
     return new SnapshotStore(home.snapshots());
@@ -28,7 +33,7 @@ public record Snapshots(Home home) {
 
   /** Takes the snapshot of a height that a rollback could reach; 0 is the latest. */
   public SnapshotFile export(AppConfig config, long height) {
-    try (Chain chain = Chain.open(home, config, Disk.DURABLE)) {
+    try (Chain chain = Chain.open(home, config, config.kernelOptions(), release)) {
       if (chain.tip().height() == 0) {
         throw new BadInput("the node has no block yet");
       }
@@ -50,7 +55,7 @@ public record Snapshots(Home home) {
       Staging staging = new Staging(home.data());
       staging.recover();
       requireTrusted(manifest, appHash);
-      try (Import imported = new Import(home, manifest)) {
+      try (Import imported = new Import(home, manifest, release.stores())) {
         for (int index = 0; index < manifest.chunks().size(); index++) {
           imported.restore().apply(snapshot.chunk(index));
         }
@@ -87,7 +92,7 @@ public record Snapshots(Home home) {
 
   /** Nothing if that height is pruned, or the store is lost or damaged. */
   private @Nullable Hash ownAppHash(long height) {
-    try (MerkleStore host = MerkleStore.open(Disk.DURABLE, home.host())) {
+    try (MerkleStore host = MerkleStore.open(Disk.DURABLE, home.host(), release.stores())) {
       Heights heights = host.heights();
       if (heights.latest() != 0 && height > heights.peak()) {
         throw new BadInput(

@@ -12,27 +12,43 @@ import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.Inflater;
-import org.vatchain.app.gov.Governance;
-import org.vatchain.app.proto.swingset.MsgInstallBundle;
-import org.vatchain.app.proto.swingset.MsgInstallBundleResponse;
-import org.vatchain.app.proto.swingset.MsgSendChunk;
-import org.vatchain.app.proto.swingset.MsgSendChunkResponse;
-import org.vatchain.app.sdk.ErrorCode;
-import org.vatchain.app.sdk.MessageContext;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cosmos.module.Registry;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.tx.MessageContext;
+import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.kernel.api.Action;
+import org.vatchain.proto.swingset.MsgInstallBundle;
+import org.vatchain.proto.swingset.MsgInstallBundleResponse;
+import org.vatchain.proto.swingset.MsgSendChunk;
+import org.vatchain.proto.swingset.MsgSendChunkResponse;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.bundle.BundleReader;
 
 /** Agoric's messages that install a bundle: whole, gzipped or in chunks. */
-public final class BundleMessages {
+record BundleMessages(Deployers deployers) {
   /** For unpacking and checking a bundle, and keeping it for good. */
   private static final long GAS_PER_BUNDLE_BYTE = 10;
 
-  private BundleMessages() {}
+  void addTo(Registry registry) {
+    registry.message(
+        MessageType.of(
+                MsgInstallBundle.getDefaultInstance(),
+                "swingset/InstallBundle",
+                "submitter",
+                this::install)
+            .inCamelCase());
+    registry.message(
+        MessageType.of(
+                MsgSendChunk.getDefaultInstance(),
+                "swingset/SendChunk",
+                "submitter",
+                this::sendChunk)
+            .inCamelCase());
+  }
 
-  public static MsgInstallBundleResponse install(MsgInstallBundle message, MessageContext context) {
-    Governance.requireDeployer(context, "install a bundle");
+  private MsgInstallBundleResponse install(MsgInstallBundle message, MessageContext context) {
+    deployers.require(context, "install a bundle");
     boolean whole = !message.getBundle().isEmpty();
     boolean compressed = !message.getCompressedBundle().isEmpty();
     long size = message.getUncompressedSize();
@@ -55,8 +71,8 @@ public final class BundleMessages {
     return response.build();
   }
 
-  public static MsgSendChunkResponse sendChunk(MsgSendChunk message, MessageContext context) {
-    Governance.requireDeployer(context, "install a bundle");
+  private MsgSendChunkResponse sendChunk(MsgSendChunk message, MessageContext context) {
+    deployers.require(context, "install a bundle");
     Uploads.receive(message, context)
         .ifPresent(whole -> queue(whole.bytes(), whole.uncompressedSize(), context));
     return MsgSendChunkResponse.newBuilder()
@@ -75,7 +91,7 @@ public final class BundleMessages {
         ErrorCode.INVALID_REQUEST.unlessValid(
             "cannot install", () -> BundleReader.read(Bytes.wrap(json)));
     Outcomes.queue(
-        context, new Action.InstallBundle(context.actionId(), bundle), new Outcomes.Duty.None());
+        context, new Action.InstallBundle(context.id(), bundle), new Outcomes.Duty.None());
     context.events().emit("install_bundle", "bundle_id", bundle.id());
   }
 

@@ -1,19 +1,21 @@
 package org.vatchain.app.swingset;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.vatchain.app.bank.Bank;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.sdk.Events;
-import org.vatchain.app.sdk.Refusal;
-import org.vatchain.app.store.State;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.List;
 import org.vatchain.app.vstorage.StoragePath;
 import org.vatchain.app.vstorage.StreamCells;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.sdk.SdkError;
+import org.vatchain.cosmos.tx.Context;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Report;
+import org.vatchain.modules.bank.Bank;
 
 /**
  * The methods of a vat's {@code chain} that the host serves: its own subtree of vstorage, and its
@@ -22,21 +24,31 @@ import org.vatchain.kernel.api.Report;
 final class HostServices {
   private static final int COINS_MAX = 64;
 
-  private final State state;
-  private final Events events;
-  private final StreamCells cells;
+  private final Context context;
+  private final Bank bank;
+  private final StreamCells cells = new StreamCells();
 
-  HostServices(State state, Events events, StreamCells cells) {
-    this.state = state;
-    this.events = events;
-    this.cells = cells;
+  private HostServices(Context context, Bank bank) {
+    this.context = context;
+    this.bank = bank;
   }
 
-  Action.Answer answer(Report.Request request) {
+  /** Serves the requests among one kernel step's reports. */
+  static List<Action.Answer> answerAll(Context context, Bank bank, List<Report> reports) {
+    HostServices services = new HostServices(context, bank);
+    List<Action.Answer> answers = new ArrayList<>();
+    for (Report.Request request : Iterables.filter(reports, Report.Request.class)) {
+      answers.add(services.answer(request));
+    }
+    services.cells.write(context.state(), context.block().height());
+    return answers;
+  }
+
+  private Action.Answer answer(Report.Request request) {
     try {
       return new Action.Answer(
           request.request(), true, serve(request.vat(), request.method(), arguments(request)));
-    } catch (BadInput | Refusal e) {
+    } catch (BadInput | SdkError e) {
       return new Action.Answer(request.request(), false, String.valueOf(e.getMessage()));
     }
   }
@@ -56,15 +68,11 @@ final class HostServices {
       }
       case "getBalance" -> {
         String denom = Coins.checkDenom(text(args.path(0), "the denomination"));
-        return Json.string(Bank.balance(state, own, denom).toString());
+        return Json.string(bank.balance(context.state(), own, denom).toString());
       }
       case "pay" -> {
-        Bank.pay(
-            state,
-            events,
-            own,
-            Address.parse(text(args.path(0), "the recipient")),
-            coins(args.path(1)));
+        bank.pay(
+            context, own, Address.parse(text(args.path(0), "the recipient")), coins(args.path(1)));
         return "null";
       }
       default ->

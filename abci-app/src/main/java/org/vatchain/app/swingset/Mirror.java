@@ -1,12 +1,15 @@
 package org.vatchain.app.swingset;
 
 import java.util.Optional;
-import org.vatchain.app.store.Item;
-import org.vatchain.app.store.StateView;
-import org.vatchain.app.store.StoreName;
-import org.vatchain.app.store.Table;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.store.Item;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.store.StoreKey;
+import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.cosmos.tx.Context;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.worker.protocol.VatId;
 
@@ -15,30 +18,57 @@ import org.vatchain.worker.protocol.VatId;
  * it is what puts the kernel's hash and each vat's under the app hash.
  */
 public final class Mirror {
+  public static final StoreKey STORE = new StoreKey("swingset", 4);
+
   /** The kernel after the last step that the host collected. */
   public record KernelState(long step, Hash hash, long backlog) {}
 
-  public static final Item<KernelState> KERNEL =
-      Item.of(StoreName.SWINGSET, "kernel", KernelState.class);
+  public static final Item<KernelState> KERNEL = Item.of(STORE, "kernel", KernelState.class);
 
   /** Actions that wait for the kernel to admit them, with those queued since it last said. */
-  public static final Item<Long> INBOUND_LENGTH =
-      Item.of(StoreName.SWINGSET, "inbound", Long.class);
+  public static final Item<Long> INBOUND_LENGTH = Item.of(STORE, "inbound", Long.class);
 
   /** Every living vat, by {@link #id}. */
-  public static final Table<Report.VatChanged> VATS =
-      Table.of(StoreName.SWINGSET, "vat/", Report.VatChanged.class);
+  public static final StoreMap<Report.VatChanged> VATS =
+      StoreMap.of(STORE, "vat/", Report.VatChanged.class);
 
   /** The height at which each bundle was installed, by its id. */
-  public static final Table<Long> BUNDLES = Table.of(StoreName.SWINGSET, "bundle/", Long.class);
+  public static final StoreMap<Long> BUNDLES = StoreMap.of(STORE, "bundle/", Long.class);
 
   /** The names of the vats that transactions may call. */
-  static final Table<Boolean> PUBLISHED = Table.of(StoreName.SWINGSET, "published/", Boolean.class);
+  static final StoreMap<Boolean> PUBLISHED = StoreMap.of(STORE, "published/", Boolean.class);
 
   private Mirror() {}
 
+  /** Takes in what a kernel step reported of vats and bundles. */
+  static void follow(Context context, Report report) {
+    State state = context.state();
+    if (report instanceof Report.VatChanged vat) {
+      VATS.put(state, id(vat.id()), vat);
+    } else if (report instanceof Report.VatEnded vat) {
+      VATS.remove(state, id(vat.id()));
+      context
+          .events()
+          .emit(
+              "vat_ended",
+              "id",
+              vat.id(),
+              "vat",
+              Text.shorten(vat.name(), 100),
+              "reason",
+              Text.shorten(vat.reason(), 1000));
+    } else if (report instanceof Report.BundleInstalled bundle) {
+      Bytes id = Bytes.of(bundle.bundleId());
+      BUNDLES.put(state, id, BUNDLES.find(state, id).orElse(context.block().height()));
+    } else if (report instanceof Report.Published vat && vat.published()) {
+      PUBLISHED.put(state, Bytes.of(vat.vat()), true);
+    } else if (report instanceof Report.Published vat) {
+      PUBLISHED.remove(state, Bytes.of(vat.vat()));
+    }
+  }
+
   public static Bytes id(VatId vat) {
-    return Table.id(vat.number());
+    return StoreMap.id(vat.number());
   }
 
   /** A living vat, by its id or the name that the host started it under. */

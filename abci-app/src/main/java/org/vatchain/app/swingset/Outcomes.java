@@ -5,21 +5,18 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.primitives.Longs;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.bank.Bank;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.sdk.Events;
-import org.vatchain.app.sdk.MessageContext;
-import org.vatchain.app.store.State;
-import org.vatchain.app.store.StoreName;
-import org.vatchain.app.store.Table;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.codec.Tag;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.cosmos.tx.Context;
+import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Report;
+import org.vatchain.modules.bank.Bank;
 import org.vatchain.worker.protocol.VatId;
 
 /** What became of each action that a message queued. A settled one is kept for a while. */
@@ -45,44 +42,45 @@ public final class Outcomes {
     record SettleName(String name, @Nullable Address deployer) implements Duty {}
   }
 
-  /** By {@link #actionId}. */
-  public static final Table<Outcome> BY_ACTION =
-      Table.of(StoreName.SWINGSET, "outcome/", Outcome.class);
+  /** Holds the funds of calls that have not settled. */
+  public static final Address ESCROW = Address.ofModule("call_escrow");
+
+  /** By the id of the message's context. */
+  public static final StoreMap<Outcome> BY_ACTION =
+      StoreMap.of(Mirror.STORE, "outcome/", Outcome.class);
 
   /** By the height of settlement, and then the action. */
-  private static final Table<Boolean> BY_AGE =
-      Table.of(StoreName.SWINGSET, "settled/", Boolean.class);
+  private static final StoreMap<Boolean> BY_AGE =
+      StoreMap.of(Mirror.STORE, "settled/", Boolean.class);
 
   private static final int EXPIRED_PER_BLOCK_MAX = 20_000;
   private static final int EXPIRY_BATCH = 100;
 
   private Outcomes() {}
 
-  public static String actionId(Hash tx, int messageIndex) {
-    return Text.hex(tx) + "/" + messageIndex;
-  }
-
   /** Queues an action whose id is the context's. */
   static void queue(MessageContext context, Action action, Duty duty) {
     Outcome pending = new Outcome(context.block().height(), duty, null);
-    BY_ACTION.put(context.state(), Bytes.of(context.actionId()), pending);
-    context.actions().accept(action);
+    BY_ACTION.put(context.state(), Bytes.of(context.id()), pending);
+    context.post(action);
   }
 
-  static void settle(State state, Events events, long height, Report.Settled report) {
+  static void settle(Context context, Bank bank, Report.Settled report) {
+    State state = context.state();
+    long height = context.block().height();
     Bytes id = Bytes.of(report.id());
     Outcome pending = BY_ACTION.get(state, id);
     checkState(pending.settlement() == null, "action %s settled twice", report.id());
     if (pending.duty() instanceof Duty.ReleaseFunds funds) {
       Address to = report.fulfilled() ? VatName.addressOf(funds.vat()) : funds.sender();
-      Bank.move(state, events, Bank.ESCROW, to, Coins.parse(funds.coins()));
+      bank.move(context, ESCROW, to, Coins.parse(funds.coins()));
     } else if (pending.duty() instanceof Duty.SettleName name) {
       VatId started = report.fulfilled() ? startedVat(report.result()) : null;
       VatName.settle(state, name.name(), name.deployer(), started);
     }
     Settlement settlement = new Settlement(height, report.fulfilled(), report.result());
     BY_ACTION.put(state, id, new Outcome(pending.queuedHeight(), new Duty.None(), settlement));
-    BY_AGE.put(state, Table.id(height).concat(id), true);
+    BY_AGE.put(state, StoreMap.id(height).concat(id), true);
   }
 
   /** Forgets the outcomes that settled below a height. */

@@ -6,16 +6,15 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.proto.swingset.ChunkedArtifact;
-import org.vatchain.app.proto.swingset.MsgSendChunk;
-import org.vatchain.app.sdk.ErrorCode;
-import org.vatchain.app.sdk.MessageContext;
-import org.vatchain.app.store.Item;
-import org.vatchain.app.store.State;
-import org.vatchain.app.store.StoreName;
-import org.vatchain.app.store.Table;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.Item;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.cosmos.tx.MessageContext;
+import org.vatchain.proto.swingset.ChunkedArtifact;
+import org.vatchain.proto.swingset.MsgSendChunk;
 import org.vatchain.worker.bundle.BundleReader;
 
 /** Bundles that are arriving in chunks. One that is not whole within a day is dropped. */
@@ -51,11 +50,11 @@ final class Uploads {
   private static final int EXPIRED_PER_BLOCK_MAX = 16;
   private static final long LIFETIME_MILLIS = Duration.ofDays(1).toMillis();
 
-  private static final Item<Long> LAST_ID = Item.of(StoreName.SWINGSET, "uploads", Long.class);
-  private static final Table<Upload> BY_ID = Table.of(StoreName.SWINGSET, "upload/", Upload.class);
+  private static final Item<Long> LAST_ID = Item.of(Mirror.STORE, "uploads", Long.class);
+  private static final StoreMap<Upload> BY_ID = StoreMap.of(Mirror.STORE, "upload/", Upload.class);
 
   /** By the upload's id, and then the chunk's index. */
-  private static final Table<Bytes> CHUNKS = Table.of(StoreName.SWINGSET, "chunk/", Bytes.class);
+  private static final StoreMap<Bytes> CHUNKS = StoreMap.of(Mirror.STORE, "chunk/", Bytes.class);
 
   private Uploads() {}
 
@@ -77,7 +76,7 @@ final class Uploads {
     long deadline = context.block().timeMillis() + LIFETIME_MILLIS;
     BY_ID.put(
         context.state(),
-        Table.id(id),
+        StoreMap.id(id),
         new Upload(context.signer(), whole, chunks, uncompressedSize, deadline));
     return id;
   }
@@ -85,7 +84,7 @@ final class Uploads {
   /** Stores a chunk. If it was the last one missing, ends the upload and gives its bytes. */
   static Optional<Whole> receive(MsgSendChunk message, MessageContext context) {
     State state = context.state();
-    Bytes id = Table.id(message.getChunkedArtifactId());
+    Bytes id = StoreMap.id(message.getChunkedArtifactId());
     Upload upload =
         BY_ID
             .find(state, id)
@@ -99,8 +98,8 @@ final class Uploads {
     require(
         Digest.of(message.getChunkData()).equals(upload.chunks().get((int) index)),
         "chunk " + index + " does not have the size and sha512 that were announced");
-    Table<Bytes> chunks = CHUNKS.under(id);
-    chunks.put(state, Table.id(index), Bytes.wrap(message.getChunkData().toByteArray()));
+    StoreMap<Bytes> chunks = CHUNKS.under(id);
+    chunks.put(state, StoreMap.id(index), Bytes.wrap(message.getChunkData().toByteArray()));
     List<Bytes> received = chunks.ids(state, CHUNKS_MAX);
     if (received.size() < upload.chunks().size()) {
       return Optional.empty();
@@ -125,7 +124,7 @@ final class Uploads {
   }
 
   private static void remove(State state, Bytes id) {
-    Table<Bytes> chunks = CHUNKS.under(id);
+    StoreMap<Bytes> chunks = CHUNKS.under(id);
     chunks.ids(state, CHUNKS_MAX).forEach(index -> chunks.remove(state, index));
     BY_ID.remove(state, id);
   }

@@ -4,37 +4,51 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import org.vatchain.app.bank.Bank;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.gov.Governance;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.proto.v1.MsgCallResponse;
-import org.vatchain.app.proto.v1.MsgDeploy;
-import org.vatchain.app.proto.v1.MsgDeployResponse;
-import org.vatchain.app.proto.v1.MsgTerminate;
-import org.vatchain.app.proto.v1.MsgTerminateResponse;
-import org.vatchain.app.proto.v1.MsgUpgrade;
-import org.vatchain.app.proto.v1.MsgUpgradeResponse;
-import org.vatchain.app.sdk.ErrorCode;
-import org.vatchain.app.sdk.MessageContext;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.module.Registry;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.tx.MessageContext;
+import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.modules.authority.Authority;
+import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgCallResponse;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgDeployResponse;
+import org.vatchain.proto.v1.MsgTerminate;
+import org.vatchain.proto.v1.MsgTerminateResponse;
+import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.MsgUpgradeResponse;
 import org.vatchain.worker.protocol.VatId;
 
 /** The messages that call, deploy, upgrade and end vats. */
-public final class VatMessages {
+record VatMessages(Bank bank, Authority authority) {
+  private static final int JSON_DEPTH_MAX = 64;
   private static final int JSON_CHARS_MAX = 256 << 10;
   private static final int NAME_CHARS_MAX = 256;
   private static final int REASON_CHARS_MAX = 1000;
 
-  private VatMessages() {}
+  void addTo(Registry registry) {
+    registry.message(
+        MessageType.of(MsgCall.getDefaultInstance(), "vatchain/Call", "sender", this::call));
+    registry.message(
+        MessageType.of(MsgDeploy.getDefaultInstance(), "vatchain/Deploy", "sender", this::deploy));
+    registry.message(
+        MessageType.of(
+            MsgUpgrade.getDefaultInstance(), "vatchain/Upgrade", "sender", this::upgrade));
+    registry.message(
+        MessageType.of(
+            MsgTerminate.getDefaultInstance(), "vatchain/Terminate", "sender", this::terminate));
+  }
 
-  public static MsgCallResponse call(MsgCall message, MessageContext context) {
+  private MsgCallResponse call(MsgCall message, MessageContext context) {
     String vat = name("vat", message.getVat());
     String method = name("method", message.getMethod());
     String args = json("args", message.getArgs(), Json.array());
@@ -44,7 +58,7 @@ public final class VatMessages {
       throw ErrorCode.NOT_FOUND.because(
           "no vat named " + Text.quote(vat) + " has published anything to call");
     }
-    Bank.move(context.state(), context.events(), context.signer(), Bank.ESCROW, funds);
+    bank.move(context, context.signer(), Outcomes.ESCROW, funds);
     ObjectNode caller = Json.object().put("sender", context.signer().toString());
     ArrayNode coins = caller.putArray("funds");
     funds
@@ -54,7 +68,7 @@ public final class VatMessages {
                 coins.addObject().put("denom", denom).put("amount", amount.toString()));
     Outcomes.queue(
         context,
-        new Action.Call(context.actionId(), vat, method, caller.toString(), args),
+        new Action.Call(context.id(), vat, method, caller.toString(), args),
         funds.isEmpty()
             ? new Outcomes.Duty.None()
             : new Outcomes.Duty.ReleaseFunds(context.signer(), vat, funds.toString()));
@@ -62,35 +76,29 @@ public final class VatMessages {
     return MsgCallResponse.getDefaultInstance();
   }
 
-  public static MsgDeployResponse deploy(MsgDeploy message, MessageContext context) {
-    Governance.requireDeployer(context, "deploy a vat");
+  private MsgDeployResponse deploy(MsgDeploy message, MessageContext context) {
+    new Deployers(authority).require(context, "deploy a vat");
     if (message.getCritical()) {
-      Governance.requireAuthority(context, "deploy a critical vat");
+      authority.require(context, "deploy a critical vat");
     }
     String name = message.getName();
     Code code = code(message.getBundleId(), message.getJava(), context);
     String parameters = json("parameters", message.getParameters(), Json.object());
+    ErrorCode.INVALID_REQUEST.unlessValid("name", () -> VatSpec.checkName(name));
     VatSpec vat =
-        ErrorCode.INVALID_REQUEST.unlessValid(
-            "name",
-            () ->
-                new VatSpec(
-                    name, code, parameters, true, message.getCritical(), !message.getNoHistory()));
-    if (VatId.parse(name).isPresent()) {
-      throw ErrorCode.INVALID_REQUEST.because("the name " + name + " reads as a vat's id");
-    }
-    Address deployer = Governance.isAuthority(context) ? null : context.signer();
+        new VatSpec(name, code, parameters, true, message.getCritical(), !message.getNoHistory());
+    Address deployer = authority.hasSigned(context) ? null : context.signer();
     VatName.reserve(context.state(), name, deployer);
     Outcomes.queue(
         context,
-        new Action.Deploy(context.actionId(), vat),
+        new Action.Deploy(context.id(), vat),
         new Outcomes.Duty.SettleName(name, deployer));
     context.events().emit("vat_deploy", "vat", name);
     return MsgDeployResponse.getDefaultInstance();
   }
 
-  public static MsgUpgradeResponse upgrade(MsgUpgrade message, MessageContext context) {
-    Governance.requireDeployer(context, "upgrade a vat");
+  private MsgUpgradeResponse upgrade(MsgUpgrade message, MessageContext context) {
+    new Deployers(authority).require(context, "upgrade a vat");
     String vat = target(message.getVat(), context, "upgrade");
     Code code = code(message.getBundleId(), message.getJava(), context);
     String parameters = json("parameters", message.getParameters(), Json.object());
@@ -103,13 +111,13 @@ public final class VatMessages {
         };
     Outcomes.queue(
         context,
-        new Action.Upgrade(context.actionId(), vat, code, parameters, style),
+        new Action.Upgrade(context.id(), vat, code, parameters, style),
         new Outcomes.Duty.None());
     context.events().emit("vat_upgrade", "vat", message.getVat());
     return MsgUpgradeResponse.getDefaultInstance();
   }
 
-  public static MsgTerminateResponse terminate(MsgTerminate message, MessageContext context) {
+  private MsgTerminateResponse terminate(MsgTerminate message, MessageContext context) {
     String vat = target(message.getVat(), context, "end");
     if (message.getReason().length() > REASON_CHARS_MAX) {
       throw ErrorCode.INVALID_REQUEST.because(
@@ -118,7 +126,7 @@ public final class VatMessages {
     String reason =
         message.getReason().isEmpty() ? "ended by " + context.signer() : message.getReason();
     Outcomes.queue(
-        context, new Action.Terminate(context.actionId(), vat, reason), new Outcomes.Duty.None());
+        context, new Action.Terminate(context.id(), vat, reason), new Outcomes.Duty.None());
     context.events().emit("vat_terminate", "vat", message.getVat());
     return MsgTerminateResponse.getDefaultInstance();
   }
@@ -127,7 +135,7 @@ public final class VatMessages {
    * How to name a vat that the signer controls. An owner's action names it by id, so that it cannot
    * reach a later vat that the authority starts under the same name.
    */
-  private static String target(String nameOrId, MessageContext context, String verb) {
+  private String target(String nameOrId, MessageContext context, String verb) {
     Optional<Report.VatChanged> vat = Mirror.findVat(context.state(), name("vat", nameOrId));
     Optional<VatId> owned =
         vat.flatMap(
@@ -139,18 +147,18 @@ public final class VatMessages {
     if (owned.isPresent()) {
       return owned.get().toString();
     }
-    Governance.requireAuthority(context, verb + " a vat that it did not deploy");
+    authority.require(context, verb + " a vat that it did not deploy");
     return nameOrId;
   }
 
-  private static Code code(String bundleId, String java, MessageContext context) {
+  private Code code(String bundleId, String java, MessageContext context) {
     if (bundleId.isEmpty() == java.isEmpty()) {
       throw ErrorCode.INVALID_REQUEST.because("give exactly one of bundle_id and java");
     } else if (java.isEmpty()) {
       return new Code.JavaScript(name("bundle_id", bundleId));
     }
     // Java vats are trusted: no meter stops them.
-    Governance.requireAuthority(context, "run a Java vat");
+    authority.require(context, "run a Java vat");
     return new Code.Java(name("java", java));
   }
 
@@ -173,6 +181,9 @@ public final class VatMessages {
     if (parsed.getNodeType() != byDefault.getNodeType()) {
       throw ErrorCode.INVALID_REQUEST.because(
           field + " must be a JSON " + (byDefault.isArray() ? "array" : "object"));
+    } else if (Json.depth(parsed) > JSON_DEPTH_MAX) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          field + " nests deeper than " + JSON_DEPTH_MAX + " levels");
     }
     return text;
   }

@@ -1,14 +1,20 @@
 package org.vatchain.app.swingset;
 
+import com.google.common.collect.Comparators;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.sdk.ErrorCode;
-import org.vatchain.app.store.State;
-import org.vatchain.app.store.StateView;
-import org.vatchain.app.store.StoreName;
-import org.vatchain.app.store.Table;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.Report;
+import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.worker.protocol.VatId;
 
 /**
@@ -20,7 +26,7 @@ import org.vatchain.worker.protocol.VatId;
  * @param deploying how many deployments under the name have not settled
  */
 public record VatName(@Nullable Address owner, @Nullable VatId vat, long deploying) {
-  public static final Table<VatName> BY_NAME = Table.of(StoreName.SWINGSET, "name/", VatName.class);
+  public static final StoreMap<VatName> BY_NAME = StoreMap.of(Mirror.STORE, "name/", VatName.class);
 
   public static Optional<VatName> find(StateView state, String name) {
     return BY_NAME.find(state, Bytes.of(name));
@@ -29,6 +35,23 @@ public record VatName(@Nullable Address owner, @Nullable VatId vat, long deployi
   /** The address that holds the coins of the vat with this name. */
   public static Address addressOf(String name) {
     return Address.ofModule("vat/" + name);
+  }
+
+  /** Gives the authority the names of the vats that the genesis step started. */
+  static void giveToGenesisVats(State state, List<VatSpec> vats, BlockOutput output) {
+    // A vat that a vat creates may carry the same label, but it comes later.
+    Map<String, VatId> firstIds = new HashMap<>();
+    for (Report report : output.reports()) {
+      if (report instanceof Report.VatChanged vat) {
+        firstIds.merge(vat.name(), vat.id(), Comparators::min);
+      } else if (report instanceof Report.VatEnded vat) {
+        firstIds.merge(vat.name(), vat.id(), Comparators::min);
+      }
+    }
+    for (VatSpec vat : vats) {
+      reserve(state, vat.name(), null);
+      settle(state, vat.name(), null, firstIds.get(vat.name()));
+    }
   }
 
   /** Holds a name for a deployment. A null deployer is the authority. */

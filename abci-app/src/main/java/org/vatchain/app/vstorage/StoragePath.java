@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Text;
 
 /** A place in the tree. Written with dots, such as {@code published.counter.total}. */
 public record StoragePath(List<String> segments) {

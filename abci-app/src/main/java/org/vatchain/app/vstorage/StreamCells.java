@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.vatchain.app.store.State;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.store.State;
 
 /** What vats publish in one block. Each path's values make one cell, which replaces its last. */
 public final class StreamCells {

@@ -37,17 +37,16 @@ import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.config.Setting;
 import org.vatchain.app.config.Transport;
-import org.vatchain.app.crypto.PrivateKey;
-import org.vatchain.app.node.Node;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.proto.abci.RequestEcho;
-import org.vatchain.app.proto.abci.RequestFlush;
-import org.vatchain.app.proto.abci.RequestInitChain;
-import org.vatchain.app.proto.abci.Response;
 import org.vatchain.app.testing.AbciClient;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.abci.RequestEcho;
+import org.vatchain.proto.abci.RequestFlush;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.abci.Response;
 
 /** Framing, sizes and load, on the socket and on gRPC. */
 @Timeout(120)
@@ -197,13 +196,14 @@ class TransportTest {
   @Test
   void namesAPortInUseAndALockedHome() {
     try (TestChain chain = new TestChain(directory.resolve("a"), CONFIG, Disk.DURABLE)) {
-      assertThatThrownBy(() -> Node.start(chain.home(), CONFIG))
+      assertThatThrownBy(() -> new TestChain(chain.home().root(), CONFIG, Disk.DURABLE))
           .hasMessageContainingAll(chain.home().root().toString(), "is locked");
       Home other = new Home(directory.resolve("b"));
       for (Setting<HostAndPort> server :
           List.of(AppConfig.ABCI_ADDRESS, AppConfig.GRPC_ADDRESS, AppConfig.API_ADDRESS)) {
         HostAndPort taken = chain.node().address(server);
-        assertThatThrownBy(() -> Node.start(other, CONFIG.with(server, taken)))
+        assertThatThrownBy(
+                () -> new TestChain(other.root(), CONFIG.with(server, taken), Disk.DURABLE))
             .isInstanceOf(BadInput.class)
             .hasMessageContainingAll(taken.toString(), server.key(), "in use");
       }

@@ -15,15 +15,14 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
-import org.vatchain.app.store.StoreView;
 import org.vatchain.app.swingset.Mirror;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.disk.Directories;
-import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.kernel.Kernel;
 import org.vatchain.kernel.KernelOptions;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
 
 /** What only shows from inside: pins, replaced state, and the work that signatures cost. */
 class ChainTest {
@@ -38,9 +37,9 @@ class ChainTest {
                   i -> TestChain.sign(ALICE, i, TestChain.send(ALICE, BOB.address(), "1uist")))
               .toList();
       assertThat(txs.subList(0, 6)).allMatch(tx -> chain.mempool().check(tx, false).getCode() == 0);
-      assertThat(chain.signatures().checkedCount()).isEqualTo(6);
+      assertThat(chain.keepers().signatures().checkedCount()).isEqualTo(6);
       assertThat(block(chain, txs).getTxResultsList()).allMatch(result -> result.getCode() == 0);
-      assertThat(chain.signatures().checkedCount()).isEqualTo(10);
+      assertThat(chain.keepers().signatures().checkedCount()).isEqualTo(10);
     }
   }
 
@@ -71,7 +70,7 @@ class ChainTest {
     try (Chain chain = start(source)) {
       tip = chain.tip();
     }
-    try (Chain chain = Chain.open(target, CONFIG, Disk.DURABLE)) {
+    try (Chain chain = TestChain.open(target, CONFIG)) {
       chain.replaceState(
           () -> {
             move(source.host(), target.host());
@@ -90,7 +89,7 @@ class ChainTest {
   }
 
   private static Chain start(Home home) {
-    Chain chain = Chain.open(home, CONFIG, Disk.DURABLE);
+    Chain chain = TestChain.open(home, CONFIG);
     chain.initChain(TestChain.initChain(TestChain.GENESIS).build());
     block(chain, List.of());
     return chain;

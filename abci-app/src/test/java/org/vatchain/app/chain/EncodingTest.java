@@ -9,15 +9,15 @@ import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.genesis.ChainParams;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.proto.v1.QueryAppHashRequest;
-import org.vatchain.app.proto.v1.QueryGrpc;
-import org.vatchain.app.swingset.Outcomes;
+import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.kernel.api.KernelParams;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.QueryAppHashRequest;
+import org.vatchain.proto.v1.QueryGrpc;
 
 /** Pins what the host hashes. If this fails, old and new nodes would fork. */
 class EncodingTest {
@@ -48,7 +48,7 @@ class EncodingTest {
           .filter(store -> !store.getName().equals("swingset"))
           .forEach(store -> seen.add(store.getName() + " " + store.getHash().substring(0, 16)));
       ByteString key =
-          ByteString.copyFromUtf8("outcome/" + Outcomes.actionId(Hash.of(tx.toByteArray()), 0));
+          ByteString.copyFromUtf8("outcome/" + MessageContext.idOf(Hash.of(tx.toByteArray()), 0));
       for (long height = 2; height <= 3; height++) {
         seen.add(
             HexFormat.of()
@@ -74,8 +74,8 @@ class EncodingTest {
   }
 
   /** Spelt out, so that new defaults do not change the hashes. */
-  private static ChainParams params() {
-    return new ChainParams(
+  private static SwingsetParams params() {
+    return new SwingsetParams(
         new KernelParams(60_000_000, 8_000_000, 4, 64, 100_000_000, 5000, 1000),
         100_000,
         "1000ubld",

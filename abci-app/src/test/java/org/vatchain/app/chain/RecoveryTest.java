@@ -25,19 +25,19 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.vatchain.app.coins.Coins;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Transport;
-import org.vatchain.app.node.Node;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.proto.abci.RequestInitChain;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
-import org.vatchain.app.proto.abci.ResponseInitChain;
+import org.vatchain.app.server.AppServer;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.kernel.KernelFiles;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.proto.abci.ResponseInitChain;
 
 /**
  * Whatever stops a node, and whenever, it comes back with the results of one that never stopped.
@@ -189,7 +189,7 @@ class RecoveryTest {
                 })
             .hasMessageContaining(complaint);
         chain.close();
-        Node.rollBack(chain.home(), CONFIG, 2);
+        AppServer.rollBack(chain.home(), CONFIG, 2);
       }
       chain.restart(CONFIG, Disk.DURABLE);
       catchUp(chain, 6);
@@ -302,10 +302,10 @@ class RecoveryTest {
       chain.run(ALICE, TestChain.call(ALICE, "count", "").build());
       chain.close();
       int lowest = BLOCKS - Retention.ROLLBACK_BLOCKS_MAX;
-      Node.rollBack(chain.home(), CONFIG, BLOCKS - 1);
-      assertThatThrownBy(() -> Node.rollBack(chain.home(), CONFIG, lowest - 1))
+      AppServer.rollBack(chain.home(), CONFIG, BLOCKS - 1);
+      assertThatThrownBy(() -> AppServer.rollBack(chain.home(), CONFIG, lowest - 1))
           .hasMessageContaining("heights 4 to 13, not 3");
-      Node.rollBack(chain.home(), CONFIG, lowest);
+      AppServer.rollBack(chain.home(), CONFIG, lowest);
       chain.restart(CONFIG, Disk.DURABLE);
       assertThat(chain.height()).isEqualTo(lowest);
       catchUp(chain, BLOCKS);

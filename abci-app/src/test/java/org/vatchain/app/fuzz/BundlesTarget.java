@@ -10,8 +10,8 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.bundle.BundleReader;
 

@@ -12,12 +12,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import org.vatchain.app.abci.Frames;
-import org.vatchain.app.proto.abci.Request;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.abci.RequestFlush;
 import org.vatchain.app.testing.AbciClient;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.proto.abci.Request;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.RequestFlush;
 
 /** All that arrives on one ABCI connection. */
 final class FramesTarget implements Target {

@@ -7,9 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.cdp.disk.Disk;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
 
 /** What targets work on. They also run where JUnit makes no directories. */
 final class Scratch {
@@ -17,7 +16,7 @@ final class Scratch {
 
   /** A chain with one block. It has no servers, since Netty cannot start under Jazzer. */
   static Chain chainIn(Path directory) {
-    Chain chain = Chain.open(new Home(directory), TestChain.CONFIG, Disk.DURABLE);
+    Chain chain = TestChain.open(new Home(directory), TestChain.CONFIG);
     chain.initChain(TestChain.initChain(TestChain.GENESIS).build());
     chain.finalizeBlock(
         RequestFinalizeBlock.newBuilder()

@@ -12,16 +12,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.forensics.HomeReplica;
-import org.vatchain.app.forensics.Replica;
+import org.vatchain.app.release.Release;
 import org.vatchain.app.snapshot.Snapshots;
-import org.vatchain.app.store.StoreArchive;
+import org.vatchain.app.swingset.Mirror;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.store.Archive;
+import org.vatchain.cosmos.store.HostReader;
+import org.vatchain.cosmos.store.StoreArchive;
 import org.vatchain.sync.ArtifactReader;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.Restore;
@@ -48,8 +49,8 @@ final class SnapshotsTarget implements Target {
     Scratch.chainIn(directory).close();
     honest = new Snapshots(home).export(TestChain.CONFIG, HEIGHT);
     expand(honest.manifest(), honest.chunk(0), artifacts);
-    try (Replica replica = HomeReplica.open(home)) {
-      vatHash = replica.hashes(HEIGHT).vats().get(new VatId(1)).hash();
+    try (HostReader host = HostReader.open(home.host(), Release.CURRENT.stores())) {
+      vatHash = Mirror.VATS.get(host.at(HEIGHT), Mirror.id(new VatId(1))).hash();
     }
   }
 
@@ -80,7 +81,8 @@ final class SnapshotsTarget implements Target {
       }
       case 2 -> expand(honest.manifest(), content, new HashMap<>());
       case 3 -> {
-        StoreArchive.restore(disk, restored, HEIGHT, honest.manifest().appHash(), in);
+        StoreArchive.restore(
+            disk, restored, Release.CURRENT.stores(), HEIGHT, honest.manifest().appHash(), in);
         requireHonest("host", content, in);
       }
       default -> {

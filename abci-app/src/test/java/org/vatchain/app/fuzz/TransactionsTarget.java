@@ -10,13 +10,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.vatchain.app.chain.Chain;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.store.StoreView;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.tx.MessageType;
-import org.vatchain.app.tx.Transaction;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.store.StoreView;
+import org.vatchain.cosmos.tx.MessageType;
+import org.vatchain.cosmos.tx.Transaction;
 
 /**
  * A transaction, through a simulation. That checks no signature, so a changed message still reaches
@@ -39,7 +39,7 @@ final class TransactionsTarget implements Target {
         TestChain.call(AUTHORITY, "pay", "[\"a\", {\"b\": 1.5e3}]")
             .addAllFunds(Coins.parse("5uist").toProto())
             .build());
-    for (MessageType<?> type : MessageType.BY_URL.values()) {
+    for (MessageType<?> type : TestChain.MESSAGE_TYPES) {
       Message.Builder message = type.prototype().newBuilderForType();
       for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
         if (field.getName().equals("submitter")) {
@@ -60,7 +60,7 @@ final class TransactionsTarget implements Target {
     try (StoreView latest = chain.view(0)) {
       chain.mempool().simulate(tx, latest);
     }
-    if (!(Transaction.decode(tx) instanceof Transaction.Decoded decoded)) {
+    if (!(TestChain.RULES.decode(tx) instanceof Transaction.Decoded decoded)) {
       throw new BadInput("not a transaction");
     }
     checkState(decoded.raw().toByteString().equals(tx), "a second encoding");

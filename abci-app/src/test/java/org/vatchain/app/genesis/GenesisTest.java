@@ -7,8 +7,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.kernel.api.Code;
 
 class GenesisTest {
@@ -28,7 +28,8 @@ class GenesisTest {
     Genesis genesis =
         read("\"vats\": [{\"name\": \"a\", \"bundle\": {\"moduleFormat\": \"other\"}}]");
     assertThat(genesis.vats().get(0).code()).isEqualTo(new Code.JavaScript("a"));
-    assertThatThrownBy(genesis::toAction).hasMessageContainingAll("bundle \"a\"", "moduleFormat");
+    assertThatThrownBy(genesis.swingset()::toAction)
+        .hasMessageContainingAll("bundle \"a\"", "moduleFormat");
   }
 
   @ParameterizedTest

@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.abci.RequestInitChain;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
-import org.vatchain.app.proto.abci.ResponseInitChain;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.proto.abci.ResponseInitChain;
 
 /**
  * A chain that a release ran: what it was sent, what it answered, and the home that it left, with a

@@ -25,13 +25,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.config.Transport;
-import org.vatchain.app.proto.abci.RequestInitChain;
 import org.vatchain.app.testing.AbciClient;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Directories;
-import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.xs.bundler.Bundler;
 
 /**
  * Records a {@link GoldenChain} with a released {@code vatd}, which it drives as an operator and

@@ -20,7 +20,9 @@ class GoldenReplayTest {
         new TestChain(directory.resolve("new"), TestChain.CONFIG, Disk.DURABLE)) {
       assertThat(chain.abci().initChain(golden.genesis())).isEqualTo(golden.started());
       for (int i = 0; i < golden.height(); i++) {
-        assertThat(chain.abci().call(golden.blocks().get(i))).isEqualTo(golden.results().get(i));
+        assertThat(chain.abci().call(golden.blocks().get(i)).equals(golden.results().get(i)))
+            .as("block %s", i + 1)
+            .isTrue();
         chain.abci().commit();
       }
     }

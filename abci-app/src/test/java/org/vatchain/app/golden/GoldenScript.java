@@ -13,21 +13,21 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
-import org.vatchain.app.crypto.PrivateKey;
-import org.vatchain.app.genesis.ChainParams;
-import org.vatchain.app.proto.swingset.ChunkedArtifact;
-import org.vatchain.app.proto.swingset.MsgInstallBundle;
-import org.vatchain.app.proto.swingset.MsgSendChunk;
-import org.vatchain.app.proto.v1.MsgDeploy;
-import org.vatchain.app.proto.v1.MsgSetAuthority;
-import org.vatchain.app.proto.v1.MsgSetValidator;
-import org.vatchain.app.proto.v1.MsgTerminate;
-import org.vatchain.app.proto.v1.MsgUpdateParams;
-import org.vatchain.app.proto.v1.MsgUpgrade;
-import org.vatchain.app.proto.v1.Params;
-import org.vatchain.app.proto.v1.UpgradeStyle;
+import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.proto.swingset.ChunkedArtifact;
+import org.vatchain.proto.swingset.MsgInstallBundle;
+import org.vatchain.proto.swingset.MsgSendChunk;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgSetAuthority;
+import org.vatchain.proto.v1.MsgSetValidator;
+import org.vatchain.proto.v1.MsgTerminate;
+import org.vatchain.proto.v1.MsgUpdateParams;
+import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.Params;
+import org.vatchain.proto.v1.UpgradeStyle;
 
 /** The transactions of a golden chain. It ends with all kinds of work unfinished. */
 final class GoldenScript {
@@ -55,7 +55,7 @@ final class GoldenScript {
 
   private void useTheBankAndTheAuthority() {
     Params params =
-        ChainParams.DEFAULT.with(Json.parse("params", PARAMS)).toProto().toBuilder()
+        SwingsetParams.DEFAULT.with(Json.parse("params", PARAMS)).toProto().toBuilder()
             .addDeployers(BOB.address().toString())
             .build();
     block(

@@ -4,9 +4,9 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.crypto.PrivateKey;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.PrivateKey;
 
 /** Signs for the golden chain's three accounts, and counts their sequences. */
 final class Signers {

@@ -14,18 +14,20 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.bank.Bank;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.proto.abci.ResponseQuery;
-import org.vatchain.app.proto.comet.ProofOps;
-import org.vatchain.app.proto.ics23.CommitmentProof;
-import org.vatchain.app.store.StoreName;
+import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.Mirror;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.proof.Proofs;
+import org.vatchain.cosmos.store.StoreKey;
+import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.abci.ResponseQuery;
+import org.vatchain.proto.comet.ProofOps;
+import org.vatchain.proto.ics23.CommitmentProof;
 import org.vatchain.worker.protocol.VatId;
 
 /** Puts a node's proofs, true and altered, to our verifier and to the ICS-23 project's. */
@@ -70,17 +72,13 @@ class ProofsTest {
                   chain,
                   appHashes,
                   i,
-                  StoreName.BANK,
+                  Bank.STORE,
                   Bank.balancesOf(address(n)).key(Bytes.of("ubld"))));
           honest.add(
               claim(
-                  chain,
-                  appHashes,
-                  i,
-                  StoreName.SWINGSET,
-                  Mirror.VATS.key(Mirror.id(new VatId(n + 1)))));
+                  chain, appHashes, i, Mirror.STORE, Mirror.VATS.key(Mirror.id(new VatId(n + 1)))));
         }
-        for (StoreName store : StoreName.values()) {
+        for (StoreKey store : Release.CURRENT.stores().keys()) {
           honest.add(claim(chain, appHashes, i, store, Bytes.of("format")));
           honest.add(claim(chain, appHashes, i, store, Bytes.of("absent" + i)));
         }
@@ -155,7 +153,7 @@ class ProofsTest {
   }
 
   private static Claim claim(
-      TestChain chain, List<ByteString> appHashes, int block, StoreName store, Bytes key) {
+      TestChain chain, List<ByteString> appHashes, int block, StoreKey store, Bytes key) {
     ResponseQuery answer =
         chain
             .abci()

@@ -43,15 +43,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.vatchain.app.config.AppConfig;
-import org.vatchain.app.proto.abci.RequestQuery;
-import org.vatchain.app.proto.abci.ResponseQuery;
-import org.vatchain.app.proto.v1.QueryAppHashRequest;
-import org.vatchain.app.proto.v1.QueryAppHashResponse;
-import org.vatchain.app.proto.v1.QueryGrpc;
-import org.vatchain.app.proto.v1.QueryStatusRequest;
-import org.vatchain.app.proto.v1.QueryStatusResponse;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.proto.abci.RequestQuery;
+import org.vatchain.proto.abci.ResponseQuery;
+import org.vatchain.proto.v1.QueryAppHashRequest;
+import org.vatchain.proto.v1.QueryAppHashResponse;
+import org.vatchain.proto.v1.QueryGrpc;
+import org.vatchain.proto.v1.QueryStatusRequest;
+import org.vatchain.proto.v1.QueryStatusResponse;
 
 /** Queries over ABCI, gRPC and REST, on a chain at height 15 that keeps heights from 4. */
 @Timeout(60)
@@ -180,7 +180,7 @@ class QueriesTest {
     "/cosmos/bank/v1beta1/supply?pagination.offset=100001, 400, page by key",
     "/agoric/vstorage/data/a..b, 400, a storage path",
     "/vatchain/v1/vats/nobody, 404, not found",
-    "/cosmos/base/tendermint/v1beta1/blocks/latest, 503, does not answer",
+    "/cosmos/base/tendermint/v1beta1/blocks/latest, 503, there is no CometBFT",
     "/cosmos/gov/v1/proposals, 501, nothing is served",
     "/cosmos/staking/v1beta1/delegations/anyone, 200, delegation_responses",
     "/vatchain/v1/vats/teller, 200, java-1"
@@ -223,7 +223,10 @@ class QueriesTest {
     List<String> paths =
         new ArrayList<>(
             List.of("", "/", "/store/bank/key", "/store/none/key", "/store/bank/subspace"));
-    RestRoute.ALL.forEach(route -> paths.add("/" + route.method()));
+    new Queries(chain.node().chain(), TestChain.CONFIG, TestChain.NO_CONSENSUS)
+        .routes()
+        .methods()
+        .forEach(method -> paths.add("/" + method.getFullMethodName()));
     for (String path : paths) {
       for (int i = 0; i < 30; i++) {
         byte[] data = new byte[random.nextInt(12)];

@@ -8,12 +8,13 @@ import java.util.stream.LongStream;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.abci.RequestInitChain;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.app.release.Release;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.kernel.KernelOptions;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
 
 /** The blocks that were decided, and what a serial node that nothing disturbed made of them. */
 record Canon(
@@ -27,7 +28,8 @@ record Canon(
     List<ResponseFinalizeBlock> results = new ArrayList<>();
     KernelOptions options =
         KernelOptions.serial().withDisk(new FragileDisk(new Random(0), directory));
-    try (Chain chain = Chain.open(new Home(directory), AppConfig.DEFAULT, options)) {
+    try (Chain chain =
+        Chain.open(new Home(directory), AppConfig.DEFAULT, options, Release.CURRENT)) {
       chain.initChain(genesis);
       for (RequestFinalizeBlock block : blocks) {
         results.add(chain.finalizeBlock(block));

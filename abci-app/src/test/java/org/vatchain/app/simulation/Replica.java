@@ -14,10 +14,11 @@ import org.vatchain.app.chain.Chain;
 import org.vatchain.app.chain.Retention;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.app.release.Release;
 import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.kernel.KernelOptions;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.sync.SnapshotFile;
 
 /**
@@ -180,7 +181,7 @@ final class Replica implements AutoCloseable {
       threads = new SeededThreads(random, random.nextInt(4));
       KernelOptions options =
           KernelOptions.serial().withDisk(disk).withVatsOnlineMax(1 + random.nextInt(5));
-      running = Chain.open(home, CONFIG, threads.drive(options));
+      running = Chain.open(home, CONFIG, threads.drive(options), Release.CURRENT);
       running.prepare();
     }
     return running;

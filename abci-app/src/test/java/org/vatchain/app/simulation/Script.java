@@ -11,23 +11,23 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.genesis.ChainParams;
 import org.vatchain.app.genesis.Genesis;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.abci.RequestInitChain;
-import org.vatchain.app.proto.v1.MsgDeploy;
-import org.vatchain.app.proto.v1.MsgTerminate;
-import org.vatchain.app.proto.v1.MsgUpdateParams;
-import org.vatchain.app.proto.v1.MsgUpgrade;
-import org.vatchain.app.proto.v1.UpgradeStyle;
+import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgTerminate;
+import org.vatchain.proto.v1.MsgUpdateParams;
+import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.UpgradeStyle;
 import org.vatchain.worker.bundle.Bundle;
-import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.xs.bundler.Bundler;
 
 /** A random genesis, and random blocks to follow it. */
 final class Script {
@@ -125,7 +125,7 @@ final class Script {
   }
 
   /** Budgets so small that blocks end with work in the windows, and in the middle of an output. */
-  private ChainParams params() {
+  private SwingsetParams params() {
     long scale = writesCheckpoints() ? 20 : 1;
     KernelParams kernel =
         new KernelParams(
@@ -136,8 +136,8 @@ final class Script {
             KernelParams.DEFAULT.deliveryComputronsMax(),
             5 + random.nextInt(100),
             100);
-    ChainParams usual = ChainParams.DEFAULT;
-    return new ChainParams(
+    SwingsetParams usual = SwingsetParams.DEFAULT;
+    return new SwingsetParams(
         kernel, usual.actionGas(), usual.actionFee(), false, List.of(), 1 + random.nextInt(10));
   }
 

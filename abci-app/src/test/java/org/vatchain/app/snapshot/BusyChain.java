@@ -9,13 +9,13 @@ import java.nio.file.Path;
 import java.util.List;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.genesis.Genesis;
-import org.vatchain.app.proto.v1.MsgCall;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.worker.bundle.Bundle;
-import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.xs.bundler.Bundler;
 
 /**
  * A chain at its first snapshot, with something of every kind in it: heaps and transcripts, a base

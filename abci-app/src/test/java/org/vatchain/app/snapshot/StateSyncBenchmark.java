@@ -21,11 +21,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.genesis.Genesis;
-import org.vatchain.app.proto.v1.QueryOutcomeResponse;
+import org.vatchain.app.testing.Hoarder;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.kernel.api.Code;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.SnapshotFile;
 

@@ -15,20 +15,20 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.chain.Chain;
-import org.vatchain.app.chain.Version;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.config.Transport;
-import org.vatchain.app.node.Node;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
-import org.vatchain.app.proto.abci.Snapshot;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.proto.v1.QueryOutcomeResponse.State;
+import org.vatchain.app.release.Version;
+import org.vatchain.app.server.AppServer;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.proto.abci.Snapshot;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.QueryOutcomeResponse.State;
 import org.vatchain.sync.SnapshotFile;
 import org.vatchain.sync.SnapshotStore;
 
@@ -95,7 +95,7 @@ class StateSyncTest {
     new Snapshots(copy).restore(snapshot, snapshot.manifest().appHash());
 
     assertThat(new Snapshots(copy).export(CONFIG, 0).manifest()).isEqualTo(snapshot.manifest());
-    assertThatThrownBy(() -> Node.rollBack(copy, CONFIG, INTERVAL - 1))
+    assertThatThrownBy(() -> AppServer.rollBack(copy, CONFIG, INTERVAL - 1))
         .hasMessageContaining("can roll back to heights 15 to 15");
   }
 
@@ -108,7 +108,7 @@ class StateSyncTest {
       inTime = Offer.fetch(busy.chain(), INTERVAL);
     }
 
-    try (Chain chain = Chain.open(home, forgetful, Disk.DURABLE);
+    try (Chain chain = TestChain.open(home, forgetful);
         Export late = new Export(home, chain, INTERVAL)) {
       for (long height = INTERVAL + 1; height < INTERVAL + 25; height++) {
         var block = RequestFinalizeBlock.newBuilder().setHeight(height);
@@ -140,7 +140,7 @@ class StateSyncTest {
       assertThat(chain.abci().commit().getRetainHeight()).isEqualTo(20);
     }
 
-    Node.rollBack(snapshots.home(), config, 45);
+    AppServer.rollBack(snapshots.home(), config, 45);
     assertThat(snapshots.store().heights()).containsExactly(20L, 40L);
     assertThatThrownBy(() -> snapshots.export(config, 40)).hasMessageContaining("41 to 45");
     assertThat(snapshots.export(config, 41).manifest().height()).isEqualTo(41);

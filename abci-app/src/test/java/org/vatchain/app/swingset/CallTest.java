@@ -18,19 +18,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.vatchain.app.bank.Bank;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.proto.v1.QueryConsoleRequest;
-import org.vatchain.app.proto.v1.QueryConsoleResponse;
-import org.vatchain.app.proto.v1.QueryGrpc;
-import org.vatchain.app.proto.v1.QueryOutcomeResponse;
-import org.vatchain.app.proto.vstorage.QueryChildrenRequest;
-import org.vatchain.app.proto.vstorage.QueryDataRequest;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.QueryConsoleRequest;
+import org.vatchain.proto.v1.QueryConsoleResponse;
+import org.vatchain.proto.v1.QueryGrpc;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
+import org.vatchain.proto.vstorage.QueryChildrenRequest;
+import org.vatchain.proto.vstorage.QueryDataRequest;
 
 /** Calls to a vat, and the vat's calls to the chain. */
 class CallTest {
@@ -87,7 +86,7 @@ class CallTest {
         .contains("not an amount");
     assertThat(
             chain.reject(
-                ALICE, TestChain.call(ALICE, "pay", args.formatted(Bank.ESCROW, 1)).build()))
+                ALICE, TestChain.call(ALICE, "pay", args.formatted(Outcomes.ESCROW, 1)).build()))
         .contains("not allowed to receive");
     assertThat(chain.reject(ALICE, TestChain.call(ALICE, "ask", "[\"mint\", []]").build()))
         .contains("no method \"mint\"");
@@ -101,7 +100,7 @@ class CallTest {
           """
           teller | count | (a             | 18 | is not valid JSON
           teller | count | {}             | 18 | must be a JSON array
-          teller | count | [{"a":1,"a":2}] | 18 | Duplicate
+          teller | count | [{"a":1,"a":2}] | 18 | appears twice
           teller | ''    | []             | 18 | method must have
           nobody | count | []             | 38 | no vat named "nobody"
           """)
@@ -174,7 +173,7 @@ class CallTest {
     return chain
         .abci()
         .query(
-            org.vatchain.app.proto.vstorage.QueryGrpc.getDataMethod(),
+            org.vatchain.proto.vstorage.QueryGrpc.getDataMethod(),
             QueryDataRequest.newBuilder().setPath(path).build(),
             height)
         .getValue();
@@ -184,7 +183,7 @@ class CallTest {
     return chain
         .abci()
         .query(
-            org.vatchain.app.proto.vstorage.QueryGrpc.getChildrenMethod(),
+            org.vatchain.proto.vstorage.QueryGrpc.getChildrenMethod(),
             QueryChildrenRequest.newBuilder().setPath(path).build(),
             0)
         .getChildrenList();

@@ -21,22 +21,22 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.vatchain.app.bank.Bank;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.crypto.PrivateKey;
 import org.vatchain.app.genesis.Genesis;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.proto.bank.QueryGrpc;
-import org.vatchain.app.proto.bank.QueryTotalSupplyRequest;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.proto.v1.MsgDeploy;
-import org.vatchain.app.proto.v1.MsgTerminate;
-import org.vatchain.app.proto.v1.QueryOutcomeResponse;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.PrivateKey;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.bank.QueryGrpc;
+import org.vatchain.proto.bank.QueryTotalSupplyRequest;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgTerminate;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
 
 /** Sends, deposits, payouts, rejections, faults and endings, at random, make and lose no coin. */
 class ConservationTest {
@@ -47,7 +47,7 @@ class ConservationTest {
       Stream.of(
               Stream.of(AUTHORITY, ALICE, BOB).map(PrivateKey::address),
               VATS.stream().map(VatName::addressOf),
-              Stream.of(Bank.ESCROW, Bank.FEE_COLLECTOR))
+              Stream.of(Outcomes.ESCROW, Bank.FEE_COLLECTOR))
           .flatMap(addresses -> addresses)
           .toList();
 
@@ -95,7 +95,7 @@ class ConservationTest {
 
         assertThat(HOLDERS.stream().map(chain.abci()::balances).reduce(Coins::plus))
             .hasValue(supply);
-        assertThat(chain.abci().balances(Bank.ESCROW))
+        assertThat(chain.abci().balances(Outcomes.ESCROW))
             .isEqualTo(unsettled.values().stream().reduce(Coins.NONE, Coins::plus));
       }
       assertThat(

@@ -21,28 +21,28 @@ import java.util.Map;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.crypto.PrivateKey;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.swingset.ChunkedArtifact;
-import org.vatchain.app.proto.swingset.MsgInstallBundle;
-import org.vatchain.app.proto.swingset.MsgInstallBundleResponse;
-import org.vatchain.app.proto.swingset.MsgSendChunk;
-import org.vatchain.app.proto.tx.TxMsgData;
-import org.vatchain.app.proto.v1.MsgDeploy;
-import org.vatchain.app.proto.v1.MsgTerminate;
-import org.vatchain.app.proto.v1.MsgUpgrade;
-import org.vatchain.app.proto.v1.QueryBundlesRequest;
-import org.vatchain.app.proto.v1.QueryGrpc;
-import org.vatchain.app.proto.v1.QueryVatRequest;
-import org.vatchain.app.proto.v1.QueryVatsRequest;
-import org.vatchain.app.proto.v1.Vat;
-import org.vatchain.app.store.MerkleStore;
-import org.vatchain.app.store.StoreName;
-import org.vatchain.app.store.Table;
+import org.vatchain.app.release.Release;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.cosmos.store.MerkleStore;
+import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.swingset.ChunkedArtifact;
+import org.vatchain.proto.swingset.MsgInstallBundle;
+import org.vatchain.proto.swingset.MsgInstallBundleResponse;
+import org.vatchain.proto.swingset.MsgSendChunk;
+import org.vatchain.proto.tx.TxMsgData;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgTerminate;
+import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.QueryBundlesRequest;
+import org.vatchain.proto.v1.QueryGrpc;
+import org.vatchain.proto.v1.QueryVatRequest;
+import org.vatchain.proto.v1.QueryVatsRequest;
+import org.vatchain.proto.v1.Vat;
 
 /** A JavaScript vat's life by transaction: install, deploy, upgrade and end, and who may. */
 class DeploymentTest {
@@ -174,9 +174,10 @@ class DeploymentTest {
                   .build());
       chain.abci().commit();
       chain.close();
-      try (MerkleStore store = MerkleStore.open(Disk.DURABLE, chain.home().host())) {
+      try (MerkleStore store =
+          MerkleStore.open(Disk.DURABLE, chain.home().host(), Release.CURRENT.stores())) {
         for (String table : List.of("upload/", "chunk/")) {
-          assertThat(Table.of(StoreName.SWINGSET, table, Bytes.class).ids(store.latest(), 1))
+          assertThat(StoreMap.of(Mirror.STORE, table, Bytes.class).ids(store.latest(), 1))
               .isEmpty();
         }
       }

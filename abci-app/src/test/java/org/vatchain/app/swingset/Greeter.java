@@ -3,7 +3,7 @@ package org.vatchain.app.swingset;
 import java.nio.file.Path;
 import java.util.List;
 import org.vatchain.worker.bundle.Bundle;
-import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.xs.bundler.Bundler;
 
 /** The JavaScript vat of these tests, bundled once. */
 final class Greeter {

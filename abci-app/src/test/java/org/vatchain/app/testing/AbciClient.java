@@ -23,32 +23,32 @@ import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.util.List;
 import java.util.Optional;
-import org.vatchain.app.coins.Coins;
 import org.vatchain.app.config.Transport;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.proto.abci.ABCIGrpc;
-import org.vatchain.app.proto.abci.Request;
-import org.vatchain.app.proto.abci.RequestCheckTx;
-import org.vatchain.app.proto.abci.RequestCommit;
-import org.vatchain.app.proto.abci.RequestFlush;
-import org.vatchain.app.proto.abci.RequestInfo;
-import org.vatchain.app.proto.abci.RequestInitChain;
-import org.vatchain.app.proto.abci.RequestPrepareProposal;
-import org.vatchain.app.proto.abci.RequestProcessProposal;
-import org.vatchain.app.proto.abci.RequestQuery;
-import org.vatchain.app.proto.abci.Response;
-import org.vatchain.app.proto.abci.ResponseCheckTx;
-import org.vatchain.app.proto.abci.ResponseCommit;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
-import org.vatchain.app.proto.abci.ResponseInfo;
-import org.vatchain.app.proto.abci.ResponseInitChain;
-import org.vatchain.app.proto.abci.ResponsePrepareProposal;
-import org.vatchain.app.proto.abci.ResponseProcessProposal;
-import org.vatchain.app.proto.abci.ResponseQuery;
-import org.vatchain.app.proto.auth.BaseAccount;
-import org.vatchain.app.proto.auth.QueryAccountRequest;
-import org.vatchain.app.proto.auth.QueryAccountResponse;
-import org.vatchain.app.proto.bank.QueryAllBalancesRequest;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.proto.abci.ABCIGrpc;
+import org.vatchain.proto.abci.Request;
+import org.vatchain.proto.abci.RequestCheckTx;
+import org.vatchain.proto.abci.RequestCommit;
+import org.vatchain.proto.abci.RequestFlush;
+import org.vatchain.proto.abci.RequestInfo;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.abci.RequestPrepareProposal;
+import org.vatchain.proto.abci.RequestProcessProposal;
+import org.vatchain.proto.abci.RequestQuery;
+import org.vatchain.proto.abci.Response;
+import org.vatchain.proto.abci.ResponseCheckTx;
+import org.vatchain.proto.abci.ResponseCommit;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.proto.abci.ResponseInfo;
+import org.vatchain.proto.abci.ResponseInitChain;
+import org.vatchain.proto.abci.ResponsePrepareProposal;
+import org.vatchain.proto.abci.ResponseProcessProposal;
+import org.vatchain.proto.abci.ResponseQuery;
+import org.vatchain.proto.auth.BaseAccount;
+import org.vatchain.proto.auth.QueryAccountRequest;
+import org.vatchain.proto.auth.QueryAccountResponse;
+import org.vatchain.proto.bank.QueryAllBalancesRequest;
 
 /** Speaks ABCI as CometBFT does, over either transport. For one thread at a time. */
 public abstract class AbciClient implements AutoCloseable {
@@ -151,7 +151,7 @@ public abstract class AbciClient implements AutoCloseable {
     QueryAllBalancesRequest request =
         QueryAllBalancesRequest.newBuilder().setAddress(address.toString()).build();
     return Coins.fromProto(
-        query(org.vatchain.app.proto.bank.QueryGrpc.getAllBalancesMethod(), request, 0)
+        query(org.vatchain.proto.bank.QueryGrpc.getAllBalancesMethod(), request, 0)
             .getBalancesList());
   }
 

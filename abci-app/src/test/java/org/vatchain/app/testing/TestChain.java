@@ -3,36 +3,45 @@ package org.vatchain.app.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.net.HostAndPort;
+import com.google.common.reflect.Reflection;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.Timestamps;
+import io.grpc.Status;
 import java.nio.file.Path;
 import java.util.List;
-import org.vatchain.app.coins.Coins;
+import java.util.Optional;
+import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.crypto.PrivateKey;
-import org.vatchain.app.genesis.ChainParams;
 import org.vatchain.app.genesis.Genesis;
-import org.vatchain.app.node.Node;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.proto.abci.RequestFinalizeBlock;
-import org.vatchain.app.proto.abci.RequestInitChain;
-import org.vatchain.app.proto.abci.ResponseFinalizeBlock;
-import org.vatchain.app.proto.bank.MsgSend;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.proto.v1.QueryGrpc;
-import org.vatchain.app.proto.v1.QueryOutcomeRequest;
-import org.vatchain.app.proto.v1.QueryOutcomeResponse;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.tx.TxSigner;
+import org.vatchain.app.query.Consensus;
+import org.vatchain.app.release.Release;
+import org.vatchain.app.server.AppServer;
+import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.cosmos.tx.MessageType;
+import org.vatchain.cosmos.tx.TxRules;
+import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.proto.bank.MsgSend;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.QueryGrpc;
+import org.vatchain.proto.v1.QueryOutcomeRequest;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
 
 /** A real node with the real kernel, and a test in CometBFT's place. */
 public final class TestChain implements AutoCloseable {
@@ -59,21 +68,51 @@ public final class TestChain implements AutoCloseable {
           .withAccount(BOB.address(), WEALTH)
           .withVat(new VatSpec("teller", new Code.Java("teller"), "{}", true, false, true));
 
+  public static final TxRules RULES = Release.CURRENT.describe().txRules();
+  public static final ImmutableList<MessageType<?>> MESSAGE_TYPES =
+      RULES.messages().values().stream()
+          .map(TxRules.Route::type)
+          .collect(ImmutableList.toImmutableList());
+
+  /** A test stands in for CometBFT's ABCI calls, and nothing for its RPC. */
+  public static final Consensus NO_CONSENSUS =
+      Reflection.newProxy(
+          Consensus.class,
+          (proxy, method, arguments) -> {
+            throw Status.UNAVAILABLE.withDescription("there is no CometBFT").asRuntimeException();
+          });
+
   private static final int SETTLING_BLOCKS_MAX = 50;
 
+  /** Starts the application, or a whole node. */
+  public interface Starter {
+    AppServer start(Home home, AppConfig config, Disk disk);
+  }
+
   private final Home home;
-  private Node node;
+  private Starter starter;
+  private AppServer node;
   private AbciClient abci;
 
   /** Starts a node, and sends it nothing. */
   public TestChain(Path directory, AppConfig config, Disk disk) {
+    this(directory, config, disk, running(Release.CURRENT));
+  }
+
+  public TestChain(Path directory, AppConfig config, Disk disk, Starter starter) {
+    this.starter = starter;
     home = new Home(directory);
     open(config, disk);
   }
 
   /** Starts a node, and commits its first block. */
   public static TestChain start(Path directory, AppConfig config, Genesis genesis) {
-    TestChain chain = new TestChain(directory, config, Disk.DURABLE);
+    return start(directory, config, genesis, running(Release.CURRENT));
+  }
+
+  public static TestChain start(
+      Path directory, AppConfig config, Genesis genesis, Starter starter) {
+    TestChain chain = new TestChain(directory, config, Disk.DURABLE, starter);
     chain.abci.initChain(initChain(genesis).build());
     chain.block();
     return chain;
@@ -81,6 +120,26 @@ public final class TestChain implements AutoCloseable {
 
   public static TestChain start(Path directory) {
     return start(directory, CONFIG, GENESIS);
+  }
+
+  /** The application of a release, with no CometBFT to ask and no pages. */
+  public static Starter running(Release release) {
+
+    return (home, config, disk) ->
+        AppServer.start(
+            home,
+            config,
+            disk,
+            release,
+            server -> {
+              server.chain().prepare();
+              server.serve(NO_CONSENSUS, application -> path -> Optional.empty());
+            });
+  }
+
+  /** Opens a home's stores, with no listener. */
+  public static Chain open(Home home, AppConfig config) {
+    return Chain.open(home, config, config.kernelOptions(), Release.CURRENT);
   }
 
   public static RequestInitChain.Builder initChain(Genesis genesis) {
@@ -104,7 +163,7 @@ public final class TestChain implements AutoCloseable {
   }
 
   public static Genesis withParams(String json) {
-    return GENESIS.withParams(ChainParams.DEFAULT.with(Json.parse("params", json)));
+    return GENESIS.withParams(SwingsetParams.DEFAULT.with(Json.parse("params", json)));
   }
 
   public static PrivateKey key(String name) {
@@ -147,7 +206,7 @@ public final class TestChain implements AutoCloseable {
     return home;
   }
 
-  public Node node() {
+  public AppServer node() {
     return node;
   }
 
@@ -216,6 +275,12 @@ public final class TestChain implements AutoCloseable {
     open(config, disk);
   }
 
+  /** The same, with another release. */
+  public void restart(AppConfig config, Starter next) {
+    starter = next;
+    restart(config, Disk.DURABLE);
+  }
+
   @Override
   public void close() {
     abci.close();
@@ -223,7 +288,7 @@ public final class TestChain implements AutoCloseable {
   }
 
   private void open(AppConfig config, Disk disk) {
-    node = Node.start(home, config, disk);
+    node = starter.start(home, config, disk);
     abci =
         AbciClient.connect(
             config.get(AppConfig.ABCI_TRANSPORT), node.address(AppConfig.ABCI_ADDRESS));

@@ -18,12 +18,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.node.Node;
+import org.vatchain.app.server.AppServer;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.app.testing.Traces;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.worker.protocol.Delivery;
 
@@ -50,7 +50,7 @@ class DeliveryLogTest {
       chain.block(call(1, "count"));
       chain.block(call(2, "count"));
     }
-    Node.rollBack(new Home(home), serial, 2);
+    AppServer.rollBack(new Home(home), serial, 2);
     try (TestChain chain = new TestChain(home, serial, Disk.DURABLE)) {
       chain.block(call(1, "refuse"));
       assertThat(Files.readAllLines(chain.home().deliveryLog())).isEqualTo(calm);

@@ -16,21 +16,23 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.vatchain.app.bank.Bank;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.crypto.PrivateKey;
-import org.vatchain.app.proto.auth.BaseAccount;
-import org.vatchain.app.proto.bank.MsgSend;
-import org.vatchain.app.proto.base.Coin;
-import org.vatchain.app.proto.tx.AuthInfo;
-import org.vatchain.app.proto.tx.Fee;
-import org.vatchain.app.proto.tx.SignDoc;
-import org.vatchain.app.proto.tx.SignMode;
-import org.vatchain.app.proto.tx.SignerInfo;
-import org.vatchain.app.proto.tx.TxBody;
-import org.vatchain.app.proto.tx.TxRaw;
 import org.vatchain.app.testing.AbciClient;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.cosmos.tx.AminoJson;
+import org.vatchain.cosmos.tx.Transaction;
+import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.auth.BaseAccount;
+import org.vatchain.proto.bank.MsgSend;
+import org.vatchain.proto.base.Coin;
+import org.vatchain.proto.tx.AuthInfo;
+import org.vatchain.proto.tx.Fee;
+import org.vatchain.proto.tx.SignDoc;
+import org.vatchain.proto.tx.SignMode;
+import org.vatchain.proto.tx.SignerInfo;
+import org.vatchain.proto.tx.TxBody;
+import org.vatchain.proto.tx.TxRaw;
 
 /** A seeded stream of bank transactions among the vectors' accounts, about half of them damaged. */
 final class BankWorkload {
@@ -248,7 +250,7 @@ final class BankWorkload {
             .setBodyBytes(draft.alterBody.apply(draft.body.build().toByteString()))
             .setAuthInfoBytes(draft.auth.build().toByteString());
     Transaction unsigned =
-        Transaction.decode(raw.clone().addSignatures(ByteString.EMPTY).build().toByteString());
+        TestChain.RULES.decode(raw.clone().addSignatures(ByteString.EMPTY).build().toByteString());
     for (int i = 0; i < draft.signers.size(); i++) {
       PrivateKey key = draft.signers.get(i);
       SignerInfo info = draft.auth.getSignerInfos(i);

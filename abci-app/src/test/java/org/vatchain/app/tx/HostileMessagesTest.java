@@ -13,8 +13,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.crypto.Address;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.tx.MessageType;
 
 /** Well-signed messages with odd values in every field get a code, and never stop a node. */
 class HostileMessagesTest {
@@ -56,7 +57,7 @@ class HostileMessagesTest {
   @Test
   void everyKindOfMessageSurvivesOddValues() {
     Set<Integer> codes = new TreeSet<>();
-    List<MessageType<?>> types = MessageType.BY_URL.values().asList();
+    List<MessageType<?>> types = TestChain.MESSAGE_TYPES;
     try (TestChain chain = TestChain.start(directory)) {
       for (int block = 0; block < 20; block++) {
         long sequence =
@@ -79,8 +80,7 @@ class HostileMessagesTest {
   private Message signed(MessageType<?> type) {
     Message.Builder message = filled(type.prototype().newBuilderForType());
     Address signer = TestChain.AUTHORITY.address();
-    FieldDescriptor raw =
-        message.getDescriptorForType().findFieldByName(MessageType.RAW_SIGNER_FIELD);
+    FieldDescriptor raw = message.getDescriptorForType().findFieldByName("submitter");
     return (raw == null
             ? message.setField(
                 message.getDescriptorForType().findFieldByNumber(1), signer.toString())

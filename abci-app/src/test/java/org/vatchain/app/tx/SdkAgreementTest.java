@@ -13,15 +13,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.Transport;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.proto.abci.Event;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.proto.abci.ResponseCheckTx;
-import org.vatchain.app.proto.auth.BaseAccount;
 import org.vatchain.app.testing.AbciClient;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.proto.abci.Event;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.abci.ResponseCheckTx;
+import org.vatchain.proto.auth.BaseAccount;
 
 /**
  * Compares 2,000 generated transactions with what the Cosmos SDK v0.53.9 made of them. Each line of

@@ -11,13 +11,13 @@ import java.util.List;
 import org.bitcoinj.crypto.ChildNumber;
 import org.bitcoinj.crypto.DeterministicKey;
 import org.bitcoinj.crypto.HDKeyDerivation;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.crypto.PrivateKey;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.testing.AbciClient;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.app.text.Json;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.PrivateKey;
 
 /**
  * Transactions that CosmJS signed, with the codes that the Cosmos SDK gave them, and their chain.

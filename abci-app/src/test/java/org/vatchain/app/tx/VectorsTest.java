@@ -10,15 +10,15 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.bank.Bank;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.proto.abci.ExecTxResult;
-import org.vatchain.app.proto.abci.ResponseCheckTx;
-import org.vatchain.app.proto.auth.BaseAccount;
 import org.vatchain.app.testing.AbciClient;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.abci.ResponseCheckTx;
+import org.vatchain.proto.auth.BaseAccount;
 
 class VectorsTest {
   @TempDir Path directory;

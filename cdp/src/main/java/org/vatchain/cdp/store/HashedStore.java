@@ -38,7 +38,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   private final Database database;
 
   private final KeyValueTable table;
-  private final Overlay overlay;
+  private final PendingWrites overlay;
   private final Journal journal;
   private final StepLog stepLog;
   private final CheckpointFiles files;
@@ -57,7 +57,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     this.database = database;
 
     table = new KeyValueTable(database);
-    overlay = new Overlay(table);
+    overlay = new PendingWrites(table);
     journal = new Journal(database);
     stepLog = new StepLog(database);
     files = new CheckpointFiles(disk, directory);

@@ -11,25 +11,25 @@ import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.vatchain.app.proto.v1.MsgDeploy;
-import org.vatchain.app.proto.v1.MsgUpgrade;
-import org.vatchain.app.proto.v1.QueryConsoleResponse;
-import org.vatchain.app.proto.v1.QueryOutcomeResponse;
-import org.vatchain.app.proto.v1.UpgradeStyle;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cli.code.VatCode;
-import org.vatchain.cli.terminal.Progress;
-import org.vatchain.testnet.DevAccounts;
-import org.vatchain.testnet.client.BundleUpload;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.testnet.client.TxSender;
-import org.vatchain.testnet.client.TxTerms;
+import org.vatchain.cli.terminal.Activity;
+import org.vatchain.client.grpc.BundleUpload;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.client.grpc.TxSender;
+import org.vatchain.client.grpc.TxTerms;
+import org.vatchain.node.dev.DevAccounts;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.QueryConsoleResponse;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
+import org.vatchain.proto.v1.UpgradeStyle;
 import org.vatchain.worker.bundle.Bundle;
-import org.vatchain.worker.bundle.Bundler;
-import org.vatchain.worker.bundle.Draft;
-import org.vatchain.worker.bundle.Inputs;
+import org.vatchain.xs.bundler.Bundler;
+import org.vatchain.xs.bundler.Draft;
+import org.vatchain.xs.bundler.SourceFiles;
 
 /**
  * Keeps a vat on the dev chain at the latest version of its files that starts.
@@ -52,7 +52,7 @@ public final class LiveContract {
     this.file = file;
     this.name = name.text();
     this.parametersJson = parametersJson;
-    Progress.now("bundling " + file);
+    Activity.now("bundling " + file);
     this.draft = draftOf(file);
   }
 
@@ -136,7 +136,7 @@ public final class LiveContract {
 
   private static Draft draftOf(Path file) {
     return VatCode.isBundle(file)
-        ? new Draft(Inputs.of(file), () -> VatCode.bundleOf(file))
+        ? new Draft(SourceFiles.of(file), () -> VatCode.bundleOf(file))
         : Bundler.draft(file);
   }
 

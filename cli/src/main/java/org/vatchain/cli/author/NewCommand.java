@@ -7,11 +7,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.vatchain.app.config.HomeFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cli.Installation;
 import org.vatchain.cli.terminal.Printable;
-import org.vatchain.testnet.files.HomeFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

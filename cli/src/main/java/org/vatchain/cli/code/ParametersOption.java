@@ -2,9 +2,9 @@ package org.vatchain.cli.code;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 import picocli.CommandLine.Option;
 
 /** The {@code --parameters} that a vat starts with. */

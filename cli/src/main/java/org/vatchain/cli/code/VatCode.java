@@ -5,14 +5,14 @@ import com.google.common.io.MoreFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cli.terminal.Progress;
+import org.vatchain.cli.terminal.Activity;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.bundle.BundleReader;
-import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.xs.bundler.Bundler;
 
 /**
  * The code that a command's argument names.
@@ -42,7 +42,7 @@ public record VatCode(Code code, Optional<Bundle> bundle) {
   /** Reads a bundle, or bundles a source with what it imports. */
   public static Bundle bundleOf(Path file) {
     if (!isBundle(file)) {
-      Progress.now("bundling " + file);
+      Activity.now("bundling " + file);
       return Bundler.bundle(List.of(file)).get(0);
     }
     if (file.toFile().length() > BundleReader.BUNDLE_BYTES_MAX) {

@@ -4,10 +4,10 @@ import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.vatchain.app.forensics.Comparison;
-import org.vatchain.app.forensics.Comparison.Pair;
-import org.vatchain.app.forensics.Comparison.Part;
-import org.vatchain.app.forensics.Comparison.Step;
+import org.vatchain.node.forensics.Comparison;
+import org.vatchain.node.forensics.Comparison.Pair;
+import org.vatchain.node.forensics.Comparison.Part;
+import org.vatchain.node.forensics.Comparison.Step;
 
 /** A comparison, for reading. Only its first part is shown in full: the rest mostly follow. */
 final class ComparisonText {

@@ -1,21 +1,19 @@
 package org.vatchain.cli.forensics;
 
 import com.google.common.net.HostAndPort;
-import java.util.EnumMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.vatchain.app.forensics.Replica;
-import org.vatchain.app.forensics.Replica.Hashes;
-import org.vatchain.app.forensics.Replica.VatAt;
-import org.vatchain.app.proto.v1.QueryAppHashResponse;
-import org.vatchain.app.proto.v1.QueryStatusResponse;
-import org.vatchain.app.proto.v1.Vat;
-import org.vatchain.app.store.StoreName;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
-import org.vatchain.testnet.client.NodeClient;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.node.forensics.Replica;
+import org.vatchain.node.forensics.Replica.Hashes;
+import org.vatchain.node.forensics.Replica.VatAt;
+import org.vatchain.proto.v1.QueryAppHashResponse;
+import org.vatchain.proto.v1.QueryStatusResponse;
+import org.vatchain.proto.v1.Vat;
 import org.vatchain.worker.protocol.VatId;
 
 /** A running node, asked over gRPC. */
@@ -53,10 +51,9 @@ record GrpcReplica(String name, NodeClient node, QueryStatusResponse status) imp
   @Override
   public Hashes hashes(long height) {
     QueryAppHashResponse hashes = node.vats().appHash(height);
-    Map<StoreName, Hash> stores = new EnumMap<>(StoreName.class);
+    Map<String, Hash> stores = new TreeMap<>();
     for (QueryAppHashResponse.StoreHash store : hashes.getStoresList()) {
-      StoreName.named(store.getName())
-          .ifPresent(known -> stores.put(known, Text.parseHash(store.getHash())));
+      stores.put(store.getName(), Text.parseHash(store.getHash()));
     }
     SortedMap<VatId, VatAt> vats = new TreeMap<>();
     for (Vat vat : node.at(height).vats().all()) {

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.vatchain.app.forensics.Verification;
-import org.vatchain.app.forensics.Verifier;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.terminal.Output;
+import org.vatchain.node.forensics.Verification;
+import org.vatchain.node.forensics.Verifier;
 import org.vatchain.sync.Progress;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,7 +66,7 @@ public final class VerifyCommand implements Callable<Integer> {
     }
     if (!found.elsewhere().isEmpty()) {
       lines.add(
-          "Not rehashed, since worker hosts keep them: " + String.join(", ", found.elsewhere()));
+          "Not rehashed, since remote workers keep them: " + String.join(", ", found.elsewhere()));
     }
     return String.join("\n", lines);
   }

@@ -7,14 +7,14 @@ import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.genesis.Genesis;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Workspace;
 import org.vatchain.cli.node.ScratchChain;
-import org.vatchain.cli.terminal.Progress;
-import org.vatchain.testnet.cometbft.GenesisDocument;
+import org.vatchain.cli.terminal.Activity;
+import org.vatchain.node.cometbft.GenesisDocument;
 
 /** Checks a genesis as far as one machine can: by making the chain's first block from it. */
 final class GenesisCheck {
@@ -31,7 +31,7 @@ final class GenesisCheck {
         .noneMatch(account -> account.address().equals(state.authority()))) {
       log.warn("the authority has no account, so it cannot pay for a transaction");
     }
-    Progress.now("starting the vats");
+    Activity.now("starting the vats");
     makeFirstBlock(document);
     return Json.object()
         .put("chainId", document.chainId())

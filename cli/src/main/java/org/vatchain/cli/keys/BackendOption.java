@@ -2,7 +2,7 @@ package org.vatchain.cli.keys;
 
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cli.terminal.Prompt;
-import org.vatchain.testnet.keys.StoredKey;
+import org.vatchain.client.keys.StoredKey;
 import picocli.CommandLine.Option;
 
 /** How a new key is stored. Its file says so, and later commands need not be told. */

@@ -3,19 +3,19 @@ package org.vatchain.cli.keys;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.HomeOption;
+import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cli.terminal.Prompt;
-import org.vatchain.cli.terminal.Table;
-import org.vatchain.testnet.files.HomeFiles;
-import org.vatchain.testnet.keys.HdPath;
-import org.vatchain.testnet.keys.Keyring;
-import org.vatchain.testnet.keys.Mnemonic;
-import org.vatchain.testnet.keys.StoredKey;
+import org.vatchain.client.keys.HdPath;
+import org.vatchain.client.keys.Keyring;
+import org.vatchain.client.keys.Mnemonic;
+import org.vatchain.client.keys.StoredKey;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -68,7 +68,7 @@ public final class KeysCommand {
   void list(@Mixin HomeOption home, @Mixin Output output) {
     Keyring keyring = home.keyring();
     ArrayNode json = Json.array();
-    Table table = new Table("NAME", "ADDRESS", "STORED");
+    Columns table = new Columns("NAME", "ADDRESS", "STORED");
     for (String name : keyring.names()) {
       StoredKey key = keyring.get(name);
       json.add(describe(name, key));

@@ -1,8 +1,8 @@
 package org.vatchain.cli.node;
 
 import org.vatchain.cli.HomeOption;
-import org.vatchain.testnet.cometbft.CometBinary;
-import org.vatchain.testnet.cometbft.CometHome;
+import org.vatchain.node.cometbft.CometBinary;
+import org.vatchain.node.cometbft.CometHome;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

@@ -3,7 +3,7 @@ package org.vatchain.cli.node;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.testnet.cometbft.CometBinary;
+import org.vatchain.node.cometbft.CometBinary;
 import picocli.CommandLine.Option;
 
 /** The {@code --cometbft} option. */

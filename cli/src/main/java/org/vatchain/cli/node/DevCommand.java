@@ -9,20 +9,21 @@ import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.genesis.Genesis;
-import org.vatchain.app.node.Node;
+import org.vatchain.app.server.AppServer;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.Workspace;
 import org.vatchain.cli.author.ContractOptions;
 import org.vatchain.cli.author.LiveContract;
+import org.vatchain.cli.terminal.Activity;
 import org.vatchain.cli.terminal.Logging;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.cli.terminal.Progress;
-import org.vatchain.testnet.DemoChain;
-import org.vatchain.testnet.DevAccounts;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.client.keys.Mnemonic;
+import org.vatchain.node.Node;
+import org.vatchain.node.cometbft.GenesisDocument;
+import org.vatchain.node.dev.DemoChain;
+import org.vatchain.node.dev.DevAccounts;
 import org.vatchain.testnet.Testnet;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.testnet.cometbft.GenesisDocument;
-import org.vatchain.testnet.keys.Mnemonic;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -61,7 +62,7 @@ public final class DevCommand implements Runnable {
     // A line each second would soon scroll the welcome away.
     Logging.quietenBlocks();
     Optional<LiveContract> contract = contractOptions.open();
-    Progress.now("starting the chain");
+    Activity.now("starting the chain");
     try (StopSignal signal = new StopSignal();
         Workspace workspace = Workspace.givenOrTemporary(given)) {
       Home home = prepare(workspace.path(), contract.isEmpty());
@@ -70,7 +71,7 @@ public final class DevCommand implements Runnable {
       if (given == null && !config.get(AppConfig.WORKERS).list().isEmpty()) {
         throw new BadInput("--workers needs --home, since a worker stays bound to its node's home");
       }
-      try (Node node = Node.startDev(home, config, blockTime);
+      try (AppServer node = Node.startDev(home, config, blockTime);
           NodeClient client =
               NodeClient.connect(NodeClient.reachable(node.address(AppConfig.GRPC_ADDRESS)))) {
         contract.ifPresent(live -> live.start(client, node.stopped()));

@@ -8,30 +8,30 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.vatchain.app.config.AppConfig;
-import org.vatchain.app.node.Node;
-import org.vatchain.app.proto.v1.Vat;
-import org.vatchain.app.text.Json;
+import org.vatchain.app.server.AppServer;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Installation;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Workspace;
 import org.vatchain.cli.author.LiveContract;
+import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cli.terminal.Printed;
-import org.vatchain.cli.terminal.Table;
-import org.vatchain.testnet.DemoChain;
-import org.vatchain.testnet.DevAccounts;
-import org.vatchain.testnet.client.NodeClient;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.node.dev.DemoChain;
+import org.vatchain.node.dev.DevAccounts;
+import org.vatchain.proto.v1.Vat;
 
 /** What a dev chain says once it runs: what is there, and what to type next. */
 record DevWelcome(
-    Node node, AppConfig config, Workspace workspace, Optional<LiveContract> contract) {
+    AppServer node, AppConfig config, Workspace workspace, Optional<LiveContract> contract) {
   private static final List<String> EXAMPLE_CALLS =
       List.of("tx call counter increment 5 --from alice", "tx call token claim --from bob");
 
   void print(NodeClient client, Output output) {
     HostAndPort grpc = NodeClient.reachable(node.address(AppConfig.GRPC_ADDRESS));
     ObjectNode json = Json.object().put("grpc", grpc.toString());
-    Table table = new Table("gRPC", grpc);
+    Columns table = new Columns("gRPC", grpc);
     if (config.get(AppConfig.API_ENABLE)) {
       String api = "http://" + NodeClient.reachable(node.address(AppConfig.API_ADDRESS));
       json.put("api", api).put("dashboard", api + "/");

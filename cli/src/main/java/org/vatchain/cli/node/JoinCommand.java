@@ -2,12 +2,12 @@ package org.vatchain.cli.node;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.app.config.HomeFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
-import org.vatchain.testnet.cometbft.CometHome;
-import org.vatchain.testnet.cometbft.GenesisDocument;
-import org.vatchain.testnet.cometbft.SyncSource;
-import org.vatchain.testnet.files.HomeFiles;
+import org.vatchain.node.cometbft.CometHome;
+import org.vatchain.node.cometbft.GenesisDocument;
+import org.vatchain.node.cometbft.SyncSource;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.genesis.SwingsetConfig;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.Failures;
 import org.vatchain.cli.Workspace;
+import org.vatchain.cli.terminal.Activity;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cli.terminal.Printed;
-import org.vatchain.cli.terminal.Progress;
 import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Report;
@@ -87,13 +87,13 @@ public final class RunCommand implements Runnable {
     if (home == null) {
       options = options.withRemote(options.remote().forTemporaryNode());
     }
-    Progress.now("bundling the vats");
+    Activity.now("bundling the vats");
     Action.Genesis genesis = SwingsetConfig.read(config);
-    Progress.now("starting the vats");
+    Activity.now("starting the vats");
     try (Workspace workspace = Workspace.givenOrTemporary(home).closedOnExit();
         SoloChain chain =
             SoloChain.start(kernelIn(workspace.path()), options, genesis, RunCommand::log)) {
-      Progress.now("running the call");
+      Activity.now("running the call");
       SoloChain.CallResult call =
           method == null
               ? new SoloChain.CallResult(true, "null", 0, 0, 0, 0)

@@ -4,8 +4,9 @@ import com.google.common.net.HostAndPort;
 import java.time.Duration;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.node.Node;
+import org.vatchain.app.server.AppServer;
 import org.vatchain.cli.terminal.Logging;
+import org.vatchain.node.Node;
 
 /** A dev chain that a command needs for a moment, and that is in no other node's way. */
 public final class ScratchChain {
@@ -17,7 +18,7 @@ public final class ScratchChain {
   private ScratchChain() {}
 
   /** Returns once its first block is committed. */
-  public static Node start(Home home) {
+  public static AppServer start(Home home) {
     Logging.quietenBlocks();
     return Node.startDev(home, ON_ANY_PORT, Duration.ofMillis(200));
   }

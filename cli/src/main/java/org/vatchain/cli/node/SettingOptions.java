@@ -2,10 +2,10 @@ package org.vatchain.cli.node;
 
 import com.google.common.net.HostAndPort;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.coins.GasPrices;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Setting;
 import org.vatchain.app.config.Transport;
+import org.vatchain.cosmos.coins.GasPrices;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 

@@ -4,14 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.node.Node;
+import org.vatchain.app.server.AppServer;
 import org.vatchain.cli.HomeOption;
-import org.vatchain.testnet.cometbft.CometBinary;
-import org.vatchain.testnet.cometbft.CometConfig;
-import org.vatchain.testnet.cometbft.CometHome;
-import org.vatchain.testnet.cometbft.CometProcess;
-import org.vatchain.testnet.cometbft.GenesisDocument;
-import org.vatchain.worker.xs.XsEngine;
+import org.vatchain.node.Node;
+import org.vatchain.node.cometbft.CometBinary;
+import org.vatchain.node.cometbft.CometConfig;
+import org.vatchain.node.cometbft.CometHome;
+import org.vatchain.node.cometbft.CometProcess;
+import org.vatchain.node.cometbft.GenesisDocument;
+import org.vatchain.xs.process.XsEngine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,7 +58,7 @@ public final class StartCommand implements Runnable {
       runWithComet(new CometHome(home), config);
     } else {
       try (StopSignal signal = new StopSignal();
-          Node node = Node.start(home, config)) {
+          AppServer node = Node.start(home, config)) {
         signal.awaitOr(node.stopped());
       }
     }
@@ -68,7 +69,7 @@ public final class StartCommand implements Runnable {
     CometBinary binary = comet.binary();
     AppConfig config = given.with(AppConfig.COMETBFT_RPC, home.rpcUrl());
     try (StopSignal signal = new StopSignal();
-        Node node = Node.start(home.home(), config);
+        AppServer node = Node.start(home.home(), config);
         CometProcess cometbft = home.start(binary, config, peers)) {
       signal.awaitOr(node.stopped(), cometbft.ended());
     }

@@ -7,7 +7,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.vatchain.cli.terminal.Progress;
+import org.vatchain.cli.terminal.Activity;
 
 /**
  * SIGTERM and Ctrl-C, for a command that runs until it is stopped. Opened first and closed last, it
@@ -28,7 +28,7 @@ final class StopSignal implements AutoCloseable {
    * Waits for the signal or for any of {@code parts} to end, and throws what a part failed with.
    */
   void awaitOr(CompletableFuture<?>... parts) {
-    Progress.end();
+    Activity.end();
     try {
       CompletableFuture.anyOf(received, CompletableFuture.anyOf(parts)).join();
     } catch (CompletionException e) {

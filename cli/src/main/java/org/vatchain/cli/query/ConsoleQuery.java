@@ -2,13 +2,13 @@ package org.vatchain.cli.query;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import org.vatchain.app.proto.v1.QueryConsoleResponse;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Session;
-import org.vatchain.cli.terminal.Outcomes;
+import org.vatchain.cli.terminal.Activity;
+import org.vatchain.cli.terminal.OutcomeText;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cli.terminal.Printed;
-import org.vatchain.cli.terminal.Progress;
+import org.vatchain.proto.v1.QueryConsoleResponse;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,7 +34,7 @@ final class ConsoleQuery implements Runnable {
   public void run() {
     try (Session session = node.open()) {
       long last = printAfter(0, session);
-      Progress.end();
+      Activity.end();
       while (follows && !System.out.checkError()) {
         Uninterruptibles.sleepUninterruptibly(FOLLOW_INTERVAL);
         last = printAfter(last, session);
@@ -45,7 +45,7 @@ final class ConsoleQuery implements Runnable {
   /** Returns the sequence number of the last line so far. */
   private long printAfter(long sequence, Session session) {
     for (QueryConsoleResponse.Line line : session.node().vats().console(vat, sequence)) {
-      output.print(Printed.of(line), line.getHeight() + " " + Outcomes.consoleLine(line));
+      output.print(Printed.of(line), line.getHeight() + " " + OutcomeText.consoleLine(line));
       sequence = line.getSequence();
     }
     return sequence;

@@ -4,15 +4,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
-import org.vatchain.cli.terminal.Progress;
-import org.vatchain.testnet.Poll;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.testnet.client.ProvedState;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cli.terminal.Activity;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.client.grpc.Poll;
+import org.vatchain.client.grpc.ProvedState;
 import picocli.CommandLine.Option;
 
 /** {@code --prove}: reading from a store with a proof, and checking it against an app hash. */
@@ -64,7 +64,7 @@ final class ProofOptions {
   }
 
   private static Hash appHashIn(NodeClient node, long height) {
-    Progress.now("waiting for block " + height);
+    Activity.now("waiting for block " + height);
     if (!Poll.within(NEXT_BLOCK_PATIENCE, () -> node.vats().status().getHeight() >= height)) {
       throw new LocalFault(
           "the proof needs the header of block " + height + ", which has not come");

@@ -7,18 +7,18 @@ import com.google.common.base.Ascii;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import org.vatchain.app.genesis.ChainParams;
-import org.vatchain.app.proto.auth.BaseAccount;
-import org.vatchain.app.proto.v1.Bundle;
-import org.vatchain.app.proto.v1.QueryParamsResponse;
-import org.vatchain.app.proto.v1.Vat;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
+import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.Subcommands;
+import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Printed;
-import org.vatchain.cli.terminal.Table;
 import org.vatchain.kernel.api.Report;
+import org.vatchain.proto.auth.BaseAccount;
+import org.vatchain.proto.v1.Bundle;
+import org.vatchain.proto.v1.QueryParamsResponse;
+import org.vatchain.proto.v1.Vat;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -46,7 +46,7 @@ import picocli.CommandLine.Parameters;
       "  vatd query validators",
       "  vatd query store swingset name/counter --prove"
     })
-@Subcommands({BankQueries.class, VstorageQueries.class, ConsoleQuery.class, TxQuery.class})
+@Subcommands({BankCommands.class, VstorageCommands.class, ConsoleQuery.class, TxQuery.class})
 public final class QueryCommand {
   @Command(
       name = "app-hash",
@@ -60,8 +60,9 @@ public final class QueryCommand {
     options.ask(
         it -> {
           List<Vat> vats = it.node().vats().all();
-          Table table =
-              new Table("ID", "NAME", "WORKER", "CALLABLE", "STEP", "QUEUED", "COMPUTRONS", "HASH");
+          Columns table =
+              new Columns(
+                  "ID", "NAME", "WORKER", "CALLABLE", "STEP", "QUEUED", "COMPUTRONS", "HASH");
           for (Vat vat : vats) {
             table.add(
                 vat.getId(),
@@ -95,7 +96,7 @@ public final class QueryCommand {
     options.ask(
         it -> {
           List<Bundle> bundles = it.node().vats().bundles();
-          Table table = new Table("SINCE", "ID");
+          Columns table = new Columns("SINCE", "ID");
           bundles.forEach(bundle -> table.add(bundle.getInstalledHeight(), bundle.getId()));
           it.output().print(Printed.ofAll(bundles), table);
         });
@@ -118,7 +119,8 @@ public final class QueryCommand {
         it -> {
           QueryParamsResponse answer = it.node().vats().params();
           ObjectNode json = Json.object().put("authority", answer.getAuthority());
-          it.output().print(json.set("params", ChainParams.fromProto(answer.getParams()).toJson()));
+          it.output()
+              .print(json.set("params", SwingsetParams.fromProto(answer.getParams()).toJson()));
         });
   }
 
@@ -127,7 +129,7 @@ public final class QueryCommand {
     options.ask(
         it -> {
           ArrayNode validators = Printed.ofAll(it.node().vats().validators());
-          Table table = new Table("NAME", "POWER", "KEY");
+          Columns table = new Columns("NAME", "POWER", "KEY");
           for (JsonNode one : validators) {
             table.add(one.path("name").asText(), one.path("power"), one.path("pubKey").asText());
           }

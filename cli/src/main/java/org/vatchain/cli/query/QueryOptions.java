@@ -5,7 +5,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Session;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.testnet.client.NodeClient;
+import org.vatchain.client.grpc.NodeClient;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 

@@ -4,17 +4,17 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.Any;
 import java.util.Optional;
-import org.vatchain.app.proto.tx.GetTxResponse;
-import org.vatchain.app.proto.tx.TxResponse;
-import org.vatchain.app.proto.v1.QueryOutcomeResponse;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Session;
-import org.vatchain.cli.terminal.Outcomes;
+import org.vatchain.cli.terminal.OutcomeText;
 import org.vatchain.cli.terminal.Output;
+import org.vatchain.proto.tx.GetTxResponse;
+import org.vatchain.proto.tx.TxResponse;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -51,7 +51,7 @@ final class TxQuery implements Runnable {
         Optional<QueryOutcomeResponse> outcome =
             session.node().vats().outcome(result.getTxhash(), messages.size());
         ObjectNode entry = messages.addObject().put("type", message.getTypeUrl());
-        outcome.map(Outcomes::toJson).ifPresent(entry::setAll);
+        outcome.map(OutcomeText::toJson).ifPresent(entry::setAll);
       }
       output.print(json);
     }

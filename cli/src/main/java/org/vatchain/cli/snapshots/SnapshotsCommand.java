@@ -12,20 +12,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.snapshot.Snapshots;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.HomeOption;
+import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.cli.terminal.Table;
+import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.Progress;
 import org.vatchain.sync.SnapshotFile;
 import org.vatchain.sync.SnapshotStore;
-import org.vatchain.testnet.cometbft.CometHome;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -51,7 +51,7 @@ public final class SnapshotsCommand {
   void list(@Mixin HomeOption home, @Mixin Output output) {
     SnapshotStore store = storeOf(home);
     ArrayNode json = Json.array();
-    Table table = new Table("HEIGHT", "CHUNKS", "STATE", "COMPRESSED", "HASH");
+    Columns table = new Columns("HEIGHT", "CHUNKS", "STATE", "COMPRESSED", "HASH");
     for (long height : store.heights().descendingSet()) {
       try {
         Manifest manifest = store.get(height).manifest();

@@ -70,7 +70,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         new AppenderBase<ILoggingEvent>() {
           @Override
           protected void append(ILoggingEvent event) {
-            Progress.postpone();
+            Activity.postpone();
             System.err.writeBytes(((isJson() ? json(event) : text(event)) + "\n").getBytes(UTF_8));
           }
         };

@@ -2,7 +2,7 @@ package org.vatchain.cli.terminal;
 
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.vatchain.app.text.Text;
+import org.vatchain.cdp.text.Text;
 
 /** Text from vats, users and peers, made safe to show: a terminal obeys control characters. */
 public final class Printable {

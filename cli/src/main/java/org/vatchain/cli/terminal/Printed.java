@@ -16,7 +16,7 @@ import com.google.protobuf.Timestamp;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
-import org.vatchain.app.text.Json;
+import org.vatchain.cdp.text.Json;
 
 /** A node's answer as vatd prints it. Unlike protobuf's own JSON, it keeps a height a number. */
 public final class Printed {

@@ -24,9 +24,9 @@ public final class Prompt {
 
   /** Asks for {@code what}, such as "the passphrase of alice". */
   public static String secret(String what) {
-    Progress.end();
+    Activity.end();
     String secret = ask(what);
-    Progress.begin();
+    Activity.begin();
     return secret;
   }
 

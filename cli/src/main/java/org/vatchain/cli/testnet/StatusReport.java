@@ -7,22 +7,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.vatchain.app.config.AppConfig;
-import org.vatchain.app.proto.v1.QueryStatusResponse;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.cli.terminal.Table;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.node.cometbft.CometRpc;
+import org.vatchain.proto.v1.QueryStatusResponse;
 import org.vatchain.testnet.Testnet;
 import org.vatchain.testnet.TestnetNode;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.testnet.cometbft.CometRpc;
 
 /** Where each node of a testnet stands, and whether they agree. */
 final class StatusReport {
   private final ArrayNode nodes = Json.array();
-  private final Table table =
-      new Table("NODE", "STATE", "HEIGHT", "APP HASH", "POWER", "ABCI", "VATS", "RPC", "GRPC");
+  private final Columns table =
+      new Columns("NODE", "STATE", "HEIGHT", "APP HASH", "POWER", "ABCI", "VATS", "RPC", "GRPC");
   private final List<String> disagreements = new ArrayList<>();
   private final String chainId;
 

@@ -3,9 +3,9 @@ package org.vatchain.cli.testnet;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.Installation;
 import org.vatchain.cli.terminal.Output;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "testnet",
     description = "Run a network of validators on this machine, with real CometBFT.",
-    subcommands = {UpCommand.class, JoinCommand.class},
+    subcommands = {UpCommand.class, TestnetJoinCommand.class},
     footer = {
       "  vatd testnet up --validators 4 --home net",
       "  vatd testnet status --home net",

@@ -16,13 +16,13 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.Installation;
 import org.vatchain.cli.node.CometOption;
+import org.vatchain.cli.terminal.Activity;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.cli.terminal.Progress;
-import org.vatchain.testnet.Manifest;
+import org.vatchain.node.cometbft.CometBinary;
+import org.vatchain.node.cometbft.GenesisDocument;
 import org.vatchain.testnet.Testnet;
+import org.vatchain.testnet.TestnetManifest;
 import org.vatchain.testnet.TestnetPlan;
-import org.vatchain.testnet.cometbft.CometBinary;
-import org.vatchain.testnet.cometbft.GenesisDocument;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -81,11 +81,12 @@ final class UpCommand implements Runnable {
   public void run() {
     Testnet testnet =
         Testnet.existsIn(home.path()) ? resume() : Testnet.create(home.path(), plan());
-    Progress.now("waiting for blocks to flow");
+    Activity.now("waiting for blocks to flow");
     testnet.startAll(Installation.script());
     StatusReport.of(testnet).print(output);
     System.err.println();
-    System.err.println("Accounts and addresses are in " + Manifest.fileIn(home.path()) + ". Try:");
+    System.err.println(
+        "Accounts and addresses are in " + TestnetManifest.fileIn(home.path()) + ". Try:");
     for (String next :
         List.of("tx call counter increment 5 --from alice", "testnet load", "testnet down")) {
       System.err.println("  " + home.command(next));

@@ -3,17 +3,17 @@ package org.vatchain.cli.tx;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
 import java.util.List;
-import org.vatchain.app.genesis.ChainParams;
-import org.vatchain.app.proto.v1.MsgSetAuthority;
-import org.vatchain.app.proto.v1.MsgSetValidator;
-import org.vatchain.app.proto.v1.MsgUpdateParams;
-import org.vatchain.app.proto.v1.QueryValidatorsResponse.Validator;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.Text;
+import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.ValidatorOptions;
-import org.vatchain.testnet.cometbft.CometKey;
+import org.vatchain.node.cometbft.CometKey;
+import org.vatchain.proto.v1.MsgSetAuthority;
+import org.vatchain.proto.v1.MsgSetValidator;
+import org.vatchain.proto.v1.MsgUpdateParams;
+import org.vatchain.proto.v1.QueryValidatorsResponse.Validator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -65,8 +65,8 @@ final class AuthorityCommand {
     JsonNode json = Json.parse("the changes", changes);
     options.transact(
         tx -> {
-          ChainParams present =
-              ChainParams.fromProto(tx.session().node().vats().params().getParams());
+          SwingsetParams present =
+              SwingsetParams.fromProto(tx.session().node().vats().params().getParams());
           tx.send(
               MsgUpdateParams.newBuilder()
                   .setAuthority(tx.signer())
@@ -88,14 +88,14 @@ final class AuthorityCommand {
                     .build()));
   }
 
-  private static MsgSetValidator.Builder update(Transaction tx, CometKey key, long power) {
+  private static MsgSetValidator.Builder update(TxSession tx, CometKey key, long power) {
     return MsgSetValidator.newBuilder()
         .setAuthority(tx.signer())
         .setPubKey(ByteString.copyFrom(key.publicKey().array()))
         .setPower(power);
   }
 
-  private static List<Validator> matching(String nameOrKey, Transaction tx) {
+  private static List<Validator> matching(String nameOrKey, TxSession tx) {
     return tx.session().node().vats().validators().stream()
         .filter(one -> one.getName().equals(nameOrKey) || keyOf(one).base64().equals(nameOrKey))
         .toList();

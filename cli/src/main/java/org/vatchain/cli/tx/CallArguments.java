@@ -3,7 +3,7 @@ package org.vatchain.cli.tx;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.vatchain.app.text.Json;
+import org.vatchain.cdp.text.Json;
 
 /** The arguments of a call, as they are typed: JSON, except that a string needs no quotes. */
 final class CallArguments {

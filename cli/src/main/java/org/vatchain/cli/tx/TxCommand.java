@@ -6,20 +6,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.proto.bank.MsgSend;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.proto.v1.MsgDeploy;
-import org.vatchain.app.proto.v1.MsgTerminate;
-import org.vatchain.app.proto.v1.MsgUpgrade;
-import org.vatchain.app.proto.v1.UpgradeStyle;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Subcommands;
 import org.vatchain.cli.code.ParametersOption;
 import org.vatchain.cli.code.VatCode;
+import org.vatchain.client.grpc.BundleUpload;
+import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.kernel.api.VatSpec;
-import org.vatchain.testnet.client.BundleUpload;
+import org.vatchain.proto.bank.MsgSend;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgTerminate;
+import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.UpgradeStyle;
 import org.vatchain.worker.bundle.Bundle;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -96,7 +96,9 @@ public final class TxCommand {
           boolean noHistory,
       @Mixin TxOptions options) {
     VatCode code = VatCode.parse(source);
-    VatSpec spec = new VatSpec(name, code.code(), parameters.json(), true, critical, !noHistory);
+    VatSpec spec =
+        new VatSpec(
+            VatSpec.checkName(name), code.code(), parameters.json(), true, critical, !noHistory);
     MsgDeploy.Builder deploy =
         MsgDeploy.newBuilder()
             .setName(spec.name())

@@ -4,15 +4,15 @@ import com.google.common.primitives.Longs;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.coins.GasPrices;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Session;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.testnet.client.TxSender;
-import org.vatchain.testnet.client.TxTerms;
+import org.vatchain.client.grpc.TxSender;
+import org.vatchain.client.grpc.TxTerms;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.coins.GasPrices;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -71,11 +71,11 @@ final class TxOptions {
   @Mixin private Output output;
 
   /** Connects and unlocks the key, runs the steps, and disconnects. */
-  void transact(Consumer<Transaction> steps) {
+  void transact(Consumer<TxSession> steps) {
     TxTerms terms = terms();
     try (Session session = node.open()) {
       TxSender sender = new TxSender(session.node(), session.key(from), terms);
-      steps.accept(new Transaction(session, sender, output, !detached));
+      steps.accept(new TxSession(session, sender, output, !detached));
     }
   }
 

@@ -5,11 +5,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.worker.remote.Tls;
+import org.vatchain.remote.link.Tls;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -35,9 +35,9 @@ final class CertificatesCommand implements Runnable {
       throw new BadInput(directory + " holds certificates already; name a new directory");
     }
     try {
-      Authority authority = new Authority();
+      CertificateAuthority authority = new CertificateAuthority();
       authority.issue("node.vatchain.invalid", KeyPurposeId.id_kp_clientAuth, node);
-      authority.issue(Tls.HOST_NAME, KeyPurposeId.id_kp_serverAuth, worker);
+      authority.issue(Tls.WORKER_NAME, KeyPurposeId.id_kp_serverAuth, worker);
     } catch (GeneralSecurityException | IOException e) {
       throw new LocalFault("cannot make certificates", e);
     }

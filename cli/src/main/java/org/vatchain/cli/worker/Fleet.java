@@ -14,22 +14,23 @@ import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.text.Json;
+import org.vatchain.app.release.Release;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.node.RunCommand;
+import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.cli.terminal.Table;
 import org.vatchain.kernel.Kernel;
 import org.vatchain.kernel.KernelFiles;
 import org.vatchain.kernel.KernelOptions;
+import org.vatchain.remote.placement.Placement;
 import org.vatchain.worker.LocalWorkers;
-import org.vatchain.worker.placement.Placement;
 import org.vatchain.worker.protocol.VatId;
 
-/** A node's hosts and vats, as its operator sees them, whether the node is running or not. */
+/** A node's workers and vats, as its operator sees them, whether the node is running or not. */
 final class Fleet implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Fleet.class);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
@@ -52,44 +53,44 @@ final class Fleet implements AutoCloseable {
   }
 
   void move(VatId vat, String destination) {
-    String host =
+    String worker =
         Ascii.equalsIgnoreCase(destination, Placement.LOCAL)
             ? Placement.LOCAL
             : listed(destination);
     if (!vatsOn(Placement.LOCAL).contains(vat)
-        && placement.hosts().stream().noneMatch(each -> vatsOn(each.id()).contains(vat))) {
+        && placement.workers().stream().noneMatch(each -> vatsOn(each.id()).contains(vat))) {
       throw new BadInput("this node has no vat " + vat);
     }
-    placement.requestMoves(List.of(vat), host);
+    placement.requestMoves(List.of(vat), worker);
     awaitMoves();
-    if (!vatsOn(host).contains(vat)) {
+    if (!vatsOn(worker).contains(vat)) {
       throw new LocalFault(vat + " has not moved; the node's log says why");
     }
   }
 
   void drain(HostAndPort address) {
-    String host = hostAt(address).id();
-    placement.requestDrain(host);
+    String worker = workerAt(address).id();
+    placement.requestDrain(worker);
     awaitMoves();
-    if (!vatsOn(host).isEmpty()) {
-      throw new LocalFault(vatsOn(host) + " did not move; the node's log says why");
+    if (!vatsOn(worker).isEmpty()) {
+      throw new LocalFault(vatsOn(worker) + " did not move; the node's log says why");
     }
     log.info("{} is drained; take it out of --workers or app.toml, or it is used again", address);
   }
 
   void print(Output output) {
     ArrayNode json = Json.array();
-    Table table = new Table("HOST", "VATS");
+    Columns table = new Columns("HOST", "VATS");
     BiConsumer<String, String> add =
-        (name, host) -> {
-          List<String> vats = Lists.transform(vatsOn(host), VatId::toString);
+        (name, worker) -> {
+          List<String> vats = Lists.transform(vatsOn(worker), VatId::toString);
           vats.forEach(json.addObject().put("host", name).putArray("vats")::add);
           table.add(name, String.join(" ", vats));
         };
     add.accept(Placement.LOCAL, Placement.LOCAL);
-    for (Placement.Host host : placement.hosts()) {
-      if (host.listed() || !vatsOn(host.id()).isEmpty()) {
-        add.accept(host.address().toString(), host.id());
+    for (Placement.Worker worker : placement.workers()) {
+      if (worker.listed() || !vatsOn(worker.id()).isEmpty()) {
+        add.accept(worker.address().toString(), worker.id());
       }
     }
     output.print(Json.object().set("hosts", json), table);
@@ -109,7 +110,8 @@ final class Fleet implements AutoCloseable {
       if (isRunning()) {
         Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL);
       } else if (isNode) {
-        Chain.open(home, AppConfig.DEFAULT, Disk.DURABLE).close();
+        Chain.open(home, AppConfig.DEFAULT, AppConfig.DEFAULT.kernelOptions(), Release.CURRENT)
+            .close();
       } else {
         Kernel.open(files.directory(), KernelOptions.parallel()).close();
       }
@@ -124,29 +126,29 @@ final class Fleet implements AutoCloseable {
     }
   }
 
-  private List<VatId> vatsOn(String host) {
-    return host.equals(Placement.LOCAL)
+  private List<VatId> vatsOn(String worker) {
+    return worker.equals(Placement.LOCAL)
         ? LocalWorkers.list(files.vats()).stream().sorted().toList()
-        : placement.vatsOn(host);
+        : placement.vatsOn(worker);
   }
 
   private String listed(String address) {
-    Placement.Host host = hostAt(AppConfig.address(address));
-    if (!host.listed()) {
+    Placement.Worker worker = workerAt(AppConfig.address(address));
+    if (!worker.listed()) {
       throw new BadInput(address + " is drained; start the node with it among --workers first");
     }
-    return host.id();
+    return worker.id();
   }
 
-  private Placement.Host hostAt(HostAndPort address) {
-    List<Placement.Host> hosts = placement.hosts();
-    return hosts.stream()
-        .filter(host -> host.address().equals(address))
+  private Placement.Worker workerAt(HostAndPort address) {
+    List<Placement.Worker> workers = placement.workers();
+    return workers.stream()
+        .filter(worker -> worker.address().equals(address))
         .findFirst()
         .orElseThrow(
             () ->
                 new BadInput(
                     "this node's workers are %s, and %s is not among them"
-                        .formatted(Lists.transform(hosts, Placement.Host::address), address)));
+                        .formatted(Lists.transform(workers, Placement.Worker::address), address)));
   }
 }

@@ -2,8 +2,8 @@ package org.vatchain.cli.worker;
 
 import com.google.common.base.Ascii;
 import com.google.common.net.HostAndPort;
-import org.vatchain.app.text.Text;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.worker.protocol.VatId;

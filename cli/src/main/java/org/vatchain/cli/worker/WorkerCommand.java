@@ -11,17 +11,17 @@ import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cli.terminal.Progress;
-import org.vatchain.worker.WorkerOptions;
-import org.vatchain.worker.remote.WorkerHost;
-import org.vatchain.worker.xs.XsEngine;
+import org.vatchain.cli.terminal.Activity;
+import org.vatchain.remote.link.WorkerServer;
+import org.vatchain.xs.liveslots.WorkerVersions;
+import org.vatchain.xs.process.XsEngine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code vatd worker}. */
 @Command(
     name = "worker",
-    description = "Host vats for a node elsewhere.",
+    description = "Worker vats for a node elsewhere.",
     subcommands = {
       CertificatesCommand.class,
       PlacementCommands.Show.class,
@@ -72,12 +72,12 @@ public final class WorkerCommand implements Runnable {
   @Override
   public void run() {
     Home home = home();
-    WorkerHost.Options options = options();
+    WorkerServer.Options options = options();
     XsEngine.installed().verify();
-    WorkerHost host = WorkerHost.start(home.kernel(), options);
-    Runtime.getRuntime().addShutdownHook(new Thread(host::close, "stop-worker"));
-    log.info("hosting vats on {}{}", host.address(), tls == null ? "" : ", with mutual TLS");
-    Progress.end();
+    WorkerServer worker = WorkerServer.start(home.kernel(), options);
+    Runtime.getRuntime().addShutdownHook(new Thread(worker::close, "stop-worker"));
+    log.info("running vats on {}{}", worker.address(), tls == null ? "" : ", with mutual TLS");
+    Activity.end();
     Uninterruptibles.awaitUninterruptibly(new CountDownLatch(1));
   }
 
@@ -93,16 +93,16 @@ public final class WorkerCommand implements Runnable {
     return home;
   }
 
-  private WorkerHost.Options options() {
+  private WorkerServer.Options options() {
     AppConfig checked =
         AppConfig.DEFAULT
             .with(AppConfig.THREADS, threads)
             .with(AppConfig.VATS_ONLINE_MAX, vatsOnline);
-    return new WorkerHost.Options(
+    return new WorkerServer.Options(
         listen,
         tls,
         threads == 0 ? Runtime.getRuntime().availableProcessors() : (int) threads,
         checked.get(AppConfig.VATS_ONLINE_MAX).intValue(),
-        WorkerOptions.releasedVersions());
+        WorkerVersions.released());
   }
 }

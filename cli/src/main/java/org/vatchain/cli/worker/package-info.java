@@ -1,4 +1,4 @@
-/** {@code vatd worker}: hosting vats for a node, and choosing which host has which. */
+/** {@code vatd worker}: running vats for a node, and choosing which worker has which. */
 @NullMarked
 package org.vatchain.cli.worker;
 

@@ -14,16 +14,16 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.app.config.AppConfig;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.kernel.solo.SoloChain;
-import org.vatchain.testnet.files.HomeFiles;
 import org.vatchain.worker.bundle.Bundle;
-import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.xs.bundler.Bundler;
 
 /** A draft on the real engine: it computes what its source says, and its errors have its lines. */
 class ErrorLinesTest {

@@ -14,8 +14,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.proto.abci.Request;
-import org.vatchain.app.proto.abci.Response;
+import org.vatchain.proto.abci.Request;
+import org.vatchain.proto.abci.Response;
 
 /** Stands between CometBFT and a node, to time each block and to make its voting take longer. */
 final class AbciRelay implements AutoCloseable {

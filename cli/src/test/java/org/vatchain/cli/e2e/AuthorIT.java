@@ -11,7 +11,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.TextFiles;
 
 /** From {@code vatd new} to a contract that is upgraded on every save. */
 class AuthorIT {

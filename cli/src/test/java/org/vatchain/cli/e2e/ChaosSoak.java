@@ -32,23 +32,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.config.Transport;
-import org.vatchain.app.crypto.PrivateKey;
-import org.vatchain.app.forensics.Verifier;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.text.TextFiles;
-import org.vatchain.app.tx.TxSigner;
-import org.vatchain.testnet.DemoChain;
-import org.vatchain.testnet.Poll;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.client.grpc.Poll;
+import org.vatchain.client.grpc.TxSender;
+import org.vatchain.client.grpc.TxTerms;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.cosmos.tx.TxSigner;
+import org.vatchain.node.cometbft.CometBinary;
+import org.vatchain.node.cometbft.CometRpc;
+import org.vatchain.node.dev.DemoChain;
+import org.vatchain.node.forensics.Verifier;
+import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.testnet.Testnet;
 import org.vatchain.testnet.TestnetNode;
 import org.vatchain.testnet.TestnetPlan;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.testnet.client.TxSender;
-import org.vatchain.testnet.client.TxTerms;
-import org.vatchain.testnet.cometbft.CometBinary;
-import org.vatchain.testnet.cometbft.CometRpc;
-import org.vatchain.testnet.files.HomeFiles;
 
 /**
  * Four validators on real CometBFT, under load, SIGKILLs and partitions. The seed fixes what is

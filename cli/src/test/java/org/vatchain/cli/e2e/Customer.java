@@ -12,16 +12,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import org.vatchain.app.coins.Coins;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.proto.v1.QueryOutcomeResponse;
-import org.vatchain.app.tx.TxSigner;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
-import org.vatchain.testnet.DemoChain;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.tx.TxSigner;
+import org.vatchain.node.dev.DemoChain;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
 import org.vatchain.testnet.TestnetNode;
-import org.vatchain.testnet.client.NodeClient;
 
 /**
  * Raises a counter by one, again and again, through any node that answers. Each call is signed

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.testnet.cometbft.CometBinary;
+import org.vatchain.node.cometbft.CometBinary;
 
 /** Runs the tests in src/test/browser, which drive headless Chromium against a live validator. */
 class DashboardIT {

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.TextFiles;
 
 /** A newcomer and a contract's author, on one {@code vatd dev} that has only Java. */
 class DevChainIT {

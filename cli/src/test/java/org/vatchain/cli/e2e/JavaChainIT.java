@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.TextFiles;
 
 /** Builds examples/java-chain outside the checkout, and runs it as its README says. */
 class JavaChainIT {

@@ -13,9 +13,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.text.Json;
 import org.vatchain.cdp.LocalFault;
-import org.vatchain.testnet.cometbft.CometRpc;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.node.cometbft.CometRpc;
 
 /** Starts a network by hand, as docs/running-a-node.md says to, with ports in place of machines. */
 class OperatorIT {

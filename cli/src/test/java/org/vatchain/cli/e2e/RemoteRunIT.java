@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cli.node.RunCommand;
-import org.vatchain.worker.placement.Placement;
+import org.vatchain.remote.placement.Placement;
 
 /** {@code vatd run} on two worker processes. {@code -Dscenarios=all} runs every scenario. */
 class RemoteRunIT {
@@ -118,7 +118,7 @@ class RemoteRunIT {
   /** As {@code vatd worker move} does, which would take too long to start. */
   private static void moveAllToFirstHost(Path home) {
     try (Placement placement = Placement.open(Disk.DURABLE, RunCommand.kernelIn(home))) {
-      List<Placement.Host> hosts = placement.hosts();
+      List<Placement.Worker> hosts = placement.workers();
       placement.requestMoves(placement.vatsOn(hosts.get(1).id()), hosts.get(0).id());
     }
   }

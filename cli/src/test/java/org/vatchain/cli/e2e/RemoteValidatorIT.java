@@ -25,19 +25,19 @@ import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.Addresses;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.snapshot.Snapshots;
-import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.client.grpc.Poll;
 import org.vatchain.kernel.KernelFiles;
+import org.vatchain.remote.link.NodeRun;
+import org.vatchain.remote.link.WorkerChannel;
 import org.vatchain.testnet.Join;
 import org.vatchain.testnet.Load;
-import org.vatchain.testnet.Poll;
 import org.vatchain.testnet.Testnet;
 import org.vatchain.testnet.TestnetNode;
 import org.vatchain.testnet.TestnetPlan;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.worker.remote.Caller;
-import org.vatchain.worker.remote.HostChannel;
 
 /**
  * Four validators on real CometBFT, as one story. The vats of node0 are on two workers, behind
@@ -157,10 +157,10 @@ class RemoteValidatorIT {
         directory.resolve("other/node/ca.pem"),
         StandardCopyOption.REPLACE_EXISTING);
     for (String certificates : List.of("other/node", "tls/worker")) {
-      try (HostChannel channel =
-          new HostChannel(
+      try (WorkerChannel channel =
+          new WorkerChannel(
               AppConfig.address(workers.get(1).address()), directory.resolve(certificates))) {
-        assertThatThrownBy(() -> channel.identify(new Caller("", 1, "", true, List.of())))
+        assertThatThrownBy(() -> channel.identify(new NodeRun("", 1, "", true, List.of())))
             .hasMessageContaining("TLS failed");
       }
     }

@@ -6,9 +6,9 @@ import com.google.common.collect.ObjectArrays;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.text.Json;
 
 /** The kernel's scenarios, run through {@code vatd run}. */
 final class Scenarios {

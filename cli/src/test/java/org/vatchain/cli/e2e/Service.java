@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Optional;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.LocalFault;
-import org.vatchain.testnet.Poll;
+import org.vatchain.client.grpc.Poll;
+import org.vatchain.node.cometbft.CometBinary;
 import org.vatchain.testnet.TestnetNode;
-import org.vatchain.testnet.cometbft.CometBinary;
 
 /** A node under a service manager, which starts it again when it is killed, and does no more. */
 final class Service {

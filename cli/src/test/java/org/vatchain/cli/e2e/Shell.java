@@ -23,10 +23,10 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.TextFiles;
-import org.vatchain.testnet.Poll;
-import org.vatchain.testnet.files.HomeFiles;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.config.TextFiles;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.client.grpc.Poll;
 
 /** Runs the packaged vatd, and other programs, as a user would: in processes of their own. */
 final class Shell implements AutoCloseable {

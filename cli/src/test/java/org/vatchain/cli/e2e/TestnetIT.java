@@ -18,22 +18,22 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.app.config.AppConfig;
-import org.vatchain.app.crypto.Address;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.config.TextFiles;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.client.grpc.Poll;
+import org.vatchain.client.keys.HdPath;
+import org.vatchain.client.keys.Mnemonic;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.node.cometbft.CometBinary;
+import org.vatchain.node.cometbft.CometHome;
+import org.vatchain.node.cometbft.CometRpc;
+import org.vatchain.node.cometbft.GoProgram;
 import org.vatchain.testnet.Load;
-import org.vatchain.testnet.Manifest;
-import org.vatchain.testnet.Poll;
 import org.vatchain.testnet.Testnet;
+import org.vatchain.testnet.TestnetManifest;
 import org.vatchain.testnet.TestnetNode;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.testnet.cometbft.CometBinary;
-import org.vatchain.testnet.cometbft.CometHome;
-import org.vatchain.testnet.cometbft.CometRpc;
-import org.vatchain.testnet.cometbft.GoProgram;
-import org.vatchain.testnet.files.HomeFiles;
-import org.vatchain.testnet.keys.HdPath;
-import org.vatchain.testnet.keys.Mnemonic;
 
 /**
  * Four validators on real CometBFT: node1 and node3 over gRPC, the others over the socket, and
@@ -198,7 +198,7 @@ class TestnetIT {
   @Test
   @Order(6)
   void stockCosmJsWorks() {
-    Path manifest = Manifest.fileIn(home);
+    Path manifest = TestnetManifest.fileIn(home);
     shell
         .vatd(
             "tx deploy guestbook",

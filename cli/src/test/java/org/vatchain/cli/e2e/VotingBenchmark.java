@@ -16,31 +16,31 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.app.coins.Coins;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.crypto.PrivateKey;
-import org.vatchain.app.genesis.ChainParams;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.genesis.Genesis;
-import org.vatchain.app.proto.tx.TxBody;
-import org.vatchain.app.proto.v1.MsgCall;
-import org.vatchain.app.proto.v1.QueryOutcomeResponse;
-import org.vatchain.app.proto.v1.Vat;
-import org.vatchain.app.text.Json;
-import org.vatchain.app.text.TextFiles;
-import org.vatchain.app.tx.TxSigner;
+import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.client.grpc.Poll;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
-import org.vatchain.testnet.Poll;
-import org.vatchain.testnet.client.NodeClient;
-import org.vatchain.testnet.cometbft.CometBinary;
-import org.vatchain.testnet.cometbft.CometConfig;
-import org.vatchain.testnet.cometbft.CometHome;
-import org.vatchain.testnet.cometbft.CometProcess;
-import org.vatchain.testnet.cometbft.GenesisDocument;
+import org.vatchain.node.cometbft.CometBinary;
+import org.vatchain.node.cometbft.CometConfig;
+import org.vatchain.node.cometbft.CometHome;
+import org.vatchain.node.cometbft.CometProcess;
+import org.vatchain.node.cometbft.GenesisDocument;
+import org.vatchain.proto.tx.TxBody;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
+import org.vatchain.proto.v1.Vat;
 import org.vatchain.worker.bundle.Bundle;
-import org.vatchain.worker.bundle.Bundler;
+import org.vatchain.xs.bundler.Bundler;
 
 /**
  * One validator on real CometBFT, with 1 s blocks and a standing backlog of calls to eight vats.
@@ -139,7 +139,7 @@ final class VotingBenchmark {
         Genesis.of(key.address())
             .withAccount(key.address(), Coins.parse("1000000000000ubld"))
             .withParams(
-                ChainParams.DEFAULT.with(
+                SwingsetParams.DEFAULT.with(
                     Json.parse("params", System.getProperty("vatchain.params", "{}"))))
             .withBundle("exchange", Json.parse("a bundle", bundle.json().text()));
     for (int vat = 0; vat < VATS; vat++) {

@@ -2,7 +2,7 @@ package org.vatchain.cli.e2e;
 
 import com.google.common.collect.ObjectArrays;
 import java.nio.file.Path;
-import org.vatchain.app.text.TextFiles;
+import org.vatchain.app.config.TextFiles;
 
 /** A {@code vatd worker} on loopback, which keeps its port and its home when it is restarted. */
 final class WorkerProcess {

@@ -12,11 +12,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.genesis.SwingsetConfig;
-import org.vatchain.app.text.TextFiles;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.testnet.cometbft.GenesisDocument;
-import org.vatchain.testnet.files.HomeFiles;
+import org.vatchain.node.cometbft.GenesisDocument;
 
 /** The three files that people edit, as their editors save them and as they mistype them. */
 class EditedFilesTest {

@@ -3,7 +3,7 @@ package org.vatchain.cli.terminal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
-import org.vatchain.app.text.Json;
+import org.vatchain.cdp.text.Json;
 
 class TerminalTest {
   @Test
@@ -25,7 +25,7 @@ class TerminalTest {
 
   @Test
   void keepsAVatsTextFromSteeringTheTerminalOrForgingARow() {
-    Table table = new Table("NAME", "STEP");
+    Columns table = new Columns("NAME", "STEP");
     table.add("a\033[2J\nb", 7);
 
     assertThat(table.toString().lines()).containsExactly("NAME          STEP", "a\\u001b[2J b  7");

@@ -1,5 +1,6 @@
 package org.vatchain.kernel.api;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import org.vatchain.cdp.BadInput;
 
 /**
@@ -24,7 +25,9 @@ public record KernelParams(
   public static final KernelParams DEFAULT =
       new KernelParams(70_000_000, 8_000_000, 4, 64, 300_000_000, 5_000, 1_000);
 
-  public KernelParams {
+  /** Refuses values out of range. Stored ones are not checked, so that a bound can tighten. */
+  @CanIgnoreReturnValue
+  public KernelParams checked() {
     require("backgroundComputrons", backgroundComputrons, 1, 100_000_000_000L);
     require("foregroundComputrons", foregroundComputrons, 1, 100_000_000_000L);
     require("lanes", lanes, 1, 1024);
@@ -32,6 +35,7 @@ public record KernelParams(
     require("deliveryComputronsMax", deliveryComputronsMax, 1_000_000, 2_000_000_000);
     require("backlogMax", backlogMax, 1, 10_000_000);
     require("inboundMax", inboundMax, 1, 1_000_000);
+    return this;
   }
 
   private static void require(String name, long value, long min, long max) {

@@ -9,7 +9,7 @@ import org.vatchain.worker.protocol.Message;
 import org.vatchain.worker.protocol.VatId;
 
 /**
- * Wakes the timer vat, through the priority lane, when block time reaches the time it asked for.
+ * Wakes the timer vat, through the priority queue, when block time reaches the time it asked for.
  */
 public record Alarm(Core core) implements Service {
   /** The timer is the first vat of every chain. */

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Excerpt;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.kernel.state.Fifo;
@@ -20,7 +21,6 @@ import org.vatchain.kernel.state.KernelPromise.Watch;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.VatInfo;
 import org.vatchain.kernel.state.VatState;
-import org.vatchain.worker.passable.Excerpt;
 import org.vatchain.worker.passable.PlainJson;
 import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Delivery;
@@ -60,9 +60,9 @@ record Inbound(Core core, Router router) {
     }
   }
 
-  /** Admits the first action of a lane. */
-  void admit(Fifo<Action> lane) {
-    Action action = lane.remove();
+  /** Admits the first action of a queue. */
+  void admit(Fifo<Action> queue) {
+    Action action = queue.remove();
     core.ledger().event(Ledger.Event.ADMIT);
     core.ledger().charge(Ledger.COMPUTRONS_PER_ITEM);
     if (action instanceof Action.Call call) {

@@ -15,10 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.vatchain.kernel.state.KernelMap;
 import org.vatchain.kernel.state.KernelObject;
 import org.vatchain.kernel.state.KernelPromise;
 import org.vatchain.kernel.state.KernelState;
-import org.vatchain.kernel.state.Table;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.Hold;
 import org.vatchain.worker.protocol.Kref;
@@ -122,7 +122,7 @@ public final class References {
     return swap(vat.promises, promise, hold);
   }
 
-  private static <K> Hold swap(Table<K, Hold> holds, K kref, Hold hold) {
+  private static <K> Hold swap(KernelMap<K, Hold> holds, K kref, Hold hold) {
     Hold former = Objects.requireNonNullElse(holds.get(kref), Hold.NONE);
     if (hold == Hold.NONE) {
       holds.remove(kref);

@@ -18,7 +18,7 @@ import org.vatchain.worker.protocol.VatId;
  * each lane. A vat that has run long waits for the others to catch up, so none starves another.
  */
 final class Scheduler {
-  /** The bounded shares of one phase for the priority lane, and for clearing ended vats. */
+  /** The bounded shares of one phase for the priority queue, and for clearing ended vats. */
   private static final int PRIORITY_ACTIONS_MAX = 32;
 
   private static final int CLEARING_BATCHES_MAX = 32;

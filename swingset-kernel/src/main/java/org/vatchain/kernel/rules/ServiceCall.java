@@ -5,7 +5,7 @@ import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.worker.passable.Excerpt;
+import org.vatchain.cdp.text.Excerpt;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Kref;
 import org.vatchain.worker.protocol.Kref.PromiseRef;

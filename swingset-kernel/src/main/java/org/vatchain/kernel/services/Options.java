@@ -4,8 +4,8 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import java.util.Map;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Excerpt;
 import org.vatchain.kernel.rules.ServiceCall;
-import org.vatchain.worker.passable.Excerpt;
 import org.vatchain.worker.passable.Passable;
 
 /** A record of options that a vat passed, with none that is unknown. */

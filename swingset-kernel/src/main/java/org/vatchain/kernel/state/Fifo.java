@@ -13,9 +13,9 @@ import java.util.function.Consumer;
 public final class Fifo<T> {
   private final Counter head;
   private final Counter tail;
-  private final Table<Long, T> items;
+  private final KernelMap<Long, T> items;
 
-  Fifo(Counter head, Counter tail, Table<Long, T> items) {
+  Fifo(Counter head, Counter tail, KernelMap<Long, T> items) {
     this.head = head;
     this.tail = tail;
     this.items = items;

@@ -26,8 +26,8 @@ public final class KernelState {
   /** The running hash of every scheduler event. */
   public final Cell<Hash> events;
 
-  public final Table<ObjectRef, KernelObject> objects;
-  public final Table<PromiseRef, KernelPromise> promises;
+  public final KernelMap<ObjectRef, KernelObject> objects;
+  public final KernelMap<PromiseRef, KernelPromise> promises;
 
   /** The last number given to a promise, meter or host request that the kernel made. */
   public final Counter serial;
@@ -42,7 +42,7 @@ public final class KernelState {
   public final Counter backlog;
 
   /** The vats whose windows are not empty, or are still to be filled. */
-  public final Table<VatId, Boolean> busy;
+  public final KernelMap<VatId, Boolean> busy;
 
   /** The vat whose output is being routed. No other is collected until it is done. */
   public final Cell<VatId> routing;
@@ -54,7 +54,7 @@ public final class KernelState {
   public final Counter readyAt;
 
   public final Counter vatCount;
-  public final Table<String, VatId> vatsByName;
+  public final KernelMap<String, VatId> vatsByName;
 
   /** Vats that will end once the output that is being routed is done. */
   public final Fifo<Ending> doomed;
@@ -63,16 +63,16 @@ public final class KernelState {
   public final Fifo<Ending> ended;
 
   /** By bundle id, the SHA-256 of the bytes that were installed first. */
-  public final Table<String, Hash> bundles;
+  public final KernelMap<String, Hash> bundles;
 
-  public final Table<String, String> bundleIdsByName;
-  public final Table<Long, MeterState> meters;
+  public final KernelMap<String, String> bundleIdsByName;
+  public final KernelMap<Long, MeterState> meters;
 
   /** By vat name, the object that transactions may call. */
-  public final Table<String, ObjectRef> published;
+  public final KernelMap<String, ObjectRef> published;
 
   /** The results of requests that the host has yet to answer. */
-  public final Table<Long, PromiseRef> requests;
+  public final KernelMap<Long, PromiseRef> requests;
 
   /** The time in seconds at which the timer vat wants to be woken. */
   public final Cell<Long> alarm;
@@ -84,7 +84,7 @@ public final class KernelState {
   private final Map<String, Fifo<PromiseRef>> bundleWaiters = new HashMap<>();
 
   /** The ids of the bundles that {@link #bundleWaiters} has promises for. */
-  public final Table<String, Boolean> awaitedBundles;
+  public final KernelMap<String, Boolean> awaitedBundles;
 
   public KernelState(KeyValues store) {
     this.store = store;

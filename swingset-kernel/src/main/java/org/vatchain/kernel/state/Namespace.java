@@ -37,8 +37,9 @@ final class Namespace {
     return new Counter(cell(name, Long.class));
   }
 
-  <K, V> Table<K, V> table(String name, Class<K> keyType, Class<V> valueType) {
-    Table<K, V> table = new Table<>(store, key(name), Codec.of(keyType), Codec.of(valueType));
+  <K, V> KernelMap<K, V> table(String name, Class<K> keyType, Class<V> valueType) {
+    KernelMap<K, V> table =
+        new KernelMap<>(store, key(name), Codec.of(keyType), Codec.of(valueType));
     flushes.add(table::flush);
     return table;
   }

@@ -20,7 +20,7 @@ public final class VatState {
   /** Deliveries behind the window. */
   public final Fifo<Queued> queue;
 
-  /** Deliveries from the priority lane, which go before {@link #queue}. */
+  /** Deliveries from the priority queue, which go before {@link #queue}. */
   public final Fifo<Queued> urgent;
 
   /** How many urgent deliveries in a row have entered the window. */
@@ -39,11 +39,11 @@ public final class VatState {
   public final Counter clock;
 
   public final Counter computrons;
-  public final Table<ObjectRef, Hold> objects;
-  public final Table<PromiseRef, Hold> promises;
+  public final KernelMap<ObjectRef, Hold> objects;
+  public final KernelMap<PromiseRef, Hold> promises;
 
   /** Objects that the vat may have to be told to let go of. */
-  public final Table<ObjectRef, Boolean> suspects;
+  public final KernelMap<ObjectRef, Boolean> suspects;
 
   /** Present while a release for {@link #suspects} is in {@link #queue}. */
   public final Cell<Boolean> releaseQueued;

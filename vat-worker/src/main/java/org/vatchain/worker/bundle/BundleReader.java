@@ -1,21 +1,18 @@
 package org.vatchain.worker.bundle;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Json;
 
 /** Checks a bundle. It runs in consensus, so no error quotes a library or the JDK. */
 public final class BundleReader {
@@ -25,20 +22,10 @@ public final class BundleReader {
   private static final String HASH_FIELD = "endoZipBase64Sha512";
   private static final String MAP_FILE = "compartment-map.json";
 
-  private static final ObjectMapper JSON =
-      new ObjectMapper(
-              JsonFactory.builder()
-                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                  // Its table of names is seeded by the clock, and can overflow.
-                  .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder()
-                          .maxNestingDepth(32)
-                          .maxStringLength(BUNDLE_BYTES_MAX)
-                          .maxTokenCount(1_000_000)
-                          .build())
-                  .build())
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  /** Real bundles have thousands. Millions would make a tree many times the bundle's size. */
+  private static final int VALUES_MAX = 500_000;
+
+  private static final CharMatcher BEFORE_A_VALUE = CharMatcher.anyOf("[{,");
 
   private BundleReader() {}
 
@@ -108,15 +95,20 @@ public final class BundleReader {
   }
 
   private static JsonNode parse(ByteBuffer json, String what) {
-    try {
-      JsonNode node = JSON.readTree(json.array(), json.arrayOffset(), json.remaining());
-      if (node.isObject()) {
-        return node;
-      }
-    } catch (IOException e) {
-      throw new BadInput(what + " is not valid JSON");
+    String text = new String(json.array(), json.arrayOffset(), json.remaining(), UTF_8);
+    if (BEFORE_A_VALUE.countIn(text) > VALUES_MAX) {
+      throw new BadInput(what + " holds over " + VALUES_MAX + " values");
     }
-    throw new BadInput(what + " is not a JSON object");
+    JsonNode node;
+    try {
+      node = Json.parse(what, CharMatcher.is('\uFEFF').trimLeadingFrom(text));
+    } catch (BadInput e) {
+      throw new BadInput(what + " is not valid JSON", e);
+    }
+    if (!node.isObject()) {
+      throw new BadInput(what + " is not a JSON object");
+    }
+    return node;
   }
 
   private static String text(JsonNode bundle, String field) {

@@ -1,4 +1,4 @@
-/** Contract code in Agoric's bundle format: making it from sources, and checking it. */
+/** Contract code in Agoric's bundle format, and the checks that it must pass. */
 @NullMarked
 package org.vatchain.worker.bundle;
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.JsonText;
 import org.vatchain.worker.passable.Passable.Constant;
 import org.vatchain.worker.passable.Passable.Failure;
 import org.vatchain.worker.passable.Passable.Reference;
@@ -17,15 +18,15 @@ public final class PlainJson {
 
   private static final Pattern INTEGER = Pattern.compile("-?[0-9]+");
 
-  private static final JsonReader READER =
-      new JsonReader() {
+  private static final PassableReader READER =
+      new PassableReader() {
         @Override
-        Object string(String text) {
+        protected Object string(String text) {
           return text;
         }
 
         @Override
-        Object number(String literal) {
+        protected Object number(String literal) {
           BigDecimal number = JsonText.decimal(literal);
           if (INTEGER.matcher(literal).matches()
               && number.abs().compareTo(BigDecimal.valueOf(SAFE_INTEGER_MAX)) > 0) {
@@ -36,7 +37,7 @@ public final class PlainJson {
         }
 
         @Override
-        Object object(Map<String, Object> members) {
+        protected Object object(Map<String, Object> members) {
           return members;
         }
       };

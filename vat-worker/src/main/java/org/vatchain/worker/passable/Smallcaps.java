@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.JsonText;
 import org.vatchain.worker.passable.Passable.Constant;
 import org.vatchain.worker.passable.Passable.Failure;
 import org.vatchain.worker.passable.Passable.Reference;
@@ -128,7 +129,7 @@ public final class Smallcaps {
     }
   }
 
-  private static final class Reader extends JsonReader {
+  private static final class Reader extends PassableReader {
     private final List<? extends Slot> slots;
 
     Reader(List<? extends Slot> slots) {
@@ -136,7 +137,7 @@ public final class Smallcaps {
     }
 
     @Override
-    Object string(String text) {
+    protected Object string(String text) {
       if (!isMarked(text)) {
         return text;
       }
@@ -154,12 +155,12 @@ public final class Smallcaps {
     }
 
     @Override
-    Object number(String literal) {
+    protected Object number(String literal) {
       return JsonText.decimal(literal);
     }
 
     @Override
-    Object object(Map<String, Object> members) {
+    protected Object object(Map<String, Object> members) {
       if (members.get("#error") instanceof String message) {
         return new Failure(members.get("name") instanceof String name ? name : "Error", message);
       }

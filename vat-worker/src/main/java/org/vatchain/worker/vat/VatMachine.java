@@ -8,6 +8,7 @@ import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.codec.Codec;
 import org.vatchain.cdp.runtime.Machine;
 import org.vatchain.cdp.store.HashedStore;
+import org.vatchain.worker.engine.EngineDied;
 import org.vatchain.worker.engine.VatFault;
 import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Delivery;
@@ -18,11 +19,10 @@ import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.VatInput;
 import org.vatchain.worker.protocol.VatOutput;
-import org.vatchain.worker.xs.EngineDied;
 
 /** A vat's transition function. This is where the three kinds of failure part ways. */
 public final class VatMachine implements Machine<VatInput, VatOutput> {
-  /** Hears what a host of many vats needs to know to bound their engines. */
+  /** Hears what the keeper of many vats needs to know to bound their engines. */
   public interface Observer {
     /** The vat's engine is loaded, and has just been used. */
     void engineUsed();

@@ -14,6 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.text.Excerpt;
 import org.vatchain.worker.engine.Syscalls;
 import org.vatchain.worker.engine.VatData;
 import org.vatchain.worker.engine.VatFault;
@@ -29,7 +30,6 @@ import org.vatchain.worker.javavat.Resolver;
 import org.vatchain.worker.javavat.Table;
 import org.vatchain.worker.javavat.Vat;
 import org.vatchain.worker.javavat.Watcher;
-import org.vatchain.worker.passable.Excerpt;
 import org.vatchain.worker.passable.Passable;
 
 /** One delivery to a Java vat, and the {@link Vat} that its code sees meanwhile. */

@@ -1,0 +1,28 @@
+package org.vatchain.app.config;
+
+import com.google.common.base.CharMatcher;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.LocalFault;
+
+/** The files that an operator edits. */
+public final class TextFiles {
+  private TextFiles() {}
+
+  /** The file's text, without a byte-order mark. */
+  public static String read(Path file) {
+    try {
+      return CharMatcher.is('\uFEFF').trimLeadingFrom(Files.readString(file));
+    } catch (NoSuchFileException e) {
+      throw new BadInput(file + " does not exist", e);
+    } catch (CharacterCodingException e) {
+      throw new BadInput(file + " is not UTF-8 text", e);
+    } catch (IOException e) {
+      throw new LocalFault("cannot read " + file, e);
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Addresses and secp256k1 keys, as the Cosmos SDK defines them. */
-@NullMarked
-package org.vatchain.app.crypto;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads nodes' files, and changes none, to say whether they are sound and where two disagree. */
-@NullMarked
-package org.vatchain.app.forensics;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** ICS-23: how the stores are hashed, and a verifier for their proofs. */
-@NullMarked
-package org.vatchain.app.proof;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,45 @@
+package org.vatchain.app.release;
+
+import java.util.List;
+import java.util.function.Function;
+import org.vatchain.app.swingset.KernelPort;
+import org.vatchain.app.swingset.SwingsetModule;
+import org.vatchain.app.vstorage.VstorageModule;
+import org.vatchain.cosmos.module.AppModule;
+import org.vatchain.cosmos.module.ModuleSet;
+import org.vatchain.cosmos.store.Stores;
+import org.vatchain.modules.auth.AuthModule;
+import org.vatchain.modules.authority.AuthorityModule;
+import org.vatchain.modules.bank.BankModule;
+
+/**
+ * The rules that one release of vatd runs. It holds no earlier rules, only their migrations.
+ *
+ * @param modules in the order in which each phase visits them
+ */
+public record Release(String name, long appVersion, List<Function<Keepers, AppModule>> modules) {
+  public static final Release CURRENT =
+      new Release(
+          Version.RELEASE,
+          Version.APP,
+          List.of(
+              app -> new AuthModule(app.accounts(), app.signatures()),
+              app -> new BankModule(app.bank(), app.accounts()),
+              app -> new AuthorityModule(app.authority(), app.accounts()),
+              app -> new VstorageModule(),
+              app -> new SwingsetModule(app.bank(), app.authority(), app.kernel())));
+
+  public ModuleSet assemble(Keepers keepers) {
+    return new ModuleSet(
+        appVersion, modules.stream().map(module -> module.apply(keepers)).toList());
+  }
+
+  /** The modules, for reading their stores and messages. They can run no block. */
+  public ModuleSet describe() {
+    return assemble(Keepers.over(KernelPort.NONE));
+  }
+
+  public Stores stores() {
+    return describe().stores();
+  }
+}

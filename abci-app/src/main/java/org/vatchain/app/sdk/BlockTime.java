@@ -1,4 +1,0 @@
-package org.vatchain.app.sdk;
-
-/** A block's height, and its consensus time in milliseconds since 1970. */
-public record BlockTime(long height, long timeMillis) {}

@@ -1,5 +1,0 @@
-/** The Cosmos SDK's conventions, which every module shares: error codes, gas and events. */
-@NullMarked
-package org.vatchain.app.sdk;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The host's state: named key-value stores, versioned by height, under one Merkle root. */
-@NullMarked
-package org.vatchain.app.store;
-
-import org.jspecify.annotations.NullMarked;

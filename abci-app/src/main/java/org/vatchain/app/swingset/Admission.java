@@ -1,0 +1,90 @@
+package org.vatchain.app.swingset;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.protobuf.Message;
+import java.math.BigInteger;
+import java.util.stream.Stream;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.tx.AnteStep;
+import org.vatchain.cosmos.tx.Context;
+import org.vatchain.cosmos.tx.Mode;
+import org.vatchain.cosmos.tx.Transaction;
+import org.vatchain.cosmos.tx.TxEnvironment;
+import org.vatchain.modules.authority.Authority;
+import org.vatchain.proto.swingset.MsgInstallBundle;
+import org.vatchain.proto.swingset.MsgSendChunk;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgTerminate;
+import org.vatchain.proto.v1.MsgUpgrade;
+
+/** Charges for the kernel's work, and takes room in its inbound queue. */
+record Admission(Authority authority) implements AnteStep {
+  /** The messages that may give the kernel work. */
+  private static final ImmutableSet<Class<? extends Message>> ACTIONS =
+      ImmutableSet.of(
+          MsgCall.class,
+          MsgDeploy.class,
+          MsgUpgrade.class,
+          MsgTerminate.class,
+          MsgInstallBundle.class,
+          MsgSendChunk.class);
+
+  /** How much room a transaction needs in the queue. The authority can act when that is full. */
+  static long room(Transaction.Decoded tx, Address authority) {
+    return actionsOf(tx).filter(each -> !each.signer().equals(authority)).count();
+  }
+
+  @Override
+  public void check(Transaction.Decoded tx, TxEnvironment environment, Context context) {
+    long actions = actionsOf(tx).count();
+    if (actions == 0) {
+      return;
+    }
+    State state = context.state();
+    Mode mode = environment.mode();
+    SwingsetParams params = SwingsetParams.CURRENT.get(state);
+    long room = room(tx, authority.address(state));
+    long length = Mirror.INBOUND_LENGTH.get(state) + room;
+    // What the mempool has accepted it keeps: a proposer holds it back until there is room.
+    if (room > 0
+        && length > params.kernel().inboundMax()
+        && (mode == Mode.CHECK || mode == Mode.DELIVER)) {
+      throw ErrorCode.MEMPOOL_FULL.because(
+          "the kernel's inbound queue has no room for "
+              + room
+              + " more of its "
+              + params.kernel().inboundMax()
+              + " actions");
+    }
+    Mirror.INBOUND_LENGTH.set(state, length);
+    context.gas().charge(params.actionGas() * actions, "vat action");
+    if (mode != Mode.SIMULATE) {
+      requireFee(tx, Coins.parse(params.actionFee()), actions);
+    }
+  }
+
+  /** A proposer may ignore its own gas price, but not this. */
+  private static void requireFee(Transaction.Decoded tx, Coins each, long actions) {
+    each.amounts()
+        .forEach(
+            (denom, amount) -> {
+              BigInteger due = amount.multiply(BigInteger.valueOf(actions));
+              if (!tx.offers(denom, due)) {
+                throw ErrorCode.INSUFFICIENT_FEE.because(
+                    "insufficient fees for vat work; got: "
+                        + tx.feeText()
+                        + " required: "
+                        + due
+                        + denom);
+              }
+            });
+  }
+
+  private static Stream<Transaction.Signed> actionsOf(Transaction.Decoded tx) {
+    return tx.allMessages().filter(each -> ACTIONS.contains(each.message().getClass()));
+  }
+}

@@ -1,0 +1,14 @@
+package org.vatchain.app.swingset;
+
+import org.vatchain.cosmos.tx.MessageContext;
+import org.vatchain.modules.authority.Authority;
+
+/** Who may bring code to the chain. */
+record Deployers(Authority authority) {
+  void require(MessageContext context, String deed) {
+    SwingsetParams params = SwingsetParams.CURRENT.get(context.state());
+    if (!params.anyoneMayDeploy() && !params.deployers().contains(context.signer())) {
+      authority.require(context, params.deployers().isEmpty() ? deed : deed + ", or name who may");
+    }
+  }
+}

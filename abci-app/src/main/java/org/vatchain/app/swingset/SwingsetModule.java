@@ -1,0 +1,135 @@
+package org.vatchain.app.swingset;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.List;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Cdp;
+import org.vatchain.cosmos.module.AppModule;
+import org.vatchain.cosmos.module.BlockInfo;
+import org.vatchain.cosmos.module.BlockResult;
+import org.vatchain.cosmos.module.GenesisInput;
+import org.vatchain.cosmos.module.Registry;
+import org.vatchain.cosmos.sdk.BlockTime;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.Item;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StoreKey;
+import org.vatchain.cosmos.tx.AnteStep;
+import org.vatchain.cosmos.tx.Context;
+import org.vatchain.cosmos.tx.MessageContext;
+import org.vatchain.cosmos.tx.MessageType;
+import org.vatchain.kernel.api.Action;
+import org.vatchain.kernel.api.Block;
+import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.Code;
+import org.vatchain.kernel.api.Report;
+import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.modules.authority.Authority;
+import org.vatchain.modules.authority.AuthorityModule;
+import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.v1.MsgUpdateParams;
+import org.vatchain.proto.v1.MsgUpdateParamsResponse;
+
+/**
+ * Vats. Its messages only post actions, which the kernel takes as one step when the block ends. It
+ * therefore comes after every module that could dispatch one of them.
+ */
+public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
+    implements AppModule {
+  /** The answers that the host owes, which open the next block's actions. */
+  record Owed(List<Action.Answer> answers) {}
+
+  private static final Item<Owed> OWED = Item.of(Mirror.STORE, "answers", Owed.class);
+
+  @Override
+  public String name() {
+    return "swingset";
+  }
+
+  @Override
+  public List<StoreKey> stores() {
+    return List.of(Mirror.STORE);
+  }
+
+  @Override
+  public List<String> genesisKeys() {
+    return SwingsetGenesis.KEYS;
+  }
+
+  @Override
+  public void register(Registry registry) {
+    new VatMessages(bank, authority).addTo(registry);
+    new BundleMessages(new Deployers(authority)).addTo(registry);
+    registry.message(
+        AuthorityModule.NAME,
+        MessageType.of(
+            MsgUpdateParams.getDefaultInstance(),
+            "vatchain/UpdateParams",
+            "authority",
+            this::updateParams));
+    registry.account(Outcomes.ESCROW);
+    registry.ante(AnteStep.Stage.ADMISSION, new Admission(authority));
+    registry.mempoolRule(new VatMempoolRule(authority, kernel));
+    new SwingsetQueries(authority).addTo(registry.queries());
+  }
+
+  @Override
+  public void initGenesis(Context context, GenesisInput input) {
+    SwingsetGenesis genesis = SwingsetGenesis.read(input.appState());
+    for (VatSpec vat : genesis.vats()) {
+      if (vat.code() instanceof Code.Java java && !kernel.hasJavaVat(java.name())) {
+        throw new BadInput(VatMempoolRule.lacks(java.name()));
+      }
+    }
+    SwingsetParams.CURRENT.set(context.state(), genesis.params());
+    context.post(genesis.toAction());
+    VatName.giveToGenesisVats(context.state(), genesis.vats(), runKernel(context, 1));
+  }
+
+  @Override
+  public void beginBlock(Context context, BlockInfo info) {
+    State state = context.state();
+    BlockTime block = context.block();
+    Outcomes.expire(state, block.height() - SwingsetParams.CURRENT.get(state).outcomeBlocks());
+    Uploads.expire(state, block.timeMillis());
+    OWED.get(state).answers().forEach(context::post);
+  }
+
+  @Override
+  public void endBlock(Context context, BlockResult result) {
+    runKernel(context, Mirror.KERNEL.get(context.state()).step() + 1);
+  }
+
+  /** Gives the kernel the posted actions, mirrors what it reports, and serves its requests. */
+  @CanIgnoreReturnValue
+  private BlockOutput runKernel(Context context, long step) {
+    BlockTime block = context.block();
+    Cdp.Collected<BlockOutput> collected =
+        kernel.run(
+            step, new Block(block.height(), block.timeMillis(), context.collect(Action.class)));
+    BlockOutput output = collected.output();
+    for (Report report : output.reports()) {
+      if (report instanceof Report.Settled settled) {
+        Outcomes.settle(context, bank, settled);
+      } else {
+        Mirror.follow(context, report);
+      }
+    }
+    // After the settlements, so that a vat can spend what a call in this block has brought it.
+    State state = context.state();
+    OWED.set(state, new Owed(HostServices.answerAll(context, bank, output.reports())));
+    Mirror.INBOUND_LENGTH.set(state, output.inboundLength());
+    Mirror.KERNEL.set(state, new Mirror.KernelState(step, collected.hash(), output.backlog()));
+    return output;
+  }
+
+  private MsgUpdateParamsResponse updateParams(MsgUpdateParams message, MessageContext context) {
+    authority.require(context, "change the parameters");
+    SwingsetParams params =
+        ErrorCode.INVALID_REQUEST.unlessValid(
+            "params", () -> SwingsetParams.fromProto(message.getParams()));
+    SwingsetParams.CURRENT.set(context.state(), params);
+    context.post(new Action.SetParams(params.kernel()));
+    return MsgUpdateParamsResponse.getDefaultInstance();
+  }
+}

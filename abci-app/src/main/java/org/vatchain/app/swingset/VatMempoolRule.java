@@ -1,0 +1,53 @@
+package org.vatchain.app.swingset;
+
+import com.google.protobuf.Message;
+import java.util.Optional;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.module.MempoolRule;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.sdk.SdkError;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.tx.Transaction;
+import org.vatchain.modules.authority.Authority;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgUpgrade;
+
+/** Holds back calls that the kernel has no room for, and code that this node lacks. */
+record VatMempoolRule(Authority authority, KernelPort kernel) implements MempoolRule {
+
+  /** A recheck evicts a busy vat's calls too, which would hold room in the inbound queue. */
+  @Override
+  public Optional<SdkError> refusal(Transaction.Decoded tx, StateView committed) {
+    return missingCode(tx)
+        .or(() -> new QueueRoom(committed, authority.address(committed)).busyVat(tx));
+  }
+
+  @Override
+  public Room roomAfter(StateView committed) {
+    return new QueueRoom(committed, authority.address(committed));
+  }
+
+  @Override
+  public boolean canRun(Transaction.Decoded tx) {
+    return missingCode(tx).isEmpty();
+  }
+
+  static String lacks(String javaVat) {
+    return "this node has no Java vat named " + Text.quote(javaVat);
+  }
+
+  private Optional<SdkError> missingCode(Transaction.Decoded tx) {
+    return tx.allMessages()
+        .map(each -> javaVatOf(each.message()))
+        .filter(name -> !name.isEmpty() && !kernel.hasJavaVat(name))
+        .findFirst()
+        .map(name -> ErrorCode.NOT_FOUND.because(lacks(name)));
+  }
+
+  private static String javaVatOf(Message message) {
+    if (message instanceof MsgDeploy deploy) {
+      return deploy.getJava();
+    }
+    return message instanceof MsgUpgrade upgrade ? upgrade.getJava() : "";
+  }
+}

@@ -1,5 +1,0 @@
-/** Cosmos transactions: signing, decoding, the checks before their messages, and running them. */
-@NullMarked
-package org.vatchain.app.tx;
-
-import org.jspecify.annotations.NullMarked;

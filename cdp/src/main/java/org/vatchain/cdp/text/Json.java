@@ -1,0 +1,112 @@
+package org.vatchain.cdp.text;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.CharMatcher;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import org.vatchain.cdp.BadInput;
+
+/** JSON as trees, with numbers kept exactly. */
+public final class Json {
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+  private static final JsonReader<JsonNode> TREES =
+      new JsonReader<>() {
+        @Override
+        protected JsonNode string(String text) {
+          return NODES.textNode(text);
+        }
+
+        @Override
+        protected JsonNode number(String literal) {
+          BigDecimal number = JsonText.decimal(literal);
+          if (CharMatcher.anyOf(".eE").matchesAnyOf(literal)) {
+            return NODES.numberNode(number);
+          }
+          BigInteger whole = number.toBigIntegerExact();
+          if (whole.bitLength() < Integer.SIZE) {
+            return NODES.numberNode(whole.intValue());
+          }
+          return whole.bitLength() < Long.SIZE
+              ? NODES.numberNode(whole.longValue())
+              : NODES.numberNode(whole);
+        }
+
+        @Override
+        protected JsonNode flag(boolean value) {
+          return NODES.booleanNode(value);
+        }
+
+        @Override
+        protected JsonNode nothing() {
+          return NODES.nullNode();
+        }
+
+        @Override
+        protected JsonNode array(List<JsonNode> items) {
+          return new ArrayNode(NODES, items);
+        }
+
+        @Override
+        protected JsonNode object(Map<String, JsonNode> members) {
+          return new ObjectNode(NODES, members);
+        }
+      };
+
+  private Json() {}
+
+  /**
+   * Parses text. The error, which calls it {@code what}, quotes the parser: keep it out of state.
+   */
+  public static JsonNode parse(String what, String text) {
+    try {
+      return text.isBlank() ? MissingNode.getInstance() : TREES.parse(text, what);
+    } catch (BadInput e) {
+      if (e.getCause() instanceof NumberFormatException) {
+        throw new BadInput(what + " holds a number that is out of range", e);
+      } else if (e.getCause() instanceof JsonParseException where) {
+        throw new BadInput(what + " is not valid JSON: " + describe(where), e);
+      }
+      throw e;
+    }
+  }
+
+  /** How many arrays and objects lie around the innermost value. */
+  public static int depth(JsonNode node) {
+    return node.isContainerNode()
+        ? 1 + node.valueStream().mapToInt(Json::depth).max().orElse(0)
+        : 0;
+  }
+
+  /** Where a JSON or TOML text went wrong, and how. */
+  public static String describe(JsonProcessingException error) {
+    JsonLocation at = error.getLocation();
+    return (at == null ? "" : "line " + at.getLineNr() + ", column " + at.getColumnNr() + ": ")
+        + Text.escape(
+            Text.shorten(
+                error.getOriginalMessage().replaceFirst(" \\(start marker at .*", ""), 200));
+  }
+
+  public static ObjectNode object() {
+    return NODES.objectNode();
+  }
+
+  public static ArrayNode array() {
+    return NODES.arrayNode();
+  }
+
+  /** A JSON string that holds {@code text}. */
+  public static String string(String text) {
+    return TextNode.valueOf(text).toString();
+  }
+}

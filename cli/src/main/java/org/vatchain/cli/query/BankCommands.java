@@ -1,0 +1,56 @@
+package org.vatchain.cli.query;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.math.BigInteger;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cli.terminal.Printed;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code vatd query bank}. */
+@Command(name = "bank", description = "Balances and supply.")
+final class BankCommands {
+  private static final String AN_ADDRESS = "An address, or a key's name.";
+
+  @Command(description = "All the coins of an account.")
+  void balances(
+      @Parameters(paramLabel = "ACCOUNT", description = AN_ADDRESS) String account,
+      @Mixin QueryOptions options) {
+    options.ask(
+        it -> print(it, "balances", it.node().cosmos().balances(it.session().address(account))));
+  }
+
+  @Command(description = "How much of one denomination an account has.")
+  void balance(
+      @Parameters(paramLabel = "ACCOUNT", description = AN_ADDRESS) String account,
+      @Parameters(paramLabel = "DENOM") String denom,
+      @Mixin ProofOptions proof,
+      @Mixin QueryOptions options) {
+    Coins.checkDenom(denom);
+    options.ask(
+        it -> {
+          Address address = it.session().address(account);
+          proof.answer(
+              it,
+              node -> coin(denom, node.cosmos().balances(address).amountOf(denom)),
+              state -> coin(denom, state.balance(address, denom)));
+        });
+  }
+
+  @Command(description = "All the coins that exist.")
+  void total(@Mixin QueryOptions options) {
+    options.ask(it -> print(it, "supply", it.node().cosmos().supply()));
+  }
+
+  private static ObjectNode coin(String denom, BigInteger amount) {
+    return Printed.of(Coins.coin(denom, amount));
+  }
+
+  private static void print(QueryOptions.Question question, String name, Coins coins) {
+    ObjectNode json = Json.object().set(name, Printed.ofAll(coins.toProto()));
+    question.output().print(json, coins.isEmpty() ? "no coins" : coins);
+  }
+}

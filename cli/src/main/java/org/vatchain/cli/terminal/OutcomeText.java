@@ -1,0 +1,29 @@
+package org.vatchain.cli.terminal;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.proto.v1.QueryConsoleResponse;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
+
+/** What a vat answered and logged, as both {@code tx} and {@code query} show it. */
+public final class OutcomeText {
+  private OutcomeText() {}
+
+  public static ObjectNode toJson(QueryOutcomeResponse outcome) {
+    ObjectNode json = Json.object().put("state", Ascii.toLowerCase(outcome.getState().name()));
+    if (outcome.getState() == QueryOutcomeResponse.State.FULFILLED) {
+      json.set("result", Json.parse("the result", outcome.getResult()));
+    } else if (outcome.getState() == QueryOutcomeResponse.State.REJECTED) {
+      json.put("error", outcome.getResult());
+    }
+    return outcome.getSettledHeight() == 0
+        ? json
+        : json.put("settledHeight", outcome.getSettledHeight());
+  }
+
+  public static String consoleLine(QueryConsoleResponse.Line line) {
+    return Printable.oneLine(
+        "[%s %s] %s".formatted(line.getVatName(), line.getLevel(), line.getText()));
+  }
+}

@@ -1,0 +1,86 @@
+package org.vatchain.cli.tx;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.Message;
+import java.util.function.Function;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cli.Session;
+import org.vatchain.cli.code.VatCode;
+import org.vatchain.cli.terminal.Activity;
+import org.vatchain.cli.terminal.OutcomeText;
+import org.vatchain.cli.terminal.Output;
+import org.vatchain.client.grpc.BundleUpload;
+import org.vatchain.client.grpc.TxSender;
+import org.vatchain.proto.tx.TxResponse;
+import org.vatchain.proto.v1.QueryConsoleResponse;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
+
+/** One {@code vatd tx} under way: it sends the message, and shows what came of it. */
+record TxSession(Session session, TxSender sender, Output output, boolean waits) {
+  String signer() {
+    return sender.address().toString();
+  }
+
+  void install(VatCode code) {
+    Activity.now("installing the code");
+    code.bundle().ifPresent(bundle -> BundleUpload.install(session.node(), sender, bundle));
+  }
+
+  /** Sends a message that is done once it is in a block. */
+  void send(Message message) {
+    if (waits) {
+      output.print(receipt(commit(message)));
+    } else {
+      output.print(Json.object().put("txHash", sender.broadcast(message)));
+    }
+  }
+
+  /**
+   * Sends a message that gives a vat work, and waits for the outcome. What the vat logged meanwhile
+   * goes to stderr, and a rejection fails the command.
+   *
+   * @param asText how to put the result for a person
+   */
+  void act(Message message, String vat, Function<JsonNode, String> asText) {
+    if (!waits) {
+      send(message);
+      return;
+    }
+    TxResponse committed = commit(message);
+    Activity.now("waiting for vat " + vat + " to answer");
+    QueryOutcomeResponse outcome = sender.outcomeOf(committed);
+    showConsole(vat, outcome);
+    ObjectNode json = receipt(committed).setAll(OutcomeText.toJson(outcome));
+    if (outcome.getState() == QueryOutcomeResponse.State.FULFILLED) {
+      output.print(json, asText.apply(json.path("result")));
+      return;
+    }
+    if (output.isJson()) {
+      output.print(json);
+    }
+    throw new BadInput("rejected: " + outcome.getResult());
+  }
+
+  private TxResponse commit(Message message) {
+    Activity.now("waiting for a block");
+    return sender.commit(message);
+  }
+
+  private void showConsole(String vat, QueryOutcomeResponse outcome) {
+    for (QueryConsoleResponse.Line line : session.node().vats().console(vat, 0)) {
+      if (line.getHeight() >= outcome.getQueuedHeight()
+          && line.getHeight() <= outcome.getSettledHeight()) {
+        System.err.println(OutcomeText.consoleLine(line));
+      }
+    }
+  }
+
+  private static ObjectNode receipt(TxResponse committed) {
+    return Json.object()
+        .put("txHash", committed.getTxhash())
+        .put("height", committed.getHeight())
+        .put("gasUsed", committed.getGasUsed());
+  }
+}

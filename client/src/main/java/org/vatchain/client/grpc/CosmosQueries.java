@@ -1,0 +1,140 @@
+package org.vatchain.client.grpc;
+
+import static org.vatchain.proto.auth.QueryGrpc.getAccountInfoMethod;
+import static org.vatchain.proto.bank.QueryGrpc.getAllBalancesMethod;
+import static org.vatchain.proto.bank.QueryGrpc.getTotalSupplyMethod;
+import static org.vatchain.proto.blocks.ServiceGrpc.getABCIQueryMethod;
+import static org.vatchain.proto.blocks.ServiceGrpc.getGetBlockByHeightMethod;
+import static org.vatchain.proto.tx.ServiceGrpc.getBroadcastTxMethod;
+import static org.vatchain.proto.tx.ServiceGrpc.getGetTxMethod;
+import static org.vatchain.proto.tx.ServiceGrpc.getSimulateMethod;
+import static org.vatchain.proto.vstorage.QueryGrpc.getChildrenMethod;
+import static org.vatchain.proto.vstorage.QueryGrpc.getDataMethod;
+
+import com.google.protobuf.ByteString;
+import java.util.List;
+import java.util.Optional;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.proto.auth.BaseAccount;
+import org.vatchain.proto.auth.QueryAccountInfoRequest;
+import org.vatchain.proto.bank.QueryAllBalancesRequest;
+import org.vatchain.proto.bank.QueryAllBalancesResponse;
+import org.vatchain.proto.bank.QueryTotalSupplyRequest;
+import org.vatchain.proto.bank.QueryTotalSupplyResponse;
+import org.vatchain.proto.blocks.ABCIQueryRequest;
+import org.vatchain.proto.blocks.ABCIQueryResponse;
+import org.vatchain.proto.blocks.GetBlockByHeightRequest;
+import org.vatchain.proto.comet.Header;
+import org.vatchain.proto.tx.BroadcastMode;
+import org.vatchain.proto.tx.BroadcastTxRequest;
+import org.vatchain.proto.tx.GetTxRequest;
+import org.vatchain.proto.tx.GetTxResponse;
+import org.vatchain.proto.tx.SimulateRequest;
+import org.vatchain.proto.tx.TxResponse;
+import org.vatchain.proto.vstorage.QueryChildrenRequest;
+import org.vatchain.proto.vstorage.QueryChildrenResponse;
+import org.vatchain.proto.vstorage.QueryDataRequest;
+
+/** The Cosmos SDK's services, and Agoric's vstorage. Lists come whole. */
+public final class CosmosQueries {
+  private final NodeClient node;
+
+  CosmosQueries(NodeClient node) {
+    this.node = node;
+  }
+
+  public BaseAccount account(Address address) {
+    var request = QueryAccountInfoRequest.newBuilder().setAddress(address.toString()).build();
+    return node.find(getAccountInfoMethod(), request)
+        .orElseThrow(
+            () -> new BadInput(address + " has no account on this chain; send it some coins first"))
+        .getInfo();
+  }
+
+  public Coins balances(Address address) {
+    var request = QueryAllBalancesRequest.newBuilder().setAddress(address.toString());
+    return Coins.fromProto(
+        NodeClient.pages(
+                page -> node.ask(getAllBalancesMethod(), request.setPagination(page).build()),
+                QueryAllBalancesResponse::getPagination)
+            .stream()
+            .flatMap(page -> page.getBalancesList().stream())
+            .toList());
+  }
+
+  public Coins supply() {
+    var request = QueryTotalSupplyRequest.newBuilder();
+    return Coins.fromProto(
+        NodeClient.pages(
+                page -> node.ask(getTotalSupplyMethod(), request.setPagination(page).build()),
+                QueryTotalSupplyResponse::getPagination)
+            .stream()
+            .flatMap(page -> page.getSupplyList().stream())
+            .toList());
+  }
+
+  /** The stream cell at a vstorage path, or an empty string. */
+  public String data(String path) {
+    return node.ask(getDataMethod(), QueryDataRequest.newBuilder().setPath(path).build())
+        .getValue();
+  }
+
+  public List<String> children(String path) {
+    var request = QueryChildrenRequest.newBuilder().setPath(path);
+    return NodeClient.pages(
+            page -> node.ask(getChildrenMethod(), request.setPagination(page).build()),
+            QueryChildrenResponse::getPagination)
+        .stream()
+        .flatMap(page -> page.getChildrenList().stream())
+        .toList();
+  }
+
+  /** Nothing until the transaction is in a block. */
+  public Optional<GetTxResponse> transaction(String hash) {
+    return node.find(getGetTxMethod(), GetTxRequest.newBuilder().setHash(hash).build());
+  }
+
+  public Header header(long height) {
+    var request = GetBlockByHeightRequest.newBuilder().setHeight(height).build();
+    return node.ask(getGetBlockByHeightMethod(), request).getBlock().getHeader();
+  }
+
+  /** The value of a key in one of the host's stores. */
+  public Optional<Bytes> storeValue(String store, Bytes key, long height) {
+    // No store holds an empty value, so that stands for an absent key.
+    ByteString value = storeEntry(store, key, height, false).getValue();
+    return value.isEmpty() ? Optional.empty() : Optional.of(Bytes.wrap(value.toByteArray()));
+  }
+
+  ABCIQueryResponse storeEntry(String store, Bytes key, long height, boolean prove) {
+    ABCIQueryResponse response =
+        node.ask(
+            getABCIQueryMethod(),
+            ABCIQueryRequest.newBuilder()
+                .setPath("/store/" + store + "/key")
+                .setData(ByteString.copyFrom(key.array()))
+                .setHeight(height)
+                .setProve(prove)
+                .build());
+    if (response.getCode() != 0) {
+      throw new BadInput(response.getLog());
+    }
+    return response;
+  }
+
+  /** The gas that a transaction would use. */
+  long simulate(ByteString tx) {
+    var request = SimulateRequest.newBuilder().setTxBytes(tx).build();
+    return node.ask(getSimulateMethod(), request).getGasInfo().getGasUsed();
+  }
+
+  /** The mempool's verdict on a transaction. */
+  public TxResponse broadcast(ByteString tx) {
+    var request =
+        BroadcastTxRequest.newBuilder().setTxBytes(tx).setMode(BroadcastMode.BROADCAST_MODE_SYNC);
+    return node.ask(getBroadcastTxMethod(), request.build()).getTxResponse();
+  }
+}

@@ -1,0 +1,175 @@
+package org.vatchain.client.grpc;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.protobuf.Message;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.coins.GasPrices;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.cosmos.tx.TxSigner;
+import org.vatchain.proto.auth.BaseAccount;
+import org.vatchain.proto.swingset.MsgInstallBundle;
+import org.vatchain.proto.swingset.MsgSendChunk;
+import org.vatchain.proto.tx.TxBody;
+import org.vatchain.proto.tx.TxResponse;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgTerminate;
+import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
+import org.vatchain.proto.v1.QueryStatusResponse;
+
+/** Signs and sends one account's transactions, in order, and follows them. Not thread-safe. */
+public final class TxSender {
+  private static final Pattern EXPECTED_SEQUENCE =
+      Pattern.compile("account sequence mismatch, expected ([0-9]{1,18})");
+  private static final Pattern SDK_WRAPPING =
+      Pattern.compile("^failed to execute message; message index: 0: | with gas used: '[0-9]+'$");
+  private static final int SEQUENCE_RETRIES_MAX = 10;
+
+  private final NodeClient node;
+  private final TxTerms terms;
+  private final TxSigner signer;
+  private final GasPrices gasPrices;
+  private final Coins actionFee;
+  private long sequence;
+
+  public TxSender(NodeClient node, PrivateKey key, TxTerms terms) {
+    QueryStatusResponse status = node.vats().status();
+    if (terms.chainId() != null && !terms.chainId().equals(status.getChainId())) {
+      throw new BadInput(
+          "that node's chain is " + status.getChainId() + ", not " + terms.chainId());
+    }
+    BaseAccount account = node.cosmos().account(key.address());
+    this.node = node;
+    this.terms = terms;
+    this.signer = new TxSigner(key, status.getChainId(), account.getAccountNumber());
+    this.gasPrices =
+        requireNonNullElseGet(
+            terms.gasPrices(), () -> GasPrices.parse(status.getMinimumGasPrices()));
+    this.actionFee = Coins.parse(node.vats().params().getParams().getActionFee());
+    this.sequence = account.getSequence();
+  }
+
+  public Address address() {
+    return signer.key().address();
+  }
+
+  /** Gets a transaction into the node's mempool, and returns its hash. */
+  public String broadcast(Message message) {
+    for (int retries = 0; ; retries++) {
+      try {
+        String hash = broadcastOnce(message);
+        sequence++;
+        return hash;
+      } catch (BadInput refusal) {
+        // The account's sequence in the last block says nothing of its transactions in the mempool.
+        Matcher expected = EXPECTED_SEQUENCE.matcher(String.valueOf(refusal.getMessage()));
+        if (!expected.find() || retries == SEQUENCE_RETRIES_MAX) {
+          throw refusal;
+        }
+        sequence = Long.parseLong(expected.group(1));
+      }
+    }
+  }
+
+  /** Sends a transaction and waits until it has succeeded in a block. */
+  public TxResponse commit(Message message) {
+    String hash = broadcast(message);
+    TxResponse result = await(hash, "block", () -> node.cosmos().transaction(hash)).getTxResponse();
+    if (result.getCode() != 0) {
+      throw new BadInput(
+          "transaction %s failed in block %s: %s"
+              .formatted(hash, result.getHeight(), cause(result.getRawLog())));
+    }
+    return result;
+  }
+
+  /** Waits for the kernel to settle the action that a committed transaction queued. */
+  public QueryOutcomeResponse outcomeOf(TxResponse committed) {
+    String hash = committed.getTxhash();
+    return await(
+        hash,
+        "outcome",
+        () ->
+            node.vats()
+                .outcome(hash, 0)
+                .filter(outcome -> outcome.getState() != QueryOutcomeResponse.State.PENDING));
+  }
+
+  private String broadcastOnce(Message message) {
+    TxBody body = TxSigner.body(List.of(message), terms.memo());
+    long gas = requireNonNullElseGet(terms.gas(), () -> estimateGas(body));
+    Coins fee = requireNonNullElseGet(terms.fee(), () -> feeFor(gas, message));
+    TxResponse verdict = node.cosmos().broadcast(signer.sign(body, sequence, gas, fee));
+    if (verdict.getCode() != 0) {
+      throw new BadInput("refused: " + cause(verdict.getRawLog()));
+    }
+    return verdict.getTxhash();
+  }
+
+  /** Paying a fee takes gas too, so the simulation pays a token one. */
+  private long estimateGas(TxBody body) {
+    try {
+      long used = node.cosmos().simulate(signer.sign(body, sequence, 0, priceOf(1)));
+      return (long) Math.ceil((double) used * terms.gasAdjustment());
+    } catch (BadInput refusal) {
+      throw new BadInput("refused: " + cause(String.valueOf(refusal.getMessage())), refusal);
+    }
+  }
+
+  /** A node words a failure as the SDK does, for wallets to parse. A person needs its middle. */
+  private static String cause(String log) {
+    return SDK_WRAPPING.matcher(log).replaceAll("");
+  }
+
+  private Coins feeFor(long gas, Message message) {
+    Map<String, BigInteger> amounts = new TreeMap<>(priceOf(gas).amounts());
+    if (givesKernelWork(message)) {
+      actionFee.amounts().forEach((denom, least) -> amounts.merge(denom, least, BigInteger::max));
+    }
+    return new Coins(ImmutableSortedMap.copyOf(amounts));
+  }
+
+  /** Any one of the priced denominations pays, so take the first. */
+  private Coins priceOf(long gas) {
+    return gasPrices.feesFor(gas).amounts().entrySet().stream()
+        .findFirst()
+        .map(coin -> Coins.of(coin.getKey(), coin.getValue()))
+        .orElse(Coins.NONE);
+  }
+
+  private static boolean givesKernelWork(Message message) {
+    return message instanceof MsgCall
+        || message instanceof MsgDeploy
+        || message instanceof MsgUpgrade
+        || message instanceof MsgTerminate
+        || message instanceof MsgInstallBundle
+        || message instanceof MsgSendChunk;
+  }
+
+  /** A failure here gives the hash, lest the user send again what may yet run. */
+  private <T> T await(String hash, String what, Supplier<Optional<T>> probe) {
+    try {
+      return Poll.first(terms.patience(), probe)
+          .orElseThrow(
+              () ->
+                  new LocalFault("no " + what + " came in " + terms.patience().toMillis() + " ms"));
+    } catch (LocalFault e) {
+      throw new LocalFault(
+          "the transaction may yet run, so follow it with \"vatd query tx " + hash + "\"", e);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package org.vatchain.client.grpc;
+
+import java.util.List;
+import java.util.Optional;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.proto.v1.Bundle;
+import org.vatchain.proto.v1.QueryAppHashRequest;
+import org.vatchain.proto.v1.QueryAppHashResponse;
+import org.vatchain.proto.v1.QueryBundleRequest;
+import org.vatchain.proto.v1.QueryBundlesRequest;
+import org.vatchain.proto.v1.QueryBundlesResponse;
+import org.vatchain.proto.v1.QueryConsoleRequest;
+import org.vatchain.proto.v1.QueryConsoleResponse;
+import org.vatchain.proto.v1.QueryGrpc;
+import org.vatchain.proto.v1.QueryOutcomeRequest;
+import org.vatchain.proto.v1.QueryOutcomeResponse;
+import org.vatchain.proto.v1.QueryParamsRequest;
+import org.vatchain.proto.v1.QueryParamsResponse;
+import org.vatchain.proto.v1.QueryStatusRequest;
+import org.vatchain.proto.v1.QueryStatusResponse;
+import org.vatchain.proto.v1.QueryValidatorsRequest;
+import org.vatchain.proto.v1.QueryValidatorsResponse;
+import org.vatchain.proto.v1.QueryVatRequest;
+import org.vatchain.proto.v1.QueryVatResponse;
+import org.vatchain.proto.v1.QueryVatsRequest;
+import org.vatchain.proto.v1.QueryVatsResponse;
+import org.vatchain.proto.v1.Vat;
+
+/** The {@code vatchain.v1.Query} service. Lists come whole, however many pages they take. */
+public final class VatQueries {
+  private final NodeClient node;
+
+  VatQueries(NodeClient node) {
+    this.node = node;
+  }
+
+  public QueryStatusResponse status() {
+    return node.ask(QueryGrpc.getStatusMethod(), QueryStatusRequest.getDefaultInstance());
+  }
+
+  /** The hashes after block {@code height}, or after the latest if that is 0. */
+  public QueryAppHashResponse appHash(long height) {
+    var request = QueryAppHashRequest.newBuilder().setHeight(height);
+    var page = node.ask(QueryGrpc.getAppHashMethod(), request.build());
+    QueryAppHashResponse.Builder all = page.toBuilder().clearPagination();
+    while (!page.getPagination().getNextKey().isEmpty()) {
+      request.setHeight(page.getHeight());
+      request.getPaginationBuilder().setKey(page.getPagination().getNextKey());
+      page = node.ask(QueryGrpc.getAppHashMethod(), request.build());
+      all.addAllVats(page.getVatsList());
+    }
+    return all.build();
+  }
+
+  public List<Vat> all() {
+    return NodeClient.pages(
+            page ->
+                node.ask(
+                    QueryGrpc.getVatsMethod(),
+                    QueryVatsRequest.newBuilder().setPagination(page).build()),
+            QueryVatsResponse::getPagination)
+        .stream()
+        .flatMap(page -> page.getVatsList().stream())
+        .toList();
+  }
+
+  public Optional<Vat> find(String nameOrId) {
+    var request = QueryVatRequest.newBuilder().setVat(nameOrId).build();
+    return node.find(QueryGrpc.getVatMethod(), request).map(QueryVatResponse::getVat);
+  }
+
+  public Vat get(String nameOrId) {
+    return find(nameOrId)
+        .orElseThrow(() -> new BadInput("there is no vat " + Text.quote(nameOrId)));
+  }
+
+  /** Nothing if that message queued no action, is in no block yet, or was settled long ago. */
+  public Optional<QueryOutcomeResponse> outcome(String txHash, int messageIndex) {
+    return node.find(
+        QueryGrpc.getOutcomeMethod(),
+        QueryOutcomeRequest.newBuilder().setTxHash(txHash).setMsgIndex(messageIndex).build());
+  }
+
+  public List<Bundle> bundles() {
+    return NodeClient.pages(
+            page ->
+                node.ask(
+                    QueryGrpc.getBundlesMethod(),
+                    QueryBundlesRequest.newBuilder().setPagination(page).build()),
+            QueryBundlesResponse::getPagination)
+        .stream()
+        .flatMap(page -> page.getBundlesList().stream())
+        .toList();
+  }
+
+  public boolean isInstalled(String bundleId) {
+    var request = QueryBundleRequest.newBuilder().setId(bundleId).build();
+    return node.find(QueryGrpc.getBundleMethod(), request).isPresent();
+  }
+
+  public QueryParamsResponse params() {
+    return node.ask(QueryGrpc.getParamsMethod(), QueryParamsRequest.getDefaultInstance());
+  }
+
+  public List<QueryValidatorsResponse.Validator> validators() {
+    return node.ask(QueryGrpc.getValidatorsMethod(), QueryValidatorsRequest.getDefaultInstance())
+        .getValidatorsList();
+  }
+
+  /** The lines after sequence number {@code after}: of one vat or, if that is empty, of all. */
+  public List<QueryConsoleResponse.Line> console(String vat, long after) {
+    var request = QueryConsoleRequest.newBuilder().setVat(vat).setAfter(after).build();
+    return node.ask(QueryGrpc.getConsoleMethod(), request).getLinesList();
+  }
+}

@@ -1,0 +1,5 @@
+/** Amounts of money, and prices of gas. */
+@NullMarked
+package org.vatchain.cosmos.coins;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,84 @@
+package org.vatchain.cosmos.module;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Timestamps;
+import java.util.List;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.sdk.BlockTime;
+import org.vatchain.cosmos.store.Item;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.tx.Context;
+import org.vatchain.cosmos.tx.Transaction;
+import org.vatchain.cosmos.tx.TxEnvironment;
+import org.vatchain.cosmos.tx.TxRun;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
+
+/**
+ * The phases of a genesis or a block, up to Commit. ABCI 2.0 delivers a block's as a single
+ * FinalizeBlock. Nothing here touches the disk: the changes gather in the state that is given.
+ */
+public record BlockRun(ModuleSet modules, State state) {
+  /** Every store has this key from the start, since ICS-23 can prove nothing of an empty one. */
+  private static final String FORMAT_KEY = "format";
+
+  private static final long FORMAT = 1;
+
+  public void genesis(RequestInitChain request) {
+    List<String> keyTypes = request.getConsensusParams().getValidator().getPubKeyTypesList();
+    if (!keyTypes.isEmpty() && !keyTypes.contains("ed25519")) {
+      throw new BadInput("consensus_params.validator.pub_key_types must allow ed25519");
+    }
+    JsonNode appState = Json.parse("app_state", request.getAppStateBytes().toStringUtf8());
+    Context context = begin(Math.max(1, request.getInitialHeight()) - 1, request.getTime());
+    adoptRules(request.getChainId());
+    GenesisInput genesis =
+        new GenesisInput(
+            Fields.within("app_state", () -> modules.genesisFields(appState)),
+            request.getValidatorsList());
+    modules.modules().forEach(module -> module.initGenesis(context, genesis));
+    end(context);
+  }
+
+  /** Gives the whole response but the app hash. */
+  public ResponseFinalizeBlock.Builder block(RequestFinalizeBlock request, List<Transaction> txs) {
+    ResponseFinalizeBlock.Builder response = ResponseFinalizeBlock.newBuilder();
+    BlockResult result = new BlockResult(response);
+    BlockInfo info =
+        new BlockInfo(
+            request.getDecidedLastCommit(),
+            request.getMisbehaviorList(),
+            request.getProposerAddress());
+    Context context = begin(request.getHeight(), request.getTime());
+    modules.modules().forEach(module -> module.beginBlock(context, info));
+    modules.warmUp(txs, state);
+    txs.forEach(tx -> response.addTxResults(TxRun.run(tx, TxEnvironment.IN_A_BLOCK, context)));
+    modules.modules().forEach(module -> module.endBlock(context, result));
+    end(context);
+    return response.addAllEvents(context.events().toList());
+  }
+
+  private Context begin(long height, Timestamp time) {
+    BlockTime block = new BlockTime(height, Timestamps.toMillis(time));
+    ChainState.LAST_BLOCK.set(state, block);
+    return Context.ofBlock(modules.txRules(), state, block);
+  }
+
+  private void adoptRules(String chainId) {
+    modules
+        .stores()
+        .keys()
+        .forEach(store -> Item.of(store, FORMAT_KEY, Long.class).set(state, FORMAT));
+    ChainState.IDENTITY.set(state, new ChainState.Identity(chainId, modules.appVersion()));
+  }
+
+  private static void end(Context context) {
+    List<Object> left = context.collect(Object.class);
+    checkState(left.isEmpty(), "no module collected %s; its place in the list is too early", left);
+  }
+}

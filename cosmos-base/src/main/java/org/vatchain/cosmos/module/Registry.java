@@ -1,0 +1,96 @@
+package org.vatchain.cosmos.module;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.protobuf.Descriptors.Descriptor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.query.QueryRouter;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.tx.AnteStep;
+import org.vatchain.cosmos.tx.MessageType;
+import org.vatchain.cosmos.tx.Transaction;
+import org.vatchain.cosmos.tx.TxRules;
+
+/** Where the modules say what they offer. Two that claim the same thing fail at the start. */
+public final class Registry {
+  private final ImmutableMap.Builder<String, TxRules.Route> messages = ImmutableMap.builder();
+  private final SortedMap<AnteStep.Stage, List<AnteStep>> ante = new TreeMap<>();
+  private final ImmutableSet.Builder<Address> accounts = ImmutableSet.builder();
+  private final Set<String> errors = new TreeSet<>();
+  final QueryRouter queries = new QueryRouter();
+  final List<MempoolRule> mempoolRules = new ArrayList<>();
+  final List<BiConsumer<List<Transaction>, StateView>> warmUps = new ArrayList<>();
+  final List<Descriptor> packedTypes = new ArrayList<>();
+  private String module = "";
+
+  Registry(List<AppModule> modules) {
+    for (AppModule each : modules) {
+      module = each.name();
+      each.register(this);
+    }
+  }
+
+  public void message(MessageType<?> type) {
+    message(module, type);
+  }
+
+  /** A message whose events name another module, as clients know it. */
+  public void message(String eventModule, MessageType<?> type) {
+    messages.put(type.url(), new TxRules.Route(eventModule, type));
+    packedType(type.prototype().getDescriptorForType());
+  }
+
+  public QueryRouter queries() {
+    return queries;
+  }
+
+  /** A type that its responses hold in an {@code Any}, and that clients must therefore be told. */
+  public void packedType(Descriptor type) {
+    packedTypes.add(type);
+  }
+
+  /** Claims the numbers of its errors, in the codespace that has its name. */
+  public void errors(ErrorCode... codes) {
+    for (ErrorCode code : codes) {
+      checkArgument(code.codespace().equals(module), "%s is not an error of %s", code, module);
+      checkArgument(errors.add(module + "/" + code.number()), "the number of %s is taken", code);
+    }
+  }
+
+  /** An address whose balance the module accounts for, so that users cannot pay to it. */
+  public void account(Address address) {
+    accounts.add(address);
+  }
+
+  public void ante(AnteStep.Stage stage, AnteStep step) {
+    ante.computeIfAbsent(stage, unused -> new ArrayList<>()).add(step);
+  }
+
+  public void mempoolRule(MempoolRule rule) {
+    mempoolRules.add(rule);
+  }
+
+  /** Sees a block's transactions before they run, to fill a cache that can change no result. */
+  public void warmUp(BiConsumer<List<Transaction>, StateView> warmUp) {
+    warmUps.add(warmUp);
+  }
+
+  TxRules txRules() {
+    return new TxRules(
+        messages.buildOrThrow(),
+        ImmutableList.copyOf(Iterables.concat(ante.values())),
+        accounts.build());
+  }
+}

@@ -1,0 +1,74 @@
+package org.vatchain.cosmos.query;
+
+import com.google.protobuf.ByteString;
+import java.util.List;
+import java.util.function.Function;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.proto.base.PageRequest;
+import org.vatchain.proto.base.PageResponse;
+
+/** One page of a table's ids. */
+public record Paged(List<Bytes> ids, PageResponse response) {
+  static final int LIMIT_DEFAULT = 100;
+  static final int LIMIT_MAX = 1000;
+
+  /** How far a query may skip, or count. Past this it must follow {@code next_key}. */
+  private static final int COUNT_MAX = 100_000;
+
+  public static Paged of(StoreMap<?> table, StateView state, PageRequest request) {
+    return of(table, state, request, LIMIT_DEFAULT);
+  }
+
+  /** A larger limit than {@link #LIMIT_MAX} and the default gives a page of that size. */
+  public static Paged of(
+      StoreMap<?> table, StateView state, PageRequest request, int limitDefault) {
+    Bytes start = Bytes.wrap(request.getKey().toByteArray());
+    if (start.size() > 0 && request.getOffset() != 0) {
+      throw new BadInput("invalid request, either offset or key is expected, got both");
+    }
+    int offset = offset(request);
+    int limit = limit(request.getLimit(), limitDefault, Math.max(LIMIT_MAX, limitDefault));
+    boolean counts = start.size() == 0 && (request.getCountTotal() || request.getLimit() == 0);
+    int end = offset + limit;
+    List<Bytes> ids =
+        table.ids(
+            state, start, request.getReverse(), 1 + (counts ? Math.max(end, COUNT_MAX) : end));
+    PageResponse.Builder response = PageResponse.newBuilder();
+    if (ids.size() > end) {
+      response.setNextKey(ByteString.copyFrom(ids.get(end).array()));
+    }
+    if (counts && ids.size() <= COUNT_MAX) {
+      response.setTotal(ids.size());
+    }
+    return new Paged(
+        ids.subList(Math.min(offset, ids.size()), Math.min(end, ids.size())), response.build());
+  }
+
+  /** The same page of a list, for those that only an offset can page. */
+  public static <T> List<T> slice(List<T> all, PageRequest request) {
+    return all.stream()
+        .skip(offset(request))
+        .limit(limit(request.getLimit(), LIMIT_DEFAULT, LIMIT_MAX))
+        .toList();
+  }
+
+  public static int limit(long unsigned, int byDefault, int max) {
+    return unsigned == 0
+        ? byDefault
+        : (int) (Long.compareUnsigned(unsigned, max) > 0 ? max : unsigned);
+  }
+
+  public <T> List<T> map(Function<Bytes, T> reader) {
+    return ids.stream().map(reader).toList();
+  }
+
+  private static int offset(PageRequest request) {
+    if (Long.compareUnsigned(request.getOffset(), COUNT_MAX) > 0) {
+      throw new BadInput("the offset is over " + COUNT_MAX + "; page by key instead");
+    }
+    return (int) request.getOffset();
+  }
+}

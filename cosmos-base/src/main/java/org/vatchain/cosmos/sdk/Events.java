@@ -1,0 +1,43 @@
+package org.vatchain.cosmos.sdk;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.vatchain.proto.abci.Event;
+import org.vatchain.proto.abci.EventAttribute;
+
+/** The events of a message, or of a block. CometBFT indexes every attribute. */
+public final class Events {
+  private final List<Event> events = new ArrayList<>();
+
+  /** Adds an event whose attributes are given as key, value, key, value and so on. */
+  public void emit(String type, Object... keysAndValues) {
+    Event.Builder event = Event.newBuilder().setType(type);
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      event.addAttributes(attribute(keysAndValues[i], keysAndValues[i + 1]));
+    }
+    events.add(event.build());
+  }
+
+  /** Adds the events of one message, each marked with its index. */
+  public void addMessage(int index, Events message) {
+    for (Event event : message.events) {
+      events.add(event.toBuilder().addAttributes(attribute("msg_index", index)).build());
+    }
+  }
+
+  public void addAll(Events more) {
+    events.addAll(more.events);
+  }
+
+  public List<Event> toList() {
+    return List.copyOf(events);
+  }
+
+  private static EventAttribute attribute(Object key, Object value) {
+    return EventAttribute.newBuilder()
+        .setKey(key.toString())
+        .setValue(value.toString())
+        .setIndex(true)
+        .build();
+  }
+}

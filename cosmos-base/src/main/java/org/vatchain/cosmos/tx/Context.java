@@ -1,0 +1,134 @@
+package org.vatchain.cosmos.tx;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.protobuf.Any;
+import com.google.protobuf.Message;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.sdk.BlockTime;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.sdk.Events;
+import org.vatchain.cosmos.sdk.GasMeter;
+import org.vatchain.cosmos.store.Overlay;
+import org.vatchain.cosmos.store.State;
+
+/**
+ * What a module works with. If the work is undone, all that went through its context is dropped.
+ */
+public sealed class Context permits MessageContext {
+  /** How deep messages may lie within messages. */
+  static final int DEPTH_MAX = 6;
+
+  /**
+   * What a piece of work has done so far.
+   *
+   * @param posted what modules have left for the end of the block
+   */
+  record Work(State state, Events events, List<Object> posted) {}
+
+  /** What stays the same all through a transaction, or through a block's own phases. */
+  record Scope(TxRules rules, BlockTime block, GasMeter gas, boolean chargesForState) {}
+
+  private final Scope scope;
+  private final Work work;
+  private final State state;
+  private final String id;
+  private int dispatched;
+
+  Context(Scope scope, Work work, String id) {
+    this.scope = scope;
+    this.work = work;
+    this.id = id;
+    state = scope.chargesForState ? scope.gas.metering(work.state) : work.state;
+  }
+
+  /** The context of a block's own phases, whose gas has no limit. */
+  public static Context ofBlock(TxRules rules, State state, BlockTime block) {
+    return new Context(
+        new Scope(rules, block, new GasMeter(Long.MAX_VALUE), false),
+        new Work(state, new Events(), new ArrayList<>()),
+        "block/" + block.height());
+  }
+
+  public State state() {
+    return state;
+  }
+
+  public GasMeter gas() {
+    return scope.gas;
+  }
+
+  public Events events() {
+    return work.events;
+  }
+
+  public BlockTime block() {
+    return scope.block;
+  }
+
+  /**
+   * Names this work among all of the chain's: {@code HASH/0} for a transaction's first message,
+   * {@code HASH/0.2} for the third that it dispatched, and {@code block/7.0} for a block's own.
+   */
+  public String id() {
+    return id;
+  }
+
+  public boolean isModuleAccount(Address address) {
+    return scope.rules.moduleAccounts().contains(address);
+  }
+
+  /** Leaves an item for a module to {@link #collect} as the block ends. It costs no gas. */
+  public void post(Object item) {
+    work.posted.add(item);
+  }
+
+  /** Takes the items of one type that the block's work has posted, in order. */
+  public <T> List<T> collect(Class<T> type) {
+    List<T> items = ImmutableList.copyOf(Iterables.filter(work.posted, type));
+    work.posted.removeIf(type::isInstance);
+    return items;
+  }
+
+  /** The address that a message names as its signer. */
+  public Address signerOf(Message message) {
+    return scope.rules.signed(message).signer();
+  }
+
+  /**
+   * Runs a message as if its signer had signed it, so the caller must have that signer's consent.
+   * If it is refused, nothing of it stays but its gas.
+   */
+  @CanIgnoreReturnValue
+  public Any dispatch(Message message) {
+    if (CharMatcher.is('.').countIn(id) == DEPTH_MAX) {
+      throw ErrorCode.INVALID_REQUEST.because("messages nest over " + DEPTH_MAX + " deep");
+    }
+    Transaction.Signed signed = scope.rules.signed(message);
+    String ownId = id + "." + dispatched++;
+    return atomically(
+        work.events,
+        own -> signed.type().run(message, new MessageContext(scope, own, ownId, signed.signer())));
+  }
+
+  TxRules rules() {
+    return scope.rules;
+  }
+
+  /** Keeps what {@code task} does only if it returns. Its events then go to {@code events}. */
+  @CanIgnoreReturnValue
+  <T> T atomically(Events events, Function<Work, T> task) {
+    Overlay changes = new Overlay(work.state);
+    Work own = new Work(changes, new Events(), new ArrayList<>());
+    T result = task.apply(own);
+    changes.applyTo(work.state);
+    events.addAll(own.events);
+    work.posted.addAll(own.posted);
+    return result;
+  }
+}

@@ -1,0 +1,17 @@
+package org.vatchain.cosmos.tx;
+
+/** Why a transaction is being run. */
+public enum Mode {
+  /** For the mempool: all checks, with this node's gas price, and no messages. */
+  CHECK,
+  /** For the mempool again, after a block: as before, but signatures are known to be good. */
+  RECHECK,
+  /** To estimate gas: no limit, price or signatures. */
+  SIMULATE,
+  /** In a block. */
+  DELIVER;
+
+  public boolean isForMempool() {
+    return this == CHECK || this == RECHECK;
+  }
+}

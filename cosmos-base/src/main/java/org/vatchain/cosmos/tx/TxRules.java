@@ -1,0 +1,55 @@
+package org.vatchain.cosmos.tx;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.sdk.SdkError;
+
+/**
+ * All that the modules say about transactions.
+ *
+ * @param messages by type URL
+ * @param ante in the order in which they run
+ * @param moduleAccounts the addresses that users cannot pay to
+ */
+public record TxRules(
+    ImmutableMap<String, Route> messages,
+    ImmutableList<AnteStep> ante,
+    ImmutableSet<Address> moduleAccounts) {
+
+  /** A kind of message, and the module that serves it. */
+  public record Route(String module, MessageType<?> type) {}
+
+  /** Decodes any bytes at all. It reads no state, so a block's can be decoded in parallel. */
+  public Transaction decode(ByteString bytes) {
+    try {
+      return new TxDecoder(this).decode(bytes);
+    } catch (SdkError refusal) {
+      return new Transaction.Malformed(refusal);
+    }
+  }
+
+  Route route(String typeUrl) {
+    Route route = messages.get(typeUrl);
+    if (route == null) {
+      throw ErrorCode.TX_DECODE.because("unable to resolve type URL " + Text.quote(typeUrl));
+    }
+    return route;
+  }
+
+  Transaction.Signed signed(Message message) {
+    Route route = route(MessageType.urlOf(message));
+    try {
+      return new Transaction.Signed(
+          route.module, route.type, message, route.type.signerOf(message));
+    } catch (BadInput e) {
+      throw new SdkError(ErrorCode.UNDEFINED, String.valueOf(e.getMessage()));
+    }
+  }
+}

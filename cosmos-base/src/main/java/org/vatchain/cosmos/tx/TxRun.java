@@ -1,0 +1,106 @@
+package org.vatchain.cosmos.tx;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.sdk.Events;
+import org.vatchain.cosmos.sdk.GasMeter;
+import org.vatchain.cosmos.sdk.SdkError;
+import org.vatchain.proto.abci.ExecTxResult;
+import org.vatchain.proto.tx.TxMsgData;
+
+/**
+ * One run of a transaction. If its checks fail it changes nothing. If a message fails, all messages
+ * are undone, and the fee and the sequences stay taken.
+ */
+public final class TxRun {
+  private final Transaction.Decoded tx;
+  private final TxEnvironment environment;
+  private final Context block;
+  private final GasMeter gas;
+  private final Events events = new Events();
+
+  private TxRun(Transaction.Decoded tx, TxEnvironment environment, Context block) {
+    this.tx = tx;
+    this.environment = environment;
+    this.block = block;
+    long limit = tx.authInfo().getFee().getGasLimit();
+    this.gas = new GasMeter(environment.mode() == Mode.SIMULATE ? Long.MAX_VALUE : limit);
+  }
+
+  /** Runs a transaction in the block that it is in, or the earliest that it could be in. */
+  public static ExecTxResult run(
+      Transaction transaction, TxEnvironment environment, Context block) {
+    if (transaction instanceof Transaction.Decoded tx) {
+      return new TxRun(tx, environment, block).run();
+    }
+    return refusal(((Transaction.Malformed) transaction).refusal());
+  }
+
+  /** The result of a transaction that was refused before it ran. */
+  public static ExecTxResult refusal(SdkError refusal) {
+    return refused(refusal).build();
+  }
+
+  private ExecTxResult run() {
+    ExecTxResult.Builder result = ExecTxResult.newBuilder();
+    try {
+      block.atomically(events, this::runAnte);
+      if (!environment.mode().isForMempool()) {
+        result.setData(block.atomically(events, this::runMessages).toByteString());
+      }
+    } catch (SdkError refusal) {
+      result = refused(refusal);
+    }
+    return result
+        .setGasWanted(tx.authInfo().getFee().getGasLimit())
+        .setGasUsed(gas.used())
+        .addAllEvents(events.toList())
+        .build();
+  }
+
+  @CanIgnoreReturnValue
+  private Context runAnte(Context.Work work) {
+    Context context = new Context(scope(false), work, Text.hex(tx.hash()));
+    block.rules().ante().forEach(step -> step.check(tx, environment, context));
+    return context;
+  }
+
+  private TxMsgData runMessages(Context.Work work) {
+    TxMsgData.Builder data = TxMsgData.newBuilder();
+    for (int index = 0; index < tx.messages().size(); index++) {
+      Transaction.Signed each = tx.messages().get(index);
+      Events own = new Events();
+      own.emit(
+          "message", "action", each.type().url(), "sender", each.signer(), "module", each.module());
+      MessageContext context =
+          new MessageContext(
+              scope(true),
+              new Context.Work(work.state(), own, work.posted()),
+              MessageContext.idOf(tx.hash(), index),
+              each.signer());
+      try {
+        data.addMsgResponses(each.type().run(each.message(), context));
+      } catch (SdkError refusal) {
+        throw refusal.code().equals(ErrorCode.OUT_OF_GAS)
+            ? refusal
+            : new SdkError(
+                refusal.code(),
+                "failed to execute message; message index: " + index + ": " + refusal.log());
+      }
+      work.events().addMessage(index, own);
+    }
+    return data.build();
+  }
+
+  private Context.Scope scope(boolean chargesForState) {
+    return new Context.Scope(block.rules(), block.block(), gas, chargesForState);
+  }
+
+  private static ExecTxResult.Builder refused(SdkError refusal) {
+    return ExecTxResult.newBuilder()
+        .setCode(refusal.code().number())
+        .setCodespace(refusal.code().codespace())
+        .setLog(refusal.log());
+  }
+}

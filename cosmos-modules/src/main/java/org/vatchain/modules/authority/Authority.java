@@ -1,0 +1,31 @@
+package org.vatchain.modules.authority;
+
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.module.ChainState;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.Item;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.tx.MessageContext;
+
+/** The one address that governs the chain. */
+public final class Authority {
+  public static final String GENESIS_KEY = "authority";
+
+  static final Item<Address> ADDRESS = Item.of(ChainState.STORE, "authority", Address.class);
+
+  public Address address(StateView state) {
+    return ADDRESS.get(state);
+  }
+
+  public boolean hasSigned(MessageContext context) {
+    return address(context.state()).equals(context.signer());
+  }
+
+  /** Refuses anyone else, who may not do the {@code deed}, such as "change the parameters". */
+  public void require(MessageContext context, String deed) {
+    if (!hasSigned(context)) {
+      throw ErrorCode.UNAUTHORIZED.because(
+          "only the authority, " + address(context.state()) + ", may " + deed);
+    }
+  }
+}

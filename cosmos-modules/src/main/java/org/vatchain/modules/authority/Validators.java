@@ -1,0 +1,102 @@
+package org.vatchain.modules.authority;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cosmos.module.BlockResult;
+import org.vatchain.cosmos.module.ChainState;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.cosmos.tx.Context;
+import org.vatchain.proto.abci.ValidatorUpdate;
+import org.vatchain.proto.v1.MsgSetValidator;
+import org.vatchain.proto.v1.MsgSetValidatorResponse;
+
+/** The validator set. Every change that would halt CometBFT is refused here. */
+public final class Validators {
+  /** A member of the set, whose power is positive. */
+  public record Validator(long power, String name) {}
+
+  /** That a message changed a key's power, from this. */
+  private record Changed(Bytes key, long formerPower) {}
+
+  private static final StoreMap<Validator> BY_KEY =
+      StoreMap.of(ChainState.STORE, "validator/", Validator.class);
+  private static final int KEY_SIZE = 32;
+  private static final int COUNT_MAX = 1000;
+  private static final int NAME_CHARS_MAX = 70;
+  private static final long TOTAL_POWER_MAX = Long.MAX_VALUE / 8;
+
+  private Validators() {}
+
+  /** The set, by ed25519 key. */
+  public static SortedMap<Bytes, Validator> all(StateView state) {
+    SortedMap<Bytes, Validator> validators = new TreeMap<>();
+    BY_KEY.ids(state, COUNT_MAX).forEach(key -> validators.put(key, BY_KEY.get(state, key)));
+    return validators;
+  }
+
+  /** Records the validators of CometBFT's genesis, which it has checked. */
+  static void initialize(State state, List<ValidatorUpdate> validators) {
+    if (validators.size() > COUNT_MAX) {
+      throw new BadInput("the genesis has over " + COUNT_MAX + " validators");
+    }
+    for (ValidatorUpdate validator : validators) {
+      Bytes key = Bytes.wrap(validator.getPubKey().getEd25519().toByteArray());
+      if (key.size() != KEY_SIZE) {
+        throw new BadInput("a validator in the genesis has no ed25519 key");
+      }
+      BY_KEY.put(state, key, new Validator(validator.getPower(), ""));
+    }
+  }
+
+  static MsgSetValidatorResponse set(MsgSetValidator message, Context context) {
+    Bytes key = Bytes.wrap(message.getPubKey().toByteArray());
+    long power = message.getPower();
+    if (key.size() != KEY_SIZE) {
+      throw ErrorCode.INVALID_PUBKEY.because("an ed25519 key has 32 bytes, not " + key.size());
+    }
+    require(power >= 0, "a validator's power cannot be negative");
+    require(message.getName().length() <= NAME_CHARS_MAX, "the name is over 70 characters");
+    SortedMap<Bytes, Validator> others = all(context.state());
+    Validator before = others.remove(key);
+    if (power == 0) {
+      require(before != null, "no validator has that key");
+      require(!others.isEmpty(), "the last validator cannot be removed");
+      BY_KEY.remove(context.state(), key);
+    } else {
+      long othersPower = others.values().stream().mapToLong(Validator::power).sum();
+      require(
+          power <= TOTAL_POWER_MAX - othersPower, "the total power would pass " + TOTAL_POWER_MAX);
+      require(others.size() < COUNT_MAX, "there would be over " + COUNT_MAX + " validators");
+      String name =
+          message.getName().isEmpty() && before != null ? before.name() : message.getName();
+      BY_KEY.put(context.state(), key, new Validator(power, name));
+    }
+    context.post(new Changed(key, before == null ? 0 : before.power()));
+    return MsgSetValidatorResponse.getDefaultInstance();
+  }
+
+  /** The net change of a block, so that no key comes twice and no stranger is removed. */
+  static void announceChanges(Context context, BlockResult result) {
+    SortedMap<Bytes, Long> before = new TreeMap<>();
+    context.collect(Changed.class).forEach(each -> before.putIfAbsent(each.key, each.formerPower));
+    before.forEach(
+        (key, formerPower) -> {
+          long power = BY_KEY.find(context.state(), key).map(Validator::power).orElse(0L);
+          if (power != formerPower) {
+            result.setPower(key, power);
+          }
+        });
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw ErrorCode.INVALID_REQUEST.because(otherwise);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.vatchain</groupId>
+    <artifactId>vatchain</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>node</artifactId>
+  <description>A running node: CometBFT's supervisor, the dev chain, the monitor and forensics.</description>
+
+  <properties>
+    <prometheus.version>1.10.0</prometheus.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>examples</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>abci-app</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>swingset-kernel</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,79 @@
+package org.vatchain.node;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.query.Queries;
+import org.vatchain.app.release.Release;
+import org.vatchain.app.server.AppServer;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.node.cometbft.CometConsensus;
+import org.vatchain.node.dev.DevChain;
+import org.vatchain.node.monitor.Monitor;
+
+/** Starts the application with all that a node has around it. */
+public final class Node {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
+  private Node() {}
+
+  /** Starts a node that CometBFT drives. It is listening when this returns. */
+  public static AppServer start(Home home, AppConfig config) {
+    return start(home, config, Disk.DURABLE, Release.CURRENT);
+  }
+
+  public static AppServer start(Home home, AppConfig config, Disk disk, Release release) {
+    return AppServer.start(
+        home, config, disk, release, server -> serveCometBft(server, home, config));
+  }
+
+  /**
+   * Starts a chain with no CometBFT, from the {@code chain_id} and {@code app_state} of the home's
+   * genesis.json, or from where it last stopped. A block is committed when this returns.
+   *
+   * @param blockTime the longest time between blocks; a transaction makes one at once
+   */
+  public static AppServer startDev(Home home, AppConfig given, Duration blockTime) {
+    // The dev chain has no peers to take snapshots for.
+    AppConfig config = given.with(AppConfig.SNAPSHOT_INTERVAL, 0L);
+    return AppServer.start(
+        home,
+        config,
+        Disk.DURABLE,
+        Release.CURRENT,
+        server -> serveDev(server, home, config, blockTime));
+  }
+
+  private static void serveCometBft(AppServer server, Home home, AppConfig config) {
+    Chain chain = server.chain();
+    chain.prepare();
+    chain.announcer().quietenConsoles();
+    server.serve(
+        new CometConsensus(config.get(AppConfig.COMETBFT_RPC)),
+        application ->
+            server.own(new Monitor(home, chain, application::restore, Duration.ZERO)).pages());
+    LOG.info(
+        "at height {}, waiting for CometBFT on {} ({}); gRPC on {}",
+        chain.tip().height(),
+        server.address(AppConfig.ABCI_ADDRESS),
+        config.get(AppConfig.ABCI_TRANSPORT),
+        server.address(AppConfig.GRPC_ADDRESS));
+    if (config.get(AppConfig.API_ENABLE)) {
+      LOG.info("the dashboard is at http://{}/", server.address(AppConfig.API_ADDRESS));
+    }
+  }
+
+  private static void serveDev(AppServer server, Home home, AppConfig config, Duration blockTime) {
+    Chain chain = server.chain();
+    chain.prepare();
+    DevChain dev = server.own(new DevChain(chain, home.genesisJson(), blockTime));
+    Queries queries = new Queries(chain, config, dev);
+    server.serveClients(
+        queries, () -> server.own(new Monitor(home, chain, Optional::empty, blockTime)).pages());
+    dev.start(server.application(queries, true), server);
+  }
+}

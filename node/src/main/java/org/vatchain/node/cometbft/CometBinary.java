@@ -1,0 +1,54 @@
+package org.vatchain.node.cometbft;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.vatchain.cdp.BadInput;
+
+/** A CometBFT executable that speaks this node's dialect of ABCI. */
+public record CometBinary(Path executable) {
+  /** Earlier releases let a minority of validators halt the chain (GHSA-xhmq-g59g-c4cv). */
+  private static final GoProgram PINNED =
+      new GoProgram("github.com/cometbft/cometbft/cmd/cometbft", "v0.38.27");
+
+  /** {@code cometbft version} lags the release's tag, so only the release line can be checked. */
+  private static final Pattern SPEAKS_ABCI_2 = Pattern.compile("v?0\\.(38|39|40)\\..*");
+
+  /** The release that Vatchain is tested with, which is installed if it is not yet. */
+  public static CometBinary pinned() {
+    return new CometBinary(PINNED.installed());
+  }
+
+  /** An executable of the operator's: a path, or a name on the PATH. */
+  public static CometBinary given(Path executable) {
+    String version;
+    try {
+      Process process =
+          new ProcessBuilder(executable.toString(), "version").redirectErrorStream(true).start();
+      process.getOutputStream().close();
+      version = new String(process.getInputStream().readNBytes(1000), UTF_8);
+    } catch (IOException e) {
+      throw new BadInput("cannot run " + executable + " as CometBFT: no such executable", e);
+    }
+    String firstLine = version.lines().findFirst().orElse("");
+    if (!SPEAKS_ABCI_2.matcher(firstLine).matches()) {
+      throw new BadInput(
+          "%s is not CometBFT 0.38, 0.39 or 0.40: its version is \"%s\""
+              .formatted(executable, Ascii.truncate(firstLine, 80, "...")));
+    }
+    return new CometBinary(
+        executable.getParent() == null ? executable : executable.toAbsolutePath());
+  }
+
+  /** One of its commands, on a home, with all its output in one stream. */
+  ProcessBuilder command(String name, Path home) {
+    ProcessBuilder builder =
+        new ProcessBuilder(executable.toString(), name, "--home", home.toString());
+    // CometBFT would prefer this to --home.
+    builder.environment().remove("CMTHOME");
+    return builder.redirectErrorStream(true);
+  }
+}

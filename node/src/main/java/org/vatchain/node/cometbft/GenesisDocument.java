@@ -1,0 +1,172 @@
+package org.vatchain.node.cometbft;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import com.google.common.math.LongMath;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.config.TextFiles;
+import org.vatchain.app.genesis.Genesis;
+import org.vatchain.app.genesis.GenesisKeys;
+import org.vatchain.app.release.Version;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
+
+/** A whole {@code genesis.json}: CometBFT's fields, around the application's {@link Genesis}. */
+public final class GenesisDocument {
+  private static final Pattern CHAIN_ID = Pattern.compile("[A-Za-z0-9_.-]{1,50}");
+  private static final long TOTAL_POWER_MAX = Long.MAX_VALUE / 8;
+
+  /** CometBFT's own defaults, written out so that an operator finds them. */
+  private static final String CONSENSUS_PARAMS =
+      """
+      {
+        "block": {"max_bytes": "22020096", "max_gas": "-1"},
+        "evidence": {
+          "max_age_num_blocks": "100000",
+          "max_age_duration": "172800000000000",
+          "max_bytes": "1048576"
+        },
+        "validator": {"pub_key_types": ["ed25519"]}
+      }
+      """;
+
+  /** A validator of the first block. */
+  public record Validator(CometKey key, long power, String name) {}
+
+  private final ObjectNode json;
+
+  private GenesisDocument(ObjectNode json) {
+    this.json = json;
+  }
+
+  /** A chain that begins now, and has no validators yet. */
+  public static GenesisDocument create(String chainId, Genesis appState) {
+    ObjectNode json =
+        Json.object()
+            .put("genesis_time", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString())
+            .put("chain_id", chainId)
+            .put("initial_height", "1");
+    json.set("consensus_params", Json.parse("consensus_params", CONSENSUS_PARAMS));
+    json.withObject("/consensus_params/version").put("app", Long.toString(Version.APP));
+    json.putArray("validators");
+    json.put("app_hash", "").set("app_state", appState.toJson());
+    GenesisDocument document = new GenesisDocument(json);
+    document.check();
+    return document;
+  }
+
+  @CanIgnoreReturnValue
+  public static GenesisDocument read(Path file) {
+    return parse(file.toString(), TextFiles.read(file));
+  }
+
+  /** Reads and checks a document. An error begins with {@code source}. */
+  public static GenesisDocument parse(String source, String text) {
+    if (!(Json.parse(source, text) instanceof ObjectNode json)) {
+      throw new BadInput(source + " must hold a JSON object");
+    }
+    GenesisKeys.check(source, json);
+    GenesisDocument document = new GenesisDocument(json);
+    try {
+      document.check();
+    } catch (BadInput e) {
+      throw new BadInput(source + ": " + e.getMessage(), e);
+    }
+    return document;
+  }
+
+  public void write(Path file) {
+    HomeFiles.write(file, HomeFiles.toJson(json));
+  }
+
+  public String chainId() {
+    return json.path("chain_id").asText();
+  }
+
+  public Genesis appState() {
+    return Genesis.fromJson(json.path("app_state"));
+  }
+
+  public List<Validator> validators() {
+    return json.path("validators").valueStream().map(GenesisDocument::validator).toList();
+  }
+
+  /** Refuses a genesis that could make no block. */
+  public void requireValidators() {
+    if (validators().isEmpty()) {
+      throw new BadInput("the genesis has no validator; add one with: vatd genesis add-validator");
+    }
+  }
+
+  public GenesisDocument withAppState(Genesis appState) {
+    return new GenesisDocument(json.deepCopy().set("app_state", appState.toJson()));
+  }
+
+  public GenesisDocument withValidator(Validator validator) {
+    GenesisDocument changed = new GenesisDocument(json.deepCopy());
+    ObjectNode added = changed.json.withArrayProperty("validators").addObject();
+    added.put("address", validator.key().address());
+    added.putObject("pub_key").put("type", CometKey.TYPE).put("value", validator.key().base64());
+    added.put("power", Long.toString(validator.power())).put("name", validator.name());
+    changed.check();
+    return changed;
+  }
+
+  private void check() {
+    if (!CHAIN_ID.matcher(chainId()).matches()) {
+      throw new BadInput(
+          "a chain id is 1 to 50 letters, digits, _, . or -, not " + Text.quote(chainId()));
+    }
+    checkTime(json.path("genesis_time").asText());
+    checkValidators();
+    appState();
+  }
+
+  /** Without a time, each CometBFT would take its own clock's, and no two would agree. */
+  private static void checkTime(String time) {
+    try {
+      OffsetDateTime.parse(time);
+    } catch (DateTimeParseException e) {
+      throw new BadInput(
+          "genesis_time is written like 2030-01-31T12:00:00Z, not " + Text.quote(time), e);
+    }
+  }
+
+  private void checkValidators() {
+    Set<CometKey> seen = new HashSet<>();
+    long total = 0;
+    for (Validator validator : validators()) {
+      if (!seen.add(validator.key())) {
+        throw new BadInput("validator " + validator.key().base64() + " is listed twice");
+      }
+      total = LongMath.saturatedAdd(total, validator.power());
+    }
+    if (total > TOTAL_POWER_MAX) {
+      throw new BadInput("the validators' total power is over " + TOTAL_POWER_MAX);
+    }
+  }
+
+  private static Validator validator(JsonNode json) {
+    CometKey key = CometKey.fromBase64(json.at("/pub_key/value").asText());
+    JsonNode power = json.path("power");
+    if (!power.isTextual() || power.asLong() <= 0) {
+      throw new BadInput("a validator's power is a positive number in quotes, not " + power);
+    }
+    if (!Ascii.equalsIgnoreCase(json.path("address").asText(key.address()), key.address())) {
+      throw new BadInput("the address of validator " + key.base64() + " is " + key.address());
+    }
+    return new Validator(key, power.asLong(), json.path("name").asText());
+  }
+}

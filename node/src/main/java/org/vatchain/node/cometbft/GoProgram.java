@@ -1,0 +1,93 @@
+package org.vatchain.node.cometbft;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.google.common.base.Strings;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Directories;
+
+/**
+ * A pinned Go program, built into the user's cache when it is first needed.
+ *
+ * @param importPath the package of its {@code main}
+ */
+public record GoProgram(String importPath, String version) {
+  private static final Logger log = LoggerFactory.getLogger(GoProgram.class);
+  private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(15);
+
+  /** The executable. Of several processes that need it at once, one builds and the rest wait. */
+  public Path installed() {
+    Path directory = userCache().resolve(name() + "-" + version);
+    Path executable = directory.resolve(name());
+    if (Files.exists(executable)) {
+      return executable;
+    }
+    synchronized (GoProgram.class) {
+      Directories.create(directory);
+      try (FileChannel lock = FileChannel.open(directory.resolve("lock"), CREATE, WRITE)) {
+        lock.lock();
+        if (!Files.exists(executable)) {
+          Path built = build(directory);
+          Directories.sync(built);
+          Files.move(built, executable, ATOMIC_MOVE);
+        }
+        return executable;
+      } catch (IOException e) {
+        throw new LocalFault("cannot install " + name() + " in " + directory, e);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new LocalFault("interrupted while installing " + name());
+      }
+    }
+  }
+
+  private Path build(Path directory) throws IOException, InterruptedException {
+    Path staging = directory.resolve("staging");
+    Path buildLog = directory.resolve("build.log");
+    ProcessBuilder builder =
+        new ProcessBuilder("go", "install", importPath + "@" + version)
+            .directory(directory.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(buildLog.toFile());
+    builder.environment().put("GOBIN", staging.toString());
+    builder.environment().put("CGO_ENABLED", "0");
+    Process go;
+    try {
+      go = builder.start();
+    } catch (IOException e) {
+      throw new LocalFault("installing " + name() + " needs Go 1.25 or later on the PATH");
+    }
+    log.info(
+        "installing {} {} in {}; this takes a minute or two, once", name(), version, directory);
+    while (!go.waitFor(PROGRESS_INTERVAL.toSeconds(), TimeUnit.SECONDS)) {
+      log.info("still building {}", name());
+    }
+    if (go.exitValue() != 0) {
+      String cause = HomeFiles.lastLine(buildLog);
+      throw new LocalFault("cannot install " + name() + ": " + cause + " (see " + buildLog + ")");
+    }
+    return staging.resolve(name());
+  }
+
+  private String name() {
+    return importPath.substring(importPath.lastIndexOf('/') + 1);
+  }
+
+  private static Path userCache() {
+    String cache = System.getenv("XDG_CACHE_HOME");
+    return Strings.isNullOrEmpty(cache)
+        ? Path.of(System.getProperty("user.home"), ".cache", "vatchain")
+        : Path.of(cache, "vatchain").toAbsolutePath();
+  }
+}

@@ -1,0 +1,112 @@
+package org.vatchain.node.cometbft;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import com.google.common.net.HostAndPort;
+import java.net.URI;
+import java.util.List;
+import java.util.Locale;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.config.TextFiles;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
+
+/**
+ * The chain that a node joins by state sync: whom its light client asks, and the one block that it
+ * trusts. Asking the servers here only finds mistakes early; the light client does the verifying.
+ *
+ * @param servers the URLs of CometBFT's RPC on nodes of that chain
+ */
+public record SyncSource(List<String> servers, long trustHeight, Hash trustHash) {
+  public SyncSource {
+    if (trustHeight < 1) {
+      throw new BadInput("the trusted height is 1 or more, not " + trustHeight);
+    }
+  }
+
+  /** Takes on faith the latest block that every server has. */
+  public static SyncSource trustingLatest(List<String> servers) {
+    List<CometRpc> rpcs = Lists.transform(servers, CometRpc::new);
+    long height = rpcs.stream().mapToLong(rpc -> rpc.status().height()).min().orElseThrow();
+    if (height == 0) {
+      throw new BadInput("one of " + servers + " has no block yet");
+    }
+    return new SyncSource(servers, height, Text.parseHash(rpcs.get(0).header(height).blockHash()));
+  }
+
+  /** The text of the genesis, on which every server must agree, as on the trusted block. */
+  public String fetchGenesis() {
+    String genesis = genesisOf(servers.get(0));
+    for (String other : servers.subList(1, servers.size())) {
+      if (!Json.parse(other, genesisOf(other)).equals(Json.parse(servers.get(0), genesis))) {
+        throw new BadInput(servers.get(0) + " and " + other + " give different genesis files");
+      }
+    }
+    return genesis;
+  }
+
+  /** The servers as peers: each at its RPC's host, on the port that it says peers connect to. */
+  public List<String> fetchPeers() {
+    return servers.stream().distinct().map(SyncSource::peerAt).toList();
+  }
+
+  /** Adds the {@code [statesync]} table to a new {@code config.toml}. */
+  public void configure(Home home) {
+    HomeFiles.write(home.configToml(), TextFiles.read(home.configToml()) + toToml());
+  }
+
+  private String genesisOf(String server) {
+    CometRpc rpc = new CometRpc(server);
+    String found = rpc.header(trustHeight).blockHash();
+    if (!found.equals(Text.hex(trustHash))) {
+      throw new BadInput(
+          "block %s at %s has the hash %s, not the trusted %s"
+              .formatted(trustHeight, server, Text.quote(found), Text.hex(trustHash)));
+    }
+    return new String(rpc.genesis(), UTF_8);
+  }
+
+  private static String peerAt(String server) {
+    JsonNode node = new CometRpc(server).get("status").path("node_info");
+    int port = AppConfig.address(node.path("listen_addr").asText()).getPort();
+    return node.path("id").asText()
+        + "@"
+        + HostAndPort.fromParts(URI.create(server).getHost(), port);
+  }
+
+  private String toToml() {
+    // CometBFT insists on two servers, and takes the same one twice.
+    List<String> listed = servers.size() > 1 ? servers : List.of(servers.get(0), servers.get(0));
+    return String.format(
+        Locale.ROOT,
+        """
+
+        # Used only until the node has its first block.
+        [statesync]
+        enable = true
+        rpc_servers = %s
+        trust_height = %d
+        trust_hash = "%s"
+        # The trusted block must be younger than this.
+        trust_period = "168h"
+        discovery_time = "5s"
+        """,
+        Json.string(String.join(",", Lists.transform(listed, SyncSource::withPort))),
+        trustHeight,
+        Text.hex(trustHash));
+  }
+
+  /** CometBFT's client dials no default port. */
+  private static String withPort(String server) {
+    URI url = URI.create(server);
+    String authority = "//" + url.getRawAuthority();
+    String port = url.getScheme().equals("https") ? ":443" : ":80";
+    return url.getPort() >= 0 ? server : server.replace(authority, authority + port);
+  }
+}

@@ -1,0 +1,30 @@
+package org.vatchain.node.dev;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import org.vatchain.cdp.Hash;
+import org.vatchain.client.keys.HdPath;
+import org.vatchain.client.keys.Mnemonic;
+import org.vatchain.cosmos.crypto.PrivateKey;
+
+/** The dev chain's accounts. Their keys follow from their names, so everybody has them. */
+public final class DevAccounts {
+  public static final String CHAIN_ID = "vatchain-dev";
+
+  private DevAccounts() {}
+
+  public static ImmutableMap<String, Mnemonic> mnemonics() {
+    return Maps.toMap(DemoChain.ACCOUNTS, DevAccounts::mnemonic);
+  }
+
+  public static PrivateKey key(String name) {
+    return mnemonic(name).derive(HdPath.DEFAULT);
+  }
+
+  private static Mnemonic mnemonic(String name) {
+    return Mnemonic.fromEntropy(
+        Hash.tagged("vatchain/dev/1", name.getBytes(UTF_8)).bytes().array());
+  }
+}

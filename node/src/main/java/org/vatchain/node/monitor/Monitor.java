@@ -1,0 +1,74 @@
+package org.vatchain.node.monitor;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.vatchain.app.abci.RestoreProgress;
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.CommittedBlock;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.net.Pages;
+import org.vatchain.cdp.Daemons;
+
+/**
+ * Watches a chain. Commit only hands a block over, whatever its size; its steps are digested on
+ * another thread, which no block ever waits for.
+ */
+public final class Monitor implements AutoCloseable {
+  /** Past this many undigested blocks, a block's steps are skipped. */
+  private static final int BLOCKS_WAITING_MAX = 32;
+
+  private final Metrics metrics;
+  private final Health health;
+  private final Timeline timeline = new Timeline();
+  private final Calls calls = new Calls();
+  private final Pages pages;
+  private final ExecutorService digester;
+
+  /**
+   * Begins with the next block that is committed.
+   *
+   * @param blockTime how long this chain may normally take between blocks
+   */
+  public Monitor(
+      Home home, Chain chain, Supplier<Optional<RestoreProgress>> restore, Duration blockTime) {
+    health = new Health(() -> chain.tip().height(), restore, blockTime);
+    metrics = new Metrics(health);
+    pages = new MonitorPages(health, metrics, timeline, calls, new Storage(home));
+    digester =
+        new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(BLOCKS_WAITING_MAX),
+            Daemons.named("monitor"),
+            (digest, full) -> metrics.countSkippedBlock());
+    chain.announcer().addObserver(this::committed);
+  }
+
+  public Pages pages() {
+    return pages;
+  }
+
+  @Override
+  public void close() {
+    digester.shutdownNow();
+  }
+
+  private void committed(CommittedBlock block) {
+    health.committed();
+    metrics.countBlock(block);
+    digester.execute(
+        () -> {
+          metrics.countSteps(block);
+          // First, so that whatever the timeline shows can be followed.
+          calls.add(block.height(), block.steps());
+          timeline.add(block);
+        });
+  }
+}

@@ -1,0 +1,75 @@
+package org.vatchain.node.cometbft;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.vatchain.app.config.TextFiles;
+import org.vatchain.app.genesis.Genesis;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cosmos.crypto.Address;
+
+class GenesisDocumentTest {
+  private static final CometKey KEY =
+      CometKey.fromBase64("yJ5k5shSGJEapoobUojI9xqkg0yIK+BDnuEgAchsTMg=");
+  private static final GenesisDocument GENESIS =
+      GenesisDocument.create("demo", Genesis.of(Address.ofModule("test")))
+          .withValidator(new GenesisDocument.Validator(KEY, 10, "first"));
+
+  @TempDir Path directory;
+
+  @Test
+  void namesAValidatorAsCometBftDoes() {
+    assertThat(KEY.address()).isEqualTo("A6A767AFE3D275E3F55D48653E96331DF3F2AE51");
+  }
+
+  @Test
+  void readsAFileWithAByteOrderMarkAndWindowsLineEnds() throws IOException {
+    Path file = directory.resolve("saved.json");
+    Files.writeString(file, "\uFEFF" + text().replace("\n", "\r\n"));
+
+    GenesisDocument read = GenesisDocument.read(file);
+
+    assertThat(read.chainId()).isEqualTo("demo");
+    assertThat(read.validators()).isEqualTo(GENESIS.validators());
+    assertThat(read.appState()).isEqualTo(GENESIS.appState());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "chain_id"     | "chainid"      | the nearest known one is "chain_id"
+          "demo"         | "a b"          | a chain id is
+          "power" : "10" | "power" : "0"  | power is a positive number
+          "power" : "10" | "power" : 10   | in quotes
+          "A6A767        | "B6A767        | the address of validator
+          yJ5k5shS       | ''             | has 32 bytes
+          Z",            | ",             | genesis_time is written like
+          """)
+  void namesWhatIsWrong(String good, String bad, String complaint) {
+    assertThatThrownBy(() -> GenesisDocument.parse("genesis.json", text().replace(good, bad)))
+        .isInstanceOf(BadInput.class)
+        .hasMessageStartingWith("genesis.json: ")
+        .hasMessageContaining(complaint);
+  }
+
+  @Test
+  void refusesAValidatorTwice() {
+    assertThatThrownBy(() -> GENESIS.withValidator(new GenesisDocument.Validator(KEY, 1, "again")))
+        .hasMessageContaining("listed twice");
+  }
+
+  private String text() {
+    Path file = directory.resolve("genesis.json");
+    GENESIS.write(file);
+    return TextFiles.read(file);
+  }
+}

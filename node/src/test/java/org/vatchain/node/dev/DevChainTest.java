@@ -1,0 +1,128 @@
+package org.vatchain.node.dev;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.protobuf.ByteString;
+import io.grpc.ManagedChannel;
+import io.grpc.ManagedChannelBuilder;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.server.AppServer;
+import org.vatchain.app.testing.TestChain;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.node.Node;
+import org.vatchain.proto.tx.BroadcastMode;
+import org.vatchain.proto.tx.BroadcastTxRequest;
+import org.vatchain.proto.tx.GetTxRequest;
+import org.vatchain.proto.tx.GetTxResponse;
+import org.vatchain.proto.tx.ServiceGrpc;
+import org.vatchain.proto.tx.TxResponse;
+import org.vatchain.proto.v1.QueryGrpc;
+import org.vatchain.proto.v1.QueryOutcomeRequest;
+
+/** The dev chain, as a client sees it over gRPC. */
+@Timeout(60)
+class DevChainTest {
+  private static final Duration BLOCK_TIME = Duration.ofMillis(100);
+
+  @TempDir Path directory;
+
+  private Home home;
+
+  @BeforeEach
+  void writeGenesis() throws IOException {
+    home = new Home(directory);
+    Directories.create(home.config());
+    JsonNode document =
+        Json.object()
+            .put("chain_id", TestChain.CHAIN_ID)
+            .set("app_state", TestChain.GENESIS.toJson());
+    Files.writeString(home.genesisJson(), document.toString());
+  }
+
+  @Test
+  void runsCallsAndCarriesOnAfterARestart() {
+    for (int round = 0; round < 2; round++) {
+      try (AppServer node = Node.startDev(home, TestChain.CONFIG, BLOCK_TIME)) {
+        ManagedChannel channel =
+            ManagedChannelBuilder.forTarget(node.address(AppConfig.GRPC_ADDRESS).toString())
+                .usePlaintext()
+                .build();
+        try {
+          assertThat(count(channel, round)).isEqualTo(Integer.toString(round + 1));
+        } finally {
+          channel.shutdownNow();
+        }
+      }
+    }
+  }
+
+  @Test
+  void stopsExactlyAtHaltHeight() {
+    AppConfig config = TestChain.CONFIG.with(AppConfig.HALT_HEIGHT, 3L);
+    try (AppServer node = Node.startDev(home, config, BLOCK_TIME)) {
+      node.await();
+    }
+    assertThatThrownBy(() -> Node.startDev(home, config, BLOCK_TIME))
+        .hasMessageContaining("at height 3 and halt-height is 3");
+  }
+
+  @Test
+  void namesABrokenGenesis() throws IOException {
+    Files.writeString(
+        home.genesisJson(),
+        Files.readString(home.genesisJson()).replace("\"java\":\"teller\"", "\"java\":\"nobody\""));
+    assertThatThrownBy(() -> Node.startDev(home, TestChain.CONFIG, BLOCK_TIME))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContainingAll("the genesis is not valid", "nobody");
+  }
+
+  private static String count(ManagedChannel channel, long sequence) {
+    ServiceGrpc.ServiceBlockingStub txs = ServiceGrpc.newBlockingStub(channel);
+    ByteString tx =
+        TestChain.sign(
+            TestChain.ALICE, sequence, TestChain.call(TestChain.ALICE, "count", "").build());
+    BroadcastTxRequest broadcast =
+        BroadcastTxRequest.newBuilder()
+            .setTxBytes(tx)
+            .setMode(BroadcastMode.BROADCAST_MODE_SYNC)
+            .build();
+    TxResponse accepted = txs.broadcastTx(broadcast).getTxResponse();
+    assertThat(accepted.getRawLog()).isEmpty();
+    assertThat(txs.broadcastTx(broadcast).getTxResponse().getCode()).isEqualTo(19);
+
+    GetTxResponse included = awaitTx(txs, accepted.getTxhash());
+    assertThat(included.getTxResponse().getRawLog()).isEmpty();
+    assertThat(included.getTx().getBody().getMessages(0).getTypeUrl())
+        .isEqualTo("/vatchain.v1.MsgCall");
+    return QueryGrpc.newBlockingStub(channel)
+        .outcome(QueryOutcomeRequest.newBuilder().setTxHash(accepted.getTxhash()).build())
+        .getResult();
+  }
+
+  private static GetTxResponse awaitTx(ServiceGrpc.ServiceBlockingStub txs, String hash) {
+    while (true) {
+      try {
+        return txs.getTx(GetTxRequest.newBuilder().setHash(hash).build());
+      } catch (StatusRuntimeException e) {
+        assertThat(e.getStatus().getCode()).isEqualTo(Status.Code.NOT_FOUND);
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
+      }
+    }
+  }
+}

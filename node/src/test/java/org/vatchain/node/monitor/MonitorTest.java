@@ -1,0 +1,178 @@
+package org.vatchain.node.monitor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.vatchain.app.testing.TestChain.ALICE;
+import static org.vatchain.app.testing.TestChain.CONFIG;
+import static org.vatchain.app.testing.TestChain.GENESIS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.protobuf.ByteString;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
+import org.vatchain.app.release.Release;
+import org.vatchain.app.server.AppServer;
+import org.vatchain.app.snapshot.Snapshots;
+import org.vatchain.app.testing.TestChain;
+import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.node.Node;
+import org.vatchain.proto.abci.RequestApplySnapshotChunk;
+import org.vatchain.proto.abci.RequestListSnapshots;
+import org.vatchain.proto.abci.RequestOfferSnapshot;
+import org.vatchain.proto.abci.ResponseListSnapshots;
+
+/** The monitor's paths, on a real node. */
+@Timeout(120)
+class MonitorTest {
+  private static final HttpClient HTTP = HttpClient.newHttpClient();
+
+  private static final TestChain.Starter NODE =
+      (home, config, disk) -> Node.start(home, config, disk, Release.CURRENT);
+
+  @TempDir Path directory;
+
+  @Test
+  void healthFailsUntilBlocksFlowAndWhenTheyStall() throws Exception {
+    try (TestChain chain = new TestChain(directory, CONFIG, Disk.DURABLE, NODE)) {
+      assertThat(json(chain, "/health", 503).path("status").asText()).isEqualTo("waiting");
+
+      chain.abci().initChain(TestChain.initChain(GENESIS).build());
+      chain.block();
+      assertThat(json(chain, "/health", 200).path("height").asLong()).isEqualTo(1);
+      assertThat(send(chain.node(), "HEAD", "/health").statusCode()).isEqualTo(200);
+
+      Thread.sleep(1100);
+      assertThat(json(chain, "/health?stall=1", 503).path("status").asText()).isEqualTo("stalled");
+    }
+  }
+
+  @Test
+  void theDevChainServesThemToo() throws Exception {
+    Home home = new Home(directory);
+    Directories.create(home.config());
+    JsonNode genesis = Json.object().put("chain_id", "dev").set("app_state", GENESIS.toJson());
+    Files.writeString(home.genesisJson(), genesis.toString());
+    try (AppServer node = Node.startDev(home, CONFIG, Duration.ofMinutes(1))) {
+      assertThat(send(node, "GET", "/").body()).contains("Timeline");
+      assertThat(send(node, "GET", "/health").body()).contains("\"ok\"");
+      assertThat(send(node, "GET", "/metrics").body()).contains("vatchain_blocks_total 1.0");
+    }
+  }
+
+  @Test
+  void aCallShowsInTheMetricsTheTimelineAndTheCalls() throws Exception {
+    try (TestChain chain = TestChain.start(directory, CONFIG, GENESIS, NODE)) {
+      chain.fulfil(ALICE, TestChain.call(ALICE, "ask", "[\"getAddress\", []]").build());
+      long height = chain.height();
+      await(chain, "/dashboard/live?after=" + (height - 1), "/blocks/0");
+
+      assertThat(send(chain.node(), "GET", "/metrics").body().lines())
+          .contains("vatchain_height " + (double) height, "vatchain_txs_total 1.0")
+          .contains("vatchain_healthy 1.0", "vatchain_commit_seconds_count " + height)
+          .anyMatch(line -> line.matches("vatchain_vat_steps_total.name=\"teller\".* [1-9].*"))
+          .anyMatch(line -> line.startsWith("jvm_memory_used_bytes"));
+
+      JsonNode block = json(chain, "/dashboard/live?after=1", 200).at("/blocks/0");
+      assertThat(block.at("/rows/0/name").asText()).isEqualTo("teller");
+      long ran = block.at("/rows/0/bars/0/0").asLong();
+      assertThat(ran)
+          .isBetween(
+              block.at("/finalizing/startMicros").asLong(),
+              block.at("/committing/startMicros").asLong());
+
+      String vat = block.at("/rows/0/vat").asText();
+      String step = block.at("/rows/0/bars/0/3").asText();
+      JsonNode followed = json(chain, "/dashboard/call?vat=" + vat + "&step=" + step, 200);
+      assertThat(followed.at("/call/state").asText()).isEqualTo("fulfilled");
+      assertThat(followed.path("steps").findValuesAsText("type"))
+          .containsExactly("deliver", "notify");
+      assertThat(json(chain, "/dashboard/sizes?vats=" + vat, 200).path(vat).asLong()).isPositive();
+    }
+  }
+
+  @Test
+  void snapshotsAndARestoreShow() throws Exception {
+    AppConfig eachBlock = CONFIG.with(AppConfig.SNAPSHOT_INTERVAL, 1L);
+    try (TestChain source = TestChain.start(directory.resolve("source"), eachBlock, GENESIS, NODE);
+        TestChain joiner = new TestChain(directory.resolve("joiner"), CONFIG, Disk.DURABLE, NODE)) {
+      assertThat(await(source, "/dashboard/snapshots", "/kept/0/height").asLong()).isEqualTo(1);
+
+      var listed =
+          (ResponseListSnapshots) source.abci().call(RequestListSnapshots.getDefaultInstance());
+      joiner
+          .abci()
+          .call(
+              RequestOfferSnapshot.newBuilder()
+                  .setSnapshot(listed.getSnapshots(0))
+                  .setAppHash(source.abci().info().getLastBlockAppHash())
+                  .build());
+      JsonNode health = json(joiner, "/health", 200);
+      assertThat(health.path("status").asText()).isEqualTo("restoring");
+      assertThat(health.path("restore"))
+          .hasToString("{\"height\":1,\"chunksApplied\":0,\"chunks\":1}");
+
+      byte[] chunk = new Snapshots(source.home()).store().get(1).chunk(0);
+      joiner
+          .abci()
+          .call(
+              RequestApplySnapshotChunk.newBuilder().setChunk(ByteString.copyFrom(chunk)).build());
+      assertThat(json(joiner, "/health", 200).at("/restore/chunksApplied").asInt()).isEqualTo(1);
+
+      joiner.block();
+      assertThat(json(joiner, "/health", 200).path("status").asText()).isEqualTo("ok");
+    }
+  }
+
+  @Test
+  void pagesAreReadOnlyAndRefuseBadInputByName() throws Exception {
+    try (TestChain chain = new TestChain(directory, CONFIG, Disk.DURABLE, NODE)) {
+      assertThat(
+              send(chain.node(), "GET", "/").headers().firstValue("Content-Security-Policy").get())
+          .startsWith("default-src 'none'; script-src 'self';")
+          .doesNotContain("unsafe");
+      assertThat(send(chain.node(), "POST", "/dashboard/live").statusCode()).isEqualTo(405);
+      assertThat(json(chain, "/cosmos/base/tendermint/v1beta1/syncing", 503).toString())
+          .contains("does not answer");
+      assertThat(json(chain, "/health?stall=soon", 400).toString()).contains("stall", "soon");
+      assertThat(json(chain, "/dashboard/sizes?vats=..", 400).toString()).contains("like v7");
+      assertThat(json(chain, "/dashboard/call?vat=v9&step=1", 404).toString())
+          .contains("remembers");
+      for (String path : List.of("/dashboard/none.js", "/dashboard/../Monitor.class")) {
+        assertThat(json(chain, path, 501).toString()).contains("nothing is served");
+      }
+    }
+  }
+
+  private static JsonNode await(TestChain chain, String path, String pointer) throws Exception {
+    while (json(chain, path, 200).at(pointer).isMissingNode()) {
+      Thread.sleep(10);
+    }
+    return json(chain, path, 200).at(pointer);
+  }
+
+  private static JsonNode json(TestChain chain, String path, int status) throws Exception {
+    HttpResponse<String> response = send(chain.node(), "GET", path);
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
+    return Json.parse(path, response.body());
+  }
+
+  private static HttpResponse<String> send(AppServer node, String verb, String path)
+      throws Exception {
+    URI url = URI.create("http://" + node.address(AppConfig.API_ADDRESS) + path);
+    return HTTP.send(
+        HttpRequest.newBuilder(url).method(verb, HttpRequest.BodyPublishers.noBody()).build(),
+        HttpResponse.BodyHandlers.ofString());
+  }
+}

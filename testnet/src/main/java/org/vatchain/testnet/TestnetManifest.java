@@ -1,0 +1,74 @@
+package org.vatchain.testnet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableList;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.app.config.HomeFiles;
+import org.vatchain.cdp.BadInput;
+
+/**
+ * {@code testnet.json}, which tells scripts and later commands what a testnet has.
+ *
+ * @param hdPath where each mnemonic's key is
+ * @param cometbft the executable that its nodes run, or none for the pinned one
+ */
+public record TestnetManifest(
+    int version,
+    String chainId,
+    String denom,
+    String prefix,
+    String hdPath,
+    List<Account> accounts,
+    List<Node> nodes,
+    int basePort,
+    long blockTimeMillis,
+    @Nullable String cometbft) {
+  static final int VERSION = 1;
+
+  /** A funded account. The first is the chain's authority. */
+  public record Account(String name, String address, String mnemonic) {}
+
+  /**
+   * A node's addresses.
+   *
+   * @param rpc CometBFT's, as a URL
+   * @param grpc as {@code host:port}
+   * @param api REST, as a URL
+   * @param peer as {@code ID@host:port}
+   */
+  public record Node(String name, String rpc, String grpc, String api, String peer) {}
+
+  public static Path fileIn(Path directory) {
+    return directory.resolve("testnet.json");
+  }
+
+  static TestnetManifest read(Path directory) {
+    Path file = fileIn(directory);
+    int version = HomeFiles.readJson(file, JsonNode.class).path("version").asInt();
+    if (version > VERSION) {
+      throw new BadInput(file + " has format " + version + ", which needs a newer vatd");
+    }
+    return HomeFiles.readJson(file, TestnetManifest.class);
+  }
+
+  void write(Path directory) {
+    HomeFiles.writeSecret(fileIn(directory), HomeFiles.toJson(this));
+  }
+
+  TestnetManifest withNode(Node node) {
+    List<Node> more = ImmutableList.<Node>builder().addAll(nodes).add(node).build();
+    return new TestnetManifest(
+        version,
+        chainId,
+        denom,
+        prefix,
+        hdPath,
+        accounts,
+        more,
+        basePort,
+        blockTimeMillis,
+        cometbft);
+  }
+}

@@ -1,5 +1,0 @@
-/** The CometBFT beside a node: installing, configuring and supervising it, and its RPC. */
-@NullMarked
-package org.vatchain.testnet.cometbft;
-
-import org.jspecify.annotations.NullMarked;

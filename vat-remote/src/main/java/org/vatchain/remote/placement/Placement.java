@@ -1,0 +1,198 @@
+package org.vatchain.remote.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.net.HostAndPort;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.disk.Database;
+import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.worker.protocol.VatId;
+
+/**
+ * A node's durable record of its workers and of where each vat is. It exists only in a home that
+ * has used workers. Another process may read it, and ask for moves, while the node runs.
+ * Thread-safe.
+ *
+ * <p>A vat's row is written after its state is durable at the new place, and before any copy is
+ * deleted. So the row is always right, and state that no row points to is litter.
+ */
+public final class Placement implements AutoCloseable {
+  /** Stands for the node's own machine, in place of a worker's id. */
+  public static final String LOCAL = "local";
+
+  /**
+   * Nothing here is hashed. A vat with no row is on the node's machine until there is a worker for
+   * it; one whose row says {@link #LOCAL} stays there. A move with no worker may go to any.
+   */
+  private static final Database.Schema SCHEMA =
+      new Database.Schema(
+          1,
+          List.of(
+              "CREATE TABLE node (id TEXT NOT NULL, epoch INTEGER NOT NULL, tls TEXT)",
+              "CREATE TABLE hosts (id TEXT PRIMARY KEY, address TEXT NOT NULL, listed INTEGER NOT NULL)",
+              "CREATE TABLE vats (vat INTEGER PRIMARY KEY, host TEXT NOT NULL)",
+              "CREATE INDEX vats_by_host ON vats (host)",
+              "CREATE TABLE moves (vat INTEGER PRIMARY KEY, host TEXT)"));
+
+  /** The node, as its workers know it, with its last epoch and its certificates. */
+  public record Node(String id, long epoch, @Nullable Path tls) {}
+
+  /** Only a worker that is listed is given vats. */
+  public record Worker(String id, HostAndPort address, boolean listed) {}
+
+  private final Database database;
+
+  private Placement(Database database) {
+    this.database = database;
+  }
+
+  /** Whether the kernel in this directory has ever used workers. */
+  public static boolean existsIn(Path directory) {
+    return Files.exists(file(directory));
+  }
+
+  /** Opens the record, or makes it and so gives the node its id. */
+  public static Placement open(Disk disk, Path directory) {
+    Database database = Database.open(disk, file(Directories.create(directory)), SCHEMA);
+    if (database.first("SELECT id FROM node", row -> row.getString(1)) == null) {
+      database.transact(
+          () ->
+              database.update(
+                  "INSERT INTO node VALUES (?, 0, NULL)", UUID.randomUUID().toString()));
+    }
+    return new Placement(database);
+  }
+
+  /**
+   * Gives a restored kernel, whose vats are all on this machine, the id, epoch and workers of the
+   * one that it replaces.
+   */
+  public static void carryOver(Path from, Disk disk, Path to) {
+    try (Placement former = open(Disk.DURABLE, from);
+        Placement restored = open(disk, to)) {
+      restored.begin(former.node(), former.workers());
+    }
+  }
+
+  public synchronized Node node() {
+    return requireNonNull(
+        database.first(
+            "SELECT id, epoch, tls FROM node",
+            row -> {
+              String tls = row.getString(3);
+              return new Node(row.getString(1), row.getLong(2), tls == null ? null : Path.of(tls));
+            }));
+  }
+
+  public synchronized List<Worker> workers() {
+    return database.all(
+        "SELECT id, address, listed FROM hosts ORDER BY rowid",
+        row ->
+            new Worker(
+                row.getString(1), HostAndPort.fromString(row.getString(2)), row.getBoolean(3)));
+  }
+
+  public synchronized List<VatId> vatsOn(String worker) {
+    return database.all(
+        "SELECT vat FROM vats WHERE host = ? ORDER BY vat",
+        row -> new VatId(row.getInt(1)),
+        worker);
+  }
+
+  /** The vats that have been asked to move, and have not yet. */
+  public synchronized List<VatId> leaving() {
+    return database.all("SELECT vat FROM moves ORDER BY vat", row -> new VatId(row.getInt(1)));
+  }
+
+  /**
+   * Asks the node to move vats to a worker or to {@link #LOCAL}; with none, wherever it sees fit.
+   */
+  public synchronized void requestMoves(List<VatId> vats, @Nullable String worker) {
+    database.transact(() -> vats.forEach(vat -> insertMove(vat, worker)));
+  }
+
+  /** Gives a worker no more vats, and asks the node to move those that it has. */
+  public synchronized void requestDrain(String worker) {
+    database.transact(
+        () -> {
+          database.update("UPDATE hosts SET listed = 0 WHERE id = ?", worker);
+          vatsOn(worker).forEach(vat -> insertMove(vat, null));
+        });
+  }
+
+  @Override
+  public synchronized void close() {
+    database.close();
+  }
+
+  /** Records a new epoch, which no worker may hear of before, and its workers. */
+  synchronized void begin(Node node, Collection<Worker> workers) {
+    String tls = node.tls() == null ? null : node.tls().toAbsolutePath().toString();
+    database.transact(
+        () -> {
+          database.update(
+              "UPDATE node SET id = ?, epoch = ?, tls = ?", node.id(), node.epoch(), tls);
+          database.update("DELETE FROM hosts");
+          for (Worker worker : workers) {
+            database.update(
+                "INSERT INTO hosts VALUES (?, ?, ?)",
+                worker.id(),
+                worker.address().toString(),
+                worker.listed() ? 1 : 0);
+          }
+        });
+  }
+
+  synchronized Optional<String> workerOf(VatId vat) {
+    return firstText("SELECT host FROM vats WHERE vat = ?", vat.number());
+  }
+
+  /** Where a leaving vat was asked to go, if that is still a place for vats. */
+  synchronized Optional<String> destinationOf(VatId vat) {
+    return firstText(
+        "SELECT host FROM moves WHERE vat = ?"
+            + " AND (host = ? OR host IN (SELECT id FROM hosts WHERE listed))",
+        vat.number(),
+        LOCAL);
+  }
+
+  /** The listed worker with the fewest vats. */
+  synchronized Optional<String> emptiestWorker() {
+    return firstText(
+        "SELECT id FROM hosts WHERE listed"
+            + " ORDER BY (SELECT count(*) FROM vats WHERE host = hosts.id), rowid LIMIT 1");
+  }
+
+  /** Says where a vat is now, or with no worker forgets it. Either ends a request to move it. */
+  synchronized void record(VatId vat, @Nullable String worker) {
+    database.transact(
+        () -> {
+          database.update("DELETE FROM moves WHERE vat = ?", vat.number());
+          database.update("DELETE FROM vats WHERE vat = ?", vat.number());
+          if (worker != null) {
+            database.update("INSERT INTO vats VALUES (?, ?)", vat.number(), worker);
+          }
+        });
+  }
+
+  /** A request for any place does not replace one for a certain place. */
+  private void insertMove(VatId vat, @Nullable String worker) {
+    String conflict = worker == null ? "IGNORE" : "REPLACE";
+    database.update("INSERT OR " + conflict + " INTO moves VALUES (?, ?)", vat.number(), worker);
+  }
+
+  private Optional<String> firstText(String sql, Object... arguments) {
+    return Optional.ofNullable(database.first(sql, row -> row.getString(1), arguments));
+  }
+
+  private static Path file(Path directory) {
+    return directory.resolve("placement.sqlite");
+  }
+}

@@ -1,5 +1,0 @@
-/** The worker version {@code xsnap-1}: Agoric's liveslots on XS, with its transcript. */
-@NullMarked
-package org.vatchain.worker.liveslots;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-package org.vatchain.worker.transaction;
-
-/** A reply to a {@link Call}, or a notice of completion, which reads as a reply to Retrieve. */
-public record Answer(int index, long serial, Reply reply) {}

@@ -1,8 +1,0 @@
-/**
- * Runs XS, the JavaScript engine, as one child process per vat. This package moves bytes and counts
- * computrons; what the bytes mean is between liveslots and the caller.
- */
-@NullMarked
-package org.vatchain.worker.xs;
-
-import org.jspecify.annotations.NullMarked;

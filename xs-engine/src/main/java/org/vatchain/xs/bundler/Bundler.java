@@ -1,0 +1,100 @@
+package org.vatchain.xs.bundler;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.google.common.collect.ImmutableList;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.worker.bundle.BundleReader;
+
+/** Turns JavaScript modules into bundles. Needs Node.js, except for what it has bundled before. */
+public final class Bundler {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private Bundler() {}
+
+  /**
+   * Returns one bundle for each source, in order. Its bytes do not depend on where the source lies.
+   *
+   * @throws BadInput naming the file and line of a syntax error or a missing import
+   * @throws LocalFault if Node.js is needed and is missing
+   */
+  public static List<Bundle> bundle(List<Path> paths) {
+    List<Source> sources = paths.stream().map(Source::at).toList();
+    BundleCache cache = new BundleCache();
+    Map<Source, Bundle> bundles = new HashMap<>();
+    List<Source> misses = new ArrayList<>();
+    for (Source source : new LinkedHashSet<>(sources)) {
+      cache.find(source).ifPresentOrElse(hit -> bundles.put(source, hit), () -> misses.add(source));
+    }
+    if (!misses.isEmpty()) {
+      JsonNode outcomes = build(misses, false);
+      for (int i = 0; i < misses.size(); i++) {
+        bundles.put(misses.get(i), cache.add(misses.get(i), outcomes.path(i)));
+      }
+    }
+    return sources.stream().map(bundles::get).collect(ImmutableList.toImmutableList());
+  }
+
+  /**
+   * Bundles a source so that the vat logs the file and line of each error that it throws. That
+   * costs computrons, so it is for development.
+   *
+   * @throws LocalFault if Node.js is missing
+   */
+  public static Draft draft(Path path) {
+    SourceFiles named = SourceFiles.of(path);
+    try {
+      Source source = Source.at(path);
+      JsonNode outcome = build(List.of(source), true).path(0);
+      return new Draft(
+          named.and(SourceFiles.of(source, outcome).ownOnly()),
+          () -> bundleIn(outcome),
+          outcome
+              .path("names")
+              .valueStream()
+              .map(name -> JSON.convertValue(name, Draft.ImportedName.class))
+              .toList());
+    } catch (BadInput unreadable) {
+      return new Draft(
+          named,
+          () -> {
+            throw unreadable;
+          });
+    }
+  }
+
+  /** Reads an outcome of {@code bundle.js}. */
+  static Bundle bundleIn(JsonNode outcome) {
+    if (outcome.has("error")) {
+      throw new BadInput(outcome.path("error").asText());
+    }
+    return BundleReader.read(Bytes.of(outcome.path("bundle").toString()));
+  }
+
+  private static JsonNode build(List<Source> sources, boolean traced) {
+    ArrayNode request = JSON.createArrayNode();
+    for (Source source : sources) {
+      request
+          .addObject()
+          .put("file", source.file().toString())
+          .put("inProject", source.inProject())
+          .put("traced", traced);
+    }
+    try {
+      return JSON.readTree(Toolchain.run(JSON.writeValueAsBytes(request)));
+    } catch (IOException e) {
+      throw new LocalFault("cannot understand the bundler's output", e);
+    }
+  }
+}

@@ -1,0 +1,216 @@
+package org.vatchain.xs.liveslots;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.worker.engine.Engine;
+import org.vatchain.worker.engine.Heap;
+import org.vatchain.worker.engine.Syscalls;
+import org.vatchain.worker.engine.VatData;
+import org.vatchain.worker.engine.VatFault;
+import org.vatchain.worker.engine.VatResolution;
+import org.vatchain.worker.engine.Vref;
+import org.vatchain.worker.protocol.VatId;
+import org.vatchain.xs.process.EngineListener;
+import org.vatchain.xs.process.XsEngine;
+import org.vatchain.xs.process.XsFault;
+import org.vatchain.xs.process.XsProcess;
+
+/** One JavaScript vat: its process when online, and otherwise its heap snapshot and transcript. */
+final class LiveslotsEngine implements Engine {
+  private final VatId vat;
+  private final Heap heap;
+  private final Supplier<Bytes> bundle;
+  private volatile @Nullable XsProcess process;
+
+  /** Whether the parked copy is the heap as it is now, and need not be written again. */
+  private boolean parked;
+
+  LiveslotsEngine(VatId vat, Heap heap, Supplier<Bytes> bundle) {
+    this.vat = vat;
+    this.heap = heap;
+    this.bundle = bundle;
+  }
+
+  @Override
+  public void start(VatData parameters, Syscalls syscalls) {
+    Bytes setBundle = Commands.setBundle(vat, bundle.get());
+    process = XsEngine.installed().start();
+    // Not recorded: a step that starts a vat always ends with a snapshot.
+    syscalls.charge(
+        converse(setBundle, syscalls, new Conversation(unheard(unused -> Bytes.EMPTY)))
+            .computrons());
+    run(Commands.startVat(parameters), syscalls);
+  }
+
+  @Override
+  public void deliver(Vref target, VatData methargs, @Nullable Vref result, Syscalls syscalls) {
+    run(Commands.message(target, methargs, result), syscalls);
+  }
+
+  @Override
+  public void notify(List<VatResolution> resolutions, Syscalls syscalls) {
+    run(Commands.notify(resolutions), syscalls);
+  }
+
+  @Override
+  public void dropExports(List<Vref> exports, Syscalls syscalls) {
+    run(Commands.release("dropExports", exports), syscalls);
+  }
+
+  @Override
+  public void retireExports(List<Vref> exports, Syscalls syscalls) {
+    run(Commands.release("retireExports", exports), syscalls);
+  }
+
+  @Override
+  public void retireImports(List<Vref> imports, Syscalls syscalls) {
+    run(Commands.release("retireImports", imports), syscalls);
+  }
+
+  @Override
+  public boolean hasHeap() {
+    return true;
+  }
+
+  @Override
+  public void reap(Syscalls syscalls) {
+    run(Commands.BRING_OUT_YOUR_DEAD, syscalls);
+  }
+
+  @Override
+  public void snapshot() {
+    heap.writeSnapshot(online()::snapshot);
+  }
+
+  @Override
+  public void park() {
+    XsProcess running = process;
+    if (running != null && !parked && heap.extent().journalBytes() > 0) {
+      new ParkedHeap(heap).save(running);
+    }
+  }
+
+  @Override
+  public void load() {
+    online();
+  }
+
+  @Override
+  public boolean isLoaded() {
+    return process != null;
+  }
+
+  @Override
+  public void unload() {
+    XsProcess running = process;
+    if (running != null) {
+      // It stays in place, so that a step which this aborts fails and does not load it again.
+      running.close();
+    }
+  }
+
+  private void run(Bytes command, Syscalls syscalls) {
+    Conversation conversation = new Conversation(new SyscallServer(syscalls));
+    TranscriptEntry entry = converse(command, syscalls, conversation);
+    parked = false;
+    syscalls.charge(entry.computrons());
+    String failure = SyscallServer.failure(conversation.reply());
+    if (failure != null) {
+      throw new VatFault(failure);
+    }
+    heap.record(TranscriptEntry.CODEC.encode(entry));
+  }
+
+  private TranscriptEntry converse(Bytes command, Syscalls syscalls, Conversation conversation) {
+    long computronsMax = syscalls.computronsMax();
+    try {
+      return conversation.hold(online(), command, computronsMax);
+    } catch (XsFault | VatFault fault) {
+      // A dead engine cannot say what it had spent.
+      syscalls.charge(computronsMax);
+      throw new VatFault(requireNonNull(fault.getMessage()));
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private XsProcess online() {
+    XsProcess running = process;
+    if (running == null) {
+      Optional<XsProcess> copy = new ParkedHeap(heap).restore();
+      parked = copy.isPresent();
+      running = copy.orElseGet(this::restoreAndReplay);
+      process = running;
+    }
+    return running;
+  }
+
+  private XsProcess restoreAndReplay() {
+    XsProcess running;
+    try (InputStream snapshot = heap.readSnapshot()) {
+      running = XsEngine.installed().restore(snapshot);
+    } catch (IOException e) {
+      throw new LocalFault("cannot read the heap snapshot of " + vat, e);
+    }
+    // Set already, so that the replay can be aborted.
+    process = running;
+    heap.transcript()
+        .forEachRemaining(entry -> replay(running, TranscriptEntry.CODEC.decode(entry)));
+    return running;
+  }
+
+  /** A replay that strays is this node's fault, since the original was agreed on. */
+  private void replay(XsProcess running, TranscriptEntry original) {
+    Iterator<Bytes> answers = original.answers().iterator();
+    Conversation conversation =
+        new Conversation(
+            unheard(
+                question -> {
+                  if (!answers.hasNext()) {
+                    throw strayed(original, "it also asked " + Bytes.wrap(question));
+                  }
+                  return answers.next();
+                }));
+    try {
+      TranscriptEntry repeat =
+          conversation.hold(running, original.command(), original.computronsMax());
+      if (repeat.said() != original.said()) {
+        throw strayed(original, "it made other syscalls");
+      } else if (repeat.computrons() != original.computrons()) {
+        throw strayed(
+            original,
+            "it took " + repeat.computrons() + " computrons, not " + original.computrons());
+      }
+    } catch (XsFault fault) {
+      throw strayed(original, requireNonNull(fault.getMessage()));
+    }
+  }
+
+  /** Performs no syscalls, and only answers. */
+  private static EngineListener unheard(Function<byte[], Bytes> answerer) {
+    return new EngineListener() {
+      @Override
+      public void tell(byte[] message) {}
+
+      @Override
+      public byte[] ask(byte[] message) {
+        return answerer.apply(message).array();
+      }
+    };
+  }
+
+  private LocalFault strayed(TranscriptEntry original, String how) {
+    return new LocalFault(
+        vat + " strayed from its transcript at " + original.command() + ": " + how);
+  }
+}

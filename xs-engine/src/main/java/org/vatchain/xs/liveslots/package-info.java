@@ -1,0 +1,5 @@
+/** The worker version {@code xsnap-1}: Agoric's liveslots on XS, with its transcript. */
+@NullMarked
+package org.vatchain.xs.liveslots;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,112 @@
+package org.vatchain.xs.process;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DSYNC;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.function.Supplier;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.LocalFault;
+
+/** The engine that this build carries, from which processes are started. Thread-safe. */
+public final class XsEngine {
+  private static final String PROGRAM = "xs-worker";
+  private static final String BOOT_HEAP = "boot.heap";
+
+  private static final Supplier<XsEngine> INSTALLED =
+      Suppliers.memoize(
+          () -> {
+            String name = "engine-" + Hash.of(resource("SHA256SUMS")).hex().substring(0, 20);
+            return new XsEngine(List.of(), () -> UserCache.directory(name, XsEngine::unpack));
+          });
+
+  private final ImmutableList<String> launcher;
+  private final Supplier<Path> directory;
+
+  /**
+   * @param launcher what runs the program, such as an emulator, or nothing
+   * @param directory asked at each start, so that a running node survives the cache's deletion
+   */
+  XsEngine(List<String> launcher, Supplier<Path> directory) {
+    this.launcher = ImmutableList.copyOf(launcher);
+    this.directory = directory;
+  }
+
+  /** The engine on the class path. It is unpacked into the user's cache when first started. */
+  public static XsEngine installed() {
+    return INSTALLED.get();
+  }
+
+  /** Starts a process with lockdown and the supervisor loaded, ready for {@code setBundle}. */
+  public XsProcess start() {
+    return launch("start", directory.get().resolve(BOOT_HEAP).toString());
+  }
+
+  /**
+   * Starts a process from what {@link XsProcess#snapshot} wrote. Reads {@code heap} to its end, and
+   * leaves it open. The caller vouches for the bytes, by their hash.
+   */
+  public XsProcess restore(InputStream heap) {
+    XsProcess process = launch("restore");
+    process.load(heap);
+    return process;
+  }
+
+  /** Names the engine's behaviour: results, computrons and heap bytes. Equal on every CPU. */
+  public Hash fingerprint() {
+    return KnownAnswer.EXPECTED;
+  }
+
+  /**
+   * Checks that the engine behaves here as {@link #fingerprint} says.
+   *
+   * @throws LocalFault if it does not, when this node must not join a chain
+   */
+  public void verify() {
+    Hash answer = KnownAnswer.compute(this);
+    if (!answer.equals(fingerprint())) {
+      throw new LocalFault(
+          ("the JavaScript engine in %s fails its known-answer check, and would fork the chain: it"
+                  + " gives %s, not %s. Delete that directory, or build with another C compiler")
+              .formatted(directory.get(), answer, fingerprint()));
+    }
+  }
+
+  /** The same engine, run by another program, such as a shell that sets a limit. */
+  XsEngine launchedBy(List<String> launcher) {
+    return new XsEngine(launcher, directory);
+  }
+
+  static byte[] resource(String name) {
+    try {
+      return Resources.toByteArray(Resources.getResource(XsEngine.class, name));
+    } catch (IOException e) {
+      throw new LocalFault("cannot read " + name + " from the class path", e);
+    }
+  }
+
+  private XsProcess launch(String... arguments) {
+    return new XsProcess(
+        ImmutableList.<String>builder()
+            .addAll(launcher)
+            .add(directory.get().resolve(PROGRAM).toString())
+            .add(arguments)
+            .build());
+  }
+
+  private static void unpack(Path directory) throws IOException {
+    for (String name : List.of(PROGRAM, BOOT_HEAP)) {
+      Files.write(directory.resolve(name), resource(name), CREATE_NEW, DSYNC);
+    }
+    Files.setPosixFilePermissions(
+        directory.resolve(PROGRAM), PosixFilePermissions.fromString("rwxr-xr-x"));
+  }
+}

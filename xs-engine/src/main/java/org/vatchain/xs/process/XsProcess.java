@@ -1,0 +1,186 @@
+package org.vatchain.xs.process;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import org.vatchain.cdp.LocalFault;
+import org.vatchain.worker.engine.EngineDied;
+
+/**
+ * One vat's engine. One thread at a time drives it, and any thread may close it. Whatever a method
+ * throws, the process is dead afterwards.
+ */
+public final class XsProcess implements AutoCloseable {
+  /** A larger command, answer, message or result is a {@code HEAP} fault. */
+  public static final int MESSAGE_BYTES_MAX = 64 << 20;
+
+  private static final int HEAP_PIECE_BYTES = 1 << 16;
+
+  private final Process process;
+  private final EnginePipe wire;
+
+  XsProcess(List<String> command) {
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().clear();
+    try {
+      process = builder.start();
+    } catch (IOException e) {
+      throw new LocalFault("cannot start the JavaScript engine", e);
+    }
+    wire = new EnginePipe(process);
+  }
+
+  /**
+   * Sends the supervisor a command, and waits until the vat is quiet.
+   *
+   * @param command the JSON of {@code ["setBundle",…]} or {@code ["deliver",…]}
+   * @param computronsMax the limit on {@link EngineReply#computrons}
+   * @throws XsFault at a counted limit, after the listener has heard all that came before it
+   * @throws EngineDied if the process ends in any other way
+   */
+  public EngineReply call(byte[] command, long computronsMax, EngineListener listener)
+      throws XsFault {
+    return run(EnginePipe.CALL, command, computronsMax, listener);
+  }
+
+  /** Runs a script beside the supervisor. The result is its value, or what it threw, as text. */
+  EngineReply evaluate(String script, long computronsMax, EngineListener listener) throws XsFault {
+    return run(EnginePipe.EVALUATE, script.getBytes(UTF_8), computronsMax, listener);
+  }
+
+  /** Writes the heap to {@code out}, which stays open. The process lives on. */
+  public void snapshot(OutputStream out) {
+    boolean complete = false;
+    try {
+      send(EnginePipe.SNAPSHOT, new byte[0], 0);
+      for (byte[] piece = receiveHeap(); piece.length > 0; piece = receiveHeap()) {
+        out.write(piece);
+      }
+      complete = true;
+    } catch (IOException e) {
+      throw new LocalFault("cannot save a heap snapshot", e);
+    } finally {
+      closeUnless(complete);
+    }
+  }
+
+  /** The process's id in the operating system. */
+  public long pid() {
+    return process.pid();
+  }
+
+  /** Kills the process. A call in progress on another thread throws {@link EngineDied}. */
+  @Override
+  public void close() {
+    process.destroyForcibly();
+  }
+
+  /** Feeds a new process its heap. */
+  void load(InputStream heap) {
+    boolean complete = false;
+    try {
+      byte[] piece = new byte[HEAP_PIECE_BYTES];
+      int size;
+      do {
+        size = heap.readNBytes(piece, 0, piece.length);
+        send(EnginePipe.HEAP, piece, size);
+      } while (size > 0);
+      complete = true;
+    } catch (IOException e) {
+      throw new LocalFault("cannot read a heap snapshot", e);
+    } finally {
+      closeUnless(complete);
+    }
+  }
+
+  private EngineReply run(int tag, byte[] command, long computronsMax, EngineListener listener)
+      throws XsFault {
+    boolean complete = false;
+    try {
+      checkArgument(computronsMax >= 0, "a limit of %s computrons", computronsMax);
+      wire.send(tag, computronsMax, withinLimit(command));
+      EngineReply reply = converse(listener);
+      complete = true;
+      return reply;
+    } catch (IOException e) {
+      throw died();
+    } finally {
+      closeUnless(complete);
+    }
+  }
+
+  private EngineReply converse(EngineListener listener) throws IOException, XsFault {
+    while (true) {
+      int tag = wire.receive();
+      switch (tag) {
+        case EnginePipe.TELL -> listener.tell(wire.readRest());
+        case EnginePipe.ASK -> {
+          byte[] answer = withinLimit(listener.ask(wire.readRest()));
+          wire.send(EnginePipe.ANSWER, answer, answer.length);
+        }
+        case EnginePipe.REPLY -> {
+          long computrons = wire.readNumber();
+          return new EngineReply(wire.readRest(), computrons);
+        }
+        case EnginePipe.FAULT ->
+            throw new XsFault(XsFault.Kind.valueOf(new String(wire.readRest(), UTF_8)));
+        default -> throw unexpected(tag);
+      }
+    }
+  }
+
+  private void send(int tag, byte[] bytes, int size) {
+    try {
+      wire.send(tag, bytes, size);
+    } catch (IOException e) {
+      throw died();
+    }
+  }
+
+  private byte[] receiveHeap() {
+    try {
+      int tag = wire.receive();
+      if (tag != EnginePipe.HEAP) {
+        throw unexpected(tag);
+      }
+      return wire.readRest();
+    } catch (IOException e) {
+      throw died();
+    }
+  }
+
+  private static byte[] withinLimit(byte[] message) throws XsFault {
+    if (message.length > MESSAGE_BYTES_MAX) {
+      throw new XsFault(XsFault.Kind.HEAP);
+    }
+    return message;
+  }
+
+  private static EngineDied unexpected(int tag) {
+    return new EngineDied("sent a frame with the unexpected tag " + tag);
+  }
+
+  /** Explains a broken pipe, which means that the process is ending or was closed. */
+  private EngineDied died() {
+    int status = process.onExit().join().exitValue();
+    if (status > 128) {
+      return new EngineDied("was killed by signal " + (status - 128));
+    }
+    try {
+      String lastWords = new String(process.getErrorStream().readAllBytes(), UTF_8).strip();
+      return new EngineDied("exited with status " + status + ": " + lastWords);
+    } catch (IOException e) {
+      return new EngineDied("was closed");
+    }
+  }
+
+  private void closeUnless(boolean complete) {
+    if (!complete) {
+      close();
+    }
+  }
+}
