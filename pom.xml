@@ -4,7 +4,7 @@
 
   <groupId>org.vatchain</groupId>
   <artifactId>vatchain</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Vatchain</name>
   <description>A CometBFT application that runs Agoric-style vats in parallel.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>org.vatchain</groupId>
     <artifactId>vatchain</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>abci-app</artifactId>
@@ -62,6 +62,15 @@
       <plugin>
         <groupId>org.xolstice.maven.plugins</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>tests</id>
+            <goals>
+              <goal>test-compile</goal>
+              <goal>test-compile-custom</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <!-- The modules above this one are tested on the same chains. -->
       <plugin>
@@ -77,6 +86,7 @@
               <includes>
                 <include>**/testing/**</include>
                 <include>**/GoldenChain*</include>
+                <include>**/notes/**</include>
                 <include>META-INF/services/*</include>
                 <include>**/simulation/Gate*</include>
               </includes>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>org.vatchain</groupId>
     <artifactId>vatchain</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>swingset-kernel</artifactId>

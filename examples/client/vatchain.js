@@ -10,7 +10,7 @@ import protobuf from 'protobufjs';
 const POLL_MILLIS = 300;
 const MSG_CALL = '/vatchain.v1.MsgCall';
 
-// The fields used here. The whole files are under abci-app/src/main/proto.
+// The fields used here. The whole files are under each module's src/main/proto.
 const { root } = protobuf.parse(`
   syntax = "proto3";
   message MsgCall { string sender = 1; string vat = 2; string method = 3; string args = 4; }

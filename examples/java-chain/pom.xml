@@ -12,7 +12,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Every validator must run the same jar, so each build gives the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <vatd.version>0.1.0</vatd.version>
+    <vatd.version>0.2.0</vatd.version>
   </properties>
 
   <dependencies>

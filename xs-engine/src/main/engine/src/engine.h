@@ -34,10 +34,11 @@ typedef enum {
   TAG_EVALUATE = 'E', // In: a limit, then a script for the start compartment.
   TAG_SNAPSHOT = 'S', // In: asks for the heap.
   TAG_HEAP = 'H',     // In and out: a piece of a heap. An empty piece ends it.
-  TAG_ASK = 'Q',      // Out: a message that waits for an answer.
-  TAG_TELL = 'T',     // Out: a message that does not.
-  TAG_REPLY = 'R',    // Out: the computrons used, then the result.
-  TAG_FAULT = 'F',    // Out: the name of a Fault. The engine then exits.
+  // The rest go out, and begin with the computrons that the command has used so far, in 64 bits.
+  TAG_ASK = 'Q',   // A message that waits for an answer.
+  TAG_TELL = 'T',  // A message that does not.
+  TAG_REPLY = 'R', // The result.
+  TAG_FAULT = 'F', // The name of a Fault. The engine then exits.
 } Tag;
 
 typedef struct {
@@ -49,6 +50,7 @@ Frame wire_receive(void);
 void wire_read(void *bytes, size_t size);
 void wire_begin(Tag tag, size_t size);
 void wire_write(const void *bytes, size_t size);
+void wire_send_metered(Tag tag, const void *bytes, size_t size);
 void wire_flush(void);
 
 // meter.c

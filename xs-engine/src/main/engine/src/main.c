@@ -20,8 +20,7 @@
 void fault(Fault kind) {
   static const char *const names[] = {"METER", "STACK", "HEAP", "KEYS"};
   kind = meter.used > meter.limit ? FAULT_METER : kind;
-  wire_begin(TAG_FAULT, strlen(names[kind]));
-  wire_write(names[kind], strlen(names[kind]));
+  wire_send_metered(TAG_FAULT, names[kind], strlen(names[kind]));
   wire_flush();
   _exit(EXIT_SUCCESS);
 }
@@ -72,9 +71,7 @@ static void reply(txMachine *the, const void *result, size_t size) {
     fault(FAULT_HEAP);
   }
   meter_checkpoint();
-  wire_begin(TAG_REPLY, sizeof meter.used + size);
-  wire_write(&meter.used, sizeof meter.used);
-  wire_write(result, size);
+  wire_send_metered(TAG_REPLY, result, size);
 }
 
 // Leaves on the stack a call of a global function, which lacks its one argument.

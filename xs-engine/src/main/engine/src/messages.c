@@ -39,16 +39,14 @@ static void answer_ok(txMachine *the, Json value) {
 
 static void tell(txMachine *the, Json message) {
   charge(MESSAGE_COMPUTRONS);
-  wire_begin(TAG_TELL, message.size);
-  wire_write(message.text, message.size);
+  wire_send_metered(TAG_TELL, message.text, message.size);
   answer_ok(the, JSON("null"));
 }
 
 // Makes the node's answer the result, and returns it.
 static Json ask(txMachine *the, Json message) {
   charge(MESSAGE_COMPUTRONS + ROUND_TRIP_COMPUTRONS);
-  wire_begin(TAG_ASK, message.size);
-  wire_write(message.text, message.size);
+  wire_send_metered(TAG_ASK, message.text, message.size);
   Frame frame = wire_receive();
   if (frame.tag != TAG_ANSWER) {
     die("expected an answer, but got a frame tagged %d", frame.tag);

@@ -67,3 +67,9 @@ void wire_begin(Tag tag, size_t size) {
   wire_write(&(uint8_t){tag}, sizeof(uint8_t));
   wire_write(&(uint32_t){size}, sizeof(uint32_t));
 }
+
+void wire_send_metered(Tag tag, const void *bytes, size_t size) {
+  wire_begin(tag, sizeof meter.used + size);
+  wire_write(&meter.used, sizeof meter.used);
+  wire_write(bytes, size);
+}

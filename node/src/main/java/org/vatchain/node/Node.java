@@ -12,6 +12,7 @@ import org.vatchain.app.release.Release;
 import org.vatchain.app.server.AppServer;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.node.cometbft.CometConsensus;
+import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.node.dev.DevChain;
 import org.vatchain.node.monitor.Monitor;
 
@@ -28,7 +29,12 @@ public final class Node {
 
   public static AppServer start(Home home, AppConfig config, Disk disk, Release release) {
     return AppServer.start(
-        home, config, disk, release, server -> serveCometBft(server, home, config));
+        home,
+        config,
+        disk,
+        release,
+        new CometHome(home)::decidesAlone,
+        server -> serveCometBft(server, home, config));
   }
 
   /**
@@ -45,12 +51,13 @@ public final class Node {
         config,
         Disk.DURABLE,
         Release.CURRENT,
+        state -> true,
         server -> serveDev(server, home, config, blockTime));
   }
 
   private static void serveCometBft(AppServer server, Home home, AppConfig config) {
     Chain chain = server.chain();
-    chain.prepare();
+
     chain.announcer().quietenConsoles();
     server.serve(
         new CometConsensus(config.get(AppConfig.COMETBFT_RPC)),
@@ -69,7 +76,7 @@ public final class Node {
 
   private static void serveDev(AppServer server, Home home, AppConfig config, Duration blockTime) {
     Chain chain = server.chain();
-    chain.prepare();
+
     DevChain dev = server.own(new DevChain(chain, home.genesisJson(), blockTime));
     Queries queries = new Queries(chain, config, dev);
     server.serveClients(

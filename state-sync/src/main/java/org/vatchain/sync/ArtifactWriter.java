@@ -33,11 +33,11 @@ public final class ArtifactWriter {
     artifacts.add(new Manifest.Artifact(name, counted.getCount()));
   }
 
-  Manifest finish(long height, Hash appHash) throws IOException {
+  Manifest finish(int format, long height, Hash appHash) throws IOException {
     if (filled > 0) {
       emit(Arrays.copyOf(content, filled));
     }
-    return new Manifest(height, appHash, List.copyOf(artifacts), List.copyOf(chunks));
+    return new Manifest(format, height, appHash, List.copyOf(artifacts), List.copyOf(chunks));
   }
 
   private void emit(byte[] part) throws IOException {

@@ -10,18 +10,21 @@ import org.vatchain.cdp.codec.Codec;
 /**
  * What a snapshot claims to hold. The artifacts lie end to end, and that stream is cut into chunks
  * at fixed offsets, so equal state gives equal chunks and many small artifacts share one.
+ *
+ * @param format the version of the manifest, the chunks and every artifact's encoding. It travels
+ *     beside the encoded manifest, so that a reader knows it first
  */
-public record Manifest(long height, Hash appHash, List<Artifact> artifacts, List<Chunk> chunks) {
-  /** The version of the manifest, the chunks and every artifact's encoding. */
-  public static final int FORMAT = 1;
-
+public record Manifest(
+    int format, long height, Hash appHash, List<Artifact> artifacts, List<Chunk> chunks) {
   /** CometBFT's message of 4,000,000 bytes must hold this, and a few short fields. */
   public static final int BYTES_MAX = 3_999_000;
 
   /** CometBFT's own limit. */
   private static final int CHUNKS_MAX = 100_000;
 
-  private static final Codec<Manifest> CODEC = Codec.of(Manifest.class);
+  private record Encoded(long height, Hash appHash, List<Artifact> artifacts, List<Chunk> chunks) {
+    static final Codec<Encoded> CODEC = Codec.of(Encoded.class);
+  }
 
   /** A part of the state. Its name is only ever compared, and never names a file. */
   public record Artifact(String name, long size) {
@@ -61,20 +64,21 @@ public record Manifest(long height, Hash appHash, List<Artifact> artifacts, List
   }
 
   /** Reads an untrusted manifest. */
-  public static Manifest decode(Bytes encoded) {
+  public static Manifest decode(int format, Bytes encoded) {
     requireFits(encoded);
-    return CODEC.decode(encoded);
+    Encoded read = Encoded.CODEC.decode(encoded);
+    return new Manifest(format, read.height, read.appHash, read.artifacts, read.chunks);
   }
 
   public Bytes encode() {
-    Bytes encoded = CODEC.encode(this);
+    Bytes encoded = Encoded.CODEC.encode(new Encoded(height, appHash, artifacts, chunks));
     requireFits(encoded);
     return encoded;
   }
 
   /** Names the snapshot, and covers every byte of it. */
   public Hash hash() {
-    return Hash.tagged("vatchain/snapshot/" + FORMAT, encode().array());
+    return Hash.tagged("vatchain/snapshot/" + format, encode().array());
   }
 
   /** The size of all the artifacts. */

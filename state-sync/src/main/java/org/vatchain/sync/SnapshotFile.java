@@ -49,7 +49,7 @@ public final class SnapshotFile {
   }
 
   /** Reads the manifest. Each chunk is checked when it is read. */
-  public static SnapshotFile open(Path path) {
+  public static SnapshotFile open(Path path, int formatMax) {
     if (!Files.isRegularFile(path)) {
       throw new BadInput("there is no file " + path);
     }
@@ -59,9 +59,9 @@ public final class SnapshotFile {
       throw new BadInput(path + " is not a snapshot");
     }
     int format = readInt(path, MAGIC.length);
-    if (format != Manifest.FORMAT) {
+    if (format < 1 || format > formatMax) {
       throw new BadInput(
-          path + " has format " + format + ", and this vatd reads format " + Manifest.FORMAT);
+          path + " has format " + format + ", and this vatd reads formats up to " + formatMax);
     }
     int size = readInt(path, length - Integer.BYTES);
     long start = length - TRAILER_BYTES - size;
@@ -71,20 +71,21 @@ public final class SnapshotFile {
         path,
         Arrays.equals(read(path, start + size, Hash.SIZE), Hash.of(encoded).bytes().array()),
         "its manifest does not match its hash");
-    SnapshotFile file = new SnapshotFile(path, Manifest.decode(Bytes.wrap(encoded)));
+    SnapshotFile file = new SnapshotFile(path, Manifest.decode(format, Bytes.wrap(encoded)));
     require(path, file.offsets[file.offsets.length - 1] == start, "it has the wrong length");
     return file;
   }
 
   /** Writes a snapshot over an existing file, durably. An interrupt stops it at the next chunk. */
-  static void write(Path path, long height, Hash appHash, ArtifactWriter.Source source)
+  static void write(Path path, int format, long height, Hash appHash, ArtifactWriter.Source source)
       throws IOException {
     fill(
         path,
+        format,
         out -> {
           ArtifactWriter artifacts = new ArtifactWriter(out);
           source.writeTo(artifacts);
-          writeEnding(artifacts.finish(height, appHash), out);
+          writeEnding(artifacts.finish(format, height, appHash), out);
         });
   }
 
@@ -103,6 +104,7 @@ public final class SnapshotFile {
   public void copyTo(Path target) throws IOException {
     fill(
         target,
+        manifest.format(),
         out -> {
           for (int index = 0; index < manifest.chunks().size(); index++) {
             out.write(chunk(index));
@@ -111,12 +113,12 @@ public final class SnapshotFile {
         });
   }
 
-  private static void fill(Path path, Content afterHeader) throws IOException {
+  private static void fill(Path path, int format, Content afterHeader) throws IOException {
     try (FileChannel file =
         FileChannel.open(path, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
       DataOutputStream out = new DataOutputStream(Channels.newOutputStream(file));
       out.write(MAGIC);
-      out.writeInt(Manifest.FORMAT);
+      out.writeInt(format);
       afterHeader.writeTo(out);
       file.force(true);
     }

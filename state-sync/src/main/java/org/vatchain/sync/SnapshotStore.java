@@ -34,12 +34,14 @@ public final class SnapshotStore {
   private record Version(long height, long modifiedMillis, long length) {}
 
   private final Path directory;
+  private final int formatMax;
 
   /** Serving a chunk must not cost a manifest, which grows with the state. */
   private final Cache<Version, SnapshotFile> opened =
       CacheBuilder.newBuilder().maximumSize(OPENED_MAX).build();
 
-  public SnapshotStore(Path directory) {
+  public SnapshotStore(Path directory, int formatMax) {
+    this.formatMax = formatMax;
     this.directory = directory;
   }
 
@@ -56,7 +58,7 @@ public final class SnapshotStore {
     Path file = existing(height);
     Version version = new Version(height, file.toFile().lastModified(), file.toFile().length());
     SnapshotFile snapshot =
-        opened.asMap().computeIfAbsent(version, unused -> SnapshotFile.open(file));
+        opened.asMap().computeIfAbsent(version, unused -> SnapshotFile.open(file, formatMax));
     if (snapshot.manifest().height() != height) {
       throw new BadInput(file + " holds height " + snapshot.manifest().height());
     }
@@ -65,8 +67,8 @@ public final class SnapshotStore {
 
   /** Makes the snapshot of a height, in place of any other. */
   @CanIgnoreReturnValue
-  public SnapshotFile create(long height, Hash appHash, ArtifactWriter.Source source) {
-    return publish(height, file -> SnapshotFile.write(file, height, appHash, source));
+  public SnapshotFile create(int format, long height, Hash appHash, ArtifactWriter.Source source) {
+    return publish(height, file -> SnapshotFile.write(file, format, height, appHash, source));
   }
 
   /** Copies a snapshot in, in place of any other of its height. */

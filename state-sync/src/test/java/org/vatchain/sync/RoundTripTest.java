@@ -123,7 +123,7 @@ class RoundTripTest {
   }
 
   private SnapshotFile create(ArtifactWriter.Source source) {
-    return new SnapshotStore(directory).create(7, Hash.ZERO, source);
+    return new SnapshotStore(directory, 1).create(1, 7, Hash.ZERO, source);
   }
 
   private static void restore(SnapshotFile snapshot, ArtifactReader.Sink sink) {

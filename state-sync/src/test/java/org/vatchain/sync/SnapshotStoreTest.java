@@ -24,8 +24,8 @@ class SnapshotStoreTest {
 
   @Test
   void aSnapshotIsListedOnlyOnceItIsWhole() {
-    SnapshotStore store = new SnapshotStore(directory);
-    store.create(1, Hash.ZERO, SMALL);
+    SnapshotStore store = new SnapshotStore(directory, 1);
+    store.create(1, 1, Hash.ZERO, SMALL);
     ArtifactWriter.Source killedMidway =
         artifacts -> {
           artifacts.add("a", out -> out.write(new byte[2 * Compression.CONTENT_BYTES]));
@@ -36,11 +36,11 @@ class SnapshotStoreTest {
           throw new IOException("No space left on device");
         };
 
-    assertThatThrownBy(() -> store.create(2, Hash.ZERO, killedMidway))
+    assertThatThrownBy(() -> store.create(1, 2, Hash.ZERO, killedMidway))
         .isInstanceOf(LocalFault.class);
     assertThat(Directories.list(directory)).containsExactly(directory.resolve("1.snapshot"));
 
-    SnapshotStore afterCrash = new SnapshotStore(elsewhere);
+    SnapshotStore afterCrash = new SnapshotStore(elsewhere, 1);
     assertThat(Directories.list(elsewhere)).hasSize(2);
     assertThat(afterCrash.heights()).containsExactly(1L);
     afterCrash.sweep();
@@ -49,36 +49,36 @@ class SnapshotStoreTest {
 
   @Test
   void aFileLoadsOnlyIfNoByteIsChangedOrLost() throws IOException {
-    new SnapshotStore(elsewhere).create(5, Hash.ZERO, SMALL);
+    new SnapshotStore(elsewhere, 1).create(1, 5, Hash.ZERO, SMALL);
     Path file = elsewhere.resolve("5.snapshot");
     byte[] whole = Files.readAllBytes(file);
-    SnapshotStore store = new SnapshotStore(directory);
+    SnapshotStore store = new SnapshotStore(directory, 1);
 
     for (int i = 0; i < whole.length; i++) {
       byte[] changed = whole.clone();
       changed[i] ^= 1;
       for (byte[] damaged : new byte[][] {changed, Arrays.copyOf(whole, i)}) {
         Files.write(file, damaged);
-        assertThatThrownBy(() -> store.add(SnapshotFile.open(file)))
+        assertThatThrownBy(() -> store.add(SnapshotFile.open(file, 1)))
             .isInstanceOf(BadInput.class)
             .hasMessageContaining(file.toString());
       }
     }
     assertThat(Directories.list(directory)).isEmpty();
 
-    store.add(SnapshotFile.open(Files.write(file, whole)));
+    store.add(SnapshotFile.open(Files.write(file, whole), 1));
     assertThat(directory.resolve("5.snapshot")).hasBinaryContent(whole);
   }
 
   @Test
   void aNewerFormatIsNamed() throws IOException {
-    new SnapshotStore(directory).create(5, Hash.ZERO, SMALL);
+    new SnapshotStore(directory, 1).create(1, 5, Hash.ZERO, SMALL);
     Path file = directory.resolve("5.snapshot");
     byte[] newer = Files.readAllBytes(file);
     newer["vatchain snapshot\n".length() + 3] = 2;
     Files.write(file, newer);
 
-    assertThatThrownBy(() -> SnapshotFile.open(file))
-        .hasMessageEndingWith("has format 2, and this vatd reads format 1");
+    assertThatThrownBy(() -> SnapshotFile.open(file, 1))
+        .hasMessageEndingWith("has format 2, and this vatd reads formats up to 1");
   }
 }

@@ -22,6 +22,7 @@ import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.api.Report.VatChanged;
+import org.vatchain.kernel.rules.Migrations;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.remote.link.WorkerFiles;
 import org.vatchain.remote.placement.PlacedWorkers;
@@ -54,6 +55,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
     this.options = options;
     store = HashedStore.open(options.disk(), files.kernel(), options.background());
     try {
+      requireKnownVersion(files);
       workers = openWorkers(files);
     } catch (RuntimeException e) {
       store.close();
@@ -152,6 +154,15 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
   /** Recounts every reference, in the state after the last step. No other step may have begun. */
   public Audit audit() {
     return Audit.of(store);
+  }
+
+  private void requireKnownVersion(KernelFiles files) {
+    long version = new KernelState(store).version.get();
+    if (version > Migrations.VERSION) {
+      throw new BadInput(
+          "%s has kernel version %s, from a later release; this vatd runs %s"
+              .formatted(files.directory(), version, Migrations.VERSION));
+    }
   }
 
   private Workers openWorkers(KernelFiles files) {

@@ -2,7 +2,6 @@ package org.vatchain.kernel;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,15 +18,12 @@ import org.vatchain.kernel.rules.Core;
 import org.vatchain.kernel.rules.VatPort;
 import org.vatchain.kernel.services.Services;
 import org.vatchain.kernel.state.KernelState;
-import org.vatchain.worker.engine.WorkerVersion;
-import org.vatchain.worker.protocol.Program;
 
 /** The kernel's transition function, whose background phase may run before its block is known. */
 final class KernelMachine implements Machine<Block, BlockOutput> {
   private final KeyValues store;
   private final VatPort vats;
   private final Consumer<BlockTrace> tracer;
-  private final List<String> javaScriptVersions;
 
   /** The next step, once its background phase has been offered to a thread. */
   private @Nullable Task<BlockPhases> next;
@@ -36,11 +32,6 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
     tracer = options.tracer();
     this.store = store;
     this.vats = vats;
-    javaScriptVersions =
-        options.versions().stream()
-            .map(WorkerVersion::name)
-            .filter(name -> !name.equals(Program.JAVA_1))
-            .toList();
   }
 
   /** Begins the next step. Its writes stay in the store's open step, which nobody else can see. */
@@ -51,7 +42,7 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
               executor,
               () -> {
                 Core core = Core.over(new KernelState(store), vats);
-                BlockPhases run = new BlockPhases(core, Services.of(core, javaScriptVersions));
+                BlockPhases run = new BlockPhases(core, Services.of(core));
                 run.runBackground();
                 return run;
               });

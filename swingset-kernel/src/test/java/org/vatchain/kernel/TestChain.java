@@ -71,7 +71,8 @@ final class TestChain implements AutoCloseable {
             .add(new TimerVat(), new Wanderer(), new Wanderer.Stillborn())
             .add(more)
             .build();
-    return options.withVersions(List.of(new XsnapVersion(), new JavaVersion(vats)));
+    return options.withVersions(
+        List.of(XsnapVersion.FIRST, XsnapVersion.SECOND, new JavaVersion(vats)));
   }
 
   static Bundle bundle(String name) {

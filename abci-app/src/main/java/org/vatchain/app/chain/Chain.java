@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.release.Keepers;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.Mirror;
@@ -21,6 +22,7 @@ import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.ModuleSet;
 import org.vatchain.cosmos.store.MerkleStore;
 import org.vatchain.cosmos.store.Overlay;
+import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.Transaction;
@@ -28,6 +30,8 @@ import org.vatchain.kernel.Kernel;
 import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
+import org.vatchain.modules.upgrade.UpgradeModule;
+import org.vatchain.modules.upgrade.UpgradeNeeded;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
@@ -73,6 +77,7 @@ public final class Chain implements AutoCloseable {
   private final AppConfig config;
   private final KernelOptions options;
   private final DirectoryLock lock;
+  private final Release release;
   private final KernelLink link;
   private final Keepers keepers;
   private final ModuleSet modules;
@@ -93,15 +98,20 @@ public final class Chain implements AutoCloseable {
     this.config = config;
     this.options = options;
     this.link = new KernelLink(this::kernel, options.versions());
-    this.keepers = Keepers.over(link);
+    this.keepers =
+        Keepers.of(
+            new UpgradeModule.Self(
+                release.planName(), config.get(AppConfig.SKIPPED_UPGRADES).list()),
+            link);
+    this.release = release;
     this.modules = release.assemble(keepers);
     this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), modules);
     this.lock = opened.add(DirectoryLock.acquire(home.data()));
     this.announcer = opened.add(new Announcer(home, config));
     new Staging(home.data()).recover();
     this.store = opened.add(MerkleStore.open(options.disk(), home.host(), modules.stores()));
-    this.kernel = opened.add(openKernel());
     this.tip = resume();
+    this.kernel = opened.add(openKernel());
   }
 
   /** Locks the home, and opens its stores at the last block that the host committed. */
@@ -115,6 +125,18 @@ public final class Chain implements AutoCloseable {
 
   public Tip tip() {
     return tip;
+  }
+
+  public Release release() {
+    return release;
+  }
+
+  /** Whether it could run the block after a state of that height and app version. */
+  public boolean canGoOnFrom(long height, long appVersion) {
+    return appVersion == release.appVersion()
+        || (appVersion >= 1
+            && appVersion < release.appVersion()
+            && config.get(AppConfig.UPGRADE_HEIGHT) == height + 1);
   }
 
   public ModuleSet modules() {
@@ -131,6 +153,9 @@ public final class Chain implements AutoCloseable {
 
   /** Gets ready to run blocks. Without this, a home whose stores disagree can still be mended. */
   public synchronized void prepare() {
+    if (tip.height() > 0 && tip.appVersion() == release.appVersion()) {
+      UpgradeGate.requireSameStores(store.latest(), modules);
+    }
     requireMatchingKernel();
     kernel.prepareVats();
   }
@@ -169,9 +194,12 @@ public final class Chain implements AutoCloseable {
       started.state().applyTo(state);
     }
     requireNext(request.getHeight(), state);
-    List<Transaction> txs =
-        request.getTxsList().parallelStream().map(modules.txRules()::decode).toList();
-    ResponseFinalizeBlock.Builder response = new BlockRun(modules, state).block(request, txs);
+    if (UpgradeGate.appVersion(state, release) < release.appVersion()) {
+      UpgradeGate.require(state, release, config.get(AppConfig.UPGRADE_HEIGHT));
+      // The earlier release may have committed this block's step, under its own rules.
+      kernel.revert(Mirror.KERNEL.get(state).step());
+    }
+    ResponseFinalizeBlock.Builder response = run(request, state);
     MerkleStore.Staged staged = store.stage(state);
     response.setAppHash(bytes(staged.appHash()));
     last =
@@ -273,19 +301,23 @@ public final class Chain implements AutoCloseable {
     return kernel;
   }
 
+  private ResponseFinalizeBlock.Builder run(RequestFinalizeBlock request, State state) {
+    List<Transaction> txs =
+        request.getTxsList().parallelStream().map(modules.txRules()::decode).toList();
+    try {
+      return new BlockRun(modules, state).block(request, txs);
+    } catch (UpgradeNeeded e) {
+      HomeFiles.write(home.upgradeInfo(), e.upgradeInfo());
+      throw e;
+    }
+  }
+
   private Tip resume() {
     long height = store.heights().latest();
     if (height == 0) {
       return new Tip(0, ByteString.EMPTY, modules.appVersion());
     }
-    long appVersion = ChainState.IDENTITY.get(store.latest()).appVersion();
-    if (appVersion != modules.appVersion()) {
-      throw new LocalFault(
-          "the chain has app version "
-              + appVersion
-              + ", and this vatd runs "
-              + modules.appVersion());
-    }
+    long appVersion = UpgradeGate.appVersion(store.latest(), release);
     mempool.reset(store.follower());
     return new Tip(height, bytes(store.appHash()), appVersion);
   }

@@ -36,6 +36,19 @@ public final class AppConfig {
   public static final Setting<Long> HALT_HEIGHT =
       Setting.number(
           "halt-height", 0, 0, Long.MAX_VALUE, "Commit this block and then stop. 0 never stops.");
+  public static final Setting<Long> UPGRADE_HEIGHT =
+      Setting.number(
+          "upgrade-height",
+          0,
+          0,
+          Long.MAX_VALUE,
+          "The block in which an earlier release's state is migrated, if no plan names it. All nodes must agree.");
+  public static final Setting<HeightList> SKIPPED_UPGRADES =
+      Setting.text(
+          "unsafe-skip-upgrades",
+          "",
+          HeightList::parse,
+          "Heights at which a plan is dropped, as \"100,200\". All nodes must agree.");
   public static final Setting<Transport> ABCI_TRANSPORT =
       Setting.text(
           "abci.transport",
@@ -122,6 +135,8 @@ public final class AppConfig {
           List.<Setting<?>>of(
               MINIMUM_GAS_PRICES,
               HALT_HEIGHT,
+              UPGRADE_HEIGHT,
+              SKIPPED_UPGRADES,
               ABCI_TRANSPORT,
               ABCI_ADDRESS,
               COMETBFT_RPC,
@@ -163,7 +178,9 @@ public final class AppConfig {
 
   /** Writes every setting, each under a comment. */
   public void write(Path file) {
-    StringBuilder toml = new StringBuilder("# The settings of this vatd. None affects a hash.\n");
+    StringBuilder toml =
+        new StringBuilder(
+            "# The settings of this vatd. Only the two about upgrades affect a hash.\n");
     String table = "";
     for (Setting<?> setting : SETTINGS.values()) {
       toml.append('\n');

@@ -38,6 +38,11 @@ public record Home(Path root) {
     return data().resolve("deliveries.jsonl");
   }
 
+  /** Where a node that stops for a plan says so, for Cosmovisor. */
+  public Path upgradeInfo() {
+    return data().resolve("upgrade-info.json");
+  }
+
   public Path snapshots() {
     return data().resolve("snapshots");
   }

@@ -5,13 +5,19 @@ import org.vatchain.modules.auth.Accounts;
 import org.vatchain.modules.auth.Signatures;
 import org.vatchain.modules.authority.Authority;
 import org.vatchain.modules.bank.Bank;
+import org.vatchain.modules.upgrade.UpgradeModule;
 
-/** The parts of modules that other modules use. Each module takes those that it needs. */
+/** The parts of modules, and of the node, that modules use. Each takes those that it needs. */
 public record Keepers(
-    Accounts accounts, Signatures signatures, Bank bank, Authority authority, KernelPort kernel) {
-  public static Keepers over(KernelPort kernel) {
+    Accounts accounts,
+    Signatures signatures,
+    Bank bank,
+    Authority authority,
+    UpgradeModule.Self self,
+    KernelPort kernel) {
+  public static Keepers of(UpgradeModule.Self self, KernelPort kernel) {
     Accounts accounts = new Accounts();
     return new Keepers(
-        accounts, new Signatures(accounts), new Bank(accounts), new Authority(), kernel);
+        accounts, new Signatures(accounts), new Bank(accounts), new Authority(), self, kernel);
   }
 }

@@ -11,6 +11,7 @@ import org.vatchain.cosmos.store.Stores;
 import org.vatchain.modules.auth.AuthModule;
 import org.vatchain.modules.authority.AuthorityModule;
 import org.vatchain.modules.bank.BankModule;
+import org.vatchain.modules.upgrade.UpgradeModule;
 
 /**
  * The rules that one release of vatd runs. It holds no earlier rules, only their migrations.
@@ -23,11 +24,17 @@ public record Release(String name, long appVersion, List<Function<Keepers, AppMo
           Version.RELEASE,
           Version.APP,
           List.of(
+              app -> new UpgradeModule(app.authority(), app.self()),
               app -> new AuthModule(app.accounts(), app.signatures()),
               app -> new BankModule(app.bank(), app.accounts()),
               app -> new AuthorityModule(app.authority(), app.accounts()),
               app -> new VstorageModule(),
               app -> new SwingsetModule(app.bank(), app.authority(), app.kernel())));
+
+  /** The name of the plan that takes a chain to this release. */
+  public String planName() {
+    return "v" + name;
+  }
 
   public ModuleSet assemble(Keepers keepers) {
     return new ModuleSet(
@@ -36,7 +43,7 @@ public record Release(String name, long appVersion, List<Function<Keepers, AppMo
 
   /** The modules, for reading their stores and messages. They can run no block. */
   public ModuleSet describe() {
-    return assemble(Keepers.over(KernelPort.NONE));
+    return assemble(Keepers.of(new UpgradeModule.Self(planName(), List.of()), KernelPort.NONE));
   }
 
   public Stores stores() {

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.vatchain.app.abci.Application;
 import org.vatchain.app.abci.GrpcAbci;
@@ -21,6 +22,7 @@ import org.vatchain.app.abci.RequestLog;
 import org.vatchain.app.abci.SocketServer;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.chain.Cleanup;
+import org.vatchain.app.chain.UpgradeGate;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.config.Setting;
@@ -36,6 +38,7 @@ import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.app.snapshot.StateSync;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cosmos.store.StateView;
 
 /** A running application: its stores, its kernel and its listeners. */
 public final class AppServer implements AutoCloseable {
@@ -59,14 +62,23 @@ public final class AppServer implements AutoCloseable {
 
   /**
    * Opens a home, and has {@code setUp} start what is to serve it. If that fails, all is closed.
+   *
+   * @param decidesAlone as {@link UpgradeGate#settle} takes it
    */
   public static AppServer start(
-      Home home, AppConfig config, Disk disk, Release release, Consumer<AppServer> setUp) {
+      Home home,
+      AppConfig given,
+      Disk disk,
+      Release release,
+      Predicate<StateView> decidesAlone,
+      Consumer<AppServer> setUp) {
+    AppConfig config = UpgradeGate.settle(home, given, release, decidesAlone);
     AppServer server =
         new AppServer(
             home, config, Chain.open(home, config, config.kernelOptions().withDisk(disk), release));
     try {
       server.requireBelowHaltHeight();
+      server.chain.prepare();
       setUp.accept(server);
       return server;
     } catch (RuntimeException e) {

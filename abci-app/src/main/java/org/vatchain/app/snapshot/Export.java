@@ -32,6 +32,7 @@ final class Export implements AutoCloseable {
 
   SnapshotFile writeTo(SnapshotStore store) {
     return store.create(
+        Snapshots.formatOf(view),
         view.height(),
         view.appHash(),
         artifacts -> {

@@ -119,6 +119,9 @@ final class Import implements AutoCloseable {
       long height = ChainState.LAST_BLOCK.get(host.latest()).height();
       if (height != manifest.height()) {
         throw new BadInput("it is of height " + height + ", not " + manifest.height());
+      } else if (Snapshots.formatOf(host.latest()) != manifest.format()) {
+        throw new BadInput(
+            "it has format " + Snapshots.formatOf(host.latest()) + ", not " + manifest.format());
       }
       return Part.allOf(host.latest(), staged(home.kernel()));
     }

@@ -94,11 +94,12 @@ public final class Joiner implements AutoCloseable {
           "CometBFT wants to state-sync, but %s holds height %s, which that would destroy"
               .formatted(home.data(), chain.tip().height()));
     }
-    if (request.getSnapshot().getFormat() != Manifest.FORMAT) {
+    int format = request.getSnapshot().getFormat();
+    if (!chain.canGoOnFrom(request.getSnapshot().getHeight(), format)) {
       LOG.warn(
-          "refused a snapshot of format {}: this vatd reads format {}",
-          request.getSnapshot().getFormat(),
-          Manifest.FORMAT);
+          "refused a snapshot of app version {}: this vatd runs app version {}",
+          format,
+          chain.release().appVersion());
       return ResponseOfferSnapshot.Result.REJECT_FORMAT;
     }
     try {
@@ -112,7 +113,9 @@ public final class Joiner implements AutoCloseable {
   }
 
   private static Manifest trustedManifest(RequestOfferSnapshot request) {
-    Manifest manifest = Manifest.decode(bytes(request.getSnapshot().getMetadata()));
+    Manifest manifest =
+        Manifest.decode(
+            request.getSnapshot().getFormat(), bytes(request.getSnapshot().getMetadata()));
     if (!Provider.describe(manifest).equals(request.getSnapshot())) {
       throw new BadInput("its height, hash or number of chunks is not its manifest's");
     } else if (!manifest.appHash().bytes().equals(bytes(request.getAppHash()))) {

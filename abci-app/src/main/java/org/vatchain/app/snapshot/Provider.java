@@ -15,6 +15,8 @@ import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cosmos.store.StoreView;
+import org.vatchain.modules.upgrade.Upgrades;
 import org.vatchain.proto.abci.RequestLoadSnapshotChunk;
 import org.vatchain.proto.abci.ResponseListSnapshots;
 import org.vatchain.proto.abci.ResponseLoadSnapshotChunk;
@@ -60,11 +62,12 @@ public final class Provider implements AutoCloseable {
 
   private volatile @Nullable Running running;
   private volatile boolean closed;
+  private boolean hasCommitted;
 
   public Provider(Home home, Chain chain, AppConfig config) {
     this.home = home;
     this.chain = chain;
-    store = new SnapshotStore(home.snapshots());
+    store = new Snapshots(home, chain.release()).store();
     interval = config.get(AppConfig.SNAPSHOT_INTERVAL);
     keepRecent = config.get(AppConfig.SNAPSHOT_KEEP_RECENT).intValue();
     store.sweep();
@@ -73,7 +76,9 @@ public final class Provider implements AutoCloseable {
   /** Runs inside Commit, and begins a snapshot of the new height if one is due. */
   public synchronized void committed() {
     long height = chain.tip().height();
-    if (closed || interval == 0 || height % interval != 0) {
+    boolean first = !hasCommitted;
+    hasCommitted = true;
+    if (closed || interval == 0 || !(height % interval == 0 || (first && lacksOneSinceUpgrade()))) {
       return;
     }
     if (heightInProgress() != Long.MAX_VALUE) {
@@ -93,7 +98,7 @@ public final class Provider implements AutoCloseable {
     return store.heights().stream().reduce(inProgress, Math::min);
   }
 
-  /** The newest first. */
+  /** The newest first, and none from before an upgrade, from which nobody could catch up. */
   public ResponseListSnapshots list() {
     ResponseListSnapshots.Builder response = ResponseListSnapshots.newBuilder();
     long bytes = 0;
@@ -101,7 +106,7 @@ public final class Provider implements AutoCloseable {
       try {
         Snapshot snapshot = describe(store.get(height).manifest());
         bytes += snapshot.getSerializedSize();
-        if (bytes <= LIST_BYTES_MAX) {
+        if (bytes <= LIST_BYTES_MAX && snapshot.getFormat() == chain.tip().appVersion()) {
           response.addSnapshots(snapshot);
         }
       } catch (BadInput e) {
@@ -117,10 +122,11 @@ public final class Provider implements AutoCloseable {
   /** Gives no bytes for a chunk that it lacks. A damaged one would get this node banned. */
   public ResponseLoadSnapshotChunk load(RequestLoadSnapshotChunk request) {
     ResponseLoadSnapshotChunk.Builder response = ResponseLoadSnapshotChunk.newBuilder();
-    if (request.getFormat() == Manifest.FORMAT && store.heights().contains(request.getHeight())) {
+    if (store.heights().contains(request.getHeight())) {
       try {
         SnapshotFile snapshot = store.get(request.getHeight());
-        if (Integer.toUnsignedLong(request.getChunk()) < snapshot.manifest().chunks().size()) {
+        if (request.getFormat() == snapshot.manifest().format()
+            && Integer.toUnsignedLong(request.getChunk()) < snapshot.manifest().chunks().size()) {
           inUse.put(request.getHeight(), true);
           response.setChunk(ByteString.copyFrom(snapshot.chunk(request.getChunk())));
         }
@@ -145,11 +151,19 @@ public final class Provider implements AutoCloseable {
   static Snapshot describe(Manifest manifest) {
     return Snapshot.newBuilder()
         .setHeight(manifest.height())
-        .setFormat(Manifest.FORMAT)
+        .setFormat(manifest.format())
         .setChunks(manifest.chunks().size())
         .setHash(ByteString.copyFrom(manifest.hash().bytes().array()))
         .setMetadata(ByteString.copyFrom(manifest.encode().array()))
         .build();
+  }
+
+  /** This release cannot replay the blocks before its upgrade, so a snapshot is the only way in. */
+  private boolean lacksOneSinceUpgrade() {
+    try (StoreView view = chain.view(0)) {
+      long upgraded = Upgrades.appliedHeight(view, chain.release().planName());
+      return upgraded > 0 && store.heights().tailSet(upgraded).isEmpty();
+    }
   }
 
   private long heightInProgress() {

@@ -1,5 +1,6 @@
 package org.vatchain.app.snapshot;
 
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.chain.Retention;
@@ -12,8 +13,10 @@ import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.store.Heights;
 import org.vatchain.cosmos.store.MerkleStore;
+import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.SnapshotFile;
@@ -26,9 +29,20 @@ public record Snapshots(Home home, Release release) {
     this(home, Release.CURRENT);
   }
 
+  /**
+   * A snapshot's format is the app version of its state, which tells a release if it can use it.
+   */
+  static int formatOf(StateView state) {
+    return Math.toIntExact(ChainState.IDENTITY.get(state).appVersion());
+  }
+
+  public SnapshotFile open(Path file) {
+    return SnapshotFile.open(file, Math.toIntExact(release.appVersion()));
+  }
+
   /** This one may be used while the node runs. */
   public SnapshotStore store() {
-    return new SnapshotStore(home.snapshots());
+    return new SnapshotStore(home.snapshots(), Math.toIntExact(release.appVersion()));
   }
 
   /** Takes the snapshot of a height that a rollback could reach; 0 is the latest. */

@@ -71,11 +71,11 @@ final class SnapshotsTarget implements Target {
     Directories.delete(restored);
     switch (Target.wayOf(input, 5)) {
       case 0 -> {
-        SnapshotFile file = SnapshotFile.open(Files.write(restored, content));
+        SnapshotFile file = SnapshotFile.open(Files.write(restored, content), TestChain.FORMAT);
         expand(file.manifest(), file.chunk(0), new HashMap<>());
       }
       case 1 -> {
-        Manifest manifest = Manifest.decode(Bytes.wrap(content));
+        Manifest manifest = Manifest.decode(TestChain.FORMAT, Bytes.wrap(content));
         checkState(Arrays.equals(manifest.encode().array(), content), "a second encoding");
         expand(manifest, honest.chunk(0), new HashMap<>());
       }

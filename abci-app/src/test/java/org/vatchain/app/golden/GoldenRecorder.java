@@ -53,6 +53,9 @@ final class GoldenRecorder {
       bundles.add(Bundler.bundle(List.of(source)).get(0).json().text());
     }
     Files.delete(scratch.resolve("tiny.js"));
+    Files.writeString(
+        scratch.resolve(GoldenChain.MISSING_CHUNK),
+        bundles.get(2).substring(0, GoldenScript.MISSING_CHUNK_BYTES));
     makeHome();
     runBlocks(GoldenScript.blocks(bundles));
     inHome("snapshots", "export");

@@ -37,6 +37,9 @@ final class GoldenScript {
        "delivery_computrons_max": 50000000}
       """;
 
+  /** The upload that is left unfinished lacks the start of the last bundle. */
+  static final int MISSING_CHUNK_BYTES = 100;
+
   private final Signers signers = new Signers();
   private final String authority = AUTHORITY.address().toString();
   private final ByteString submitter = ByteString.copyFrom(AUTHORITY.address().bytes().array());
@@ -129,7 +132,8 @@ final class GoldenScript {
   }
 
   private void leaveWorkUnfinished(ByteString bundle) {
-    List<ByteString> chunks = List.of(bundle.substring(0, 100), bundle.substring(100));
+    List<ByteString> chunks =
+        List.of(bundle.substring(0, MISSING_CHUNK_BYTES), bundle.substring(MISSING_CHUNK_BYTES));
     ChunkedArtifact.Builder artifact =
         ChunkedArtifact.newBuilder().setSha512(sha512(bundle)).setSizeBytes(bundle.size());
     chunks.forEach(

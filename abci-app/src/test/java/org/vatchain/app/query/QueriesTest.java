@@ -106,7 +106,7 @@ class QueriesTest {
         .contains("teller");
     assertThat(answer.getStoresList())
         .extracting(QueryAppHashResponse.StoreHash::getName)
-        .containsExactly("acc", "bank", "gov", "swingset", "vstorage");
+        .containsExactly("acc", "bank", "gov", "swingset", "upgrade", "vstorage");
   }
 
   @Test

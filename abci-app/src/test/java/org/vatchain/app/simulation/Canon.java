@@ -2,8 +2,11 @@ package org.vatchain.app.simulation;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
@@ -18,6 +21,7 @@ import org.vatchain.proto.abci.ResponseFinalizeBlock;
 
 /** The blocks that were decided, and what a serial node that nothing disturbed made of them. */
 record Canon(
+    Script script,
     RequestInitChain genesis,
     List<RequestFinalizeBlock> blocks,
     List<ResponseFinalizeBlock> results) {
@@ -28,15 +32,27 @@ record Canon(
     List<ResponseFinalizeBlock> results = new ArrayList<>();
     KernelOptions options =
         KernelOptions.serial().withDisk(new FragileDisk(new Random(0), directory));
-    try (Chain chain =
-        Chain.open(new Home(directory), AppConfig.DEFAULT, options, Release.CURRENT)) {
-      chain.initChain(genesis);
-      for (RequestFinalizeBlock block : blocks) {
-        results.add(chain.finalizeBlock(block));
-        chain.commit();
-      }
-    }
-    return new Canon(genesis, blocks, results);
+    Home home = new Home(directory);
+    Map<Release, List<RequestFinalizeBlock>> byRelease =
+        blocks.stream()
+            .collect(
+                Collectors.groupingBy(
+                    block -> script.releaseAt(block.getHeight()),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    byRelease.forEach(
+        (release, own) -> {
+          try (Chain chain = Chain.open(home, AppConfig.DEFAULT, options, release)) {
+            if (results.isEmpty()) {
+              chain.initChain(genesis);
+            }
+            for (RequestFinalizeBlock block : own) {
+              results.add(chain.finalizeBlock(block));
+              chain.commit();
+            }
+          }
+        });
+    return new Canon(script, genesis, blocks, results);
   }
 
   RequestFinalizeBlock block(long height) {

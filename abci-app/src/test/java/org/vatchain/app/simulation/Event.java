@@ -3,6 +3,8 @@ package org.vatchain.app.simulation;
 /** What a simulation has been through, counted so that a test can tell that it did something. */
 enum Event {
   BLOCK,
+  JAVASCRIPT_CHAIN,
+  STOP_FOR_UPGRADE,
   CRASH,
   CRASH_WHILE_RECOVERING,
   POWER_LOSS,

@@ -16,7 +16,10 @@ import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.snapshot.Snapshots;
+import org.vatchain.app.testing.Releases;
+import org.vatchain.cosmos.store.MerkleStore;
 import org.vatchain.kernel.KernelOptions;
+import org.vatchain.modules.upgrade.UpgradeNeeded;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.sync.SnapshotFile;
@@ -125,6 +128,9 @@ final class Replica implements AutoCloseable {
     long height =
         random.nextBoolean() ? stray.getHeight() - 1 : random.nextLong(lowest, stray.getHeight());
     insist(() -> chain().rollBack(height));
+    if (running != null && !running.release().equals(canon.script().releaseAt(height + 1))) {
+      close();
+    }
     acknowledged = height;
   }
 
@@ -137,9 +143,9 @@ final class Replica implements AutoCloseable {
     }
     events.add(Event.STATE_SYNC);
     close();
-    SnapshotFile snapshot = new Snapshots(home).export(CONFIG, height);
+    SnapshotFile snapshot = new Snapshots(home, Releases.NEXT).export(CONFIG, height);
     Home joiner = newHome();
-    new Snapshots(joiner).restore(snapshot, canon.appHash(height));
+    new Snapshots(joiner, Releases.NEXT).restore(snapshot, canon.appHash(height));
     moveTo(joiner, height);
   }
 
@@ -167,7 +173,14 @@ final class Replica implements AutoCloseable {
     peak = Math.max(peak, block.getHeight());
     Chain chain = chain();
     threads.pause();
-    return chain.finalizeBlock(block);
+    try {
+      return chain.finalizeBlock(block);
+    } catch (UpgradeNeeded e) {
+      events.add(Event.STOP_FOR_UPGRADE);
+      assertThat(canon.script().releaseAt(block.getHeight())).isEqualTo(Releases.NEXT);
+      close();
+      return chain().finalizeBlock(block);
+    }
   }
 
   private void commit() {
@@ -181,10 +194,17 @@ final class Replica implements AutoCloseable {
       threads = new SeededThreads(random, random.nextInt(4));
       KernelOptions options =
           KernelOptions.serial().withDisk(disk).withVatsOnlineMax(1 + random.nextInt(5));
-      running = Chain.open(home, CONFIG, threads.drive(options), Release.CURRENT);
+      running = Chain.open(home, CONFIG, threads.drive(options), release());
       running.prepare();
     }
     return running;
+  }
+
+  /** The operator starts the release that the next block needs. */
+  private Release release() {
+    try (MerkleStore host = MerkleStore.open(disk, home.host(), Releases.NEXT.stores())) {
+      return canon.script().releaseAt(host.heights().latest() + 1);
+    }
   }
 
   private void insist(Runnable work) {

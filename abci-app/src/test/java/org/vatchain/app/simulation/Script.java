@@ -12,7 +12,9 @@ import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.vatchain.app.genesis.Genesis;
+import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.SwingsetParams;
+import org.vatchain.app.testing.Releases;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
@@ -35,9 +37,10 @@ final class Script {
   private static final int HOARDED_CHARS_MAX = 600_000;
 
   /** An engine costs a hundred times what a Java vat does. */
-  private static final int SEEDS_PER_JAVASCRIPT_SEED = 50;
+  private static final int SEEDS_PER_JAVASCRIPT_SEED = 10;
 
   private static final int SEEDS_PER_HOARDING_SEED = 8;
+  private static final int SEEDS_PER_UPGRADING_SEED = 3;
 
   private static final Supplier<Bundle> JAVASCRIPT_WANDERER =
       Suppliers.memoize(() -> Bundler.bundle(List.of(Path.of("src/test/js/wanderer.js"))).get(0));
@@ -45,11 +48,23 @@ final class Script {
   private final Random random;
   private final boolean javaScript;
   private final boolean hoarding;
+  private final long upgradeHeight;
 
   Script(Random random) {
     this.random = random;
     javaScript = random.nextInt(SEEDS_PER_JAVASCRIPT_SEED) == 0;
     hoarding = random.nextInt(SEEDS_PER_HOARDING_SEED) == 0;
+    upgradeHeight =
+        random.nextInt(SEEDS_PER_UPGRADING_SEED) == 0 ? random.nextLong(2, 7) : Long.MAX_VALUE;
+  }
+
+  boolean hasJavaScript() {
+    return javaScript;
+  }
+
+  /** The release that is to run a block. The first block plans the upgrade. */
+  Release releaseAt(long height) {
+    return height < upgradeHeight ? Release.CURRENT : Releases.NEXT;
   }
 
   boolean writesCheckpoints() {
@@ -101,6 +116,9 @@ final class Script {
   }
 
   private Message administration(long height) {
+    if (height == 1) {
+      return Releases.plan(Releases.NEXT.planName(), upgradeHeight);
+    }
     String sender = AUTHORITY.address().toString();
     String wanderer = "w" + random.nextInt(WANDERERS);
     String code = random.nextInt(4) == 0 ? "stillborn" : "wanderer";

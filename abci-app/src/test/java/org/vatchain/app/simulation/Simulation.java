@@ -26,6 +26,7 @@ final class Simulation {
     Random random = new Random(new SplittableRandom(seed).nextLong());
     try {
       Script script = new Script(random);
+      events.add(Event.JAVASCRIPT_CHAIN, script.hasJavaScript() ? 1 : 0);
       Canon canon = Canon.run(script, lastHeight(random), directory.resolve("canon"));
       for (int i = 0; i < REPLICAS; i++) {
         try (Replica replica =

@@ -9,7 +9,6 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,32 +16,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * Runs seeds from 1 for a minute, or those of {@code -Dvatchain.seeds=FIRST-LAST}. Known failures:
- * a commit in mid-block, output repeated after two crashes, and stores that reach the disk apart.
+ * Runs the first seeds, or those of {@code -Dvatchain.seeds=FIRST-LAST}. Known failures: a commit
+ * in mid-block, output repeated after two crashes, and stores that reach the disk apart.
  */
 class SimulationTest {
-  private static final Duration USUAL_TIME = Duration.ofMinutes(1);
+  private static final String USUAL_SEEDS = "1-40";
 
   @TempDir Path scratch;
 
   @Test
   void replicasAgreeWhateverBefallsThem() {
     String range = System.getProperty("vatchain.seeds");
-    List<String> bounds =
-        Splitter.on('-').splitToList(range == null ? "1-" + Long.MAX_VALUE : range);
+    List<String> bounds = Splitter.on('-').splitToList(range == null ? USUAL_SEEDS : range);
     long first = Long.parseLong(bounds.get(0));
     long last = Long.parseLong(Iterables.getLast(bounds));
     Multiset<Event> events = EnumMultiset.create(Event.class);
     Stopwatch stopwatch = Stopwatch.createStarted();
 
-    long seed = first;
-    for (;
-        seed <= last && (range != null || stopwatch.elapsed().compareTo(USUAL_TIME) < 0);
-        seed++) {
+    for (long seed = first; seed <= last; seed++) {
       events.addAll(Simulation.run(seed, scratch));
     }
 
-    System.out.printf("seeds %s to %s passed in %s: %s%n", first, seed - 1, stopwatch, events);
+    System.out.printf("seeds %s to %s passed in %s: %s%n", first, last, stopwatch, events);
     assertThat(events).contains(range == null ? Event.values() : new Event[] {Event.BLOCK});
   }
 

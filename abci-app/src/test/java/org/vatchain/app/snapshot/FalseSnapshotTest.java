@@ -169,10 +169,17 @@ class FalseSnapshotTest {
         .isEqualTo(ResponseOfferSnapshot.Result.REJECT);
 
     Manifest relabelled =
-        new Manifest(INTERVAL, honest.manifest().appHash(), other.artifacts(), other.chunks());
+        new Manifest(
+            TestChain.FORMAT,
+            INTERVAL,
+            honest.manifest().appHash(),
+            other.artifacts(),
+            other.chunks());
     assertRefused("another height's chunks", honest.with(relabelled, later.chunks()));
 
-    Manifest misdated = new Manifest(INTERVAL, other.appHash(), other.artifacts(), other.chunks());
+    Manifest misdated =
+        new Manifest(
+            TestChain.FORMAT, INTERVAL, other.appHash(), other.artifacts(), other.chunks());
     assertRefused("the wrong height", later.with(misdated, later.chunks()));
   }
 
@@ -291,7 +298,9 @@ class FalseSnapshotTest {
     List<Manifest.Chunk> listed =
         chunks.stream().map(chunk -> Manifest.Chunk.of(chunk.toByteArray())).toList();
     return honest.with(
-        new Manifest(manifest.height(), manifest.appHash(), manifest.artifacts(), listed), chunks);
+        new Manifest(
+            TestChain.FORMAT, manifest.height(), manifest.appHash(), manifest.artifacts(), listed),
+        chunks);
   }
 
   private static Bytes flip(Bytes bytes, int bit) {

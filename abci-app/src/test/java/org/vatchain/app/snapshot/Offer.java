@@ -66,13 +66,13 @@ record Offer(Snapshot snapshot, List<ByteString> chunks, ByteString appHash) {
     var request =
         RequestLoadSnapshotChunk.newBuilder()
             .setHeight(height)
-            .setFormat(Manifest.FORMAT)
+            .setFormat(TestChain.FORMAT)
             .setChunk(index);
     return ((ResponseLoadSnapshotChunk) source.abci().call(request.build())).getChunk();
   }
 
   Manifest manifest() {
-    return Manifest.decode(Bytes.wrap(snapshot.getMetadata().toByteArray()));
+    return Manifest.decode(TestChain.FORMAT, Bytes.wrap(snapshot.getMetadata().toByteArray()));
   }
 
   List<Artifact> artifacts() {
@@ -106,8 +106,9 @@ record Offer(Snapshot snapshot, List<ByteString> chunks, ByteString appHash) {
   /** Other artifacts, in chunks and under a manifest that match them. */
   Offer with(List<Artifact> artifacts, Path scratch) {
     SnapshotFile file =
-        new SnapshotStore(scratch)
+        new SnapshotStore(scratch, TestChain.FORMAT)
             .create(
+                TestChain.FORMAT,
                 snapshot.getHeight(),
                 manifest().appHash(),
                 writer -> {

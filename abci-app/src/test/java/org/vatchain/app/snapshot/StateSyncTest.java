@@ -116,7 +116,7 @@ class StateSyncTest {
         chain.finalizeBlock(block.build());
         chain.commit();
       }
-      SnapshotStore other = new SnapshotStore(directory.resolve("other"));
+      SnapshotStore other = new SnapshotStore(directory.resolve("other"), TestChain.FORMAT);
 
       assertThat(late.writeTo(other).manifest()).isEqualTo(inTime.manifest());
     }

@@ -20,6 +20,7 @@ import org.vatchain.app.config.Home;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.query.Consensus;
 import org.vatchain.app.release.Release;
+import org.vatchain.app.release.Version;
 import org.vatchain.app.server.AppServer;
 import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.cdp.Hash;
@@ -52,6 +53,7 @@ public final class TestChain implements AutoCloseable {
   public static final PrivateKey BOB = key("bob");
   public static final Coins WEALTH = Coins.parse("1000000000000ubld,1000uist");
   public static final Coins FEE = Coins.parse("1000000ubld");
+  public static final int FORMAT = Math.toIntExact(Version.APP);
   public static final long GAS = 100_000_000;
 
   public static final AppConfig CONFIG =
@@ -131,10 +133,8 @@ public final class TestChain implements AutoCloseable {
             config,
             disk,
             release,
-            server -> {
-              server.chain().prepare();
-              server.serve(NO_CONSENSUS, application -> path -> Optional.empty());
-            });
+            state -> false,
+            server -> server.serve(NO_CONSENSUS, application -> path -> Optional.empty()));
   }
 
   /** Opens a home's stores, with no listener. */

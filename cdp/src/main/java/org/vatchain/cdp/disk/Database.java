@@ -21,8 +21,22 @@ import org.vatchain.cdp.LocalFault;
  * is a {@link LocalFault}. Arguments are numbers, strings, {@link Bytes} or null.
  */
 public final class Database implements AutoCloseable {
-  /** The tables of a kind of store, and the format version that they stand for. */
-  public record Schema(int version, List<String> statements) {}
+  /**
+   * The tables of a kind of store.
+   *
+   * @param firstVersion the format that {@code statements} make
+   * @param migrations each takes a file one format further. They only add, and rewrite no row, so
+   *     they are quick at any size, and a reader can use a file that still awaits them
+   */
+  public record Schema(int firstVersion, List<String> statements, List<List<String>> migrations) {
+    public Schema(int version, List<String> statements) {
+      this(version, statements, List.of());
+    }
+
+    int version() {
+      return firstVersion + migrations.size();
+    }
+  }
 
   /** Reads the current row of a result. */
   public interface RowReader<T> {
@@ -40,7 +54,7 @@ public final class Database implements AutoCloseable {
     this.connection = connection;
   }
 
-  /** Opens the file for writing, and creates it if it is new. */
+  /** Opens the file for writing. It creates one that is new, and migrates one that is old. */
   public static Database open(Disk disk, Path file, Schema schema) {
     try {
       return new Database(disk, file, disk.open(file)).prepare(schema, true);
@@ -125,18 +139,25 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  private Database prepare(Schema schema, boolean mayCreate) {
+  private Database prepare(Schema schema, boolean writes) {
     try {
       int version = requireNonNull(first("PRAGMA user_version", row -> row.getInt(1)));
-      if (version == 0 && mayCreate) {
-        transact(
-            () -> {
-              schema.statements().forEach(this::update);
-              update("PRAGMA user_version = " + schema.version());
-            });
-      } else if (version != schema.version()) {
+      boolean creates = writes && version == 0;
+      if (!creates && (version < schema.firstVersion() || version > schema.version())) {
         throw new LocalFault(
             file + " has format " + version + ", and this vatd reads format " + schema.version());
+      } else if (writes && version < schema.version()) {
+        transact(
+            () -> {
+              if (creates) {
+                schema.statements().forEach(this::update);
+              }
+              schema.migrations().stream()
+                  .skip(creates ? 0 : version - schema.firstVersion())
+                  .flatMap(List::stream)
+                  .forEach(this::update);
+              update("PRAGMA user_version = " + schema.version());
+            });
       }
       return this;
     } catch (RuntimeException e) {

@@ -2,8 +2,13 @@ package org.vatchain.cli.node;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.HeightList;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.release.Version;
 import org.vatchain.app.server.AppServer;
 import org.vatchain.cli.HomeOption;
 import org.vatchain.node.Node;
@@ -27,6 +32,8 @@ import picocli.CommandLine.Option;
       "  vatd start --abci grpc --serial --log-format json"
     })
 public final class StartCommand implements Runnable {
+  private static final Logger log = LoggerFactory.getLogger(StartCommand.class);
+
   @Option(
       names = "--with-comet",
       arity = "0..1",
@@ -42,6 +49,18 @@ public final class StartCommand implements Runnable {
       description = "Nodes to stay connected to, in place of those in config.toml.")
   private List<String> peers = new ArrayList<>();
 
+  @Option(
+      names = "--upgrade-height",
+      paramLabel = "H",
+      description = "Migrate an earlier release's state in block H, as every other node does.")
+  private @Nullable Long upgradeHeight;
+
+  @Option(
+      names = "--unsafe-skip-upgrades",
+      paramLabel = "H,...",
+      description = "Drop the plans due at these heights, as every other node does.")
+  private @Nullable String skippedUpgrades;
+
   @Mixin private SettingOptions settings;
   @Mixin private CometOption comet;
   @Mixin private HomeOption homeOption;
@@ -50,9 +69,21 @@ public final class StartCommand implements Runnable {
   public void run() {
     Home home = homeOption.initialized();
     AppConfig config = settings.applyTo(AppConfig.read(home.appToml()));
+    config = SettingOptions.override(config, AppConfig.UPGRADE_HEIGHT, upgradeHeight);
+    if (skippedUpgrades != null) {
+      config = config.with(AppConfig.SKIPPED_UPGRADES, HeightList.parse(skippedUpgrades));
+    }
     CometConfig.checkPeers(peers);
     // Its faults are clearer in our words than in CometBFT's.
-    GenesisDocument.read(home.genesisJson()).requireValidators();
+    GenesisDocument genesis = GenesisDocument.read(home.genesisJson());
+    genesis.requireValidators();
+    if (withComet
+        && genesis.appVersion() > 0
+        && genesis.appVersion() < Version.APP
+        && !new CometHome(home).hasStarted()) {
+      log.info(
+          "an earlier release wrote this genesis; if its chain has blocks, this one can join it only by state sync");
+    }
     XsEngine.installed().verify();
     if (withComet) {
       runWithComet(new CometHome(home), config);
@@ -71,7 +102,10 @@ public final class StartCommand implements Runnable {
     try (StopSignal signal = new StopSignal();
         AppServer node = Node.start(home.home(), config);
         CometProcess cometbft = home.start(binary, config, peers)) {
-      signal.awaitOr(node.stopped(), cometbft.ended());
+
+      // CometBFT panics when the node refuses a block, which would bury the node's own cause.
+      signal.awaitOr(
+          node.stopped().whenComplete((done, failure) -> cometbft.silence()), cometbft.ended());
     }
   }
 }

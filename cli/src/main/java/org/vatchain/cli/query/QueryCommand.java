@@ -44,9 +44,18 @@ import picocli.CommandLine.Parameters;
       "  vatd query bundles",
       "  vatd query params",
       "  vatd query validators",
+      "  vatd query upgrade plan",
+      "  vatd query upgrade applied v0.2.0",
+      "  vatd query upgrade module-versions",
       "  vatd query store swingset name/counter --prove"
     })
-@Subcommands({BankCommands.class, VstorageCommands.class, ConsoleQuery.class, TxQuery.class})
+@Subcommands({
+  BankCommands.class,
+  VstorageCommands.class,
+  UpgradeCommands.class,
+  ConsoleQuery.class,
+  TxQuery.class
+})
 public final class QueryCommand {
   @Command(
       name = "app-hash",

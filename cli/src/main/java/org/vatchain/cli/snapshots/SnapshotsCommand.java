@@ -103,7 +103,7 @@ public final class SnapshotsCommand {
   void load(
       @Parameters(paramLabel = "FILE") Path file, @Mixin HomeOption home, @Mixin Output output) {
     SnapshotStore store = storeOf(home);
-    SnapshotFile snapshot = SnapshotFile.open(file);
+    SnapshotFile snapshot = new Snapshots(home.home()).open(file);
     long height = snapshot.manifest().height();
     if (store.heights().contains(height)) {
       throw new BadInput(
@@ -161,7 +161,7 @@ public final class SnapshotsCommand {
   private static ObjectNode describe(Manifest manifest) {
     return Json.object()
         .put("height", manifest.height())
-        .put("format", Manifest.FORMAT)
+        .put("format", manifest.format())
         .put("hash", Text.hex(manifest.hash()))
         .put("appHash", Text.hex(manifest.appHash()))
         .put("chunks", manifest.chunks().size())

@@ -10,23 +10,30 @@ import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.ValidatorOptions;
 import org.vatchain.node.cometbft.CometKey;
+import org.vatchain.proto.upgrade.MsgCancelUpgrade;
+import org.vatchain.proto.upgrade.MsgSoftwareUpgrade;
+import org.vatchain.proto.upgrade.Plan;
 import org.vatchain.proto.v1.MsgSetAuthority;
 import org.vatchain.proto.v1.MsgSetValidator;
 import org.vatchain.proto.v1.MsgUpdateParams;
 import org.vatchain.proto.v1.QueryValidatorsResponse.Validator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code vatd tx authority}: the transactions that govern the chain. */
 @Command(
     name = "authority",
-    description = "Govern the chain: its validators, its parameters, and the authority itself.",
+    description =
+        "Govern the chain: its validators, its parameters, its release, and the authority itself.",
     footer = {
       "  vatd tx authority set-validator \"$(vatd comet show-validator)\" --from authority",
       "  vatd tx authority set-params '{\"lanes\": 8}' --from authority",
       "  vatd tx authority remove-validator node3 --from authority",
-      "  vatd tx authority hand-over bob --from authority"
+      "  vatd tx authority hand-over bob --from authority",
+      "  vatd tx authority software-upgrade v0.3.0 --upgrade-height 5000 --from authority",
+      "  vatd tx authority cancel-software-upgrade --from authority"
     })
 final class AuthorityCommand {
   @Command(name = "set-validator", description = "Add a validator, or change its power.")
@@ -86,6 +93,35 @@ final class AuthorityCommand {
                     .setAuthority(tx.signer())
                     .setNewAuthority(tx.session().address(to).toString())
                     .build()));
+  }
+
+  @Command(name = "software-upgrade", description = "Plan the chain's change to another release.")
+  void softwareUpgrade(
+      @Parameters(paramLabel = "NAME", description = "The release, such as v0.3.0.") String name,
+      @Option(
+              names = "--upgrade-height",
+              required = true,
+              paramLabel = "H",
+              description = "The first block that it runs.")
+          long height,
+      @Option(
+              names = "--upgrade-info",
+              paramLabel = "TEXT",
+              defaultValue = "",
+              description = "For operators and Cosmovisor, such as where to get it.")
+          String info,
+      @Mixin TxOptions options) {
+    Plan.Builder plan = Plan.newBuilder().setName(name).setHeight(height).setInfo(info);
+    options.transact(
+        tx ->
+            tx.send(
+                MsgSoftwareUpgrade.newBuilder().setAuthority(tx.signer()).setPlan(plan).build()));
+  }
+
+  @Command(name = "cancel-software-upgrade", description = "Drop the plan.")
+  void cancelSoftwareUpgrade(@Mixin TxOptions options) {
+    options.transact(
+        tx -> tx.send(MsgCancelUpgrade.newBuilder().setAuthority(tx.signer()).build()));
   }
 
   private static MsgSetValidator.Builder update(TxSession tx, CometKey key, long power) {

@@ -21,6 +21,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.vatchain.app.config.HomeFiles;
@@ -128,6 +129,15 @@ final class Shell implements AutoCloseable {
 
   Running startVatd(String command, Object... more) {
     return start("", vatdCommand(command, more));
+  }
+
+  /** Starts another program with the words of {@code command}. */
+  Running startProgram(Path program, String command) {
+    return start(
+        "",
+        Splitter.on(' ')
+            .splitToStream(command)
+            .collect(Collectors.toCollection(() -> new ArrayList<>(List.of(program.toString())))));
   }
 
   Result run(Object... command) {

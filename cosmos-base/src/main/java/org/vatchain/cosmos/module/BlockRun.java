@@ -9,7 +9,6 @@ import java.util.List;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.sdk.BlockTime;
-import org.vatchain.cosmos.store.Item;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.cosmos.tx.Transaction;
@@ -24,10 +23,6 @@ import org.vatchain.proto.abci.ResponseFinalizeBlock;
  * FinalizeBlock. Nothing here touches the disk: the changes gather in the state that is given.
  */
 public record BlockRun(ModuleSet modules, State state) {
-  /** Every store has this key from the start, since ICS-23 can prove nothing of an empty one. */
-  private static final String FORMAT_KEY = "format";
-
-  private static final long FORMAT = 1;
 
   public void genesis(RequestInitChain request) {
     List<String> keyTypes = request.getConsensusParams().getValidator().getPubKeyTypesList();
@@ -55,6 +50,7 @@ public record BlockRun(ModuleSet modules, State state) {
             request.getMisbehaviorList(),
             request.getProposerAddress());
     Context context = begin(request.getHeight(), request.getTime());
+    migrateIfBehind(context, result);
     modules.modules().forEach(module -> module.beginBlock(context, info));
     modules.warmUp(txs, state);
     txs.forEach(tx -> response.addTxResults(TxRun.run(tx, TxEnvironment.IN_A_BLOCK, context)));
@@ -69,11 +65,21 @@ public record BlockRun(ModuleSet modules, State state) {
     return Context.ofBlock(modules.txRules(), state, block);
   }
 
+  /** The caller has made sure that every node does so in this same block. */
+  private void migrateIfBehind(Context context, BlockResult result) {
+    ChainState.Identity identity = ChainState.IDENTITY.get(state);
+    if (identity.appVersion() < modules.appVersion()) {
+      adoptRules(identity.chainId());
+      modules.modules().forEach(module -> module.migrate(context, identity.appVersion()));
+      result.consensusParams().getVersionBuilder().setApp(modules.appVersion());
+    }
+  }
+
   private void adoptRules(String chainId) {
     modules
         .stores()
         .keys()
-        .forEach(store -> Item.of(store, FORMAT_KEY, Long.class).set(state, FORMAT));
+        .forEach(store -> ChainState.formatOf(store).set(state, ChainState.STORE_FORMAT));
     ChainState.IDENTITY.set(state, new ChainState.Identity(chainId, modules.appVersion()));
   }
 

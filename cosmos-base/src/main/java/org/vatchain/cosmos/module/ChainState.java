@@ -15,5 +15,13 @@ public final class ChainState {
   public static final Item<Identity> IDENTITY = Item.of(STORE, "identity", Identity.class);
   public static final Item<BlockTime> LAST_BLOCK = Item.of(STORE, "block", BlockTime.class);
 
+  /** Of every store's keys and records. An upgrade adds to those, and so has not yet changed it. */
+  public static final long STORE_FORMAT = 1;
+
   private ChainState() {}
+
+  /** Every store has this key from its start, since ICS-23 can prove nothing of an empty one. */
+  public static Item<Long> formatOf(StoreKey store) {
+    return Item.of(store, "format", Long.class);
+  }
 }

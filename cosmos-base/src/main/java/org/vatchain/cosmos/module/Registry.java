@@ -33,9 +33,11 @@ public final class Registry {
   final List<MempoolRule> mempoolRules = new ArrayList<>();
   final List<BiConsumer<List<Transaction>, StateView>> warmUps = new ArrayList<>();
   final List<Descriptor> packedTypes = new ArrayList<>();
+  private final List<String> moduleNames;
   private String module = "";
 
   Registry(List<AppModule> modules) {
+    moduleNames = modules.stream().map(AppModule::name).toList();
     for (AppModule each : modules) {
       module = each.name();
       each.register(this);
@@ -50,6 +52,10 @@ public final class Registry {
   public void message(String eventModule, MessageType<?> type) {
     messages.put(type.url(), new TxRules.Route(eventModule, type));
     packedType(type.prototype().getDescriptorForType());
+  }
+
+  public List<String> moduleNames() {
+    return moduleNames;
   }
 
   public QueryRouter queries() {

@@ -21,6 +21,10 @@ public record Item<V>(StoreMap<V> table) {
     return table.get(state, Bytes.EMPTY);
   }
 
+  public void remove(State state) {
+    table.remove(state, Bytes.EMPTY);
+  }
+
   public void set(State state, V value) {
     table.put(state, Bytes.EMPTY, value);
   }

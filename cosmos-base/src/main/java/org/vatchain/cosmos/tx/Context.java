@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.Any;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,6 +94,21 @@ public sealed class Context permits MessageContext {
     List<T> items = ImmutableList.copyOf(Iterables.filter(work.posted, type));
     work.posted.removeIf(type::isInstance);
     return items;
+  }
+
+  /** Reads a message that lies within another. */
+  public Message unpack(Any packed) {
+    try {
+      return scope
+          .rules
+          .route(packed.getTypeUrl())
+          .type()
+          .prototype()
+          .getParserForType()
+          .parseFrom(packed.getValue());
+    } catch (InvalidProtocolBufferException e) {
+      throw ErrorCode.TX_DECODE.because("a message is not a " + packed.getTypeUrl());
+    }
   }
 
   /** The address that a message names as its signer. */

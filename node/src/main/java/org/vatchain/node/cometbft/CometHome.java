@@ -10,15 +10,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.snapshot.Joined;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.cosmos.module.ChainState;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.modules.authority.Validators;
 
 /** CometBFT's files in a node's home. */
 public record CometHome(Home home) {
@@ -32,9 +37,8 @@ public record CometHome(Home home) {
     if (!Files.exists(validatorKeyFile())) {
       CometKey.generate(validatorKeyFile());
     }
-    Path lastSigned = home.data().resolve("priv_validator_state.json");
-    if (!Files.exists(lastSigned)) {
-      HomeFiles.write(lastSigned, NOTHING_SIGNED);
+    if (!Files.exists(lastSignedFile())) {
+      HomeFiles.write(lastSignedFile(), NOTHING_SIGNED);
     }
   }
 
@@ -55,6 +59,23 @@ public record CometHome(Home home) {
 
   public CometKey validatorKey() {
     return CometKey.read(validatorKeyFile());
+  }
+
+  /**
+   * Whether this node's key holds over two thirds of the power, and has not signed past the block
+   * after this state. After a rollback or a restore it has, and those blocks are decided already.
+   */
+  public boolean decidesAlone(StateView state) {
+    if (!Files.exists(validatorKeyFile()) || !Files.exists(lastSignedFile())) {
+      return false;
+    }
+    SortedMap<Bytes, Validators.Validator> validators = Validators.all(state);
+    Validators.Validator own = validators.get(validatorKey().publicKey());
+    long total = validators.values().stream().mapToLong(Validators.Validator::power).sum();
+    long lastSigned = HomeFiles.readJson(lastSignedFile(), JsonNode.class).path("height").asLong();
+    return own != null
+        && 3 * own.power() > 2 * total
+        && lastSigned <= ChainState.LAST_BLOCK.get(state).height() + 1;
   }
 
   /** Where {@code config.toml} has CometBFT serve its RPC, as seen from this machine. */
@@ -99,6 +120,10 @@ public record CometHome(Home home) {
     if (file.toFile().length() != Utf8.encodedLength(text)) {
       HomeFiles.write(file, text);
     }
+  }
+
+  private Path lastSignedFile() {
+    return home.data().resolve("priv_validator_state.json");
   }
 
   private Path nodeKeyFile() {

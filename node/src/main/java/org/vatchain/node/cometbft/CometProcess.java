@@ -65,10 +65,15 @@ public final class CometProcess implements AutoCloseable {
     return ended;
   }
 
+  /** Stops relaying its log. */
+  public void silence() {
+    log.silence();
+  }
+
   @Override
   public void close() {
     ended.complete(null);
-    log.silence();
+    silence();
     // Process.destroy would also close the watchdog's pipe, leaving no time for a clean stop.
     process.toHandle().destroy();
     process.onExit().completeOnTimeout(process, STOP_PATIENCE.toSeconds(), SECONDS).join();

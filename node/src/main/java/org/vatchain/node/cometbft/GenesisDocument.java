@@ -95,6 +95,11 @@ public final class GenesisDocument {
     return json.path("chain_id").asText();
   }
 
+  /** That of the release which wrote it, or 0 if it does not say. */
+  public long appVersion() {
+    return json.at("/consensus_params/version/app").asLong();
+  }
+
   public Genesis appState() {
     return Genesis.fromJson(json.path("app_state"));
   }
@@ -128,6 +133,10 @@ public final class GenesisDocument {
     if (!CHAIN_ID.matcher(chainId()).matches()) {
       throw new BadInput(
           "a chain id is 1 to 50 letters, digits, _, . or -, not " + Text.quote(chainId()));
+    }
+    if (appVersion() > Version.APP) {
+      throw new BadInput(
+          "it is for app version %s, and this vatd runs %s".formatted(appVersion(), Version.APP));
     }
     checkTime(json.path("genesis_time").asText());
     checkValidators();

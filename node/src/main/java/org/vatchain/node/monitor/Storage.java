@@ -35,7 +35,7 @@ final class Storage {
 
   Storage(Home home) {
     this.home = home;
-    this.store = new SnapshotStore(home.snapshots());
+    this.store = new org.vatchain.app.snapshot.Snapshots(home).store();
   }
 
   /** The bytes of each vat's files, by its id. A vat that runs elsewhere has none here. */

@@ -4,7 +4,7 @@ import org.vatchain.cdp.codec.Tag;
 
 /** What a vat runs. */
 public sealed interface Code {
-  /** An installed bundle, by its {@code b1-} id or its name in the genesis, on {@code xsnap-1}. */
+  /** An installed bundle, by its {@code b1-} id or its name in the genesis. */
   @Tag(1)
   record JavaScript(String bundle) implements Code {}
 

@@ -41,6 +41,7 @@ public record Births(Core core) {
     VatState vat = state.vat(nextId());
     state.vatCount.add(1);
     vat.info.set(info);
+    vat.version.set(Migrations.VERSION);
     if (info.named()) {
       state.vatsByName.put(info.name(), vat.id);
     }
@@ -69,7 +70,7 @@ public record Births(Core core) {
     return new VatId(Math.toIntExact(core.state().vatCount.get() + 1));
   }
 
-  /** Records and announces a creation or an upgrade that has gone through. */
+  /** Records and announces a creation, an upgrade or a migration that has gone through. */
   void complete(VatState vat, Queued queued) {
     VatInfo info = vat.info.require();
     if (queued.delivery() instanceof Delivery.Create) {
@@ -89,6 +90,8 @@ public record Births(Core core) {
       }
     } else if (queued.delivery() instanceof Delivery.Replay replay && !replay.dryRun()) {
       vat.info.set(info.running(replay.program(), info.incarnation()));
+    } else if (queued.delivery() instanceof Delivery.Migrate migrate) {
+      vat.info.set(info.running(info.program().on(migrate.workerVersion()), info.incarnation()));
     }
     if (queued.answer() != null) {
       BigDecimal incarnation = BigDecimal.valueOf(vat.info.require().incarnation());

@@ -27,6 +27,9 @@ public final class BlockPhases {
 
   /** The first phase. It does not depend on the new block, so it can run while validators vote. */
   public void runBackground() {
+    if (core.state().version.get() < Migrations.VERSION) {
+      Migrations.migrateKernel(core.state());
+    }
     if (core.state().params.get() != null) {
       scheduler.runBackground();
     }

@@ -83,6 +83,8 @@ public record Bundles(Core core) {
       return new Program(Program.JAVA_1, java.name(), null);
     }
     String bundle = ((Code.JavaScript) code).bundle();
-    return program(ID.matcher(bundle).matches() ? byId(bundle) : byName(bundle), Program.XSNAP_1);
+    return program(
+        ID.matcher(bundle).matches() ? byId(bundle) : byName(bundle),
+        core.state().javaScriptVersions.require().preferred());
   }
 }

@@ -1,5 +1,7 @@
 package org.vatchain.kernel.rules;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,8 +57,7 @@ public final class Inputs {
     Queued queued = new Queued(state.readyAt.get(), delivery, answer);
     queued.forEachReference(references::retain);
     // Nothing may overtake a vat's creation.
-    boolean started = vat.routedStep.get() + vat.window.size() > 0;
-    (urgent && started ? vat.urgent : vat.queue).add(queued);
+    (urgent && hasStarted(vat) ? vat.urgent : vat.queue).add(queued);
     state.backlog.add(1);
     touch(vat);
   }
@@ -122,7 +123,7 @@ public final class Inputs {
     while (vat.window.size() < params.windowSize()
         && vat.inputCount() > vat.window.size()
         && !awaitsRepublishing(vat)) {
-      Queued queued = retarget(vat, takeNext(vat));
+      Queued queued = requireNonNullElseGet(migration(vat), () -> retarget(vat, takeNext(vat)));
       if (queued.delivery() instanceof Delivery.Release) {
         queued = new Queued(queued.readyAt(), composeRelease(vat), null);
         if (queued.delivery().equals(RELEASE_TO_COME)) {
@@ -136,6 +137,22 @@ public final class Inputs {
       vat.window.add(submitted);
       port.submit(vat.id, vat.routedStep.get() + vat.window.size(), submitted.input());
     }
+  }
+
+  private static boolean hasStarted(VatState vat) {
+    return vat.routedStep.get() + vat.window.size() > 0;
+  }
+
+  private @Nullable Queued migration(VatState vat) {
+    Delivery step =
+        vat.version.get() < Migrations.VERSION && hasStarted(vat)
+            ? Migrations.migrateVat(vat)
+            : null;
+    if (step == null) {
+      return null;
+    }
+    state.backlog.add(1);
+    return new Queued(state.now.get(), step, null);
   }
 
   private long limit(VatState vat, Delivery delivery) {

@@ -1,7 +1,6 @@
 package org.vatchain.kernel.services;
 
 import com.google.common.collect.ImmutableMap;
-import java.util.List;
 import java.util.Map;
 import org.vatchain.kernel.rules.Alarm;
 import org.vatchain.kernel.rules.Capabilities;
@@ -12,9 +11,8 @@ import org.vatchain.kernel.rules.Service;
 public final class Services {
   private Services() {}
 
-  /** {@code workerVersions} are those that a JavaScript vat may ask for. */
-  public static Map<String, Service> of(Core core, List<String> workerVersions) {
-    VatAdmin vatAdmin = new VatAdmin(core, workerVersions);
+  public static Map<String, Service> of(Core core) {
+    VatAdmin vatAdmin = new VatAdmin(core);
     ChainService chain = new ChainService(core);
     return ImmutableMap.of(
         Capabilities.VAT_ADMIN.kind(), vatAdmin::serveRoot,

@@ -2,7 +2,6 @@ package org.vatchain.kernel.services;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +14,7 @@ import org.vatchain.kernel.rules.Core;
 import org.vatchain.kernel.rules.Endings;
 import org.vatchain.kernel.rules.Service;
 import org.vatchain.kernel.rules.ServiceCall;
+import org.vatchain.kernel.state.JavaScriptVersions;
 import org.vatchain.kernel.state.MeterState;
 import org.vatchain.kernel.state.VatInfo;
 import org.vatchain.kernel.state.VatState;
@@ -29,7 +29,7 @@ import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatId;
 
 /** Agoric's vatAdmin API: its root, its service, and the admin node of each vat. */
-record VatAdmin(Core core, List<String> workerVersions) {
+record VatAdmin(Core core) {
   private static final Pattern VAT_NAME = Pattern.compile("[A-Za-z0-9._-]{1,199}");
 
   /** The first line is ours or has effect here; the second only tunes Agoric's own kernel. */
@@ -151,8 +151,9 @@ record VatAdmin(Core core, List<String> workerVersions) {
   }
 
   private Program program(Bundlecap bundlecap, Options options) {
-    String version = options.get("workerVersion", String.class, Program.XSNAP_1);
-    if (!workerVersions.contains(version)) {
+    JavaScriptVersions versions = core.state().javaScriptVersions.require();
+    String version = options.get("workerVersion", String.class, versions.preferred());
+    if (!versions.allowed().contains(version)) {
       throw options.invalid("workerVersion");
     }
     return Bundles.program(bundlecap, version);

@@ -20,6 +20,10 @@ import org.vatchain.worker.protocol.VatId;
 public final class KernelState {
   private static final String BUNDLE_CONTENT = "content";
 
+  /** The version of the kernel's rules that last ran. The first stored none. */
+  public final Counter version;
+
+  public final Cell<JavaScriptVersions> javaScriptVersions;
   public final Cell<KernelParams> params;
   public final Counter timeMillis;
 
@@ -89,6 +93,8 @@ public final class KernelState {
   public KernelState(KeyValues store) {
     this.store = store;
     keys = new Namespace(store);
+    version = keys.counter("version");
+    javaScriptVersions = keys.cell("engines", JavaScriptVersions.class);
     params = keys.cell("params", KernelParams.class);
     timeMillis = keys.counter("time");
     events = keys.cell("events", Hash.class);

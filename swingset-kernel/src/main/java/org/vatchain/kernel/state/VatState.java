@@ -14,6 +14,9 @@ public final class VatState {
   /** Absent once the vat has ended. */
   public final Cell<VatInfo> info;
 
+  /** The version of the kernel's rules that it was made under, or last migrated to. */
+  public final Counter version;
+
   /** Steps that are submitted and not yet routed, from the one after {@link #routedStep}. */
   public final Fifo<Submitted> window;
 
@@ -54,6 +57,7 @@ public final class VatState {
   VatState(VatId id, Namespace keys) {
     this.id = id;
     info = keys.cell("info", VatInfo.class);
+    version = keys.counter("version");
     window = keys.fifo("window", Submitted.class);
     queue = keys.fifo("queue", Queued.class);
     urgent = keys.fifo("urgent", Queued.class);
@@ -81,7 +85,7 @@ public final class VatState {
 
   /** Removes the plain values. The queues and tables must be empty already. */
   public void clear() {
-    List.of(urgentStreak, collectedStep, routedStep, clock, computrons)
+    List.of(version, urgentStreak, collectedStep, routedStep, clock, computrons)
         .forEach(counter -> counter.set(0));
     hash.set(null);
     releaseQueued.set(null);

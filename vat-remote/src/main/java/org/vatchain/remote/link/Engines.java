@@ -25,7 +25,6 @@ import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.vat.VatMachine;
 import org.vatchain.xs.liveslots.XsnapVersion;
-import org.vatchain.xs.process.XsEngine;
 
 /** Describes all that decides how a vat behaves, so that a node and a worker can compare it. */
 public final class Engines {
@@ -57,8 +56,10 @@ public final class Engines {
             .reduce(Hash.ZERO, (all, next) -> all.chain(next.bytes().array()));
     lines.add(line("the worker's own code", workerCode));
     for (WorkerVersion version : versions) {
-      boolean xs = version.name().equals(Program.XSNAP_1);
-      lines.add(xs ? line(version.name(), XsEngine.installed().fingerprint()) : version.name());
+      lines.add(
+          version instanceof XsnapVersion js
+              ? line(js.name(), js.xs().fingerprint())
+              : version.name());
       for (String name : version instanceof JavaVersion java ? java.vatNames() : Set.<String>of()) {
         JavaVat vat = compiled.get(name);
         String title = "the Java vat " + name;

@@ -24,7 +24,7 @@ class RemoteVatContractTest extends CdpContract<VatInput, VatOutput> {
   @Override
   protected Cdp<VatInput, VatOutput> open(Path directory) {
     if (!workers.containsKey(directory)) {
-      TestWorker worker = new TestWorker(directory, new XsnapVersion());
+      TestWorker worker = new TestWorker(directory, XsnapVersion.SECOND);
       workers.put(directory, worker);
       sites.put(directory, worker.connect(worker.caller("node", 1, false)));
       sites.get(directory).create(VatDriver.VAT);

@@ -171,10 +171,10 @@ class WorkerServerTest {
   void otherEnginesAndJavaVatsAreRefused() {
     NodeRun caller =
         new NodeRun(
-            "node", 6, "", false, Engines.describe(List.of(new XsnapVersion(), Clerk.VERSION)));
+            "node", 6, "", false, Engines.describe(List.of(XsnapVersion.SECOND, Clerk.VERSION)));
     assertThatThrownBy(() -> worker.connect(caller))
         .hasMessageContainingAll(
-            "it has the Java vat drifter, and the node has the Java vat clerk, xsnap-1 (",
+            "it has the Java vat drifter, and the node has the Java vat clerk, xsnap-2 (",
             XsEngine.installed().fingerprint().hex().substring(0, 8));
   }
 

@@ -4,10 +4,14 @@ import org.vatchain.worker.protocol.BundleSource;
 import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatId;
 
-/** A kind of engine. Once released, its behaviour never changes; a vat moves on by upgrade. */
+/** Names all that a vat can observe of how it is run: its engine, its meter and its schedules. */
 public interface WorkerVersion {
   /** The name that a {@link Program} gives. */
   String name();
+
+  Tariff tariff();
+
+  Cadence cadence();
 
   /** Makes the engine of one vat. Nothing is loaded yet. */
   Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles);

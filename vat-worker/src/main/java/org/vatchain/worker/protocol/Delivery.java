@@ -71,4 +71,11 @@ public sealed interface Delivery {
   /** Feeds the vat's history to new code, which takes over only if it acts as the old code did. */
   @Tag(7)
   record Replay(Program program, boolean dryRun) implements Delivery {}
+
+  /**
+   * Moves the vat to a worker version that reads its heap snapshots. Its code, heap and vatstore
+   * stay as they are.
+   */
+  @Tag(8)
+  record Migrate(String workerVersion) implements Delivery {}
 }

@@ -12,5 +12,10 @@ import org.vatchain.cdp.Hash;
  */
 public record Program(String workerVersion, String name, @Nullable Hash content) {
   public static final String XSNAP_1 = "xsnap-1";
+  public static final String XSNAP_2 = "xsnap-2";
   public static final String JAVA_1 = "java-1";
+
+  public Program on(String otherVersion) {
+    return new Program(otherVersion, name, content);
+  }
 }

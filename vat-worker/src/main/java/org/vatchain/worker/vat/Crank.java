@@ -9,6 +9,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.store.KeyValues;
 import org.vatchain.worker.engine.Syscalls;
+import org.vatchain.worker.engine.Tariff;
 import org.vatchain.worker.engine.VatData;
 import org.vatchain.worker.engine.VatFault;
 import org.vatchain.worker.engine.VatResolution;
@@ -41,12 +42,13 @@ final class Crank implements Syscalls {
   private final List<Effect> effects = new ArrayList<>();
   private Outcome outcome = Outcome.DONE;
 
-  Crank(KeyValues store, BundleSource bundles, VatId vat, long step, VatInput input) {
+  Crank(
+      KeyValues store, BundleSource bundles, Tariff tariff, VatId vat, long step, VatInput input) {
     this.store = store;
     this.bundles = bundles;
     timeMillis = input.timeMillis();
     clist = new CList(store, vat, step);
-    meter = new Meter(input.computronsMax());
+    meter = new Meter(tariff, input.computronsMax());
   }
 
   CList clist() {

@@ -1,5 +1,6 @@
 package org.vatchain.worker.vat;
 
+import org.vatchain.worker.engine.Tariff;
 import org.vatchain.worker.engine.VatFault;
 
 /**
@@ -7,21 +8,15 @@ import org.vatchain.worker.engine.VatFault;
  * the node does on the vat's behalf, so that every block is bounded whatever the engine.
  */
 final class Meter {
-  private static final long COMPUTRONS_PER_STEP = 2_000;
-  private static final long COMPUTRONS_PER_SYSCALL = 500;
-
-  /** What one step may write to its vatstore and send to the kernel, which is held in memory. */
-  private static final long WRITTEN_BYTES_MAX = 32 << 20;
-
-  /** Only keeps a fault in the engine from hanging a node. */
-  private static final long UNASKED_COMPUTRONS_MAX = 100_000_000_000L;
-
+  private final Tariff tariff;
   private long computronsMax;
-  private long computrons = COMPUTRONS_PER_STEP;
+  private long computrons;
   private long writtenBytes;
   private boolean limited = true;
 
-  Meter(long computronsMax) {
+  Meter(Tariff tariff, long computronsMax) {
+    this.tariff = tariff;
+    this.computrons = tariff.perStep();
     this.computronsMax = computronsMax;
   }
 
@@ -30,7 +25,7 @@ final class Meter {
   }
 
   long computronsMax() {
-    return limited ? computronsMax : UNASKED_COMPUTRONS_MAX;
+    return limited ? computronsMax : tariff.unaskedMax();
   }
 
   /** Adds work that has been done already, or that a limit of its own has bounded. */
@@ -39,7 +34,7 @@ final class Meter {
   }
 
   void chargeRead(long bytes) {
-    computrons += COMPUTRONS_PER_SYSCALL + bytes;
+    computrons += tariff.perSyscall() + bytes;
     if (limited && computrons > computronsMax) {
       throw new VatFault("the delivery exceeded its limit of " + computronsMax + " computrons");
     }
@@ -48,8 +43,8 @@ final class Meter {
   void chargeWrite(long bytes) {
     chargeRead(bytes);
     writtenBytes += bytes;
-    if (limited && writtenBytes > WRITTEN_BYTES_MAX) {
-      throw new VatFault("the delivery wrote more than " + WRITTEN_BYTES_MAX + " bytes");
+    if (limited && writtenBytes > tariff.writtenBytesMax()) {
+      throw new VatFault("the delivery wrote more than " + tariff.writtenBytesMax() + " bytes");
     }
   }
 

@@ -77,13 +77,17 @@ final class ReplayUpgrade {
   }
 
   private void replay(History.Entry entry) {
-    Delivery delivery = entry.input().delivery();
-    if (entry.acts() == null || delivery instanceof Delivery.Replay) {
+    VatInput input = entry.input();
+    Delivery delivery = withNewCode(input.delivery());
+    if (entry.acts() == null
+        || delivery instanceof Delivery.Replay
+        || delivery instanceof Delivery.Migrate) {
       return;
     }
-    Crank replayed = vat.crank(entry.step(), entry.input());
+    Crank replayed =
+        vat.crank(entry.step(), new VatInput(input.timeMillis(), input.computronsMax(), delivery));
     try {
-      vat.run(withNewCode(delivery), replayed);
+      vat.run(delivery, replayed);
     } catch (VatFault fault) {
       throw differs(entry, "failed: " + fault.reason());
     } finally {

@@ -7,9 +7,12 @@ import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.cdp.store.Track;
+import org.vatchain.worker.engine.Cadence;
 import org.vatchain.worker.engine.Engine;
 import org.vatchain.worker.engine.Heap;
+import org.vatchain.worker.engine.Tariff;
 import org.vatchain.worker.engine.VatFault;
+import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Delivery.Create;
@@ -18,14 +21,11 @@ import org.vatchain.worker.protocol.Delivery.Notify;
 import org.vatchain.worker.protocol.Delivery.Release;
 import org.vatchain.worker.protocol.Delivery.Upgrade;
 import org.vatchain.worker.protocol.Outcome;
-import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.VatInput;
 
 /** A vat's current incarnation on its engine, and what each kind of delivery does to it. */
 final class RunningVat {
-  /** A snapshot's cost follows the heap's size. */
-  private static final int SNAPSHOT_BYTES_PER_COMPUTRON = 2;
 
   private final VatId id;
   private final HashedStore store;
@@ -44,8 +44,16 @@ final class RunningVat {
     heap = new Heap(store);
   }
 
+  /** A step is metered by the worker version that it begins under. */
   Crank crank(long step, VatInput input) {
-    return new Crank(store, context.bundles(), id, step, input);
+    Tariff tariff;
+    if (input.delivery() instanceof Create create) {
+      tariff = context.version(create.program().workerVersion()).tariff();
+    } else {
+      // The kernel never collects a step that follows a failed start.
+      tariff = exists() ? version().tariff() : Tariff.FIRST;
+    }
+    return new Crank(store, context.bundles(), tariff, id, step, input);
   }
 
   boolean exists() {
@@ -64,9 +72,7 @@ final class RunningVat {
   Engine engine() {
     Engine current = engine;
     if (current == null) {
-      Program program = incarnation().program();
-      current =
-          context.version(program.workerVersion()).engine(id, program, heap, context.bundles());
+      current = version().engine(id, incarnation().program(), heap, context.bundles());
       engine = current;
     }
     return current;
@@ -77,7 +83,22 @@ final class RunningVat {
     return current != null && current.isLoaded();
   }
 
-  /** Runs any delivery but a replay, and then the reaping that is due. */
+  /**
+   * Moves to another worker version, at a heap snapshot, so that it never replays this one's work.
+   */
+  void migrate(String workerVersion, Crank crank) {
+    if (heap.extent().journalBytes() > 0) {
+      snapshot(crank);
+    }
+    Incarnation old = incarnation();
+    forget();
+    store.set(
+        VatKeys.INCARNATION,
+        Incarnation.CODEC.encode(
+            new Incarnation(old.number(), old.program().on(workerVersion), old.keepsHistory())));
+  }
+
+  /** Runs any delivery but a replay or a migration, and then the reaping that is due. */
   void run(Delivery delivery, Crank crank) {
     int released = 0;
     if (delivery instanceof Deliver deliver) {
@@ -108,20 +129,21 @@ final class RunningVat {
   void snapshotIfDue(Crank crank) {
     Track extent = heap.extent();
     boolean hasTranscript = extent.journalBytes() > 0;
-    if (hasTranscript && (extent.checkpoint() == null || schedule().isSnapshotDue(extent))) {
+    if (hasTranscript
+        && (extent.checkpoint() == null || schedule().isSnapshotDue(version().cadence(), extent))) {
       snapshot(crank);
     }
   }
 
   void snapshot(Crank crank) {
     engine().snapshot();
-    crank.charge(heap.extent().checkpointBytes() / SNAPSHOT_BYTES_PER_COMPUTRON);
+    crank.charge(snapshotComputrons());
     store.set(VatKeys.SCHEDULE, null);
   }
 
   /** What it costs to load this vat again. */
   long reloadComputrons() {
-    return schedule().computrons() + heap.extent().checkpointBytes() / SNAPSHOT_BYTES_PER_COMPUTRON;
+    return schedule().computrons() + snapshotComputrons();
   }
 
   /** Drops the transcript so far, which only a step that will end with a snapshot may do. */
@@ -162,15 +184,25 @@ final class RunningVat {
   }
 
   private void reapIfDue(Delivery delivery, int released, Crank crank) {
+    Cadence cadence = version().cadence();
     Schedule schedule = schedule().after(released, crank.meter().computrons());
     if (delivery instanceof Delivery.Reap
-        || schedule.isReapDue()
-        || schedule.isSnapshotDue(heap.extent())) {
+        || schedule.isReapDue(cadence)
+        || schedule.isSnapshotDue(cadence, heap.extent())) {
       long before = crank.meter().computrons();
       dispatcher(crank).reap();
       schedule = schedule.afterReap(crank.meter().computrons() - before);
     }
     store.set(VatKeys.SCHEDULE, Schedule.CODEC.encode(schedule));
+  }
+
+  private WorkerVersion version() {
+    return context.version(incarnation().program().workerVersion());
+  }
+
+  /** A snapshot's cost follows the heap's size. */
+  private long snapshotComputrons() {
+    return heap.extent().checkpointBytes() / version().tariff().snapshotBytesPerComputron();
   }
 
   private Schedule schedule() {

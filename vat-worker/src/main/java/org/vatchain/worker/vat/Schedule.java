@@ -2,6 +2,7 @@ package org.vatchain.worker.vat;
 
 import org.vatchain.cdp.codec.Codec;
 import org.vatchain.cdp.store.Track;
+import org.vatchain.worker.engine.Cadence;
 import org.vatchain.worker.engine.Heap;
 
 /**
@@ -13,15 +14,6 @@ import org.vatchain.worker.engine.Heap;
 record Schedule(long deliveries, long releases, long computrons) {
   static final Codec<Schedule> CODEC = Codec.of(Schedule.class);
   static final Schedule FRESH = new Schedule(0, 0, 0);
-
-  private static final long DELIVERIES_PER_REAP = 1000;
-  private static final long RELEASES_PER_REAP = 200;
-
-  /** Half a second of usual replay, and under two of the slowest kind. */
-  private static final long COMPUTRONS_PER_SNAPSHOT = 100_000_000;
-
-  /** A large heap is written less often, so that snapshots stay a small share of the work. */
-  private static final long COMPUTRONS_PER_HEAP_BYTE = 3;
 
   Schedule after(long released, long spent) {
     return new Schedule(deliveries + 1, releases + released, computrons + spent);
@@ -35,13 +27,15 @@ record Schedule(long deliveries, long releases, long computrons) {
     return new Schedule(deliveries, releases, 0);
   }
 
-  boolean isReapDue() {
-    return deliveries >= DELIVERIES_PER_REAP || releases >= RELEASES_PER_REAP;
+  boolean isReapDue(Cadence cadence) {
+    return deliveries >= cadence.deliveriesPerReap() || releases >= cadence.releasesPerReap();
   }
 
-  boolean isSnapshotDue(Track heap) {
+  boolean isSnapshotDue(Cadence cadence, Track heap) {
     return heap.journalBytes() >= Heap.TRANSCRIPT_BYTES_MAX
         || computrons
-            >= Math.max(COMPUTRONS_PER_SNAPSHOT, heap.checkpointBytes() * COMPUTRONS_PER_HEAP_BYTE);
+            >= Math.max(
+                cadence.computronsPerSnapshot(),
+                heap.checkpointBytes() * cadence.computronsPerHeapByte());
   }
 }

@@ -12,9 +12,11 @@ import org.vatchain.worker.protocol.BundleSource;
  */
 public record VatContext(List<WorkerVersion> versions, BundleSource bundles) {
   WorkerVersion version(String name) {
-    return versions.stream()
-        .filter(version -> version.name().equals(name))
-        .findFirst()
-        .orElseThrow(() -> new LocalFault("this vatd has no worker version " + name));
+    for (WorkerVersion version : versions) {
+      if (version.name().equals(name)) {
+        return version;
+      }
+    }
+    throw new LocalFault("this vatd has no worker version " + name);
   }
 }

@@ -150,6 +150,10 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
   }
 
   private VatOutput deliver(Delivery delivery, Crank crank) {
+    if (delivery instanceof Delivery.Migrate migrate) {
+      vat.migrate(migrate.workerVersion(), crank);
+      return crank.output();
+    }
     vat.run(delivery, crank);
     if (crank.outcome() instanceof Outcome.Done) {
       vat.snapshotIfDue(crank);

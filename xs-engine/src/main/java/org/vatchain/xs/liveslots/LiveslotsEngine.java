@@ -22,12 +22,12 @@ import org.vatchain.worker.engine.VatResolution;
 import org.vatchain.worker.engine.Vref;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.xs.process.EngineListener;
-import org.vatchain.xs.process.XsEngine;
 import org.vatchain.xs.process.XsFault;
 import org.vatchain.xs.process.XsProcess;
 
 /** One JavaScript vat: its process when online, and otherwise its heap snapshot and transcript. */
 final class LiveslotsEngine implements Engine {
+  private final XsnapVersion version;
   private final VatId vat;
   private final Heap heap;
   private final Supplier<Bytes> bundle;
@@ -36,7 +36,8 @@ final class LiveslotsEngine implements Engine {
   /** Whether the parked copy is the heap as it is now, and need not be written again. */
   private boolean parked;
 
-  LiveslotsEngine(VatId vat, Heap heap, Supplier<Bytes> bundle) {
+  LiveslotsEngine(XsnapVersion version, VatId vat, Heap heap, Supplier<Bytes> bundle) {
+    this.version = version;
     this.vat = vat;
     this.heap = heap;
     this.bundle = bundle;
@@ -45,7 +46,7 @@ final class LiveslotsEngine implements Engine {
   @Override
   public void start(VatData parameters, Syscalls syscalls) {
     Bytes setBundle = Commands.setBundle(vat, bundle.get());
-    process = XsEngine.installed().start();
+    process = version.xs().start();
     // Not recorded: a step that starts a vat always ends with a snapshot.
     syscalls.charge(
         converse(setBundle, syscalls, new Conversation(unheard(unused -> Bytes.EMPTY)))
@@ -134,11 +135,14 @@ final class LiveslotsEngine implements Engine {
 
   private TranscriptEntry converse(Bytes command, Syscalls syscalls, Conversation conversation) {
     long computronsMax = syscalls.computronsMax();
+    XsProcess running = online();
     try {
-      return conversation.hold(online(), command, computronsMax);
+      return conversation.hold(running, command, computronsMax);
     } catch (XsFault | VatFault fault) {
-      // A dead engine cannot say what it had spent.
-      syscalls.charge(computronsMax);
+      syscalls.charge(
+          version.chargesWholeLimit()
+              ? computronsMax
+              : Math.min(running.computronsUsed(), computronsMax));
       throw new VatFault(requireNonNull(fault.getMessage()));
     }
   }
@@ -147,7 +151,7 @@ final class LiveslotsEngine implements Engine {
   private XsProcess online() {
     XsProcess running = process;
     if (running == null) {
-      Optional<XsProcess> copy = new ParkedHeap(heap).restore();
+      Optional<XsProcess> copy = new ParkedHeap(heap).restore(version.xs());
       parked = copy.isPresent();
       running = copy.orElseGet(this::restoreAndReplay);
       process = running;
@@ -158,7 +162,7 @@ final class LiveslotsEngine implements Engine {
   private XsProcess restoreAndReplay() {
     XsProcess running;
     try (InputStream snapshot = heap.readSnapshot()) {
-      running = XsEngine.installed().restore(snapshot);
+      running = version.xs().restore(snapshot);
     } catch (IOException e) {
       throw new LocalFault("cannot read the heap snapshot of " + vat, e);
     }

@@ -50,14 +50,14 @@ record ParkedHeap(Heap heap) {
   }
 
   /** The vat as it is now, unless the copy is missing, stale or was torn by a crash. */
-  Optional<XsProcess> restore() {
+  Optional<XsProcess> restore(XsEngine xs) {
     if (!Files.exists(heap.cacheFile())) {
       return Optional.empty();
     }
     try (InputStream file = Files.newInputStream(heap.cacheFile())) {
       if (Arrays.equals(file.readNBytes(Hash.SIZE), key()) && file.available() > 0) {
         try (InputStream in = new ZstdInputStream(file)) {
-          return Optional.of(XsEngine.installed().restore(in));
+          return Optional.of(xs.restore(in));
         }
       }
     } catch (IOException | LocalFault e) {

@@ -9,6 +9,6 @@ public final class WorkerVersions {
   private WorkerVersions() {}
 
   public static List<WorkerVersion> released() {
-    return List.of(new XsnapVersion(), JavaVersion.discover());
+    return List.of(XsnapVersion.FIRST, XsnapVersion.SECOND, JavaVersion.discover());
   }
 }

@@ -1,4 +1,4 @@
-/** The worker version {@code xsnap-1}: Agoric's liveslots on XS, with its transcript. */
+/** The JavaScript worker versions: Agoric's liveslots on XS, with its transcript. */
 @NullMarked
 package org.vatchain.xs.liveslots;
 

@@ -22,6 +22,7 @@ public final class XsProcess implements AutoCloseable {
 
   private final Process process;
   private final EnginePipe wire;
+  private long computronsUsed;
 
   XsProcess(List<String> command) {
     ProcessBuilder builder = new ProcessBuilder(command);
@@ -68,6 +69,11 @@ public final class XsProcess implements AutoCloseable {
     }
   }
 
+  /** What the current command had used when the engine last spoke. It outlasts a fault. */
+  public long computronsUsed() {
+    return computronsUsed;
+  }
+
   /** The process's id in the operating system. */
   public long pid() {
     return process.pid();
@@ -102,6 +108,7 @@ public final class XsProcess implements AutoCloseable {
     boolean complete = false;
     try {
       checkArgument(computronsMax >= 0, "a limit of %s computrons", computronsMax);
+      computronsUsed = 0;
       wire.send(tag, computronsMax, withinLimit(command));
       EngineReply reply = converse(listener);
       complete = true;
@@ -116,6 +123,7 @@ public final class XsProcess implements AutoCloseable {
   private EngineReply converse(EngineListener listener) throws IOException, XsFault {
     while (true) {
       int tag = wire.receive();
+      computronsUsed = wire.readNumber();
       switch (tag) {
         case EnginePipe.TELL -> listener.tell(wire.readRest());
         case EnginePipe.ASK -> {
@@ -123,8 +131,7 @@ public final class XsProcess implements AutoCloseable {
           wire.send(EnginePipe.ANSWER, answer, answer.length);
         }
         case EnginePipe.REPLY -> {
-          long computrons = wire.readNumber();
-          return new EngineReply(wire.readRest(), computrons);
+          return new EngineReply(wire.readRest(), computronsUsed);
         }
         case EnginePipe.FAULT ->
             throw new XsFault(XsFault.Kind.valueOf(new String(wire.readRest(), UTF_8)));

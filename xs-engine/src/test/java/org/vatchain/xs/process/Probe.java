@@ -44,7 +44,7 @@ record Probe(String name, String script, String outcome, boolean timed) {
       Hash heap = Hash.of(XsProcessTest.heapOf(process));
       return new Run(new String(reply.result(), UTF_8), reply.computrons() + " " + heap);
     } catch (XsFault fault) {
-      return new Run(fault.kind().name(), "");
+      return new Run(fault.kind().name(), Long.toString(process.computronsUsed()));
     }
   }
 

@@ -138,7 +138,7 @@ class CrossingTest {
   void anAbandonedExportIsRefusedAsATargetAndImportedAsAnArgument() {
     ObjectRef thing = (ObjectRef) vat.call("getThing").slots().get(0);
     Delivery upgrade =
-        new Delivery.Upgrade(VatDriver.subject(Program.XSNAP_1), CapData.of(Map.of()), "");
+        new Delivery.Upgrade(VatDriver.subject(Program.XSNAP_2), CapData.of(Map.of()), "");
 
     assertThat(vat.run(upgrade).released()).containsExactly(new Holding(thing, Hold.NONE));
     assertThat(vat.send(thing, "ping").outcome()).isInstanceOf(Outcome.Undone.class);

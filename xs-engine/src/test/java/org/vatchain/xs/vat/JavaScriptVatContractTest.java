@@ -11,7 +11,7 @@ import org.vatchain.xs.liveslots.XsnapVersion;
 class JavaScriptVatContractTest extends CdpContract<VatInput, VatOutput> {
   @Override
   protected Cdp<VatInput, VatOutput> open(Path directory) {
-    return VatDriver.workers(directory, ForkJoinPool.commonPool(), new XsnapVersion())
+    return VatDriver.workers(directory, ForkJoinPool.commonPool(), XsnapVersion.SECOND)
         .open(VatDriver.VAT);
   }
 

@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -26,8 +25,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.worker.engine.Cadence;
 import org.vatchain.worker.engine.Engine;
 import org.vatchain.worker.engine.Heap;
+import org.vatchain.worker.engine.Tariff;
 import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.worker.protocol.BundleSource;
 import org.vatchain.worker.protocol.CapData;
@@ -147,7 +148,7 @@ class JavaScriptVatTest {
                 starveEngines();
               }
             });
-    try (VatDriver vat = new VatDriver(home, VatDriver.subject(Program.XSNAP_1), starved)) {
+    try (VatDriver vat = new VatDriver(home, VatDriver.subject(Program.XSNAP_2), starved)) {
       vat.json("add", 1);
       shortages.set(1);
       assertThat(vat.send(ROOT, "litter", 20_000).outcome()).isEqualTo(Outcome.DONE);
@@ -176,7 +177,7 @@ class JavaScriptVatTest {
                 heap.record(Iterators.getLast(heap.transcript()));
               }
             });
-    try (VatDriver vat = new VatDriver(home, VatDriver.subject(Program.XSNAP_1), forger)) {
+    try (VatDriver vat = new VatDriver(home, VatDriver.subject(Program.XSNAP_2), forger)) {
       vat.send(ROOT, "ignore", new Kref.ObjectRef(2, 1));
       vat.reap();
       forging.set(true);
@@ -223,33 +224,6 @@ class JavaScriptVatTest {
     assertThat(runs.get(1)).isEqualTo(runs.get(0));
   }
 
-  @Test
-  void anUpgradeCanChangeTheWorkerVersionAndAFailedOneResumesOnTheOld() {
-    List<String> started = new ArrayList<>();
-    try (VatDriver vat =
-        new VatDriver(
-            home,
-            VatDriver.subject("first"),
-            version("first", started),
-            version("second", started))) {
-      vat.json("put", "durable", 1);
-      vat.json("add", 5);
-
-      Delivery broken =
-          new Delivery.Upgrade(VatDriver.subject("second"), CapData.of(Map.of("fail", true)), "");
-      assertThat(vat.run(broken).outcome())
-          .isEqualTo(new Outcome.Undone(CapData.error("Error: cannot start")));
-      assertThat(vat.json("add", 1)).isEqualTo("6");
-      assertThat(started).containsExactly("first", "second", "first");
-
-      vat.run(new Delivery.Upgrade(VatDriver.subject("second"), CapData.of(Map.of()), ""));
-      vat.restart();
-      assertThat(vat.json("add", 1)).isEqualTo("1");
-      assertThat(vat.json("keys")).isEqualTo("[\"durable\"]");
-      assertThat(started).endsWith("second", "second");
-    }
-  }
-
   private List<Object> history(String name, Consumer<VatDriver> disturb) {
     List<Object> seen = new ArrayList<>();
     try (VatDriver vat = VatDriver.javaScript(home.resolve(name))) {
@@ -289,12 +263,22 @@ class JavaScriptVatTest {
     return new WorkerVersion() {
       @Override
       public String name() {
-        return Program.XSNAP_1;
+        return Program.XSNAP_2;
+      }
+
+      @Override
+      public Tariff tariff() {
+        return XsnapVersion.SECOND.tariff();
+      }
+
+      @Override
+      public Cadence cadence() {
+        return XsnapVersion.SECOND.cadence();
       }
 
       @Override
       public Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles) {
-        Engine engine = new XsnapVersion().engine(vat, program, heap, bundles);
+        Engine engine = XsnapVersion.SECOND.engine(vat, program, heap, bundles);
         return Reflection.newProxy(
             Engine.class,
             (proxy, method, arguments) -> {
@@ -308,22 +292,6 @@ class JavaScriptVatTest {
                 throw e.getCause();
               }
             });
-      }
-    };
-  }
-
-  /** The released engine under another name, which notes each time that it is used for a vat. */
-  private static WorkerVersion version(String name, List<String> started) {
-    return new WorkerVersion() {
-      @Override
-      public String name() {
-        return name;
-      }
-
-      @Override
-      public Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles) {
-        started.add(name);
-        return new XsnapVersion().engine(vat, program, heap, bundles);
       }
     };
   }

@@ -65,7 +65,7 @@ public final class VatDriver implements AutoCloseable {
   }
 
   public static VatDriver javaScript(Path directory) {
-    return new VatDriver(directory, subject(Program.XSNAP_1), new XsnapVersion());
+    return new VatDriver(directory, subject(Program.XSNAP_2), XsnapVersion.SECOND);
   }
 
   public static Workers workers(Path directory, Executor executor, WorkerVersion... versions) {
@@ -103,7 +103,7 @@ public final class VatDriver implements AutoCloseable {
   public static VatInput contractInput(long step, int variant) {
     return input(
         step == 1
-            ? create(subject(Program.XSNAP_1))
+            ? create(subject(Program.XSNAP_2))
             : message(ROOT, new PromiseRef(0, step), "add", 1 + variant));
   }
 
@@ -170,7 +170,7 @@ public final class VatDriver implements AutoCloseable {
   void evict() {
     VatId other = new VatId(2);
     try (Cdp<VatInput, VatOutput> rival = workers.open(other)) {
-      rival.submitInput(1, input(create(subject(Program.XSNAP_1))));
+      rival.submitInput(1, input(create(subject(Program.XSNAP_2))));
       rival.collectOutput(1);
     }
     workers.delete(other);

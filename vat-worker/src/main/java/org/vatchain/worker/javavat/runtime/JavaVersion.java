@@ -7,8 +7,10 @@ import com.google.common.collect.Maps;
 import java.util.ServiceLoader;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Excerpt;
+import org.vatchain.worker.engine.Cadence;
 import org.vatchain.worker.engine.Engine;
 import org.vatchain.worker.engine.Heap;
+import org.vatchain.worker.engine.Tariff;
 import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.worker.javavat.JavaVat;
 import org.vatchain.worker.protocol.BundleSource;
@@ -35,6 +37,16 @@ public final class JavaVersion implements WorkerVersion {
   @Override
   public String name() {
     return Program.JAVA_1;
+  }
+
+  @Override
+  public Tariff tariff() {
+    return Tariff.FIRST;
+  }
+
+  @Override
+  public Cadence cadence() {
+    return Cadence.FIRST;
   }
 
   @Override
