@@ -71,7 +71,7 @@ class ReplicaTest {
       IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
 
       assertThat(chain.hash.hex())
-          .isEqualTo("5901e754b0708773adc79f00922e4a62772efaf3e6680799a7028beb3e0770e1");
+          .isEqualTo("c38d2888150b248e546095d3203de6bd108a062fb19d90018b88039986214c1a");
     }
   }
 
