@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
 import java.util.ArrayDeque;
@@ -45,7 +44,10 @@ record Roots(ImmutableSortedMap<StoreKey, Subtree> trees) {
   static Roots decode(Bytes row, Stores stores) {
     List<Subtree> byId = ById.CODEC.decode(row).trees();
     Roots roots =
-        of(Maps.toMap(stores.keys(), store -> Iterables.get(byId, store.id() - 1, Subtree.EMPTY)));
+        of(
+            Maps.toMap(
+                stores.keys(),
+                store -> store.id() <= byId.size() ? byId.get(store.id() - 1) : Subtree.EMPTY));
     if (!roots.encode().equals(row)) {
       throw new BadInput("the state has a store that this release does not know");
     }
