@@ -24,6 +24,13 @@ export function buildRootObject({ D }) {
         .catch(() => {});
       return E(adminNode).done();
     },
+    async closeMeter() {
+      const meter = await E(admin).createUnlimitedMeter();
+      const { root, adminNode } = await E(admin).createVatByName('admin', { meter });
+      await E(meter).close();
+      const asked = [E(meter).get(), E(root).spin(), E(adminNode).done()];
+      return (await Promise.allSettled(asked)).map(({ reason }) => reason);
+    },
     async failCritically() {
       const critical = await E(adminRoot).getCriticalVatKey();
       const { adminNode } = await E(admin).createVatByName('admin', { critical });

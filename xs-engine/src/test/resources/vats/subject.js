@@ -12,6 +12,7 @@ export function buildRootObject(vatPowers, parameters, baggage) {
   let total = 0;
   let thing = Far('thing', { ping: () => 'pong' });
   let settle;
+  const hoarded = [];
   const recurse = () => 1 + recurse();
 
   return Far('root', {
@@ -26,6 +27,7 @@ export function buildRootObject(vatPowers, parameters, baggage) {
       return taken;
     },
     ignore() {},
+    hoard: bytes => hoarded.push(new ArrayBuffer(bytes)),
     pad: length => 'x'.repeat(length),
     litter(count) {
       for (let i = 0; i < count; i += 1) void [{ i }, new ArrayBuffer(2048)];

@@ -91,9 +91,7 @@ public record Audit(List<String> discrepancies, int objects, int promises, int k
     if (vat.isAlive()) {
       count.accept(ObjectRef.rootOf(vat.id));
     }
-    vat.window.forEach(submitted -> submitted.queued().forEachReference(count));
-    vat.urgent.forEach(queued -> queued.forEachReference(count));
-    vat.queue.forEach(queued -> queued.forEachReference(count));
+    vat.forEachInput(queued -> queued.forEachReference(count));
     vat.output.forEach(item -> item.forEachReference(count));
     vat.mourners.forEach(count::accept);
     vat.promises.allKeys().forEach(count);

@@ -71,7 +71,7 @@ class ReplicaTest {
       IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
 
       assertThat(chain.hash.hex())
-          .isEqualTo("c38d2888150b248e546095d3203de6bd108a062fb19d90018b88039986214c1a");
+          .isEqualTo("ece768d13481888a43262b797c6c02b4155d0d263e84344ceea58d4d94db80f0");
     }
   }
 

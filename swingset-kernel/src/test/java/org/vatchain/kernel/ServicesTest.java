@@ -46,6 +46,14 @@ class ServicesTest {
   }
 
   @Test
+  void aClosedMeterIsGoneAndEndsItsVat() {
+    try (TestChain chain = start("admin")) {
+      assertThat(chain.callRoot("admin", "closeMeter", "[]"))
+          .contains("the meter is closed", "meter underflow");
+    }
+  }
+
+  @Test
   void theEndOfACriticalVatHaltsTheChain() {
     try (TestChain chain = start("admin")) {
       assertThatThrownBy(() -> chain.callRoot("admin", "failCritically", "[]"))

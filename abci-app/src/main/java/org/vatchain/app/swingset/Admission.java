@@ -18,6 +18,7 @@ import org.vatchain.proto.swingset.MsgInstallBundle;
 import org.vatchain.proto.swingset.MsgSendChunk;
 import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgDropHistory;
 import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.MsgUpgrade;
 
@@ -30,6 +31,7 @@ record Admission(Authority authority) implements AnteStep {
           MsgDeploy.class,
           MsgUpgrade.class,
           MsgTerminate.class,
+          MsgDropHistory.class,
           MsgInstallBundle.class,
           MsgSendChunk.class);
 

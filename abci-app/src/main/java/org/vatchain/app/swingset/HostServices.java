@@ -1,17 +1,18 @@
 package org.vatchain.app.swingset;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import org.vatchain.app.vstorage.StoragePath;
 import org.vatchain.app.vstorage.StreamCells;
-import org.vatchain.cdp.BadInput;
+import org.vatchain.app.vstorage.Vstorage;
 import org.vatchain.cdp.text.Json;
-import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
-import org.vatchain.cosmos.sdk.SdkError;
+import org.vatchain.cosmos.module.Fields;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Report;
@@ -19,10 +20,11 @@ import org.vatchain.modules.bank.Bank;
 
 /**
  * The methods of a vat's {@code chain} that the host serves: its own subtree of vstorage, and its
- * own coins. An answer enters the vat, so no error here quotes a library.
+ * own coins. An answer enters the vat, so every refusal is a {@link HostError}.
  */
 final class HostServices {
   private static final int COINS_MAX = 64;
+  private static final String NOTHING = "null";
 
   private final Context context;
   private final Bank bank;
@@ -48,67 +50,79 @@ final class HostServices {
     try {
       return new Action.Answer(
           request.request(), true, serve(request.vat(), request.method(), arguments(request)));
-    } catch (BadInput | SdkError e) {
-      return new Action.Answer(request.request(), false, String.valueOf(e.getMessage()));
+    } catch (HostError.Thrown e) {
+      return new Action.Answer(request.request(), false, requireNonNull(e.getMessage()));
     }
   }
 
+  /** Gives the answer as JSON. */
   private String serve(String vat, String method, JsonNode args) {
     Address own = VatName.addressOf(vat);
-    switch (method) {
-      case "setValue" -> {
-        String below = text(args.path(0), "the path");
-        StoragePath path =
-            StoragePath.parse("published." + vat + (below.isEmpty() ? "" : "." + below));
-        cells.append(path, text(args.path(1), "the value"));
-        return "null";
-      }
-      case "getAddress" -> {
-        return Json.string(own.toString());
-      }
+    return switch (method) {
+      case "setValue" -> setValue(path(vat, args.path(0)), args.path(1));
+      case "remove" -> Boolean.toString(remove(path(vat, args.path(0))));
+      case "getAddress" -> Json.string(own.toString());
       case "getBalance" -> {
-        String denom = Coins.checkDenom(text(args.path(0), "the denomination"));
-        return Json.string(bank.balance(context.state(), own, denom).toString());
+        String denom =
+            HostError.INVALID_DENOM.unlessDone(() -> Coins.checkDenom(Fields.text(args.path(0))));
+        yield Json.string(bank.balance(context.state(), own, denom).toString());
       }
-      case "pay" -> {
-        bank.pay(
-            context, own, Address.parse(text(args.path(0), "the recipient")), coins(args.path(1)));
-        return "null";
-      }
-      default ->
-          throw new BadInput(
-              "chain has no method "
-                  + Text.quote(method)
-                  + "; the host serves setValue, getAddress, getBalance and pay");
+      case "pay" -> pay(own, args.path(0), args.path(1));
+      default -> throw HostError.UNKNOWN_METHOD.thrown();
+    };
+  }
+
+  private String setValue(StoragePath path, JsonNode value) {
+    return HostError.INVALID_VALUE.unlessDone(
+        () -> {
+          cells.append(path, Fields.text(value));
+          return NOTHING;
+        });
+  }
+
+  private boolean remove(StoragePath path) {
+    cells.dropBelow(path);
+    return Vstorage.remove(context.state(), path);
+  }
+
+  private String pay(Address own, JsonNode recipient, JsonNode list) {
+    Address to = HostError.INVALID_ADDRESS.unlessDone(() -> Address.parse(Fields.text(recipient)));
+    Coins coins = HostError.INVALID_COINS.unlessDone(() -> coins(list));
+    if (coins.isEmpty()) {
+      throw HostError.INVALID_COINS.thrown();
+    } else if (context.isModuleAccount(to)) {
+      throw HostError.BLOCKED_ADDRESS.thrown();
     }
+    return HostError.INSUFFICIENT_FUNDS.unlessDone(
+        () -> {
+          bank.move(context, own, to, coins);
+          return NOTHING;
+        });
+  }
+
+  private static StoragePath path(String vat, JsonNode below) {
+    return HostError.INVALID_PATH.unlessDone(
+        () ->
+            StoragePath.parse(
+                "published." + vat + (Fields.text(below).isEmpty() ? "" : "." + below.asText())));
   }
 
   /** Reads coins in the form that a call's {@code funds} has. */
   private static Coins coins(JsonNode list) {
     if (!list.isArray() || list.size() > COINS_MAX) {
-      throw new BadInput("the coins must be an array of at most " + COINS_MAX + " {denom, amount}");
+      throw HostError.INVALID_COINS.thrown();
     }
     Coins sum = Coins.NONE;
     for (JsonNode coin : list) {
       JsonNode amount = coin.path("amount");
-      String digits = amount.isIntegralNumber() ? amount.asText() : text(amount, "an amount");
-      sum = sum.plus(Coins.of(text(coin.path("denom"), "a denom"), Coins.parseAmount(digits)));
+      String digits = amount.isIntegralNumber() ? amount.asText() : Fields.text(amount);
+      sum = sum.plus(Coins.of(Fields.text(coin.path("denom")), Coins.parseAmount(digits)));
     }
     return sum;
   }
 
   private static JsonNode arguments(Report.Request request) {
-    try {
-      return Json.parse("the arguments", request.argsJson());
-    } catch (BadInput e) {
-      throw new BadInput("the arguments are nested too deeply, or hold too long a number", e);
-    }
-  }
-
-  private static String text(JsonNode node, String what) {
-    if (!node.isTextual()) {
-      throw new BadInput(what + " must be a string");
-    }
-    return node.asText();
+    return HostError.INVALID_ARGUMENTS.unlessDone(
+        () -> Json.parse("the arguments", request.argsJson()));
   }
 }

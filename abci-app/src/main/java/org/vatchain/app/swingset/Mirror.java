@@ -60,6 +60,8 @@ public final class Mirror {
     } else if (report instanceof Report.BundleInstalled bundle) {
       Bytes id = Bytes.of(bundle.bundleId());
       BUNDLES.put(state, id, BUNDLES.find(state, id).orElse(context.block().height()));
+    } else if (report instanceof Report.BundleUninstalled bundle) {
+      BUNDLES.remove(state, Bytes.of(bundle.bundleId()));
     } else if (report instanceof Report.Published vat && vat.published()) {
       PUBLISHED.put(state, Bytes.of(vat.vat()), true);
     } else if (report instanceof Report.Published vat) {

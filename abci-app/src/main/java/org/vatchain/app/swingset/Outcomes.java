@@ -33,7 +33,7 @@ public final class Outcomes {
     @Tag(0)
     record None() implements Duty {}
 
-    /** Pass the coins in escrow to the vat, or back to the sender. */
+    /** Give the coins in escrow back to the sender, since the vat never took the call. */
     @Tag(1)
     record ReleaseFunds(Address sender, String vat, String coins) implements Duty {}
 
@@ -42,7 +42,7 @@ public final class Outcomes {
     record SettleName(String name, @Nullable Address deployer) implements Duty {}
   }
 
-  /** Holds the funds of calls that have not settled. */
+  /** Holds the funds of calls until their first delivery. */
   public static final Address ESCROW = Address.ofModule("call_escrow");
 
   /** By the id of the message's context. */
@@ -65,6 +65,17 @@ public final class Outcomes {
     context.post(action);
   }
 
+  /** Gives a vat the coins of a call that it has taken, if there were any. */
+  static void accept(Context context, Bank bank, String actionId) {
+    Bytes id = Bytes.of(actionId);
+    Outcome pending = BY_ACTION.get(context.state(), id);
+    if (pending.duty() instanceof Duty.ReleaseFunds funds) {
+      bank.move(context, ESCROW, VatName.addressOf(funds.vat()), Coins.parse(funds.coins()));
+      BY_ACTION.put(
+          context.state(), id, new Outcome(pending.queuedHeight(), new Duty.None(), null));
+    }
+  }
+
   static void settle(Context context, Bank bank, Report.Settled report) {
     State state = context.state();
     long height = context.block().height();
@@ -72,8 +83,8 @@ public final class Outcomes {
     Outcome pending = BY_ACTION.get(state, id);
     checkState(pending.settlement() == null, "action %s settled twice", report.id());
     if (pending.duty() instanceof Duty.ReleaseFunds funds) {
-      Address to = report.fulfilled() ? VatName.addressOf(funds.vat()) : funds.sender();
-      bank.move(context, ESCROW, to, Coins.parse(funds.coins()));
+      checkState(!report.fulfilled(), "the call %s was fulfilled, but never taken", report.id());
+      bank.move(context, ESCROW, funds.sender(), Coins.parse(funds.coins()));
     } else if (pending.duty() instanceof Duty.SettleName name) {
       VatId started = report.fulfilled() ? startedVat(report.result()) : null;
       VatName.settle(state, name.name(), name.deployer(), started);

@@ -3,7 +3,9 @@ package org.vatchain.app.swingset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Cdp;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.module.AppModule;
 import org.vatchain.cosmos.module.BlockInfo;
 import org.vatchain.cosmos.module.BlockResult;
@@ -27,6 +29,8 @@ import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.modules.authority.Authority;
 import org.vatchain.modules.authority.AuthorityModule;
 import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.v1.MsgUninstallBundle;
+import org.vatchain.proto.v1.MsgUninstallBundleResponse;
 import org.vatchain.proto.v1.MsgUpdateParams;
 import org.vatchain.proto.v1.MsgUpdateParamsResponse;
 
@@ -67,6 +71,12 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
             "vatchain/UpdateParams",
             "authority",
             this::updateParams));
+    registry.message(
+        MessageType.of(
+            MsgUninstallBundle.getDefaultInstance(),
+            "vatchain/UninstallBundle",
+            "authority",
+            this::uninstall));
     registry.account(Outcomes.ESCROW);
     registry.ante(AnteStep.Stage.ADMISSION, new Admission(authority));
     registry.mempoolRule(new VatMempoolRule(authority, kernel));
@@ -111,16 +121,28 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
     for (Report report : output.reports()) {
       if (report instanceof Report.Settled settled) {
         Outcomes.settle(context, bank, settled);
+      } else if (report instanceof Report.Accepted accepted) {
+        Outcomes.accept(context, bank, accepted.id());
       } else {
         Mirror.follow(context, report);
       }
     }
-    // After the settlements, so that a vat can spend what a call in this block has brought it.
+    // Only now, so that a vat can spend what a call in this block has brought it.
     State state = context.state();
     OWED.set(state, new Owed(HostServices.answerAll(context, bank, output.reports())));
     Mirror.INBOUND_LENGTH.set(state, output.inboundLength());
     Mirror.KERNEL.set(state, new Mirror.KernelState(step, collected.hash(), output.backlog()));
     return output;
+  }
+
+  private MsgUninstallBundleResponse uninstall(MsgUninstallBundle message, MessageContext context) {
+    authority.require(context, "uninstall a bundle");
+    String id = message.getBundleId();
+    if (Mirror.BUNDLES.find(context.state(), Bytes.of(id)).isEmpty()) {
+      throw ErrorCode.NOT_FOUND.because("no bundle has the id " + Text.quote(id));
+    }
+    Outcomes.queue(context, new Action.UninstallBundle(context.id(), id), new Outcomes.Duty.None());
+    return MsgUninstallBundleResponse.getDefaultInstance();
   }
 
   private MsgUpdateParamsResponse updateParams(MsgUpdateParams message, MessageContext context) {

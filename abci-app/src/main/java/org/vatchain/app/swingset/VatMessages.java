@@ -22,16 +22,18 @@ import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.MsgCallResponse;
 import org.vatchain.proto.v1.MsgDeploy;
 import org.vatchain.proto.v1.MsgDeployResponse;
+import org.vatchain.proto.v1.MsgDropHistory;
+import org.vatchain.proto.v1.MsgDropHistoryResponse;
 import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.MsgTerminateResponse;
 import org.vatchain.proto.v1.MsgUpgrade;
 import org.vatchain.proto.v1.MsgUpgradeResponse;
+import org.vatchain.worker.passable.ArgumentLimits;
 import org.vatchain.worker.protocol.VatId;
 
 /** The messages that call, deploy, upgrade and end vats. */
 record VatMessages(Bank bank, Authority authority) {
-  private static final int JSON_DEPTH_MAX = 64;
-  private static final int JSON_CHARS_MAX = 256 << 10;
+
   private static final int NAME_CHARS_MAX = 256;
   private static final int REASON_CHARS_MAX = 1000;
 
@@ -46,6 +48,12 @@ record VatMessages(Bank bank, Authority authority) {
     registry.message(
         MessageType.of(
             MsgTerminate.getDefaultInstance(), "vatchain/Terminate", "sender", this::terminate));
+    registry.message(
+        MessageType.of(
+            MsgDropHistory.getDefaultInstance(),
+            "vatchain/DropHistory",
+            "sender",
+            this::dropHistory));
   }
 
   private MsgCallResponse call(MsgCall message, MessageContext context) {
@@ -131,6 +139,12 @@ record VatMessages(Bank bank, Authority authority) {
     return MsgTerminateResponse.getDefaultInstance();
   }
 
+  private MsgDropHistoryResponse dropHistory(MsgDropHistory message, MessageContext context) {
+    String vat = target(message.getVat(), context, "drop the history of");
+    Outcomes.queue(context, new Action.DropHistory(context.id(), vat), new Outcomes.Duty.None());
+    return MsgDropHistoryResponse.getDefaultInstance();
+  }
+
   /**
    * How to name a vat that the signer controls. An owner's action names it by id, so that it cannot
    * reach a later vat that the authority starts under the same name.
@@ -174,16 +188,12 @@ record VatMessages(Bank bank, Authority authority) {
   private static String json(String field, String text, JsonNode byDefault) {
     if (text.isEmpty()) {
       return byDefault.toString();
-    } else if (text.length() > JSON_CHARS_MAX) {
-      throw ErrorCode.INVALID_REQUEST.because(field + " is over " + JSON_CHARS_MAX + " characters");
     }
-    JsonNode parsed = ErrorCode.INVALID_REQUEST.unlessValid(field, () -> Json.parse("it", text));
+    JsonNode parsed =
+        ErrorCode.INVALID_REQUEST.unlessValid(field, () -> ArgumentLimits.parse(text));
     if (parsed.getNodeType() != byDefault.getNodeType()) {
       throw ErrorCode.INVALID_REQUEST.because(
           field + " must be a JSON " + (byDefault.isArray() ? "array" : "object"));
-    } else if (Json.depth(parsed) > JSON_DEPTH_MAX) {
-      throw ErrorCode.INVALID_REQUEST.because(
-          field + " nests deeper than " + JSON_DEPTH_MAX + " levels");
     }
     return text;
   }

@@ -45,8 +45,8 @@ public final class StepJson {
 
   private static ObjectNode delivery(Delivery delivery) {
     ObjectNode json = typed(delivery);
-    if (delivery instanceof Delivery.Deliver deliver) {
-      putMessage(json, deliver.message());
+    if (delivery.message() != null) {
+      putMessage(json, delivery.message());
     } else if (delivery instanceof Delivery.Notify notify) {
       putResolutions(json, notify.resolutions());
     } else if (delivery instanceof Delivery.Create create) {
@@ -82,6 +82,8 @@ public final class StepJson {
     ObjectNode json = typed(outcome);
     if (outcome instanceof Outcome.Undone undone) {
       putData(json, undone.reason());
+    } else if (outcome instanceof Outcome.Faulted faulted) {
+      putData(json, faulted.reason());
     } else if (outcome instanceof Outcome.Ended ended) {
       putData(json.put("failed", ended.failed()), ended.reason());
     }

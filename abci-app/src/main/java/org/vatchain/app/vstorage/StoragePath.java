@@ -3,6 +3,7 @@ package org.vatchain.app.vstorage;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
@@ -40,6 +41,15 @@ public record StoragePath(List<String> segments) {
   Bytes childPrefix() {
     return Bytes.of(
         (segments.size() + 1) + "\0" + segments.stream().map(one -> one + "\0").collect(joining()));
+  }
+
+  @Override
+  public String toString() {
+    return String.join(".", segments);
+  }
+
+  StoragePath child(String segment) {
+    return new StoragePath(ImmutableList.<String>builder().addAll(segments).add(segment).build());
   }
 
   StoragePath parent() {

@@ -1,9 +1,9 @@
 package org.vatchain.app.vstorage;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
@@ -18,18 +18,26 @@ public final class StreamCells {
     long bytes;
   }
 
-  private final Map<StoragePath, Cell> cells = new LinkedHashMap<>();
+  /** By the path as it is written. */
+  private final NavigableMap<String, Cell> cells = new TreeMap<>();
 
   public void append(StoragePath path, String value) {
     String quoted = Json.string(value);
-    Cell cell = cells.getOrDefault(path, new Cell());
+    Cell cell = cells.getOrDefault(path.toString(), new Cell());
     long bytes = cell.bytes + Bytes.of(quoted).size() + 1;
     if (bytes > CELL_BYTES_MAX) {
       throw new BadInput("one path takes at most " + CELL_BYTES_MAX + " bytes in a block");
     }
     cell.bytes = bytes;
     cell.values.add(quoted);
-    cells.put(path, cell);
+    cells.put(path.toString(), cell);
+  }
+
+  /** Forgets what was appended at a path and below it. */
+  public void dropBelow(StoragePath path) {
+    cells.remove(path.toString());
+    // A slash is the character after the dot.
+    cells.subMap(path + ".", path + "/").clear();
   }
 
   public void write(State state, long height) {
@@ -37,7 +45,7 @@ public final class StreamCells {
         (path, cell) ->
             Vstorage.set(
                 state,
-                path,
+                StoragePath.parse(path),
                 "{\"blockHeight\":\""
                     + height
                     + "\",\"values\":["

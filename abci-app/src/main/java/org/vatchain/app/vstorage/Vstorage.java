@@ -22,6 +22,8 @@ public final class Vstorage {
           text -> text.map(data -> DATA_MARK.concat(Bytes.of(data))).orElse(NO_DATA),
           value -> value.equals(NO_DATA) ? Optional.empty() : Optional.of(value.skip(1).text()));
 
+  private static final int REMOVED_AT_ONCE_MAX = 1000;
+
   private Vstorage() {}
 
   /** The node's data, or the empty string. */
@@ -32,6 +34,41 @@ public final class Vstorage {
   /** The node's children, by their last segment. */
   public static StoreMap<Optional<String>> children(StoragePath path) {
     return NODES.under(path.childPrefix());
+  }
+
+  /**
+   * Removes a node, all below it, and the nodes above that then hold nothing. It does a bounded
+   * part of that, and says whether it has finished.
+   */
+  public static boolean remove(State state, StoragePath path) {
+    if (NODES.find(state, path.key()).isEmpty()) {
+      return true;
+    } else if (removeTree(state, path, REMOVED_AT_ONCE_MAX) < 0) {
+      return false;
+    }
+    for (StoragePath above = path.parent();
+        !above.segments().isEmpty()
+            && data(state, above).isEmpty()
+            && children(above).ids(state, 1).isEmpty();
+        above = above.parent()) {
+      NODES.remove(state, above.key());
+    }
+    return true;
+  }
+
+  /** Returns how many more nodes may be removed, or -1 if that ran out before this one was. */
+  private static int removeTree(State state, StoragePath path, int allowed) {
+    int left = allowed;
+    for (Bytes child : children(path).ids(state, allowed)) {
+      left = removeTree(state, path.child(child.text()), left);
+      if (left < 0) {
+        return left;
+      }
+    }
+    if (left > 0) {
+      NODES.remove(state, path.key());
+    }
+    return left - 1;
   }
 
   static void set(State state, StoragePath path, String data) {

@@ -76,7 +76,7 @@ class GoldenUpgradeTest {
           .isEqualTo(
               "{\"notes\":[\"before the heap snapshot\",\"in the transcript\"],\"starts\":1}");
       assertThat(result(chain, sequel.recallSecond))
-          .isEqualTo("{\"notes\":[\"in the window\",\"in the queue\"],\"starts\":2}");
+          .isEqualTo("{\"notes\":[\"in the window\"],\"starts\":2}");
       assertThat(result(chain, sequel.askChild)).isEqualTo("2");
       assertThat(result(chain, sequel.increment)).isEqualTo("6");
       assertThat(result(chain, sequel.lastChunk)).startsWith("\"b1-");
@@ -87,7 +87,8 @@ class GoldenUpgradeTest {
 
       assertThat(chain.abci().balances(Outcomes.ESCROW)).isEqualTo(Coins.NONE);
       assertThat(chain.abci().balances(VatName.addressOf("keeper")).toString()).isEqualTo("24uist");
-      assertThat(chain.abci().balances(VatName.addressOf("second")).toString()).isEqualTo("17uist");
+      // The vat had taken both calls that it held, but not yet the one that was in its queue.
+      assertThat(chain.abci().balances(VatName.addressOf("second"))).isEqualTo(Coins.NONE);
       assertThat(workerVersions(chain, golden.height())).containsOnly("java-1", "xsnap-1");
       assertThat(workerVersions(chain, 0)).containsOnly("java-1", "xsnap-2");
       Pins.check(PINS, lines);

@@ -1,6 +1,7 @@
 package org.vatchain.app.simulation;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.worker.javavat.Caller;
 import org.vatchain.worker.javavat.JavaVat;
@@ -19,7 +20,8 @@ public final class Gate implements JavaVat {
 
   @Override
   public Remotable start(Vat vat, Parameters parameters) {
-    vat.send(parameters.chain(), "publish", new Desk());
+    vat.send(
+        parameters.chain(), "publish", new Desk(), Map.of("payable", List.of("wander", "hoard")));
     return new Root(parameters.chain());
   }
 

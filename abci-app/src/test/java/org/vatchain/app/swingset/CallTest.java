@@ -79,17 +79,17 @@ class CallTest {
     assertThat(
             chain.reject(
                 ALICE, TestChain.call(ALICE, "pay", args.formatted(BOB.address(), 5)).build()))
-        .contains("4uist is smaller than 5uist");
+        .contains("INSUFFICIENT_FUNDS");
     assertThat(
             chain.reject(
                 ALICE, TestChain.call(ALICE, "pay", args.formatted(BOB.address(), -1)).build()))
-        .contains("not an amount");
+        .contains("INVALID_COINS");
     assertThat(
             chain.reject(
                 ALICE, TestChain.call(ALICE, "pay", args.formatted(Outcomes.ESCROW, 1)).build()))
         .contains("not allowed to receive");
     assertThat(chain.reject(ALICE, TestChain.call(ALICE, "ask", "[\"mint\", []]").build()))
-        .contains("no method \"mint\"");
+        .contains("UNKNOWN_METHOD");
     assertThat(chain.abci().balances(BOB.address()).amountOf("uist")).isEqualTo(1006);
   }
 

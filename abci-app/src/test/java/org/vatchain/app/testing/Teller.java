@@ -1,6 +1,7 @@
 package org.vatchain.app.testing;
 
 import java.util.List;
+import java.util.Map;
 import org.vatchain.worker.javavat.Caller;
 import org.vatchain.worker.javavat.JavaVat;
 import org.vatchain.worker.javavat.Parameters;
@@ -19,7 +20,11 @@ public final class Teller implements JavaVat {
 
   @Override
   public Remotable start(Vat vat, Parameters parameters) {
-    vat.send(parameters.chain(), "publish", new Desk(parameters.chain()));
+    vat.send(
+        parameters.chain(),
+        "publish",
+        new Desk(parameters.chain()),
+        Map.of("payable", List.of("whoAmI", "count", "refuse", "hang", "pay", "ask")));
     return new Root();
   }
 

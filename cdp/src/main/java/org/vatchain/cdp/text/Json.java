@@ -81,13 +81,6 @@ public final class Json {
     }
   }
 
-  /** How many arrays and objects lie around the innermost value. */
-  public static int depth(JsonNode node) {
-    return node.isContainerNode()
-        ? 1 + node.valueStream().mapToInt(Json::depth).max().orElse(0)
-        : 0;
-  }
-
   /** Where a JSON or TOML text went wrong, and how. */
   public static String describe(JsonProcessingException error) {
     JsonLocation at = error.getLocation();

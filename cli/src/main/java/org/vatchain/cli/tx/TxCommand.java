@@ -17,7 +17,9 @@ import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.proto.bank.MsgSend;
 import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgDropHistory;
 import org.vatchain.proto.v1.MsgTerminate;
+import org.vatchain.proto.v1.MsgUninstallBundle;
 import org.vatchain.proto.v1.MsgUpgrade;
 import org.vatchain.proto.v1.UpgradeStyle;
 import org.vatchain.worker.bundle.Bundle;
@@ -181,6 +183,28 @@ public final class TxCommand {
           BundleUpload.install(tx.session().node(), tx.sender(), bundle);
           tx.output().print(Json.object().put("bundleId", bundle.id()), bundle.id());
         });
+  }
+
+  @Command(description = "Free a bundle. Vats that run it carry on.")
+  void uninstall(@Parameters(paramLabel = "BUNDLE_ID") String id, @Mixin TxOptions options) {
+    MsgUninstallBundle.Builder uninstall = MsgUninstallBundle.newBuilder().setBundleId(id);
+    options.transact(
+        tx ->
+            tx.act(
+                uninstall.setAuthority(tx.signer()).build(), id, _result -> "uninstalled " + id));
+  }
+
+  @Command(
+      name = "drop-history",
+      description = "Free a vat's history, and rule out --replay upgrades.")
+  void dropHistory(@Parameters(paramLabel = "VAT") String vat, @Mixin TxOptions options) {
+    MsgDropHistory.Builder drop = MsgDropHistory.newBuilder().setVat(vat);
+    options.transact(
+        tx ->
+            tx.act(
+                drop.setSender(tx.signer()).build(),
+                vat,
+                _result -> vat + " keeps no history now"));
   }
 
   private static UpgradeStyle upgradeStyle(boolean replay, boolean dryRun) {

@@ -36,9 +36,12 @@ final class Shown {
   }
 
   static String delivery(Delivery delivery) {
-    if (delivery instanceof Delivery.Deliver deliver) {
+    if (delivery.message() != null) {
       return line(
-          "message to " + deliver.message().target() + ": " + deliver.message().methargs().body());
+          "message to "
+              + delivery.message().target()
+              + ": "
+              + delivery.message().methargs().body());
     }
     return line(delivery.toString());
   }

@@ -184,8 +184,8 @@ final class Calls {
     steps[slot(id)] = kept;
     callOfStep[slot(id)] = call;
 
-    if (kept.fault() != null && delivery instanceof Delivery.Deliver deliver) {
-      settle(deliver.message().result(), State.REJECTED, kept.fault());
+    if (kept.fault() != null && delivery.message() != null) {
+      settle(delivery.message().result(), State.REJECTED, kept.fault());
     }
     for (Effect effect : step.output().effects()) {
       causes.performed(id, effect);
@@ -197,13 +197,13 @@ final class Calls {
 
   private Call begin(Kept first, Delivery delivery) {
     Call call = new Call(first);
-    if (delivery instanceof Delivery.Deliver deliver) {
-      if (deliver.message().result() == null) {
+    if (delivery.message() != null) {
+      if (delivery.message().result() == null) {
         latestWithoutResult.add(call);
       } else {
         latest.add(call);
         call.state = State.PENDING;
-        pending.put(deliver.message().result(), call);
+        pending.put(delivery.message().result(), call);
       }
       if (pending.size() > STEPS_MAX) {
         pending.remove(pending.keySet().iterator().next());

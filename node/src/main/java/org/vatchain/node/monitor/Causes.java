@@ -36,8 +36,8 @@ final class Causes {
   @Nullable Long delivered(long id, Delivery delivery) {
     if (delivery instanceof Delivery.Notify notify) {
       return byPromise.get(notify.resolutions().get(0).promise());
-    } else if (delivery instanceof Delivery.Deliver deliver) {
-      Message message = deliver.message();
+    } else if (delivery.message() != null) {
+      Message message = delivery.message();
       // If this step faults, it is what rejects the result.
       return message.result() == null ? takeSender(message) : link(message.result(), id);
     }

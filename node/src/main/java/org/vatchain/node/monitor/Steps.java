@@ -24,8 +24,8 @@ final class Steps {
 
   /** The start of a message's or a notification's data. */
   static String excerpt(Delivery delivery) {
-    if (delivery instanceof Delivery.Deliver deliver) {
-      return excerpt(deliver.message().methargs());
+    if (delivery.message() != null) {
+      return excerpt(delivery.message().methargs());
     } else if (delivery instanceof Delivery.Notify notify) {
       return excerpt(notify.resolutions().get(0).data());
     }
@@ -36,6 +36,8 @@ final class Steps {
   static @Nullable String fault(BlockTrace.Step step) {
     if (step.output().outcome() instanceof Outcome.Undone undone) {
       return excerpt(undone.reason());
+    } else if (step.output().outcome() instanceof Outcome.Faulted faulted) {
+      return excerpt(faulted.reason());
     } else if (step.output().outcome() instanceof Outcome.Ended ended && ended.failed()) {
       return excerpt(ended.reason());
     }

@@ -27,7 +27,9 @@ public sealed interface Action {
 
   /**
    * Calls a method that a vat has published. It gets {@code callerJson}, such as {@code {"sender":
-   * "…"}}, as its first argument, and then the items of the array {@code argsJson}.
+   * "…"}}, as its first argument, and then the items of the array {@code argsJson}. If the caller
+   * has {@code funds}, the method must be payable, and {@link Report.Accepted} says when they are
+   * the vat's.
    */
   @Tag(2)
   record Call(String id, String vat, String method, String callerJson, String argsJson)
@@ -68,6 +70,14 @@ public sealed interface Action {
   /** Has every vat collect its garbage now, and not only when its own schedule says. */
   @Tag(10)
   record CollectGarbage() implements Action {}
+
+  /** Frees the history of a vat, by name or id, and has it keep none from now on. */
+  @Tag(11)
+  record DropHistory(String id, String vat) implements Action {}
+
+  /** Frees a bundle that no vat could still ask for. Fulfils with its id. */
+  @Tag(12)
+  record UninstallBundle(String id, String bundleId) implements Action {}
 
   /** A bundle that is installed at genesis, and that vatAdmin also knows by name, if it has one. */
   record NamedBundle(@Nullable String name, Bundle bundle) {}

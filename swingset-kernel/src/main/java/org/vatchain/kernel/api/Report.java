@@ -57,4 +57,11 @@ public sealed interface Report {
   /** A line that a vat wrote to its console or test log. Never part of the host's hashed state. */
   @Tag(7)
   record Console(VatId id, String name, String level, String text) implements Report {}
+
+  /** The vat has taken a call, and any coins that came with it are the vat's from now on. */
+  @Tag(8)
+  record Accepted(String id) implements Report {}
+
+  @Tag(9)
+  record BundleUninstalled(String bundleId) implements Report {}
 }

@@ -1,13 +1,11 @@
 package org.vatchain.kernel.rules;
 
-import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.state.KernelPromise.Audience;
 import org.vatchain.kernel.state.KernelPromise.Watch;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.passable.PlainJson;
-import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Resolution;
 
 /** Words the resolution of a promise for whoever in the host awaits it. */
@@ -20,11 +18,11 @@ final class Answers {
   static void give(Ledger ledger, Watch watch, Resolution resolution) {
     if (watch.audience() == Audience.GENESIS) {
       if (resolution.rejected()) {
-        ledger.genesisFailures().add(watch.id() + ": " + reasonText(resolution.data()));
+        ledger.genesisFailures().add(watch.id() + ": " + resolution.data().reasonText());
       }
       return;
     }
-    Object value = decode(resolution.data());
+    Object value = resolution.data().decodeOrNote();
     String result;
     if (!resolution.rejected()) {
       result = PlainJson.write(value);
@@ -32,7 +30,7 @@ final class Answers {
       result =
           PlainJson.write(value instanceof Passable.Failure failure ? failure.message() : value);
     } else {
-      result = reasonText(resolution.data());
+      result = resolution.data().reasonText();
     }
     int size = Bytes.of(result).size();
     if (watch.audience() == Audience.CHAIN && size > CHAIN_BYTES_MAX) {
@@ -41,22 +39,5 @@ final class Answers {
       result = resolution.rejected() ? note : PlainJson.write(note);
     }
     ledger.report(new Report.Settled(watch.id(), !resolution.rejected(), result));
-  }
-
-  /** An error's message, a string itself, or any other reason as JSON. */
-  static String reasonText(CapData reason) {
-    Object value = decode(reason);
-    if (value instanceof Passable.Failure failure) {
-      return failure.message().isEmpty() ? failure.name() : failure.message();
-    }
-    return value instanceof String text ? text : PlainJson.write(value);
-  }
-
-  private static Object decode(CapData data) {
-    try {
-      return data.decode();
-    } catch (BadInput unreadable) {
-      return "<" + unreadable.getMessage() + ">";
-    }
   }
 }

@@ -28,7 +28,7 @@ public final class BlockPhases {
   /** The first phase. It does not depend on the new block, so it can run while validators vote. */
   public void runBackground() {
     if (core.state().version.get() < Migrations.VERSION) {
-      Migrations.migrateKernel(core.state());
+      Migrations.migrateKernel(core);
     }
     if (core.state().params.get() != null) {
       scheduler.runBackground();
@@ -43,6 +43,8 @@ public final class BlockPhases {
     core.ledger().beginForeground();
     scheduler.beginForeground();
     new Alarm(core).ringIfDue();
+    new OpenCalls(core).expire();
+    new Bundles(core).deleteDue(block.height());
     for (Action action : block.actions()) {
       checkState(
           (action instanceof Action.Genesis) == (state.params.get() == null),
@@ -52,7 +54,7 @@ public final class BlockPhases {
       } else if (action instanceof Action.SetParams change) {
         nextParams = change.params();
       } else {
-        inbound.accept(action);
+        inbound.accept(action, block.height());
       }
     }
     scheduler.runForeground();

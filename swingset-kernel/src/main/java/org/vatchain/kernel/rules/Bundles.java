@@ -16,12 +16,20 @@ import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Kref.Bundlecap;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
 import org.vatchain.worker.protocol.Program;
+import org.vatchain.worker.protocol.VatId;
 
 /** Installed code. An id does not fix a bundle's bytes, so the first install of an id wins. */
 public record Bundles(Core core) {
   private static final Pattern ID = Pattern.compile("b1-[0-9a-f]{128}");
 
-  public static Passable.Reference reference(Bundlecap bundlecap) {
+  private static final long BYTES_MAX = 8L << 30;
+
+  /** More than a rollback, or a vat that moves to another worker, can go back. */
+  private static final long DELETION_DELAY_BLOCKS = 20;
+
+  /** A bundlecap for a vat. Vats never let go of one, so the bundle stays for good. */
+  public Passable.Reference lend(Bundlecap bundlecap) {
+    core.state().lentBundles.put(bundlecap.id(), true);
     return Passable.Reference.to(bundlecap, "device node");
   }
 
@@ -35,13 +43,19 @@ public record Bundles(Core core) {
     if (state.bundles.get(bundle.id()) == null) {
       core.ledger().charge(bundle.json().size());
       Hash content = Hash.of(bundle.json().array());
-      state.putBundleContent(content, bundle.json());
+      if (state.doomedBundles.remove(content) == null) {
+        if (state.bundleBytes.get() + bundle.json().size() > BYTES_MAX) {
+          throw new BadInput("the chain holds at most " + BYTES_MAX + " bytes of bundles");
+        }
+        state.bundleBytes.add(bundle.json().size());
+        state.putBundleContent(content, bundle.json());
+      }
       state.bundles.put(bundle.id(), content);
       core.ledger().report(new Report.BundleInstalled(bundle.id()));
       state.awaitedBundles.remove(bundle.id());
       for (Fifo<PromiseRef> waiters = state.bundleWaiters(bundle.id()); !waiters.isEmpty(); ) {
         PromiseRef waiter = waiters.remove();
-        core.promises().fulfill(waiter, reference(byId(bundle.id())));
+        core.promises().fulfill(waiter, lend(byId(bundle.id())));
         core.references().release(waiter);
       }
     }
@@ -70,11 +84,46 @@ public record Bundles(Core core) {
       throw new BadInput("a bundle id is b1- and 128 hexadecimal digits");
     }
     if (core.state().bundles.get(id) != null) {
-      core.promises().fulfill(result, reference(byId(id)));
+      core.promises().fulfill(result, lend(byId(id)));
     } else if (result != null) {
       core.references().retain(result);
       core.state().bundleWaiters(id).add(result);
       core.state().awaitedBundles.put(id, true);
+    }
+  }
+
+  /**
+   * A running vat has its code in its heap, so only one that is about to start needs the bundle.
+   */
+  void uninstall(String id, long height) {
+    KernelState state = core.state();
+    Hash content = byId(id).content();
+    if (state.lentBundles.get(id) != null) {
+      throw new BadInput("the bundle must stay, since vats may hold it or ask for it by name");
+    }
+    for (int number = 1; number <= state.vatCount.get(); number++) {
+      state
+          .vat(new VatId(number))
+          .forEachInput(
+              queued -> {
+                Program program = queued.delivery().program();
+                if (program != null && content.equals(program.content())) {
+                  throw new BadInput("a vat is about to start from the bundle");
+                }
+              });
+    }
+    state.bundles.remove(id);
+    state.doomedBundles.put(content, height + DELETION_DELAY_BLOCKS);
+    core.ledger().report(new Report.BundleUninstalled(id));
+  }
+
+  void deleteDue(long height) {
+    KernelState state = core.state();
+    for (Hash content : state.doomedBundles.allKeys()) {
+      if (state.doomedBundles.require(content) <= height) {
+        state.doomedBundles.remove(content);
+        state.bundleBytes.add(-state.deleteBundleContent(content));
+      }
     }
   }
 

@@ -33,6 +33,7 @@ public record Endings(Core core) {
     if (published != null) {
       String name = vat.info.require().name();
       core.state().published.remove(name);
+      core.state().payable.remove(name);
       core.references().release(published);
       core.ledger().report(new Report.Published(name, false));
     }
@@ -76,7 +77,7 @@ public record Endings(Core core) {
   private void end(VatState vat, Ending ending) {
     KernelState state = core.state();
     VatInfo info = vat.info.require();
-    String reason = Ascii.truncate(Answers.reasonText(ending.reason()), REASON_LENGTH_MAX, "...");
+    String reason = Ascii.truncate(ending.reason().reasonText(), REASON_LENGTH_MAX, "...");
     if (info.critical()) {
       throw new LocalFault(
           "the chain halts, because its critical vat "

@@ -32,7 +32,7 @@ record FirstVats(Core core, Inbound inbound, Scheduler scheduler) {
     for (VatSpec spec : genesis.vats()) {
       watch(
           "the vat " + spec.name(),
-          result -> roots.put(spec.name(), Births.root(inbound.start(spec, false, result))));
+          result -> roots.put(spec.name(), Births.root(inbound.start(spec, result))));
     }
     throwIfFailed();
     if (genesis.bootstrap() != null) {
@@ -53,6 +53,7 @@ record FirstVats(Core core, Inbound inbound, Scheduler scheduler) {
         throw new BadInput("two bundles are named \"" + named.name() + "\"");
       }
       core.state().bundleIdsByName.put(named.name(), named.bundle().id());
+      core.state().lentBundles.put(named.bundle().id(), true);
     }
   }
 

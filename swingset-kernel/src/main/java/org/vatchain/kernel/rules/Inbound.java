@@ -44,16 +44,25 @@ record Inbound(Core core, Router router) {
           "valueOf");
 
   /** Takes in one of a block's actions. Those that give no vat work to do need not wait. */
-  void accept(Action action) {
+  void accept(Action action, long height) {
     KernelState state = core.state();
     if (action instanceof Action.InstallBundle install) {
       answer(
           install.id(),
           result ->
               core.promises().fulfill(result, new Bundles(core).install(install.bundle()).id()));
+    } else if (action instanceof Action.UninstallBundle uninstall) {
+      answer(
+          uninstall.id(),
+          result -> {
+            new Bundles(core).uninstall(uninstall.bundleId(), height);
+            core.promises().fulfill(result, uninstall.bundleId());
+          });
     } else if (action instanceof Action.Answer answer) {
       passOn(answer);
-    } else if (action instanceof Action.Upgrade || action instanceof Action.Terminate) {
+    } else if (action instanceof Action.Upgrade
+        || action instanceof Action.Terminate
+        || action instanceof Action.DropHistory) {
       state.priorityInbound.add(action);
     } else {
       state.inbound.add(action);
@@ -78,11 +87,15 @@ record Inbound(Core core, Router router) {
                       arguments(call.argsJson()),
                       result));
     } else if (action instanceof Action.Deploy deploy) {
-      answer(deploy.id(), result -> start(deploy.vat(), true, result));
+      answer(deploy.id(), result -> start(deploy.vat(), result));
     } else if (action instanceof Action.Upgrade upgrade) {
       answer(upgrade.id(), result -> upgrade(upgrade, result));
     } else if (action instanceof Action.Terminate terminate) {
       answer(terminate.id(), result -> terminate(terminate, result));
+    } else if (action instanceof Action.DropHistory drop) {
+      answer(
+          drop.id(),
+          result -> core.inputs().add(find(drop.vat()), new Delivery.DropHistory(), result, true));
     } else {
       checkState(action instanceof Action.CollectGarbage, "%s is out of place", action);
       reapAll();
@@ -90,21 +103,13 @@ record Inbound(Core core, Router router) {
   }
 
   @CanIgnoreReturnValue
-  VatId start(VatSpec spec, boolean survivesFaults, PromiseRef answer) {
+  VatId start(VatSpec spec, PromiseRef answer) {
     if (spec.name().equals(Capabilities.VAT_ADMIN.kind())) {
       throw new BadInput("the vat name \"" + spec.name() + "\" is taken");
     }
     Program program = new Bundles(core).program(spec.code());
     VatInfo info =
-        new VatInfo(
-            spec.name(),
-            true,
-            spec.chainAccess(),
-            program,
-            0,
-            spec.critical(),
-            survivesFaults,
-            null);
+        new VatInfo(spec.name(), true, spec.chainAccess(), program, 0, spec.critical(), true, null);
     Births births = new Births(core);
     Object parameters =
         parameters(spec.parametersJson(), spec.chainAccess() ? births.nextId() : null);
@@ -112,9 +117,19 @@ record Inbound(Core core, Router router) {
   }
 
   void send(ObjectRef target, String method, List<?> args, PromiseRef result) {
-    Message message = Message.of(target, method, args, result);
+    router.toObject(target, charged(Message.of(target, method, args, result)));
+  }
+
+  /** Whether a call's first argument lists any coins. */
+  static boolean bringsCoins(Object caller) {
+    return caller instanceof Map<?, ?> fields
+        && fields.get("funds") instanceof List<?> funds
+        && !funds.isEmpty();
+  }
+
+  private Message charged(Message message) {
     core.ledger().charge(message.methargs().body().length());
-    router.toObject(target, message, true);
+    return message;
   }
 
   private void answer(String id, Consumer<PromiseRef> work) {
@@ -132,7 +147,12 @@ record Inbound(Core core, Router router) {
     }
     List<Object> args = new ArrayList<>(arguments(call.argsJson()));
     args.add(0, PlainJson.parse(call.callerJson(), "the caller"));
-    send(target, call.method(), args, result);
+    if (bringsCoins(args.get(0))) {
+      Message message = charged(Message.of(target, call.method(), args, result));
+      core.inputs().add(find(call.vat()), new Delivery.Pay(message, call.method()), null, false);
+    } else {
+      send(target, call.method(), args, result);
+    }
   }
 
   private void upgrade(Action.Upgrade action, PromiseRef result) {

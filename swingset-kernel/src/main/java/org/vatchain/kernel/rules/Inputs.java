@@ -7,10 +7,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.text.Excerpt;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.state.KernelObject;
 import org.vatchain.kernel.state.KernelPromise;
 import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.Payable;
 import org.vatchain.kernel.state.Queued;
 import org.vatchain.kernel.state.Submitted;
 import org.vatchain.kernel.state.VatState;
@@ -78,7 +80,7 @@ public final class Inputs {
    * Fills the windows of the vats that were touched, and returns those vats. No output may be half
    * routed, so that a release's counts and stamp agree.
    */
-  Set<VatState> fillWindows() {
+  Set<VatState> fillWindows(Promises promises) {
     Set<VatState> vats = new LinkedHashSet<>();
     // Filling one window may release an object, and so give another vat something to do.
     for (queueReleases(); !touched.isEmpty(); queueReleases()) {
@@ -88,7 +90,7 @@ public final class Inputs {
         VatState vat = state.vat(id);
         vats.add(vat);
         if (vat.isAlive()) {
-          fill(vat);
+          fill(vat, promises);
         }
       }
     }
@@ -118,7 +120,7 @@ public final class Inputs {
     references.takeSuspectingVats().forEach(id -> queueRelease(state.vat(id)));
   }
 
-  private void fill(VatState vat) {
+  private void fill(VatState vat, Promises promises) {
     KernelParams params = state.params.require();
     while (vat.window.size() < params.windowSize()
         && vat.inputCount() > vat.window.size()
@@ -130,6 +132,14 @@ public final class Inputs {
           dispose(queued);
           continue;
         }
+      } else if (queued.delivery() instanceof Delivery.Pay paid && !isPayable(vat, paid.method())) {
+        promises.reject(
+            queued.result(),
+            "the method "
+                + Excerpt.quote(paid.method())
+                + " takes no coins: the vat must publish it with the option payable");
+        dispose(queued);
+        continue;
       }
       Submitted submitted =
           new Submitted(queued, state.timeMillis.get(), limit(vat, queued.delivery()));
@@ -137,6 +147,11 @@ public final class Inputs {
       vat.window.add(submitted);
       port.submit(vat.id, vat.routedStep.get() + vat.window.size(), submitted.input());
     }
+  }
+
+  private boolean isPayable(VatState vat, String method) {
+    Payable payable = state.payable.get(vat.info.require().name());
+    return payable != null && payable.methods().contains(method);
   }
 
   private static boolean hasStarted(VatState vat) {
@@ -175,21 +190,25 @@ public final class Inputs {
 
   /** A transaction calls a vat by name, so its call goes to whatever the vat publishes by now. */
   private Queued retarget(VatState vat, Queued queued) {
-    if (queued.delivery() instanceof Delivery.Deliver deliver
-        && isFromTransaction(deliver.message())) {
-      Message call = deliver.message();
+    Message call = queued.delivery().message();
+    if (call != null && isFromTransaction(call)) {
       ObjectRef published = state.publishedBy(vat);
       if (published != null && !published.equals(call.target())) {
         references.retain(published);
         references.release(call.target());
         Message moved = new Message(published, call.methargs(), call.result());
-        return new Queued(queued.readyAt(), new Delivery.Deliver(moved, true), null);
+        return new Queued(
+            queued.readyAt(),
+            queued.delivery() instanceof Delivery.Pay paid
+                ? new Delivery.Pay(moved, paid.method())
+                : new Delivery.Deliver(moved, true),
+            null);
       }
     }
     return queued;
   }
 
-  private boolean isFromTransaction(Message message) {
+  boolean isFromTransaction(Message message) {
     KernelPromise.Watch watch =
         message.result() == null ? null : state.promises.require(message.result()).watch();
     return watch != null && watch.audience() == KernelPromise.Audience.CHAIN;

@@ -19,8 +19,12 @@ public final class Migrations {
   private Migrations() {}
 
   /** The state of a new chain goes the same way, from nothing. */
-  static void migrateKernel(KernelState state) {
+  static void migrateKernel(Core core) {
+    KernelState state = core.state();
     if (state.version.get() < 2) {
+      // The first version did not record which bundles vats had been given.
+      state.bundles.allKeys().forEach(id -> state.lentBundles.put(id, true));
+      new EscrowMigration(core).run();
       state.javaScriptVersions.set(
           new JavaScriptVersions(Program.XSNAP_2, List.of(Program.XSNAP_1, Program.XSNAP_2)));
     }

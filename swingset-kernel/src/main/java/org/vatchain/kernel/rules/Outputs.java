@@ -10,6 +10,9 @@ import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Effect;
+import org.vatchain.worker.protocol.Hold;
+import org.vatchain.worker.protocol.Holding;
+import org.vatchain.worker.protocol.Kref.PromiseRef;
 import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.VatInput;
@@ -30,7 +33,7 @@ record Outputs(Core core, Router router) {
     VatInput input = vat.window.get(0).input();
     ledger.trace(vat, input, collected);
     Delivery delivery = input.delivery();
-    if (delivery instanceof Delivery.Deliver || delivery instanceof Delivery.Notify) {
+    if (delivery.message() != null || delivery instanceof Delivery.Notify) {
       ledger.countDelivery();
     }
     VatInfo info = vat.info.require();
@@ -38,10 +41,7 @@ record Outputs(Core core, Router router) {
         .console()
         .forEach(line -> ledger.console(vat.id, info.name(), line.level(), line.text()));
     if (pay(info.meter(), output.computrons())) {
-      output.acquired().forEach(held -> core.references().setHold(vat, held.kref(), held.hold()));
-      output.effects().forEach(effect -> enqueue(vat, new OutputItem.Act(effect)));
-      output.released().forEach(holding -> enqueue(vat, new OutputItem.Release(holding)));
-      enqueue(vat, new OutputItem.Finish(output.outcome()));
+      take(vat, delivery, output);
     } else {
       CapData reason = CapData.error("meter underflow, vat terminated");
       enqueue(vat, new OutputItem.Finish(new Outcome.Ended(true, reason)));
@@ -72,6 +72,49 @@ record Outputs(Core core, Router router) {
     return true;
   }
 
+  private void take(VatState vat, Delivery delivery, VatOutput output) {
+    OpenCalls calls = new OpenCalls(core);
+    PromiseRef origin = calls.originOf(vat, delivery);
+    for (Holding held : output.acquired()) {
+      core.references().setHold(vat, held.kref(), held.hold());
+      if (origin != null && held.hold() == Hold.AWAITING) {
+        vat.origins.insert((PromiseRef) held.kref(), origin);
+      }
+    }
+    // Before the effects, so that the vat can spend the coins in this very step.
+    if (delivery instanceof Delivery.Pay paid && output.outcome().counts()) {
+      calls.accept(paid.message().result());
+    }
+    output.effects().forEach(effect -> enqueue(vat, new OutputItem.Act(effect)));
+    output.released().forEach(holding -> enqueue(vat, new OutputItem.Release(holding)));
+    Outcome outcome = output.outcome();
+    enqueue(
+        vat,
+        new OutputItem.Finish(
+            outcome instanceof Outcome.Faulted fault
+                ? judge(vat, delivery, origin, fault.reason())
+                : outcome));
+  }
+
+  /**
+   * A notification that faults is dropped. As a rejection it would have the vat take a payment that
+   * was made for one that failed.
+   */
+  private Outcome judge(
+      VatState vat, Delivery delivery, @Nullable PromiseRef origin, CapData reason) {
+    VatInfo info = vat.info.require();
+    if (!info.outlivesFaults()) {
+      return new Outcome.Ended(true, reason);
+    } else if (delivery.message() == null) {
+      core.ledger()
+          .console(vat.id, info.name(), "error", "a step was undone: " + reason.reasonText());
+      if (origin != null) {
+        new OpenCalls(core).giveUp(origin, reason);
+      }
+    }
+    return new Outcome.Undone(reason);
+  }
+
   private void enqueue(VatState vat, OutputItem item) {
     item.forEachReference(core.references()::retain);
     vat.output.add(item);
@@ -81,7 +124,10 @@ record Outputs(Core core, Router router) {
     if (meterId == null) {
       return true;
     }
-    MeterState meter = core.state().meters.require(meterId);
+    MeterState meter = core.state().meters.get(meterId);
+    if (meter == null) {
+      return false;
+    }
     long left = meter.remaining() - computrons;
     if (!meter.unlimited()) {
       core.state().meters.put(meterId, new MeterState(false, Math.max(left, 0), meter.threshold()));
@@ -113,6 +159,7 @@ record Outputs(Core core, Router router) {
       new Endings(core).doom(vat.id, ended.failed(), ended.reason());
     } else {
       new Births(core).complete(vat, queued);
+      new OpenCalls(core).awaitAnswer(queued.result());
     }
     core.inputs().dispose(queued);
     core.inputs().touch(vat);
@@ -127,6 +174,6 @@ record Outputs(Core core, Router router) {
     boolean creating = queued.delivery() instanceof Delivery.Create;
     return (creating ? "Vat Creation Error" : Router.VAT_TERMINATED)
         + ": "
-        + Answers.reasonText(ended.reason());
+        + ended.reason().reasonText();
   }
 }

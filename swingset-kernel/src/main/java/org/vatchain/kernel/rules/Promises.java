@@ -13,6 +13,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.kernel.state.KernelPromise;
 import org.vatchain.kernel.state.KernelPromise.Watch;
 import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.Unanswered;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Delivery;
@@ -100,9 +101,14 @@ public final class Promises {
       state.resolved.add(resolution.promise());
     }
     if (former.watch() != null) {
-      ledger.charge(resolution.data().body().length());
-      Answers.give(ledger, former.watch(), resolution);
+      answer(former.watch(), resolution);
     }
+  }
+
+  void answer(Watch watch, Resolution resolution) {
+    state.unanswered.remove(Unanswered.keyOf(resolution.promise()));
+    ledger.charge(resolution.data().body().length());
+    Answers.give(ledger, watch, resolution);
   }
 
   private void notify(VatState vat, Resolution root) {

@@ -119,7 +119,11 @@ public final class References {
               state.promises.get(promise), () -> KernelPromise.unresolved(null));
       state.promises.put(promise, entry.withCount(entry.count() + 1));
     }
-    return swap(vat.promises, promise, hold);
+    Hold former = swap(vat.promises, promise, hold);
+    if (former == Hold.AWAITING) {
+      vat.origins.remove(promise);
+    }
+    return former;
   }
 
   private static <K> Hold swap(KernelMap<K, Hold> holds, K kref, Hold hold) {

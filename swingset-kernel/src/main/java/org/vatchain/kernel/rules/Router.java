@@ -47,7 +47,7 @@ final class Router {
   void route(Message message) {
     Kref target = message.target();
     if (target instanceof ObjectRef object) {
-      toObject(object, message, false);
+      toObject(object, message);
     } else if (target instanceof PromiseRef promise) {
       toPromise(promise, message);
     } else if (target instanceof Kref.Service service) {
@@ -59,16 +59,15 @@ final class Router {
     }
   }
 
-  /** Queues a message for its object's vat. One from the host never ends the vat by a fault. */
-  void toObject(ObjectRef object, Message message, boolean fromHost) {
+  void toObject(ObjectRef object, Message message) {
     VatId owner = state.objects.require(object).owner();
     VatState vat = owner == null ? null : state.vat(owner);
     if (vat == null || !vat.isAlive()) {
       promises.reject(message.result(), VAT_TERMINATED);
       return;
     }
-    boolean survivesFault = fromHost || vat.info.require().survivesFaults();
-    inputs.add(vat, new Delivery.Deliver(message, survivesFault), null, false);
+    inputs.add(
+        vat, new Delivery.Deliver(message, vat.info.require().outlivesFaults()), null, false);
   }
 
   /** Moves on one message that waited for a promise which has been resolved, if there is any. */

@@ -149,7 +149,7 @@ final class Scheduler {
   }
 
   private void reschedule() {
-    for (VatState vat : core.inputs().fillWindows()) {
+    for (VatState vat : core.inputs().fillWindows(core.promises())) {
       Turn former = turnsByVat.remove(vat.id);
       if (former != null) {
         turns.remove(former);

@@ -1,6 +1,7 @@
 package org.vatchain.kernel.services;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
@@ -9,6 +10,7 @@ import org.vatchain.kernel.rules.Capabilities;
 import org.vatchain.kernel.rules.Core;
 import org.vatchain.kernel.rules.Service;
 import org.vatchain.kernel.rules.ServiceCall;
+import org.vatchain.kernel.state.Payable;
 import org.vatchain.kernel.state.VatInfo;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.passable.PlainJson;
@@ -25,6 +27,8 @@ import org.vatchain.worker.protocol.VatId;
 record ChainService(Core core) {
   private static final Pattern PATH_SEGMENT = Pattern.compile("[A-Za-z0-9_-]{1,100}");
   private static final int PATH_LENGTH_MAX = 1000;
+  private static final int PAYABLE_MAX = 256;
+  private static final int METHOD_LENGTH_MAX = 256;
   private static final int REQUEST_CHARACTERS_MAX = 1 << 20;
 
   /** What a request costs the host, which writes to its Merkle store for it. */
@@ -35,7 +39,7 @@ record ChainService(Core core) {
   Object serveChain(ServiceCall call) {
     String vat = nameOf(call.subject());
     return switch (call.method()) {
-      case "publish" -> publish(vat, call.subject(), call.arg(0));
+      case "publish" -> publish(vat, call.subject(), call.arg(0), payable(call));
       case "getStorageNode" -> Capabilities.STORAGE_NODE.of(call.subject());
       default -> request(vat, call, call.args());
     };
@@ -59,11 +63,23 @@ record ChainService(Core core) {
       case "getPath" -> "published." + vat + (path.isEmpty() ? "" : "." + path);
       case "getDevice" -> Capabilities.STORAGE_NODE.device(call.subject());
       case "setValue" -> request(vat, call, List.of(path, call.text(0)));
+      case "remove" -> request(vat, call, List.of(path));
       default -> throw call.unknownMethod();
     };
   }
 
-  private Object publish(String vat, String vatId, Object facet) {
+  private static Payable payable(ServiceCall call) {
+    Options options = new Options(call, 1, ImmutableSet.of("payable"));
+    List<?> methods = options.get("payable", List.class, List.of());
+    if (methods.size() > PAYABLE_MAX
+        || !methods.stream()
+            .allMatch(name -> name instanceof String text && text.length() <= METHOD_LENGTH_MAX)) {
+      throw options.invalid("payable");
+    }
+    return new Payable(methods.stream().map(String.class::cast).toList());
+  }
+
+  private Object publish(String vat, String vatId, Object facet, Payable payable) {
     if (!(facet instanceof Passable.Reference reference
         && reference.slot() instanceof ObjectRef object
         && vatId.equals(String.valueOf(core.state().objects.require(object).owner())))) {
@@ -72,6 +88,7 @@ record ChainService(Core core) {
     core.references().retain(object);
     ObjectRef former = core.state().published.get(vat);
     core.state().published.put(vat, object);
+    core.state().payable.put(vat, payable);
     if (former == null) {
       core.ledger().report(new Report.Published(vat, true));
     } else {

@@ -10,9 +10,18 @@ import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.MeterState;
 import org.vatchain.worker.passable.Passable;
 
-/** Budgets of computrons. A vat whose step costs more than its meter has left is ended. */
+/**
+ * Budgets of computrons. A vat whose step costs more than its meter has left, or whose meter is
+ * closed, is ended.
+ */
 record Meters(KernelState state) {
+  private static final long COUNT_MAX = 1_000_000;
+
   Object create(MeterState meter) {
+    if (state.meterCount.get() >= COUNT_MAX) {
+      throw new BadInput("the chain has " + COUNT_MAX + " meters, which is the limit; close some");
+    }
+    state.meterCount.add(1);
     long id = state.serial.add(1);
     state.meters.put(id, meter);
     return Capabilities.METER.of(id);
@@ -20,7 +29,10 @@ record Meters(KernelState state) {
 
   Object serve(ServiceCall call) {
     long id = Long.parseLong(call.subject());
-    MeterState meter = state.meters.require(id);
+    MeterState meter = state.meters.get(id);
+    if (meter == null) {
+      throw new BadInput("the meter is closed");
+    }
     switch (call.method()) {
       case "get" -> {
         return meter.unlimited()
@@ -43,6 +55,11 @@ record Meters(KernelState state) {
       case "setThreshold" ->
           state.meters.put(
               id, new MeterState(meter.unlimited(), meter.remaining(), call.natural(0)));
+      case "close" -> {
+        state.meters.remove(id);
+        // The first version did not count its meters.
+        state.meterCount.set(Math.max(0, state.meterCount.get() - 1));
+      }
       default -> throw call.unknownMethod();
     }
     return Passable.Constant.UNDEFINED;

@@ -67,8 +67,8 @@ record VatAdmin(Core core) {
   Object serveService(ServiceCall call) {
     Bundles bundles = new Bundles(core);
     return switch (call.method()) {
-      case "getBundleCap" -> Bundles.reference(bundles.byId(call.text(0)));
-      case "getNamedBundleCap" -> Bundles.reference(bundles.byName(call.text(0)));
+      case "getBundleCap" -> bundles.lend(bundles.byId(call.text(0)));
+      case "getNamedBundleCap" -> bundles.lend(bundles.byName(call.text(0)));
       case "getBundleIDByName" -> bundles.byName(call.text(0)).id();
       case "waitForBundleCap" -> {
         bundles.await(call.text(0), call.result());

@@ -82,7 +82,7 @@ public final class KernelMap<K, V> {
   }
 
   /** Adds a key that the caller knows to be absent, which saves looking for it. */
-  void insert(K key, V value) {
+  public void insert(K key, V value) {
     Cached<V> cached = cache.computeIfAbsent(key, unused -> new Cached<>());
     cached.value = value;
     cached.changed = true;

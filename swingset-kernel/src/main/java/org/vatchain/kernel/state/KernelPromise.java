@@ -46,6 +46,10 @@ public record KernelPromise(
     return new KernelPromise(count, resolution, more, awaited, watch);
   }
 
+  public KernelPromise unwatched() {
+    return new KernelPromise(count, resolution, subscribers, awaited, null);
+  }
+
   public KernelPromise asAwaited() {
     return new KernelPromise(count, resolution, subscribers, true, watch);
   }

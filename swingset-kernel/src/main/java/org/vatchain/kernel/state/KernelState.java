@@ -1,5 +1,7 @@
 package org.vatchain.kernel.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -70,10 +72,26 @@ public final class KernelState {
   public final KernelMap<String, Hash> bundles;
 
   public final KernelMap<String, String> bundleIdsByName;
+
+  /**
+   * The ids of the bundles that a vat may hold or ask for by name, and that must therefore stay.
+   */
+  public final KernelMap<String, Boolean> lentBundles;
+
+  /** The bytes of uninstalled bundles, and the height at which each is deleted. */
+  public final KernelMap<Hash, Long> doomedBundles;
+
+  public final Counter bundleBytes;
   public final KernelMap<Long, MeterState> meters;
+  public final Counter meterCount;
 
   /** By vat name, the object that transactions may call. */
   public final KernelMap<String, ObjectRef> published;
+
+  /** By vat name too. */
+  public final KernelMap<String, Payable> payable;
+
+  public final KernelMap<Bytes, Unanswered> unanswered;
 
   /** The results of requests that the host has yet to answer. */
   public final KernelMap<Long, PromiseRef> requests;
@@ -120,6 +138,12 @@ public final class KernelState {
     meters = keys.table("meter", Long.class, MeterState.class);
     published = keys.table("published", String.class, ObjectRef.class);
     requests = keys.table("request", Long.class, PromiseRef.class);
+    payable = keys.table("payable", String.class, Payable.class);
+    unanswered = keys.table("unanswered", Bytes.class, Unanswered.class);
+    lentBundles = keys.table("lent", String.class, Boolean.class);
+    doomedBundles = keys.table("uninstalled", Hash.class, Long.class);
+    bundleBytes = keys.counter("bundleBytes");
+    meterCount = keys.counter("meters");
     alarm = keys.cell("alarm", Long.class);
   }
 
@@ -131,6 +155,13 @@ public final class KernelState {
   /** Stores a bundle at once, where workers can fetch it during this block. */
   public void putBundleContent(Hash content, Bytes json) {
     store.set(contentKey(store, content), json);
+  }
+
+  /** Returns how many bytes that frees. */
+  public int deleteBundleContent(Hash content) {
+    int size = requireNonNull(bundleContent(store, content)).size();
+    store.set(contentKey(store, content), null);
+    return size;
   }
 
   public VatState vat(VatId id) {

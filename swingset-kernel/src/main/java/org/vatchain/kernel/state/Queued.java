@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Kref;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.Message;
 
 /**
  * A delivery that waits for a vat.
@@ -22,6 +23,7 @@ public record Queued(long readyAt, Delivery delivery, @Nullable PromiseRef answe
 
   /** The promise that is rejected if this delivery is undone or discarded. */
   public @Nullable PromiseRef result() {
-    return delivery instanceof Delivery.Deliver deliver ? deliver.message().result() : answer;
+    Message message = delivery.message();
+    return message == null ? answer : message.result();
   }
 }

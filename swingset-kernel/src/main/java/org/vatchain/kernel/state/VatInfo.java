@@ -8,7 +8,7 @@ import org.vatchain.worker.protocol.Program;
  *
  * @param named whether the host started it, so that its name is unique
  * @param chainAccess whether each incarnation finds {@code chain} among its parameters
- * @param survivesFaults whether any faulting message is rejected, and does not end the vat
+ * @param survivesFaults whether it asked to outlive its faults, as every named vat does
  * @param meter the meter that pays for its steps
  */
 public record VatInfo(
@@ -20,6 +20,10 @@ public record VatInfo(
     boolean critical,
     boolean survivesFaults,
     @Nullable Long meter) {
+  public boolean outlivesFaults() {
+    return named || survivesFaults;
+  }
+
   public VatInfo notCritical() {
     return new VatInfo(
         name, named, chainAccess, program, incarnation, false, survivesFaults, meter);

@@ -1,6 +1,7 @@
 package org.vatchain.kernel.state;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.vatchain.cdp.Hash;
 import org.vatchain.worker.protocol.Hold;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
@@ -45,6 +46,9 @@ public final class VatState {
   public final KernelMap<ObjectRef, Hold> objects;
   public final KernelMap<PromiseRef, Hold> promises;
 
+  /** For a promise that it awaits, the host's call that it was serving when it began to. */
+  public final KernelMap<PromiseRef, PromiseRef> origins;
+
   /** Objects that the vat may have to be told to let go of. */
   public final KernelMap<ObjectRef, Boolean> suspects;
 
@@ -70,6 +74,7 @@ public final class VatState {
     computrons = keys.counter("computrons");
     objects = keys.table("o", ObjectRef.class, Hold.class);
     promises = keys.table("p", PromiseRef.class, Hold.class);
+    origins = keys.table("origin", PromiseRef.class, PromiseRef.class);
     suspects = keys.table("suspect", ObjectRef.class, Boolean.class);
     releaseQueued = keys.cell("release", Boolean.class);
     mourners = keys.fifo("done", PromiseRef.class);
@@ -81,6 +86,12 @@ public final class VatState {
 
   public long inputCount() {
     return window.size() + urgent.size() + queue.size();
+  }
+
+  public void forEachInput(Consumer<Queued> visitor) {
+    window.forEach(submitted -> visitor.accept(submitted.queued()));
+    urgent.forEach(visitor);
+    queue.forEach(visitor);
   }
 
   /** Removes the plain values. The queues and tables must be empty already. */

@@ -100,13 +100,20 @@ record Agenda(Vat vat) {
     events().put(id, new Event(null, null, null, series, token));
   }
 
-  /** The last state of a notifier that has been cancelled. */
+  /** The last state of a notifier with a token, if it has been cancelled: long ago, that of now. */
   Optional<Series.Update> finalUpdate(long notifier) {
-    return finalUpdates().get(sortable(notifier));
+    String id = sortable(notifier);
+    return events().get(id).isPresent()
+        ? Optional.empty()
+        : Optional.of(finalUpdates().get(id).orElseGet(this::lastUpdate));
+  }
+
+  private Series.Update lastUpdate() {
+    return new Series.Update(Timestamp.of(Timestamp.now(vat)), null);
   }
 
   private void announceCancellation(String id, Event event) {
-    Series.Update last = new Series.Update(Timestamp.of(Timestamp.now(vat)), null);
+    Series.Update last = lastUpdate();
     if (event.resolver() == null) {
       finalUpdates().put(id, last);
     } else if (event.series() == null) {
@@ -194,8 +201,8 @@ record Agenda(Vat vat) {
     return vat.table("byToken", Boolean.class);
   }
 
-  private Table<Series.Update> finalUpdates() {
-    return vat.table("final", Series.Update.class);
+  private RecentTable<Series.Update> finalUpdates() {
+    return new RecentTable<>(vat, "final", Series.Update.class);
   }
 
   boolean hasEvents(CancelToken token) {

@@ -5,7 +5,6 @@ import org.vatchain.kernel.timer.TimerService.Notifier;
 import org.vatchain.worker.javavat.Promise;
 import org.vatchain.worker.javavat.Remotable;
 import org.vatchain.worker.javavat.Resolver;
-import org.vatchain.worker.javavat.Table;
 import org.vatchain.worker.javavat.Vat;
 import org.vatchain.worker.javavat.Watcher;
 
@@ -15,13 +14,17 @@ public record TickIterator(long id, Notifier notifier) implements Remotable {
   public record Step(Timestamp value, boolean done) {}
 
   public void next(Vat vat) {
-    Table<BigInteger> seen = vat.table("seen", BigInteger.class);
     Promise update =
         vat.send(
             notifier,
             "getUpdateSince",
-            seen.get(Long.toString(id)).orElse(BigInteger.ONE.negate()));
+            seen(vat).get(Long.toString(id)).orElse(BigInteger.ONE.negate()));
     vat.watch(update, new Answer(id, vat.defer()));
+  }
+
+  /** An iterator that has been forgotten here gives the latest tick once more. */
+  private static RecentTable<BigInteger> seen(Vat vat) {
+    return new RecentTable<>(vat, "seen", BigInteger.class);
   }
 
   record Answer(long id, Resolver resolver) implements Watcher<Series.Update> {
@@ -32,11 +35,8 @@ public record TickIterator(long id, Notifier notifier) implements Remotable {
 
     @Override
     public void onFulfilled(Vat vat, Series.Update update) {
-      Table<BigInteger> seen = vat.table("seen", BigInteger.class);
-      if (update.updateCount() == null) {
-        seen.remove(Long.toString(id));
-      } else {
-        seen.put(Long.toString(id), update.updateCount());
+      if (update.updateCount() != null) {
+        seen(vat).put(Long.toString(id), update.updateCount());
       }
       vat.resolve(resolver, new Step(update.value(), update.updateCount() == null));
     }

@@ -92,7 +92,8 @@ public record TimerService() implements Remotable {
   public record Notifier(long id, Series series, @Nullable CancelToken token) implements Remotable {
     public Series.@Nullable Update getUpdateSince(Vat vat, @Nullable BigInteger updateCount) {
       long now = Timestamp.now(vat);
-      Optional<Series.Update> last = new Agenda(vat).finalUpdate(id);
+      Optional<Series.Update> last =
+          token == null ? Optional.empty() : new Agenda(vat).finalUpdate(id);
       if (last.isPresent()) {
         return last.get();
       }

@@ -34,6 +34,9 @@ public interface Syscalls {
 
   void log(String level, String text);
 
+  /** The same at no cost, for text that differs between machines. */
+  void logFreely(String level, String text);
+
   /** The consensus time. */
   long timeMillis();
 

@@ -1,8 +1,11 @@
 package org.vatchain.worker.javavat;
 
+import java.util.List;
+
 /**
  * The first argument of every call that a transaction makes.
  *
  * @param sender the address that signed the transaction
+ * @param funds the coins that came with it, which only a payable method gets
  */
-public record Caller(String sender) {}
+public record Caller(String sender, List<Funds> funds) {}

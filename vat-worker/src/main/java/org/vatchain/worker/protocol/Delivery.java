@@ -2,6 +2,7 @@ package org.vatchain.worker.protocol;
 
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.codec.Tag;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
 
@@ -9,6 +10,16 @@ import org.vatchain.worker.protocol.Kref.ObjectRef;
 public sealed interface Delivery {
   /** Visits the references that the kernel must keep alive until the step's output is routed. */
   default void forEachReference(Consumer<Kref> visitor) {}
+
+  /** The message that it brings, if it brings one. */
+  default @Nullable Message message() {
+    return null;
+  }
+
+  /** The code that it starts, if it starts any. */
+  default @Nullable Program program() {
+    return null;
+  }
 
   /** Starts the vat. This is step 1, and no other. */
   @Tag(1)
@@ -78,4 +89,20 @@ public sealed interface Delivery {
    */
   @Tag(8)
   record Migrate(String workerVersion) implements Delivery {}
+
+  /**
+   * A transaction's call that brings coins. If the vat rejects it in this step, the step is undone,
+   * so that no credit stays without its coins.
+   */
+  @Tag(9)
+  record Pay(Message message, String method) implements Delivery {
+    @Override
+    public void forEachReference(Consumer<Kref> visitor) {
+      message.forEachReference(visitor);
+    }
+  }
+
+  /** Frees the vat's history, and keeps none from now on. */
+  @Tag(10)
+  record DropHistory() implements Delivery {}
 }

@@ -1,13 +1,25 @@
 package org.vatchain.worker.protocol;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.codec.Tag;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
 
 /** A syscall that reaches the kernel. */
 public sealed interface Effect {
   void forEachReference(Consumer<Kref> visitor);
+
+  /** The reason with which it rejects a promise, if it does. */
+  default Optional<CapData> rejectionOf(@Nullable PromiseRef promise) {
+    return this instanceof Resolve resolve
+        ? resolve.resolutions().stream()
+            .filter(each -> each.rejected() && each.promise().equals(promise))
+            .map(Resolution::data)
+            .findFirst()
+        : Optional.empty();
+  }
 
   /** A message to an object, a promise or a device. */
   @Tag(1)

@@ -6,6 +6,11 @@ import org.vatchain.cdp.codec.Tag;
 public sealed interface Outcome {
   Outcome DONE = new Done();
 
+  /** Whether the step's effects count. */
+  default boolean counts() {
+    return this instanceof Done || (this instanceof Ended ended && !ended.failed());
+  }
+
   /** The step counts, and the vat lives on. */
   @Tag(1)
   record Done() implements Outcome {}
@@ -17,4 +22,8 @@ public sealed interface Outcome {
   /** The vat ends. If it failed, none of the step's effects count. */
   @Tag(3)
   record Ended(boolean failed, CapData reason) implements Outcome {}
+
+  /** The step passed a limit, and did nothing. The kernel decides whether the vat lives on. */
+  @Tag(4)
+  record Faulted(CapData reason) implements Outcome {}
 }

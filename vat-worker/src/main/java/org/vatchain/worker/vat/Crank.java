@@ -68,7 +68,7 @@ final class Crank implements Syscalls {
   }
 
   VatOutput output() {
-    boolean failed = outcome instanceof Outcome.Ended ended && ended.failed();
+    boolean failed = !outcome.counts();
     // A failure's reason may mention references that the kernel has yet to learn.
     return new VatOutput(
         clist.changes().acquired(),
@@ -191,6 +191,11 @@ final class Crank implements Syscalls {
   @Override
   public void log(String level, String text) {
     meter.chargeRead(text.length());
+    console.add(level, text);
+  }
+
+  @Override
+  public void logFreely(String level, String text) {
     console.add(level, text);
   }
 

@@ -43,6 +43,18 @@ record Dispatcher(Engine engine, Crank crank) {
         target.vref(), methargs, result == null ? null : clist.resultToVat(result), crank);
   }
 
+  void pay(Message call) {
+    deliver(call);
+    for (Effect effect : crank.effects()) {
+      effect
+          .rejectionOf(call.result())
+          .ifPresent(
+              reason -> {
+                throw new VatFault(reason.reasonText());
+              });
+    }
+  }
+
   void notify(Notify notify) {
     CList clist = crank.clist();
     if (clist.find(notify.resolutions().get(0).promise()) == null) {
@@ -110,6 +122,9 @@ record Dispatcher(Engine engine, Crank crank) {
         clist.setHold(entry, entry.subscribed() ? Hold.AWAITING : Hold.NONE);
       } else if (entry.hold().isExport() && !entry.vref().isDurable()) {
         clist.setHold(entry, Hold.NONE);
+      } else if (entry.hold() == Hold.AWAITING) {
+        // If a fault dropped its notification, it comes again, and the entry is then freed.
+        crank.effects().add(new Effect.Subscribe((PromiseRef) entry.kref()));
       }
     }
   }

@@ -27,7 +27,10 @@ final class History {
     static final Codec<Entry> CODEC = Codec.of(Entry.class);
   }
 
-  private static final int TRACK = 2;
+  /** A replay could not use more, since one step must hold all that it rebuilds. */
+  static final long BYTES_MAX = 64 << 20;
+
+  private static final int TRACK = VatRecords.HISTORY_TRACK;
   private static final Codec<Effect> EFFECT = Codec.of(Effect.class);
 
   private final HashedStore store;
@@ -47,12 +50,15 @@ final class History {
     return Hash.tagged("vatchain/acts/1", acts.toBytes().array());
   }
 
-  void record(long step, VatInput input, VatOutput output, boolean kept) {
-    Hash acts = output.outcome() instanceof Outcome.Undone ? null : digest(output.effects());
+  void record(long step, VatInput input, VatOutput output) {
+    boolean undone =
+        output.outcome() instanceof Outcome.Undone || output.outcome() instanceof Outcome.Faulted;
+    Hash acts = undone ? null : digest(output.effects());
     store.append(TRACK, Entry.CODEC.encode(new Entry(step, input, acts)));
-    if (!kept) {
-      store.forget(TRACK);
-    }
+  }
+
+  void forget() {
+    store.forget(TRACK);
   }
 
   long bytes() {

@@ -52,8 +52,11 @@ final class Meter {
   void withoutLimit(Runnable work) {
     long before = computrons;
     limited = false;
-    work.run();
-    limited = true;
-    computronsMax += computrons - before;
+    try {
+      work.run();
+    } finally {
+      limited = true;
+      computronsMax += computrons - before;
+    }
   }
 }

@@ -17,6 +17,7 @@ import org.vatchain.worker.protocol.Delivery.Create;
 import org.vatchain.worker.protocol.Delivery.Upgrade;
 import org.vatchain.worker.protocol.Hold;
 import org.vatchain.worker.protocol.Kref;
+import org.vatchain.worker.protocol.Message;
 import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatInput;
@@ -27,9 +28,8 @@ import org.vatchain.worker.protocol.VatInput;
  */
 final class ReplayUpgrade {
   /** One step must hold the rebuilt state in memory, and a block waits for it. */
-  private static final long HISTORY_BYTES_MAX = 64 << 20;
-
   private static final long STORE_BYTES_MAX = 64 << 20;
+
   private static final int KEYS_MAX = 500_000;
 
   private final RunningVat vat;
@@ -48,13 +48,16 @@ final class ReplayUpgrade {
 
   void run() {
     if (!vat.incarnation().keepsHistory()) {
-      throw new VatFault("the vat keeps no history");
+      throw new VatFault(
+          "the vat keeps no history: it was told not to, or has passed "
+              + History.BYTES_MAX
+              + " bytes of it");
     }
     List<Bytes> keys = store.keysUnder(Bytes.EMPTY, KEYS_MAX + 1);
-    if (history.bytes() > HISTORY_BYTES_MAX || keys.size() > KEYS_MAX || exceedsStoreLimit(keys)) {
+    if (history.bytes() > History.BYTES_MAX || keys.size() > KEYS_MAX || exceedsStoreLimit(keys)) {
       throw new VatFault(
           "a replay takes at most "
-              + HISTORY_BYTES_MAX
+              + History.BYTES_MAX
               + " bytes of history, "
               + KEYS_MAX
               + " keys and "
@@ -87,6 +90,9 @@ final class ReplayUpgrade {
     Crank replayed =
         vat.crank(entry.step(), new VatInput(input.timeMillis(), input.computronsMax(), delivery));
     try {
+      if (delivery instanceof Upgrade) {
+        vat.dispatcher(replayed).reap();
+      }
       vat.run(delivery, replayed);
     } catch (VatFault fault) {
       throw differs(entry, "failed: " + fault.reason());
@@ -145,12 +151,11 @@ final class ReplayUpgrade {
   }
 
   private static VatFault differs(History.Entry entry, String how) {
-    Delivery delivery = entry.input().delivery();
+    Message message = entry.input().delivery().message();
     String what =
-        delivery instanceof Delivery.Deliver deliver
-            ? "the message "
-                + Ascii.truncate(deliver.message().methargs().body().substring(1), 200, "...")
-            : delivery.getClass().getSimpleName();
+        message == null
+            ? "not a message"
+            : "the message " + Ascii.truncate(message.methargs().body().substring(1), 200, "...");
     return new VatFault("at delivery " + entry.step() + " (" + what + ") the new code " + how);
   }
 }

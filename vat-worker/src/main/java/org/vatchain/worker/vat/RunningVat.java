@@ -92,17 +92,23 @@ final class RunningVat {
     }
     Incarnation old = incarnation();
     forget();
-    store.set(
-        VatKeys.INCARNATION,
-        Incarnation.CODEC.encode(
-            new Incarnation(old.number(), old.program().on(workerVersion), old.keepsHistory())));
+    set(new Incarnation(old.number(), old.program().on(workerVersion), old.keepsHistory()));
   }
 
-  /** Runs any delivery but a replay or a migration, and then the reaping that is due. */
+  void stopKeepingHistory() {
+    set(new Incarnation(incarnation().number(), incarnation().program(), false));
+  }
+
+  /**
+   * Runs a delivery that reaches the vat's code, and then the reaping that is due. Before an
+   * upgrade, the caller has had the old heap reaped.
+   */
   void run(Delivery delivery, Crank crank) {
     int released = 0;
     if (delivery instanceof Deliver deliver) {
       dispatcher(crank).deliver(deliver.message());
+    } else if (delivery instanceof Delivery.Pay pay) {
+      dispatcher(crank).pay(pay.message());
     } else if (delivery instanceof Notify notify) {
       dispatcher(crank).notify(notify);
     } else if (delivery instanceof Release release) {
@@ -115,7 +121,6 @@ final class RunningVat {
           new Incarnation(0, create.program(), create.keepsHistory()), create.parameters(), crank);
     } else if (delivery instanceof Upgrade upgrade) {
       Incarnation old = incarnation();
-      dispatcher(crank).reap();
       dispatcher(crank).disconnect(upgrade.upgradeMessage(), old.number());
       Incarnation next = new Incarnation(old.number() + 1, upgrade.program(), old.keepsHistory());
       start(next, upgrade.parameters(), crank);
@@ -141,9 +146,14 @@ final class RunningVat {
     store.set(VatKeys.SCHEDULE, null);
   }
 
-  /** What it costs to load this vat again. */
-  long reloadComputrons() {
-    return schedule().computrons() + snapshotComputrons();
+  /** Charges for loading the vat again after a step was undone, and makes the next time cheap. */
+  void reload(Crank crank) {
+    Schedule schedule = schedule();
+    crank.charge(schedule.computrons() + snapshotComputrons());
+    if (schedule.isSnapshotDueAfterUndo(version().cadence(), heap.extent())) {
+      snapshot(crank);
+      store.set(VatKeys.SCHEDULE, Schedule.CODEC.encode(schedule.withNothingToReplay()));
+    }
   }
 
   /** Drops the transcript so far, which only a step that will end with a snapshot may do. */
@@ -176,11 +186,16 @@ final class RunningVat {
   private void start(Incarnation next, CapData parameters, Crank crank) {
     forget();
     heap.discard();
-    store.set(VatKeys.INCARNATION, Incarnation.CODEC.encode(next));
+    set(next);
     dispatcher(crank).start(parameters);
     if (crank.outcome() instanceof Outcome.Ended && next.number() > 0) {
       throw new VatFault("the new code exited as it started");
     }
+  }
+
+  private void set(Incarnation next) {
+    store.set(VatKeys.INCARNATION, Incarnation.CODEC.encode(next));
+    incarnation = next;
   }
 
   private void reapIfDue(Delivery delivery, int released, Crank crank) {

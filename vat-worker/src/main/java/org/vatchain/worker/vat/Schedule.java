@@ -33,9 +33,14 @@ record Schedule(long deliveries, long releases, long computrons) {
 
   boolean isSnapshotDue(Cadence cadence, Track heap) {
     return heap.journalBytes() >= Heap.TRANSCRIPT_BYTES_MAX
-        || computrons
-            >= Math.max(
-                cadence.computronsPerSnapshot(),
-                heap.checkpointBytes() * cadence.computronsPerHeapByte());
+        || hasSpent(cadence.computronsPerSnapshot(), cadence, heap);
+  }
+
+  boolean isSnapshotDueAfterUndo(Cadence cadence, Track heap) {
+    return hasSpent(cadence.computronsPerSnapshotAfterUndo(), cadence, heap);
+  }
+
+  private boolean hasSpent(long least, Cadence cadence, Track heap) {
+    return computrons >= Math.max(least, heap.checkpointBytes() * cadence.computronsPerHeapByte());
   }
 }

@@ -67,7 +67,13 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
   @Override
   public VatOutput step(long step, VatInput input) {
     VatOutput output = runUntilNoEngineDies(step, input);
-    history.record(step, input, output, vat.exists() && vat.incarnation().keepsHistory());
+    history.record(step, input, output);
+    if (vat.exists() && history.bytes() > History.BYTES_MAX) {
+      vat.stopKeepingHistory();
+    }
+    if (!vat.exists() || !vat.incarnation().keepsHistory()) {
+      history.forget();
+    }
     noteIfLoaded();
     return output;
   }
@@ -136,9 +142,12 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
       // The kernel submitted this before it learned of the end, and will not collect it.
       return crank.outputWhenUndone(new Outcome.Undone(CapData.error("vat terminated")));
     }
+    if (delivery instanceof Upgrade) {
+      crank = reapOldHeap(crank, step, input);
+    }
     VatOutput output;
     try {
-      output = delivery instanceof Replay replay ? replay(replay, crank) : deliver(delivery, crank);
+      output = perform(delivery, crank);
     } catch (VatFault fault) {
       output = recover(fault, delivery, crank);
     }
@@ -149,16 +158,33 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
     return output;
   }
 
-  private VatOutput deliver(Delivery delivery, Crank crank) {
-    if (delivery instanceof Delivery.Migrate migrate) {
+  private VatOutput perform(Delivery delivery, Crank crank) {
+    if (delivery instanceof Replay replay) {
+      return replay(replay, crank);
+    } else if (delivery instanceof Delivery.Migrate migrate) {
       vat.migrate(migrate.workerVersion(), crank);
-      return crank.output();
-    }
-    vat.run(delivery, crank);
-    if (crank.outcome() instanceof Outcome.Done) {
-      vat.snapshotIfDue(crank);
+    } else if (delivery instanceof Delivery.DropHistory) {
+      vat.stopKeepingHistory();
+    } else {
+      vat.run(delivery, crank);
+      if (crank.outcome() instanceof Outcome.Done) {
+        vat.snapshotIfDue(crank);
+      }
     }
     return crank.output();
+  }
+
+  /** An upgrade must rescue a vat whatever its heap holds, so it goes on even if this faults. */
+  private Crank reapOldHeap(Crank crank, long step, VatInput input) {
+    try {
+      vat.dispatcher(crank).reap();
+      return crank;
+    } catch (VatFault fault) {
+      undo();
+      Crank afresh = vat.crank(step, input);
+      afresh.meter().withoutLimit(() -> afresh.charge(crank.meter().computrons()));
+      return afresh;
+    }
   }
 
   private VatOutput replay(Replay replay, Crank crank) {
@@ -173,21 +199,23 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
 
   private VatOutput recover(VatFault fault, Delivery delivery, Crank crank) {
     CapData reason = CapData.error(Ascii.truncate(fault.reason(), REASON_LENGTH_MAX, "..."));
-    if (fault.isDeclined() && delivery instanceof Deliver) {
+    if (delivery instanceof Delivery.Create) {
+      undo();
+      return crank.outputWhenUndone(new Outcome.Ended(true, reason));
+    } else if (fault.isDeclined() && delivery.message() != null) {
       // No heap has seen the message, so the engine stays as it is.
       store.undoOpenStep();
       return crank.outputWhenUndone(new Outcome.Undone(reason));
     }
     undo();
-    boolean survives =
+    vat.reload(crank);
+    boolean onlyRejects =
         delivery instanceof Upgrade
             || delivery instanceof Replay
+            || delivery instanceof Delivery.Pay
             || (delivery instanceof Deliver deliver && deliver.survivesFault());
-    if (survives) {
-      crank.charge(vat.reloadComputrons());
-    }
     return crank.outputWhenUndone(
-        survives ? new Outcome.Undone(reason) : new Outcome.Ended(true, reason));
+        onlyRejects ? new Outcome.Undone(reason) : new Outcome.Faulted(reason));
   }
 
   private void undo() {

@@ -20,7 +20,7 @@ public final class VatRecords {
   public record Past(VatInput input, @Nullable Hash acts) {}
 
   public static final int HEAP_TRACK = 1;
-  private static final int HISTORY_TRACK = 2;
+  public static final int HISTORY_TRACK = 2;
 
   private VatRecords() {}
 

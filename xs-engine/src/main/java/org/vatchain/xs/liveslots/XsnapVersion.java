@@ -28,7 +28,7 @@ public record XsnapVersion(
 
   /** It reads the heap snapshots of the first, so a vat can move to it at one. */
   public static final XsnapVersion SECOND =
-      new XsnapVersion(Program.XSNAP_2, XsEngine.installed(), Tariff.FIRST, Cadence.FIRST, false);
+      new XsnapVersion(Program.XSNAP_2, XsEngine.installed(), Tariff.FIRST, Cadence.SECOND, false);
 
   @Override
   public Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles) {

@@ -60,6 +60,21 @@ public final class Clerk implements JavaVat {
     }
   }
 
+  public record Adder() implements Watcher<Long> {
+    @Override
+    public Class<Long> valueType() {
+      return Long.class;
+    }
+
+    @Override
+    public void onFulfilled(Vat vat, Long amount) {
+      vat.log("the total is " + new Root().add(vat, amount));
+    }
+
+    @Override
+    public void onRejected(Vat vat, Object reason) {}
+  }
+
   public record Root() implements Remotable {
     public long add(Vat vat, long amount) {
       long total = vat.table("totals", Long.class).get("").orElse(0L) + amount;
@@ -90,6 +105,10 @@ public final class Clerk implements JavaVat {
 
     public void twice(Vat vat, Presence source) {
       vat.watch(vat.send(source, "get"), new Doubler(vat.defer()));
+    }
+
+    public void addLater(Vat vat, Presence source) {
+      vat.watch(vat.send(source, "get"), new Adder());
     }
 
     public Promise forward(Vat vat, Presence source) {

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -40,7 +41,9 @@ import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.VatOutput;
+import org.vatchain.worker.vat.VatRecords;
 import org.vatchain.xs.liveslots.XsnapVersion;
+import org.vatchain.xs.process.XsEngine;
 
 class JavaScriptVatTest {
   @TempDir Path home;
@@ -93,13 +96,62 @@ class JavaScriptVatTest {
   }
 
   @Test
-  void aFaultEndsAVatThatDoesNotSurviveThem() {
+  void theKernelJudgesAFaultThatDoesMoreThanRejectAMessage() {
     try (VatDriver vat = VatDriver.javaScript(home)) {
       Message overdo = VatDriver.message(ROOT, vat.nextResult(), "overdo", "stack").message();
 
       assertThat(vat.run(new Delivery.Deliver(overdo, false)).outcome())
-          .isEqualTo(new Outcome.Ended(true, CapData.error("the vat overflowed its stack")));
-      assertThat(vat.json("add", 1)).contains("vat terminated");
+          .isEqualTo(new Outcome.Faulted(CapData.error("the vat overflowed its stack")));
+      assertThat(vat.json("add", 1)).isEqualTo("1");
+    }
+  }
+
+  @Test
+  void aFaultIsChargedWhatItUsed() {
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      VatOutput output =
+          vat.run(VatDriver.message(ROOT, vat.nextResult(), "overdo", "stack"), 300_000_000);
+
+      assertThat(output.outcome()).isInstanceOf(Outcome.Undone.class);
+      assertThat(output.computrons()).isBetween(10_000L, 3_000_000L);
+    }
+  }
+
+  @Test
+  void anUpgradeRescuesAVatWhoseHeapIsTooLargeToReap() {
+    // As after the snapshot of a large heap, when the next is a long way off.
+    Cadence rare = new Cadence(1000, 200, Long.MAX_VALUE, Long.MAX_VALUE, 3);
+    XsnapVersion version =
+        new XsnapVersion(Program.XSNAP_2, XsEngine.installed(), Tariff.FIRST, rare, false);
+    try (VatDriver vat = new VatDriver(home, VatDriver.subject(Program.XSNAP_2), version)) {
+      vat.json("put", "kept", 1);
+      for (int call = 0; call < 5; call++) {
+        Delivery hoard = VatDriver.message(ROOT, vat.nextResult(), "hoard", 240 << 20);
+        assertThat(vat.run(hoard, 300_000_000).outcome()).isEqualTo(Outcome.DONE);
+      }
+      VatOutput reaping = vat.reap();
+      assertThat(reaping.outcome().toString()).contains("Faulted", "memory");
+      assertThat(reaping.computrons()).isLessThan(3_000_000_000L);
+
+      Delivery upgrade =
+          new Delivery.Upgrade(VatDriver.subject(Program.XSNAP_2), CapData.of(Map.of()), "");
+      assertThat(vat.run(upgrade).outcome()).isEqualTo(Outcome.DONE);
+      assertThat(vat.json("keys")).isEqualTo("[\"kept\"]");
+    }
+  }
+
+  @Test
+  void historyIsFreedOnceNoReplayCouldUseIt() {
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      List<Long> mebibytes = new ArrayList<>();
+      for (int call = 0; call < 9; call++) {
+        vat.run(
+            VatDriver.message(ROOT, vat.nextResult(), "ignore", "x".repeat(9 << 20)),
+            1_000_000_000);
+        mebibytes.add(vat.committed().track(VatRecords.HISTORY_TRACK).journalBytes() >> 20);
+      }
+
+      assertThat(mebibytes).containsExactly(9L, 18L, 27L, 36L, 45L, 54L, 63L, 0L, 0L);
     }
   }
 

@@ -21,6 +21,7 @@ import org.vatchain.worker.protocol.Holding;
 import org.vatchain.worker.protocol.Kref;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.Resolution;
 
 class JavaVatTest {
@@ -55,7 +56,7 @@ class JavaVatTest {
     assertThat(vat.json("add")).contains("argument 1 of add is missing");
     assertThat(vat.json("add", 1, 2)).contains("add takes 1 arguments, not 2");
     assertThat(vat.json("toString")).contains("target has no method");
-    assertThat(vat.json("kept")).isEqualTo("\"Error: the vat threw NoSuchElementException\"");
+    assertThat(vat.json("kept")).isEqualTo("\"Error: the vat threw an exception\"");
     assertThat(vat.json("spin")).contains("exceeded its limit");
     assertThat(vat.json("add", 1)).isEqualTo("3");
   }
@@ -87,6 +88,15 @@ class JavaVatTest {
         .containsExactly(new Holding(OTHER, Hold.IMPORTED));
     assertThat(vat.call("kept").slots()).containsExactly(OTHER);
     assertThat(vat.send(ROOT, "keep", 1).released()).containsExactly(new Holding(OTHER, Hold.NONE));
+  }
+
+  @Test
+  void aWatcherThatThrowsIsUndone() {
+    Effect.Send get = (Effect.Send) vat.send(ROOT, "addLater", OTHER).effects().get(0);
+
+    assertThat(vat.notify(get.message().result(), -5).outcome())
+        .isEqualTo(new Outcome.Faulted(CapData.error("the amount must be positive")));
+    assertThat(vat.json("add", 1)).isEqualTo("1");
   }
 
   @ParameterizedTest

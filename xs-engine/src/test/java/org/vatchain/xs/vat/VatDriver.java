@@ -17,6 +17,8 @@ import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.runtime.LocalCdp;
+import org.vatchain.cdp.store.Head;
+import org.vatchain.cdp.store.StoreReader;
 import org.vatchain.worker.LocalWorkers;
 import org.vatchain.worker.WorkerOptions;
 import org.vatchain.worker.bundle.Bundle;
@@ -53,12 +55,14 @@ public final class VatDriver implements AutoCloseable {
   private static final long COMPUTRONS_MAX = 20_000_000;
   private static final long START_COMPUTRONS_MAX = 1_000_000_000;
 
+  private final Path directory;
   private final Workers workers;
   private Cdp<VatInput, VatOutput> cdp;
   long step;
   Hash hash;
 
   VatDriver(Path directory, Program program, WorkerVersion... versions) {
+    this.directory = directory;
     workers = workers(directory, LocalCdp.ON_DEMAND, versions);
     cdp = workers.open(VAT);
     assertThat(run(create(program)).outcome()).isEqualTo(Outcome.DONE);
@@ -179,6 +183,14 @@ public final class VatDriver implements AutoCloseable {
   void restart() {
     cdp.commit(step, hash);
     reopen();
+  }
+
+  /** Commits, and says what the vat's store then holds. */
+  Head committed() {
+    cdp.commit(step, hash);
+    try (StoreReader store = StoreReader.open(LocalWorkers.directoryOf(directory, VAT))) {
+      return store.latest();
+    }
   }
 
   /** Restarts without a commit. */

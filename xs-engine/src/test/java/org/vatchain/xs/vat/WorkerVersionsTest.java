@@ -83,7 +83,11 @@ class WorkerVersionsTest {
             usual.unaskedMax());
     XsnapVersion other =
         new XsnapVersion(
-            "other", XsEngine.installed(), dear, new Cadence(1, 200, Long.MAX_VALUE, 3), false);
+            "other",
+            XsEngine.installed(),
+            dear,
+            new Cadence(1, 200, Long.MAX_VALUE, Long.MAX_VALUE, 3),
+            false);
     try (VatDriver vat =
         new VatDriver(home, VatDriver.subject(Program.XSNAP_2), XsnapVersion.SECOND, other)) {
       VatOutput before = vat.send(ROOT, "ignore", new Kref.ObjectRef(2, 1));

@@ -96,7 +96,15 @@ final class Binder {
     @Nullable Object[] values = new Object[shape.components().size()];
     for (int i = 0; i < values.length; i++) {
       Records.Field component = shape.components().get(i);
-      values[i] = fromPassable(members.get(component.name()), component);
+      Object given = members.get(component.name());
+      // So a list can be added to a record that is stored already.
+      boolean isList =
+          component.type() instanceof ParameterizedType generic
+              && generic.getRawType() == List.class;
+      values[i] =
+          given == null && isList && !component.optional()
+              ? List.of()
+              : fromPassable(given, component);
     }
     return shape.make(values);
   }

@@ -10,6 +10,7 @@ import org.vatchain.worker.engine.VatFault;
 import org.vatchain.worker.engine.VatResolution;
 import org.vatchain.worker.engine.Vref;
 import org.vatchain.worker.javavat.JavaVat;
+import org.vatchain.worker.javavat.Refusal;
 
 /** Runs each delivery of a Java vat as one {@link Turn}. Nothing is kept in between. */
 final class JavaEngine implements Engine {
@@ -56,9 +57,14 @@ final class JavaEngine implements Engine {
     Turn turn = new Turn(syscalls, code.getClass().getClassLoader());
     try {
       work.accept(turn);
+      turn.finish();
     } catch (RuntimeException e) {
-      throw VatFault.decline(Turn.describe(e));
+      String reason = Turn.describe(e);
+      if (!(e instanceof Refusal)) {
+        // The console is no part of state, so it may have the platform's words.
+        syscalls.logFreely("error", e.toString());
+      }
+      throw VatFault.decline(reason);
     }
-    turn.finish();
   }
 }

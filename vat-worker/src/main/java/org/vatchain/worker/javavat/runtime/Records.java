@@ -126,6 +126,6 @@ final class Records {
   private static RuntimeException unwrap(ReflectiveOperationException e) {
     Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
     Throwables.throwIfUnchecked(cause);
-    return new Refusal("the vat threw " + cause.getClass().getSimpleName());
+    return new Refusal(Turn.unexpected(cause));
   }
 }

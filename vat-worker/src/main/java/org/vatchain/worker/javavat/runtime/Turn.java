@@ -66,7 +66,13 @@ final class Turn implements Vat {
     }
     return thrown instanceof Refusal || thrown instanceof BadInput
         ? requireNonNull(thrown.getMessage())
-        : "the vat threw " + thrown.getClass().getSimpleName();
+        : unexpected(thrown);
+  }
+
+  /** Which of its exceptions the platform throws differs between JDKs, so those go unnamed. */
+  static String unexpected(Throwable thrown) {
+    boolean platforms = thrown.getClass().getModule().isNamed();
+    return "the vat threw " + (platforms ? "an exception" : thrown.getClass().getSimpleName());
   }
 
   void start(JavaVat code, VatData parameters) {
@@ -123,11 +129,7 @@ final class Turn implements Vat {
 
   void finish() {
     while (!dueWatchers.isEmpty()) {
-      try {
-        dueWatchers.remove().run();
-      } catch (RuntimeException e) {
-        syscalls.log("error", "a watcher failed: " + describe(e));
-      }
+      dueWatchers.remove().run();
     }
     shelf.releaseUnheld();
   }

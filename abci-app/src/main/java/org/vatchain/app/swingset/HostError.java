@@ -1,0 +1,52 @@
+package org.vatchain.app.swingset;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.function.Supplier;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cosmos.sdk.SdkError;
+
+/**
+ * Why the host refuses a vat's request. The vat gets an error whose message is the code, a colon
+ * and the text. Both enter its heap, and so can change only with the app version.
+ */
+enum HostError {
+  UNKNOWN_METHOD("the host serves setValue, remove, getAddress, getBalance and pay"),
+  INVALID_ARGUMENTS("the arguments are nested too deeply, or hold too long a number"),
+  INVALID_PATH("a storage path is up to 32 segments of letters, digits, _ and -"),
+  INVALID_VALUE("a value is a string, and one path takes at most 1 MiB in a block"),
+  INVALID_ADDRESS("the recipient must be an address of this chain"),
+  INVALID_DENOM("a denomination is a letter and then 2 to 127 letters, digits, /, :, ., _ or -"),
+  INVALID_COINS(
+      "the coins must be 1 to 64 { denom, amount }, with whole amounts of up to 256 bits"),
+  BLOCKED_ADDRESS("the recipient is not allowed to receive funds"),
+  INSUFFICIENT_FUNDS("the vat has insufficient funds");
+
+  /** Carries one of these, and nothing of its cause. */
+  static final class Thrown extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private Thrown(String message) {
+      super(message, null, false, false);
+    }
+  }
+
+  private final String text;
+
+  HostError(String text) {
+    this.text = text;
+  }
+
+  Thrown thrown() {
+    return new Thrown(name() + ": " + text);
+  }
+
+  /** Runs {@code work}, and puts this error in place of any that it is refused with. */
+  @CanIgnoreReturnValue
+  <T> T unlessDone(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (BadInput | SdkError refused) {
+      throw thrown();
+    }
+  }
+}
