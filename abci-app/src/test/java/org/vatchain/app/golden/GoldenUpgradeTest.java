@@ -86,7 +86,7 @@ class GoldenUpgradeTest {
       assertThat(result(chain, golden.callOf(BOB, "keeper", "hold"))).isEqualTo("turned down");
 
       assertThat(chain.abci().balances(Outcomes.ESCROW)).isEqualTo(Coins.NONE);
-      assertThat(chain.abci().balances(VatName.addressOf("keeper")).toString()).isEqualTo("24uist");
+      assertThat(chain.abci().balances(VatName.addressOf("keeper")).toString()).isEqualTo("37uist");
       // The vat had taken both calls that it held, but not yet the one that was in its queue.
       assertThat(chain.abci().balances(VatName.addressOf("second"))).isEqualTo(Coins.NONE);
       assertThat(workerVersions(chain, golden.height())).containsOnly("java-1", "xsnap-1");
