@@ -211,8 +211,13 @@ class UpgradeCheck {
   void theHomeOfARunMigratesByItself() {
     shell.write(
         "count.js",
-        "import { Far } from '@endo/far';\n"
-            + "export const buildRootObject = () => { let n = 0; return Far('root', { bootstrap() {}, count: () => (n += 1) }); };\n");
+        """
+        import { Far } from '@endo/far';
+        export const buildRootObject = () => {
+          let n = 0;
+          return Far('root', { bootstrap() {}, count: () => (n += 1) });
+        };
+        """);
 
     shell.write(
         "config.json",
