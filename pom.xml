@@ -350,7 +350,7 @@
           <includes>
             <include>**/*Test.java</include>
           </includes>
-          <argLine>-Xmx1g -XX:+UseSerialGC ${test.compiler} --enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>-Xmx1g -Xmn128m -XX:MetaspaceSize=128m -XX:+UseSerialGC -XX:+UseTransparentHugePages ${test.compiler} --enable-native-access=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -379,8 +379,10 @@
         </property>
       </activation>
       <properties>
-        <!-- The usual tests end before the optimising compiler pays. Long runs are -Dquick. -->
-        <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
+        <!-- The usual tests end before the optimising compiler pays, yet only its code uses the
+             CPU's SHA instructions. So it gets the hash functions alone, as for "run" in bin/vatd.
+             Long runs are -Dquick. -->
+        <test.compiler>-XX:Tier0ProfilingStartPercentage=1 -XX:Tier3InvocationThreshold=10000 -XX:Tier3MinInvocationThreshold=5000 -XX:Tier4InvocationThreshold=100 -XX:Tier4BackEdgeThreshold=10000 -XX:CompileCommand=quiet -XX:CompileCommand=MaxNodeLimit,*::*,1 -XX:CompileCommand=MaxNodeLimit,sun.security.provider.*::*,80000</test.compiler>
       </properties>
       <build>
         <plugins>

@@ -13,6 +13,7 @@
   <properties>
     <archive.name>vatd-${project.version}-linux-${os.arch}</archive.name>
     <archive.skip>false</archive.skip>
+    <end-to-end.forks>2</end-to-end.forks>
   </properties>
 
   <dependencies>
@@ -50,6 +51,11 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-suite</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -135,6 +141,17 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <trimStackTrace>false</trimStackTrace>
+          <!-- One JVM takes ValidatorsIT, which this order starts first, and runs its classes. -->
+          <forkCount>${end-to-end.forks}</forkCount>
+          <runOrder>reversealphabetical</runOrder>
+          <excludes>
+            <exclude>**/TestnetIT.java</exclude>
+            <exclude>**/StateSyncIT.java</exclude>
+            <exclude>**/RemoteValidatorIT.java</exclude>
+            <exclude>**/ForensicsIT.java</exclude>
+          </excludes>
+          <!-- Some commands run in the tests' own JVM. -->
+          <excludedEnvironmentVariables>VATD_HOME,VATD_GRPC,VATD_COMETBFT</excludedEnvironmentVariables>
           <argLine>-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <vatd.script>${project.build.directory}/vatd/bin/vatd</vatd.script>

@@ -25,9 +25,18 @@ record Scenario(Action.Genesis genesis, String method, String argsJson, JsonNode
   static final Path RESOURCES = Path.of("src/test/resources");
 
   static Scenario load(String name) throws IOException {
+    return load(name, "expect.json");
+  }
+
+  /** A benchmark with less to do, unless {@code -Dvatchain.full} is given. */
+  static Scenario loadSmall(String name) throws IOException {
+    return Boolean.getBoolean("vatchain.full") ? load(name) : load(name, "expect-small.json");
+  }
+
+  private static Scenario load(String name, String expectation) throws IOException {
     Path directory = RESOURCES.resolve("scenarios").resolve(name);
     JsonNode config = JSON.readTree(directory.resolve("config.json").toFile());
-    JsonNode expected = JSON.readTree(directory.resolve("expect.json").toFile());
+    JsonNode expected = JSON.readTree(directory.resolve(expectation).toFile());
     // One run of the bundler fills its cache for all of them.
     Bundler.bundle(Lists.transform(config.findValuesAsText("sourceSpec"), directory::resolve));
     List<Action.NamedBundle> bundles = new ArrayList<>();

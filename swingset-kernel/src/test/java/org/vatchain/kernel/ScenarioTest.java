@@ -12,9 +12,18 @@ class ScenarioTest {
   @TempDir Path home;
 
   @ParameterizedTest
-  @ValueSource(strings = {"pingpong", "fanout", "compute", "vatstore", "ertp", "gc", "zoe"})
+  @ValueSource(strings = {"pingpong", "fanout", "compute", "vatstore", "ertp"})
+  void benchmarkGivesTheRecordedResultAndOneHash(String name) throws IOException {
+    assertOneHash(Scenario.loadSmall(name));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gc", "zoe"})
   void scenarioGivesTheRecordedResultAndOneHash(String name) throws IOException {
-    Scenario scenario = Scenario.load(name);
+    assertOneHash(Scenario.load(name));
+  }
+
+  private void assertOneHash(Scenario scenario) throws IOException {
 
     assertThat(scenario.run(home.resolve("parallel"), KernelOptions.parallel()))
         .isEqualTo(scenario.run(home.resolve("serial"), KernelOptions.serial()));

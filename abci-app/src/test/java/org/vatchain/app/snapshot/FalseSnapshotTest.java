@@ -37,7 +37,8 @@ import org.vatchain.sync.Staging;
 
 /** Each test misleads or interrupts a joiner, which must then sync from an honest peer. */
 class FalseSnapshotTest {
-  private static final int FORGERIES_PER_ARTIFACT = 15;
+  /** Nine forge the first, last and largest records, and the rest forge any. */
+  private static final int FORGERIES_PER_ARTIFACT = Boolean.getBoolean("vatchain.full") ? 15 : 9;
 
   private static Offer honest;
   private static Offer later;
@@ -134,7 +135,10 @@ class FalseSnapshotTest {
 
   @Test
   void anUnknownFormatIsRefusedAsSuch() {
-    assertThat(honest.with(honest.snapshot().toBuilder().setFormat(2)).offerTo(joiner))
+    assertThat(
+            honest
+                .with(honest.snapshot().toBuilder().setFormat(TestChain.FORMAT + 1))
+                .offerTo(joiner))
         .isEqualTo(ResponseOfferSnapshot.Result.REJECT_FORMAT);
   }
 

@@ -115,6 +115,6 @@ class AuthorIT {
   }
 
   private Shell.Result call(String words) {
-    return shell.vatd("tx call book " + words + " --from alice --grpc", grpc);
+    return shell.quickVatd("tx call book " + words + " --from alice --grpc", grpc);
   }
 }

@@ -91,7 +91,7 @@ class DevChainIT {
     assertThat(vatd("tx deploy greeter --from authority", source).ok())
         .startsWith("deployed greeter");
 
-    Shell.Result greeted = vatd("tx call greeter greet $0 --from alice");
+    Shell.Result greeted = shell.vatd("tx call greeter greet $0 --from alice --grpc", grpc);
     assertThat(greeted.ok()).isEqualTo("\"Hello, $0\"");
     assertThat(greeted.stderr()).isEqualTo("[greeter log] greeting $0\n");
 
@@ -115,8 +115,8 @@ class DevChainIT {
 
     String inFrench = " --from authority --parameters {\"greeting\":\"Salut\"}";
     shell.vatd("bundle --out greeter.json", source).ok();
-    assertThat(vatd("tx upgrade greeter greeter.json" + inFrench).ok()).endsWith("incarnation 1");
-    assertThat(vatd("tx call greeter greet Zoé --from alice").ok()).isEqualTo("\"Salut, Zoé\"");
+    assertThat(shell.vatd("tx upgrade greeter greeter.json" + inFrench, "--grpc", grpc).ok()).endsWith("incarnation 1");
+    assertThat(shell.vatd("tx call greeter greet Zoé --from alice --grpc", grpc).ok()).isEqualTo("\"Salut, Zoé\"");
     assertThat(vatd("tx call greeter guests --from alice").ok()).isEqualTo("2");
 
     vatd("tx terminate greeter --from authority").ok();
@@ -189,6 +189,6 @@ class DevChainIT {
   }
 
   private static Shell.Result vatd(String command, Object... more) {
-    return shell.vatd(command, ObjectArrays.concat(more, "--grpc=" + grpc));
+    return shell.quickVatd(command, ObjectArrays.concat(more, "--grpc=" + grpc));
   }
 }

@@ -95,7 +95,7 @@ class ForensicsIT {
     call("counter", "increment", "[1]");
     assertThat(shell.vatd("diff", healthy.grpcAddress(), strayed.home().root()).ok())
         .startsWith("The nodes agree up to block");
-    assertThat(onStrayed("rollback").complaint()).contains("locked");
+    assertThat(shell.vatd("rollback --home", strayed.home().root()).complaint()).contains("locked");
   }
 
   @Test
@@ -136,11 +136,11 @@ class ForensicsIT {
     shell.run(CometBinary.pinned().executable(), "rollback", "--home", strayed.home().root()).ok();
     assertThat(onStrayed("rollback -o json").json().path("height").asLong()).isEqualTo(parted - 1);
     assertThat(onStrayed("rollback -o json").json().path("height").asLong()).isEqualTo(parted - 1);
-    JsonNode further = onStrayed("rollback -o json --height " + (parted - 3)).json();
+    JsonNode further = shell.vatd("rollback -o json --home net/node1 --height", parted - 3).json();
     assertThat(further.path("lastBlock").asLong()).isEqualTo(parted);
     assertThat(further.path("appHash").asText())
         .isEqualTo(healthy.rpc().header(parted - 2).appHash());
-    assertThat(onStrayed("verify").ok()).startsWith("Height " + (parted - 3) + " is sound");
+    assertThat(shell.vatd("verify --home", strayed.home().root()).ok()).startsWith("Height " + (parted - 3) + " is sound");
     assertThat(lastSigned).hasContent(signed);
 
     testnet.start(vatdIn("north"), strayed);
@@ -226,7 +226,7 @@ class ForensicsIT {
   }
 
   private static Shell.Result onStrayed(String command) {
-    return shell.vatd(command, "--home", strayed.home().root());
+    return shell.quickVatd(command, "--home", strayed.home().root());
   }
 
   private static void await(BooleanSupplier condition) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.Addresses;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.cdp.disk.Directories;
@@ -40,8 +42,8 @@ import org.vatchain.testnet.TestnetNode;
 import org.vatchain.testnet.TestnetPlan;
 
 /**
- * Four validators on real CometBFT, as one story. The vats of node0 are on two workers, behind
- * mutual TLS, and the other three nodes are ordinary.
+ * Validators on real CometBFT, as one story. The vats of node0 are on two workers, behind mutual
+ * TLS. The others are ordinary: one with the power to go on alone, or three at full size.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RemoteValidatorIT {
@@ -69,11 +71,16 @@ class RemoteValidatorIT {
             directory.resolve("net"),
             new TestnetPlan(
                 "remote-1",
-                Collections.nCopies(4, ordinary),
+                Collections.nCopies(Size.of(2, 4), ordinary),
                 basePort,
                 Duration.ofMillis(500),
                 null));
     validator = testnet.node("0");
+    if (!Size.FULL) {
+      ObjectNode genesis = HomeFiles.readJson(validator.home().genesisJson(), ObjectNode.class);
+      genesis.withObject("/validators/1").put("power", "100");
+      testnet.nodes().forEach(node -> HomeFiles.write(node.home().genesisJson(), genesis.toString()));
+    }
     AppConfig.read(validator.home().appToml())
         .with(AppConfig.SNAPSHOT_INTERVAL, INTERVAL)
         .with(

@@ -1,12 +1,16 @@
 package org.vatchain.cli.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -25,6 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.vatchain.app.config.HomeFiles;
+import org.vatchain.cli.Vatd;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.client.grpc.Poll;
@@ -39,6 +44,9 @@ final class Shell implements AutoCloseable {
 
   /** How many of these a command logs depends on how busy the machine is. */
   private static final Pattern PROGRESS = Pattern.compile("(?m)^.* INFO  still .* \\(\\d+ s\\)\n");
+
+  /** The last port of each range in use, held so that tests in other JVMs keep out of it. */
+  private static final List<ServerSocket> claims = new ArrayList<>();
 
   private final Path directory;
   private final Map<String, String> environment = new TreeMap<>();
@@ -109,10 +117,11 @@ final class Shell implements AutoCloseable {
     environment.put(variable, value.toString());
   }
 
-  /** The first of 100 free ports, below the range that the kernel hands to clients. */
+  /** The first of 99 free ports, below the range that the kernel hands to clients. */
   static int freePorts() {
     return IntStream.generate(() -> 100 * ThreadLocalRandom.current().nextInt(100, 260))
-        .filter(first -> IntStream.range(first, first + 100).allMatch(Shell::isFree))
+        .filter(first -> claim(first + 99))
+        .filter(first -> IntStream.range(first, first + 99).allMatch(Shell::isFree))
         .findFirst()
         .orElseThrow();
   }
@@ -120,6 +129,23 @@ final class Shell implements AutoCloseable {
   /** Runs vatd with the words of {@code command}, and then {@code more}, which may have spaces. */
   Result vatd(String command, Object... more) {
     return startVatd(command, more).finish();
+  }
+
+  /**
+   * As {@link #vatd}, but in this JVM unless the size is full, since starting one costs far more
+   * than a short command. The command must take {@code --home}, and have no relative path, no input
+   * and no need of this shell's variables.
+   */
+  Result quickVatd(String command, Object... more) {
+    if (Size.FULL) {
+      return vatd(command, more);
+    }
+    List<String> words = new ArrayList<>(vatdCommand(command, more));
+    words.remove(0);
+    if (words.stream().noneMatch(word -> word.startsWith("--home"))) {
+      words.add("--home=" + defaultHome());
+    }
+    return executeHere(words);
   }
 
   /** As {@link #vatd}, with text on its standard input. */
@@ -161,6 +187,28 @@ final class Shell implements AutoCloseable {
         .toList();
   }
 
+  private static synchronized Result executeHere(List<String> words) {
+    PrintStream stdout = System.out;
+    PrintStream stderr = System.err;
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    System.setOut(new PrintStream(out, true, UTF_8));
+    System.setErr(new PrintStream(err, true, UTF_8));
+    try {
+      int status =
+          assertTimeoutPreemptively(PATIENCE, () -> Vatd.execute(words.toArray(String[]::new)));
+      return new Result(
+          status, out.toString(UTF_8), PROGRESS.matcher(err.toString(UTF_8)).replaceAll(""));
+    } finally {
+      System.setOut(stdout);
+      System.setErr(stderr);
+    }
+  }
+
+  private Path defaultHome() {
+    return directory.resolve("default home");
+  }
+
   private Running start(String input, List<String> command) {
     String name = "processes/" + started.size();
     Path out = write(name + ".out", "");
@@ -172,7 +220,7 @@ final class Shell implements AutoCloseable {
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
     builder.environment().keySet().removeIf(variable -> variable.startsWith("VATD_"));
-    builder.environment().put("VATD_HOME", directory.resolve("default home").toString());
+    builder.environment().put("VATD_HOME", defaultHome().toString());
     if (!command.contains("run")) {
       // Several nodes share two cores here, and none runs long enough to repay the optimiser.
       builder.environment().put("VATD_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
@@ -183,6 +231,14 @@ final class Shell implements AutoCloseable {
       return Iterables.getLast(started);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean claim(int port) {
+    try {
+      return claims.add(new ServerSocket(port, 1, InetAddress.getLoopbackAddress()));
+    } catch (IOException taken) {
+      return false;
     }
   }
 

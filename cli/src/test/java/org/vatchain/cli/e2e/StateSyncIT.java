@@ -119,7 +119,7 @@ class StateSyncIT {
       assertThatThrownBy(() -> joiner.rpc().header(1)).hasMessageContaining("is not available");
       try (NodeClient client = joiner.connect()) {
         assertThat(stateOf(client, unanswered)).contains(State.PENDING);
-        long last = joiner.height() + 30;
+        long last = joiner.height() + Size.of(10, 30);
         call(client, "relay", "stop");
         call(client, "sleeper", "stop");
         await(() -> stateOf(client, unanswered).equals(Optional.of(State.FULFILLED)));
@@ -175,16 +175,16 @@ class StateSyncIT {
   @Test
   @Order(4)
   void aSnapshotMovesAsOneFileAndMendsALostState() {
-    JsonNode exported = onOutsider("snapshots export -o json").json();
-    JsonNode newest = onOutsider("snapshots list -o json").json().at("/snapshots/0");
+    JsonNode exported = snapshots("export -o json").json();
+    JsonNode newest = snapshots("list -o json").json().at("/snapshots/0");
     assertThat(newest).isEqualTo(exported);
     long height = heightsAt(outsider).first();
     Path file = directory.resolve("moved.snapshot");
-    JsonNode dumped = onOutsider("snapshots dump -o json " + height, file).json();
-    assertThat(onOutsider("snapshots dump " + height, file).complaint()).contains("exists already");
-    onOutsider("snapshots delete " + height).ok();
-    assertThat(onOutsider("snapshots restore " + height).complaint()).contains("no snapshot");
-    assertThat(onOutsider("snapshots load -o json", file).json().path("hash"))
+    JsonNode dumped = snapshots("dump -o json " + height, file).json();
+    assertThat(snapshots("dump " + height, file).complaint()).contains("exists already");
+    snapshots("delete " + height).ok();
+    assertThat(snapshots("restore " + height).complaint()).contains("no snapshot");
+    assertThat(snapshots("load -o json", file).json().path("hash"))
         .isEqualTo(dumped.path("hash"));
 
     Directories.delete(outsider.kernel());
@@ -249,6 +249,11 @@ class StateSyncIT {
 
   private static Shell.Result onOutsider(String command, Object... more) {
     return shell.vatd(command, ObjectArrays.concat(more, "--home=" + outsider.root()));
+  }
+
+  private static Shell.Result snapshots(String command, Object... more) {
+    return shell.quickVatd(
+        "snapshots " + command, ObjectArrays.concat(more, "--home=" + outsider.root()));
   }
 
   private static Shell.Running startOutsider() {

@@ -46,6 +46,7 @@ class TestnetIT {
       new GoProgram("github.com/fullstorydev/grpcurl/cmd/grpcurl", "v1.9.3");
   private static final Path CLIENT = Path.of("../examples/client").toAbsolutePath();
   private static final int CALLS_PER_SECOND = 8;
+  private static final int BLOCKS = Size.of(15, 50);
 
   @TempDir static Path directory;
   private static Shell shell;
@@ -106,21 +107,21 @@ class TestnetIT {
 
   @Test
   @Order(2)
-  void validatorsAgreeThroughFiftyBlocksOfCalls() {
+  void validatorsAgreeThroughBlocksOfCalls() {
     long first = testnet.height();
     Load load = new Load(testnet, CALLS_PER_SECOND);
     Load.Tally tally;
     try {
-      awaitHeight(first + 50);
-      while (blocksWithCalls(first) < 50) {
+      awaitHeight(first + BLOCKS);
+      while (blocksWithCalls(first) < BLOCKS) {
         awaitHeight(testnet.height() + 5);
-        assertThat(testnet.height()).isLessThan(first + 500);
+        assertThat(testnet.height()).isLessThan(first + 10L * BLOCKS);
       }
     } finally {
       tally = load.stop();
     }
 
-    assertThat(tally.fulfilled()).isEqualTo(tally.sent()).isGreaterThanOrEqualTo(50);
+    assertThat(tally.fulfilled()).isEqualTo(tally.sent()).isGreaterThanOrEqualTo(BLOCKS);
     assertAgreementSince(1);
   }
 
@@ -188,11 +189,11 @@ class TestnetIT {
     CometRpc other = testnet.node("node2").rpc();
     awaitHeight(height + 2);
     assertThat(vat.at("/proved/appHash").asText()).isEqualTo(other.header(height + 1).appHash());
-    assertThat(onTestnet("query app-hash -o json --height " + height).json().findValues("hash"))
+    assertThat(asClient("query app-hash -o json --height " + height).json().findValues("hash"))
         .contains(vat.path("hash"));
 
     String wrong = "--height " + height + " --app-hash " + other.header(2).appHash();
-    assertThat(onTestnet("query vat counter " + wrong).complaint()).contains("proof is not valid");
+    assertThat(asClient("query vat counter " + wrong).complaint()).contains("proof is not valid");
   }
 
   @Test
@@ -214,7 +215,7 @@ class TestnetIT {
     assertThat(shell.run("node", CLIENT.resolve("sign.js"), manifest, "Hello").ok())
         .startsWith("signed as number 3\nblock ")
         .endsWith("\"text\":\"Hello\"}");
-    assertThat(onTestnet("query vstorage data published.guestbook --prove").ok()).contains("Hello");
+    assertThat(asClient("query vstorage data published.guestbook --prove").ok()).contains("Hello");
   }
 
   @Test
@@ -224,7 +225,7 @@ class TestnetIT {
         testnet.node(onTestnet("testnet join -o json").json().path("name").asText());
     assertThat(fifth.rpc().status().earliestHeight()).isGreaterThan(1);
     String key = shell.vatd("comet show-validator --home", fifth.home().root()).ok();
-    assertThat(onTestnet("tx authority set-validator " + key + " --from alice").complaint())
+    assertThat(asClient("tx authority set-validator " + key + " --from alice").complaint())
         .contains("authority");
 
     onTestnet("tx authority set-validator " + key + " --name node4 --from authority").ok();
@@ -232,7 +233,7 @@ class TestnetIT {
 
     String leaving = new CometHome(testnet.node("node2").home()).validatorKey().base64();
     long removedAt =
-        onTestnet("tx authority remove-validator " + leaving + " --from authority -o json")
+        asClient("tx authority remove-validator " + leaving + " --from authority -o json")
             .json()
             .path("height")
             .asLong();
@@ -256,7 +257,7 @@ class TestnetIT {
     assertThat(status.findValuesAsText("abci")).startsWith("socket", "grpc", "socket", "grpc");
 
     onTestnet("testnet down").ok();
-    assertThat(onTestnet("testnet status -o json").json().findValuesAsText("state"))
+    assertThat(asClient("testnet status -o json").json().findValuesAsText("state"))
         .containsOnly("stopped");
     for (TestnetNode node : testnet.nodes()) {
       assertThatThrownBy(() -> node.rpc().status()).hasMessageContaining("no CometBFT answers");
@@ -265,6 +266,10 @@ class TestnetIT {
 
   private static Shell.Result onTestnet(String command) {
     return bare.vatd(command, "--home", home);
+  }
+
+  private static Shell.Result asClient(String command) {
+    return bare.quickVatd(command, "--home", home);
   }
 
   private static long blocksWithCalls(long first) {

@@ -26,7 +26,10 @@ final class Unpacked {
       Path place = untilExit();
       run("tar", "-xzf", archive.toString(), "-C", place.toString());
       run("chmod", "-R", "a-w", place.toString());
-      return place.resolve(archive.getFileName().toString().replace(".tar.gz", "/bin/vatd"));
+      Path vatd = place.resolve(archive.getFileName().toString().replace(".tar.gz", "/bin/vatd"));
+      // The first start says that it records a class archive, which no test should have to expect.
+      run(vatd.toString(), "--version");
+      return vatd;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
