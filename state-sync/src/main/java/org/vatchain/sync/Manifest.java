@@ -66,7 +66,7 @@ public record Manifest(
   /** Reads an untrusted manifest. */
   public static Manifest decode(int format, Bytes encoded) {
     requireFits(encoded);
-    Encoded read = Encoded.CODEC.decode(encoded);
+    Encoded read = Encoded.CODEC.decodeUntrusted(encoded);
     return new Manifest(format, read.height, read.appHash, read.artifacts, read.chunks);
   }
 

@@ -50,7 +50,7 @@ final class CodecTarget implements Target {
   public void parse(byte[] input) {
     Codec<Record> codec = codec(Target.wayOf(input, SAMPLES.size()));
     Bytes encoded = Bytes.wrap(Target.contentOf(input));
-    checkState(codec.encode(codec.decode(encoded)).equals(encoded), "a second encoding");
+    checkState(codec.encode(codec.decodeUntrusted(encoded)).equals(encoded), "a second encoding");
   }
 
   @SuppressWarnings("unchecked") // It is given only its own sample, and what it decoded.

@@ -1,7 +1,9 @@
 package org.vatchain.cdp.codec;
 
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Damage;
 
 /**
  * The canonical encoding of one type.
@@ -34,7 +36,20 @@ public interface Codec<T extends @Nullable Object> {
     return out.toBytes();
   }
 
+  /**
+   * Reads what this node encoded. A failure is {@link Damage}, so that no caller can take it for a
+   * user's mistake and put a refusal in state.
+   */
   default T decode(Bytes encoded) {
+    try {
+      return decodeUntrusted(encoded);
+    } catch (BadInput e) {
+      throw new Damage("this node's data", e);
+    }
+  }
+
+  /** Reads what a user or a peer sent. A failure is {@link BadInput}. */
+  default T decodeUntrusted(Bytes encoded) {
     Decoder in = new Decoder(encoded);
     T value = read(in);
     in.expectEnd();

@@ -89,7 +89,7 @@ public final class Archive {
     try {
       Bytes encodedHead = readFramed(in, HEAD_BYTES_MAX);
       require(Head.hashOf(encodedHead).equals(hash), "its head does not have the hash " + hash);
-      Head head = Head.CODEC.decode(encodedHead);
+      Head head = Head.CODEC.decodeUntrusted(encodedHead);
       try (Database database = StoreFiles.open(disk, Directories.create(directory))) {
         database.dropJournal();
         CheckpointFiles files = new CheckpointFiles(disk, directory);

@@ -6,7 +6,9 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.codec.Decoder;
 import org.vatchain.cdp.codec.Encoder;
 
@@ -37,8 +39,12 @@ public record Change(Bytes key, @Nullable Bytes value) {
 
   static List<Change> decodeAll(Bytes encoded) {
     List<Change> changes = new ArrayList<>();
-    for (Decoder in = new Decoder(encoded); in.hasMore(); ) {
-      changes.add(new Change(in.bytes(), in.optionalBytes()));
+    try {
+      for (Decoder in = new Decoder(encoded); in.hasMore(); ) {
+        changes.add(new Change(in.bytes(), in.optionalBytes()));
+      }
+    } catch (BadInput e) {
+      throw new Damage("a delta", e);
     }
     return changes;
   }

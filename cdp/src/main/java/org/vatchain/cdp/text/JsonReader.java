@@ -62,9 +62,11 @@ public abstract class JsonReader<T> {
       }
       return value;
     } catch (StreamConstraintsException e) {
-      throw new BadInput(
+      throw new PastLimit(
           subject + " nests deeper than " + DEPTH_MAX + " levels, or holds too long a number", e);
-    } catch (IOException | NumberFormatException e) {
+    } catch (NumberFormatException e) {
+      throw new PastLimit(subject + " is not valid JSON", e);
+    } catch (IOException e) {
       throw new BadInput(subject + " is not valid JSON", e);
     }
   }

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.LocalFault;
 
 class CodecTest {
   sealed interface Shape {
@@ -52,7 +53,7 @@ class CodecTest {
   void aRecordsOwnChecksApply() {
     Codec<Even> codec = Codec.of(Even.class);
     assertThat(codec.decode(codec.encode(new Even(2)))).isEqualTo(new Even(2));
-    assertThatThrownBy(() -> codec.decode(new Encoder().number(3).toBytes()))
+    assertThatThrownBy(() -> codec.decodeUntrusted(new Encoder().number(3).toBytes()))
         .isInstanceOf(BadInput.class)
         .hasMessageContaining("not a valid");
   }
@@ -74,8 +75,12 @@ class CodecTest {
     "010000035245440000, bytes after its end",
   })
   void anyOtherEncodingIsRefused(String hex, String cause) {
-    assertThatThrownBy(() -> CODEC.decode(Bytes.wrap(HexFormat.of().parseHex(hex))))
+    Bytes encoded = Bytes.wrap(HexFormat.of().parseHex(hex));
+    assertThatThrownBy(() -> CODEC.decodeUntrusted(encoded))
         .isInstanceOf(BadInput.class)
+        .hasMessageContaining(cause);
+    assertThatThrownBy(() -> CODEC.decode(encoded))
+        .isInstanceOf(LocalFault.class)
         .hasMessageContaining(cause);
   }
 }

@@ -38,17 +38,21 @@ record Roots(ImmutableSortedMap<StoreKey, Subtree> trees) {
 
   static Roots read(StateView rows, Stores stores) {
     Bytes row = rows.get(KEY);
-    return row == null ? of(ImmutableMap.of()) : decode(row, stores);
+    return row == null ? of(ImmutableMap.of()) : known(ById.CODEC.decode(row), stores);
   }
 
-  static Roots decode(Bytes row, Stores stores) {
-    List<Subtree> byId = ById.CODEC.decode(row).trees();
+  static Roots decodeUntrusted(Bytes row, Stores stores) {
+    return known(ById.CODEC.decodeUntrusted(row), stores);
+  }
+
+  private static Roots known(ById row, Stores stores) {
+    List<Subtree> byId = row.trees();
     Roots roots =
         of(
             Maps.toMap(
                 stores.keys(),
                 store -> store.id() <= byId.size() ? byId.get(store.id() - 1) : Subtree.EMPTY));
-    if (!roots.encode().equals(row)) {
+    if (!roots.encode().equals(ById.CODEC.encode(row))) {
       throw new BadInput("the state has a store that this release does not know");
     }
     return roots;

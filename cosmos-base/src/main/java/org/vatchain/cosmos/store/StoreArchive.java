@@ -97,7 +97,7 @@ public final class StoreArchive {
 
   private void restoreStores(Stores stores, Hash appHash) throws IOException {
     Bytes record = readRecord(PAGE_BYTES_MAX);
-    Roots roots = Roots.decode(record, stores);
+    Roots roots = Roots.decodeUntrusted(record, stores);
     require(
         roots.appHash().equals(appHash), "the stores' roots do not have the app hash " + appHash);
     for (StoreKey store : roots.stores()) {
@@ -117,7 +117,7 @@ public final class StoreArchive {
       keep(store.qualify(leaf.key()), value);
     } else if (tree instanceof Subtree.Branch) {
       Bytes record = readRecord(PAGE_BYTES_MAX);
-      List<Subtree> slots = TreePage.CODEC.decode(record).slots();
+      List<Subtree> slots = TreePage.CODEC.decodeUntrusted(record).slots();
       require(
           slots.size() == TreePage.WIDTH && Subtree.join(slots).equals(tree),
           "a page does not match its hash");

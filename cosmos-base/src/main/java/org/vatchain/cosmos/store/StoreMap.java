@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.codec.Codec;
 
@@ -32,8 +33,14 @@ public record StoreMap<V>(
     return prefix.concat(id);
   }
 
+  /** Whatever the decoder throws is {@link Damage}, since only the encoder wrote the value. */
   public Optional<V> find(StateView state, Bytes id) {
-    return Optional.ofNullable(state.get(qualify(id))).map(decoder);
+    Bytes value = state.get(qualify(id));
+    try {
+      return Optional.ofNullable(value).map(decoder);
+    } catch (RuntimeException e) {
+      throw new Damage("the key " + key(id) + " of the " + store + " store", e);
+    }
   }
 
   /** An entry that must exist. */

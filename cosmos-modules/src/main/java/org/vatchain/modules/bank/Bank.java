@@ -1,5 +1,7 @@
 package org.vatchain.modules.bank;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.math.BigInteger;
 import java.util.Map;
 import java.util.TreeMap;
@@ -110,9 +112,12 @@ public final class Bank {
 
   private static StoreMap<BigInteger> amounts(String prefix) {
     return new StoreMap<>(
-        STORE,
-        Bytes.of(prefix),
-        amount -> Bytes.of(amount.toString()),
-        digits -> new BigInteger(digits.text()));
+        STORE, Bytes.of(prefix), amount -> Bytes.of(amount.toString()), Bank::parseAmount);
+  }
+
+  private static BigInteger parseAmount(Bytes digits) {
+    BigInteger amount = new BigInteger(digits.text());
+    checkArgument(amount.signum() > 0, "%s is not a positive amount", amount);
+    return amount;
   }
 }

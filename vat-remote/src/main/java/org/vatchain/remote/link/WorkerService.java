@@ -109,7 +109,7 @@ final class WorkerService {
     @Override
     public T parse(InputStream stream) {
       try {
-        return codec.decode(Bytes.wrap(stream.readAllBytes()));
+        return codec.decodeUntrusted(Bytes.wrap(stream.readAllBytes()));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -85,7 +85,7 @@ final class WorkerSession {
   }
 
   private void start(Bytes task, List<Bytes> inputs, Consumer<Bytes> done) {
-    Request request = Request.CODEC.decode(task);
+    Request request = Request.CODEC.decodeUntrusted(task);
     try {
       (request.computes() ? cores : disk).execute(() -> done.accept(run(request, inputs)));
     } catch (RejectedExecutionException ignored) {

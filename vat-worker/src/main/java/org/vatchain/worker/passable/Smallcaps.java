@@ -1,5 +1,7 @@
 package org.vatchain.worker.passable;
 
+import static java.util.Objects.requireNonNull;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -12,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.JsonText;
+import org.vatchain.cdp.text.PastLimit;
 import org.vatchain.worker.passable.Passable.Constant;
 import org.vatchain.worker.passable.Passable.Failure;
 import org.vatchain.worker.passable.Passable.Reference;
@@ -26,7 +29,7 @@ public final class Smallcaps {
   /** Parsing a bigint takes quadratic time. */
   private static final int BIGINT_DIGITS_MAX = 10_000;
 
-  private static final Pattern BIGINT = Pattern.compile("[+-][0-9]{1," + BIGINT_DIGITS_MAX + "}");
+  private static final Pattern BIGINT = Pattern.compile("[+-][0-9]+");
   private static final Pattern REFERENCE =
       Pattern.compile("[$&]([0-9]{1,9})(?:\\.(.*))?", Pattern.DOTALL);
 
@@ -144,7 +147,7 @@ public final class Smallcaps {
       return switch (text.charAt(0)) {
         case '!' -> text.substring(1);
         case '%' -> new Symbol(text.substring(1));
-        case '+', '-' -> new BigInteger(match(BIGINT, text).group());
+        case '+', '-' -> bigint(match(BIGINT, text).group());
         case '$', '&' -> reference(match(REFERENCE, text));
         default ->
             Arrays.stream(Constant.values())
@@ -176,6 +179,14 @@ public final class Smallcaps {
             unescaped.put(name, value);
           });
       return unescaped;
+    }
+
+    private static BigInteger bigint(String signed) {
+      if (signed.length() - 1 > BIGINT_DIGITS_MAX) {
+        BadInput refusal = malformed();
+        throw new PastLimit(requireNonNull(refusal.getMessage()), refusal);
+      }
+      return new BigInteger(signed);
     }
 
     private Reference reference(Matcher parts) {

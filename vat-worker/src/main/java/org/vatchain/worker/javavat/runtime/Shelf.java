@@ -6,9 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.text.PastLimit;
 import org.vatchain.worker.engine.Syscalls;
 import org.vatchain.worker.engine.VatData;
+import org.vatchain.worker.engine.VatFault;
 import org.vatchain.worker.engine.Vref;
 import org.vatchain.worker.javavat.Presence;
 import org.vatchain.worker.javavat.Promise;
@@ -36,6 +40,7 @@ import org.vatchain.worker.passable.Passable.Tagged;
  * </pre>
  */
 final class Shelf implements Binder.Capabilities {
+  private static final String STORED_VALUE = "a Java vat's stored value";
   private static final String RECORD_TAG = "record:";
   private static final String RESOLVER_TAG = "resolver";
 
@@ -61,8 +66,7 @@ final class Shelf implements Binder.Capabilities {
     if (stored == null) {
       return null;
     }
-    Object passable = new VatData(stored.substring(stored.indexOf('#')), vrefsOf(stored)).decode();
-    return binder.fromPassable(passable, type, "a stored value");
+    return binder.fromPassable(decode(stored), type, "a stored value");
   }
 
   /** Stores a value, or deletes the key if the value is null. */
@@ -148,13 +152,36 @@ final class Shelf implements Binder.Capabilities {
 
   private long number(String key) {
     String stored = syscalls.vatstoreGet(key);
-    return stored == null ? 0 : Long.parseLong(stored);
+    try {
+      return stored == null ? 0 : Long.parseLong(stored);
+    } catch (NumberFormatException e) {
+      throw new Damage(STORED_VALUE, e);
+    }
+  }
+
+  private static Object decode(String stored) {
+    List<Vref> vrefs = vrefsOf(stored);
+    try {
+      return new VatData(stored.substring(stored.indexOf('#')), vrefs).decode();
+    } catch (PastLimit e) {
+      // A vat can store this, alike on every replica, so it must not stop them all.
+      throw e;
+    } catch (BadInput e) {
+      throw new Damage(STORED_VALUE, e);
+    }
   }
 
   private static List<Vref> vrefsOf(String stored) {
     int end = stored.indexOf('#');
-    return end == 0
-        ? List.of()
-        : SPACES.splitToStream(stored.substring(0, end)).map(Vref::new).toList();
+    if (end < 0) {
+      throw new Damage(STORED_VALUE, "it has no body");
+    }
+    try {
+      return end == 0
+          ? List.of()
+          : SPACES.splitToStream(stored.substring(0, end)).map(Vref::new).toList();
+    } catch (VatFault e) {
+      throw new Damage(STORED_VALUE, e);
+    }
   }
 }
