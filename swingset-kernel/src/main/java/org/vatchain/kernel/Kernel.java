@@ -53,7 +53,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
 
   private Kernel(KernelFiles files, KernelOptions options) {
     this.options = options;
-    store = HashedStore.open(options.disk(), files.kernel(), options.background());
+    store = HashedStore.openSummingOldRows(options.disk(), files.kernel(), options.background());
     try {
       requireKnownVersion(files);
       workers = openWorkers(files);

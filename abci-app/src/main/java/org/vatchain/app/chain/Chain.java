@@ -4,7 +4,9 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
@@ -13,6 +15,7 @@ import org.vatchain.app.release.Keepers;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.Mirror;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.Span;
@@ -84,6 +87,7 @@ public final class Chain implements AutoCloseable {
   private final Mempool mempool;
   private final Announcer announcer;
   private final Queue<Long> pinnedSteps = new ConcurrentLinkedQueue<>();
+  private final CompletableFuture<Damage> damage = new CompletableFuture<>();
   private volatile MerkleStore store;
   private volatile Tip tip;
   private Kernel kernel;
@@ -109,7 +113,9 @@ public final class Chain implements AutoCloseable {
     this.lock = opened.add(DirectoryLock.acquire(home.data()));
     this.announcer = opened.add(new Announcer(home, config));
     new Staging(home.data()).recover();
-    this.store = opened.add(MerkleStore.open(options.disk(), home.host(), modules.stores()));
+    this.store =
+        opened.add(
+            MerkleStore.open(options.disk(), home.host(), modules.stores(), damage::complete));
     this.tip = resume();
     this.kernel = opened.add(openKernel());
   }
@@ -137,6 +143,18 @@ public final class Chain implements AutoCloseable {
         || (appVersion >= 1
             && appVersion < release.appVersion()
             && config.get(AppConfig.UPGRADE_HEIGHT) == height + 1);
+  }
+
+  /**
+   * Tells {@code stop} of the first damage that is found, even by a reader that swallows errors.
+   */
+  public void onDamage(Consumer<Throwable> stop) {
+    CompletableFuture<Void> unused = damage.thenAccept(stop);
+  }
+
+  /** For those who read the kernel's and the vats' files beside the chain. */
+  public void report(Damage found) {
+    damage.complete(found);
   }
 
   public ModuleSet modules() {
@@ -267,7 +285,7 @@ public final class Chain implements AutoCloseable {
     started = null;
     last = null;
     swap.run();
-    store = MerkleStore.open(options.disk(), home.host(), modules.stores());
+    store = MerkleStore.open(options.disk(), home.host(), modules.stores(), damage::complete);
     kernel = openKernel();
     tip = resume();
   }
@@ -275,6 +293,9 @@ public final class Chain implements AutoCloseable {
   /** Rewinds the host, the kernel and every vat to the end of an earlier block. */
   public synchronized void rollBack(long height) {
     Retention.requireUnretired(store.heights(), height, "roll back to");
+    try (StoreView next = store.view(retained -> Math.min(height + 1, retained.latest()))) {
+      UpgradeGate.requireNoUpgradeBetween(next, store.latest(), release);
+    }
     // The host goes first: a crash then leaves the kernel ahead, and rolling back again mends that.
     store.rollBack(height);
     kernel.revert(Mirror.KERNEL.get(store.latest()).step());

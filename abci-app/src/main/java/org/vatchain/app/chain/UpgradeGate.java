@@ -1,5 +1,6 @@
 package org.vatchain.app.chain;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -13,7 +14,6 @@ import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.release.Release;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.disk.DirectoryLock;
-import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.ModuleSet;
 import org.vatchain.cosmos.store.MerkleStore;
@@ -36,8 +36,9 @@ public final class UpgradeGate {
   private UpgradeGate() {}
 
   /**
-   * Gives the settings with the upgrade height that holds, or refuses. It opens no kernel and
-   * reaches no worker, so a refusal leaves the home as the earlier release can open it.
+   * Gives the settings with the upgrade height that holds, or refuses. It migrates no file, opens
+   * no kernel and reaches no worker, so a refusal leaves the home as the earlier release can open
+   * it.
    *
    * @param decidesAlone whether this node alone decides the block after a state
    */
@@ -45,30 +46,66 @@ public final class UpgradeGate {
       Home home, AppConfig config, Release release, Predicate<StateView> decidesAlone) {
     try (DirectoryLock ignored = DirectoryLock.acquire(home.data())) {
       new Staging(home.data()).recover();
-      try (MerkleStore store = MerkleStore.open(Disk.DURABLE, home.host(), release.stores())) {
+      try (MerkleStore store = MerkleStore.openUnmigrated(home.host(), release.stores())) {
         StateView state = store.latest();
         if (store.heights().latest() == 0 || appVersion(state, release) == release.appVersion()) {
           return config;
         }
         long next = store.heights().latest() + 1;
         long height = config.get(AppConfig.UPGRADE_HEIGHT);
-        Path agreed = home.host().resolve(AGREED_HEIGHT);
-        String record = release.appVersion() + " at " + next + "\n";
+
         if (height == 0
-            && ((Files.exists(agreed) && TextFiles.read(agreed).equals(record))
+            && (isAgreed(home, release, next)
                 || (Upgrades.plan(state).isEmpty() && decidesAlone.test(state)))) {
           height = next;
         }
         require(state, release, height);
-        HomeFiles.write(agreed, record);
+        HomeFiles.write(home.host().resolve(AGREED_HEIGHT), agreement(release, next));
         LOG.info("block {} takes the chain to app version {}", next, release.appVersion());
         return config.with(AppConfig.UPGRADE_HEIGHT, next);
       }
     }
   }
 
+  /**
+   * Refuses to change a home that is still an earlier release's. Opening it to write would migrate
+   * its files, and that release could then no longer run it.
+   *
+   * @param verb what is to be done, such as "roll it back"
+   */
+  public static void requireOwn(Home home, Release release, String verb) {
+    try (MerkleStore store = MerkleStore.openUnmigrated(home.host(), release.stores())) {
+      long last = store.heights().latest();
+      if (last == 0 || appVersion(store.latest(), release) == release.appVersion()) {
+        return;
+      }
+      throw new BadInput(
+          isAgreed(home, release, last + 1)
+              ? "block %s upgrades this home, and vatd %s cannot %s until it has run that block"
+                  .formatted(last + 1, release.name(), verb)
+              : "this home has not been upgraded to vatd %s, so %s with the release that runs it"
+                  .formatted(release.name(), verb));
+    }
+  }
+
+  /**
+   * Refuses a rollback whose next block this release could not run. The earlier release could not
+   * either, since the files have been migrated.
+   *
+   * @param next the state after the first block that is to be undone
+   */
+  public static void requireNoUpgradeBetween(StateView next, StateView latest, Release release) {
+    if (appVersion(next, release) < appVersion(latest, release)) {
+      long upgraded = Upgrades.appliedHeight(latest, release.planName());
+      throw new BadInput(
+          "block %s upgraded this home, so it cannot roll back below height %s"
+              .formatted(upgraded, upgraded - 1));
+    }
+  }
+
   /** The state's app version. One from a later release is refused. */
-  static long appVersion(StateView state, Release release) {
+  @CanIgnoreReturnValue
+  public static long appVersion(StateView state, Release release) {
     long version = ChainState.IDENTITY.get(state).appVersion();
     if (version > release.appVersion()) {
       throw new BadInput(
@@ -112,6 +149,15 @@ public final class UpgradeGate {
     }
   }
 
+  private static boolean isAgreed(Home home, Release release, long height) {
+    Path agreed = home.host().resolve(AGREED_HEIGHT);
+    return Files.exists(agreed) && TextFiles.read(agreed).equals(agreement(release, height));
+  }
+
+  private static String agreement(Release release, long height) {
+    return release.appVersion() + " at " + height + "\n";
+  }
+
   private static String remedy(long last, long height, boolean planned) {
     if (height == 0) {
       return "Every node must change in the same block: stop the earlier release with --halt-height H,"
@@ -123,7 +169,7 @@ public final class UpgradeGate {
       return "To upgrade at %s, first run the earlier release with --halt-height %s"
           .formatted(height, height - 1);
     }
-    return "To upgrade at %s, first undo the later blocks: vatd rollback --height %s"
+    return "To upgrade at %s, first undo the later blocks with the earlier release: vatd rollback --height %s"
         .formatted(height, height - 1);
   }
 }

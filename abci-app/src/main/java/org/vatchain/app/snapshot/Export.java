@@ -23,11 +23,17 @@ final class Export implements AutoCloseable {
   private final StoreView view;
   private final Runnable unpin;
 
-  /** The chain must not commit during this, and is free to afterwards. */
-  Export(Home home, Chain chain, long height) {
+  /** Takes over the view. */
+  Export(Home home, StoreView view, Runnable unpin) {
     this.home = home;
-    view = chain.view(height);
-    unpin = chain.pin(Mirror.KERNEL.get(view).step());
+    this.view = view;
+    this.unpin = unpin;
+  }
+
+  /** The chain must not commit during this, and is free to afterwards. */
+  static Export beside(Home home, Chain chain, long height) {
+    StoreView view = chain.view(height);
+    return new Export(home, view, chain.pin(Mirror.KERNEL.get(view).step()));
   }
 
   SnapshotFile writeTo(SnapshotStore store) {

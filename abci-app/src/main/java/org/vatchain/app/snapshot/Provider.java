@@ -1,6 +1,7 @@
 package org.vatchain.app.snapshot;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Throwables;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableSortedSet;
@@ -15,6 +16,7 @@ import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.modules.upgrade.Upgrades;
 import org.vatchain.proto.abci.RequestLoadSnapshotChunk;
@@ -28,7 +30,8 @@ import org.vatchain.sync.SnapshotStore;
 
 /**
  * Takes snapshots in the background, and serves them to peers. Its failures are logged and go no
- * further, since the chain does not depend on any snapshot.
+ * further, since the chain does not depend on any snapshot. Only damage to the state stops the
+ * node.
  */
 public final class Provider implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Provider.class);
@@ -85,7 +88,7 @@ public final class Provider implements AutoCloseable {
       LOG.warn("no snapshot of height {}: the one before is still being written", height);
       return;
     }
-    Export export = new Export(home, chain, height);
+    Export export = Export.beside(home, chain, height);
     Thread thread = new Thread(() -> take(export), "snapshot-export");
     running = new Running(height, thread);
     thread.start();
@@ -186,6 +189,7 @@ public final class Provider implements AutoCloseable {
       if (!closed) {
         LOG.error("cannot take a snapshot", e);
       }
+      Iterables.filter(Throwables.getCausalChain(e), Damage.class).forEach(chain::report);
     }
   }
 

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.chain.Retention;
+import org.vatchain.app.chain.UpgradeGate;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.release.Release;
@@ -11,7 +12,6 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.DirectoryLock;
-import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.store.Heights;
@@ -47,13 +47,24 @@ public record Snapshots(Home home, Release release) {
 
   /** Takes the snapshot of a height that a rollback could reach; 0 is the latest. */
   public SnapshotFile export(AppConfig config, long height) {
-    try (Chain chain = Chain.open(home, config, config.kernelOptions(), release)) {
-      if (chain.tip().height() == 0) {
-        throw new BadInput("the node has no block yet");
-      }
-      requireUnretired(chain, height);
-      try (Export export = new Export(home, chain, height)) {
-        return export.writeTo(store());
+    if (!config.get(AppConfig.WORKERS).list().isEmpty()) {
+      // Opening the kernel records where its workers are now.
+      UpgradeGate.requireOwn(home, release, "export it");
+      Chain.open(home, config, config.kernelOptions(), release).close();
+    }
+    try (DirectoryLock ignored = DirectoryLock.acquire(home.data())) {
+      new Staging(home.data()).recover();
+      try (MerkleStore host = MerkleStore.openUnmigrated(home.host(), release.stores())) {
+        Heights retained = host.heights();
+        if (retained.latest() == 0) {
+          throw new BadInput("the node has no block yet");
+        }
+        long wanted = height == 0 ? retained.latest() : height;
+        Retention.requireUnretired(retained, wanted, "export");
+        UpgradeGate.appVersion(host.latest(), release);
+        try (Export export = new Export(home, host.view(unused -> wanted), () -> {})) {
+          return export.writeTo(store());
+        }
       }
     }
   }
@@ -84,12 +95,6 @@ public record Snapshots(Home home, Release release) {
     store().heights().tailSet(height, false).forEach(store()::delete);
   }
 
-  private static void requireUnretired(Chain chain, long height) {
-    try (StoreView view = chain.view(0)) {
-      Retention.requireUnretired(view.retained(), height == 0 ? view.height() : height, "export");
-    }
-  }
-
   private void requireTrusted(Manifest manifest, @Nullable Hash given) {
     Hash own = ownAppHash(manifest.height());
     Hash trusted = given == null ? own : given;
@@ -106,7 +111,7 @@ public record Snapshots(Home home, Release release) {
 
   /** Nothing if that height is pruned, or the store is lost or damaged. */
   private @Nullable Hash ownAppHash(long height) {
-    try (MerkleStore host = MerkleStore.open(Disk.DURABLE, home.host(), release.stores())) {
+    try (MerkleStore host = MerkleStore.openUnmigrated(home.host(), release.stores())) {
       Heights heights = host.heights();
       if (heights.latest() != 0 && height > heights.peak()) {
         throw new BadInput(

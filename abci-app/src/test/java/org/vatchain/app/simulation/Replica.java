@@ -114,7 +114,7 @@ final class Replica implements AutoCloseable {
   void strayAndRollBack(RequestFinalizeBlock stray) {
     long lowest =
         Math.max(
-            Math.max(1, joinedAt),
+            Math.max(canon.script().rollbackFloor(stray.getHeight()), joinedAt),
             Math.max(peak, stray.getHeight()) - Retention.ROLLBACK_BLOCKS_MAX);
     if (betrayed || lowest >= stray.getHeight()) {
       return;

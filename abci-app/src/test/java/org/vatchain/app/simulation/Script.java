@@ -67,6 +67,11 @@ final class Script {
     return height < upgradeHeight ? Release.CURRENT : Releases.NEXT;
   }
 
+  /** No rollback from that height goes below this one. */
+  long rollbackFloor(long height) {
+    return height < upgradeHeight ? 1 : upgradeHeight - 1;
+  }
+
   boolean writesCheckpoints() {
     return javaScript || hoarding;
   }

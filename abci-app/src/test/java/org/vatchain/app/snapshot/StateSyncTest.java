@@ -109,7 +109,7 @@ class StateSyncTest {
     }
 
     try (Chain chain = TestChain.open(home, forgetful);
-        Export late = new Export(home, chain, INTERVAL)) {
+        Export late = Export.beside(home, chain, INTERVAL)) {
       for (long height = INTERVAL + 1; height < INTERVAL + 25; height++) {
         var block = RequestFinalizeBlock.newBuilder().setHeight(height);
         block.getTimeBuilder().setSeconds(TestChain.GENESIS_SECONDS + height);

@@ -13,7 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteErrorCode;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.LocalFault;
 
 /**
@@ -25,8 +27,8 @@ public final class Database implements AutoCloseable {
    * The tables of a kind of store.
    *
    * @param firstVersion the format that {@code statements} make
-   * @param migrations each takes a file one format further. They only add, and rewrite no row, so
-   *     they are quick at any size, and a reader can use a file that still awaits them
+   * @param migrations each takes a file one format further. They only add columns and fill them, so
+   *     a reader can use a file that still awaits them
    */
   public record Schema(int firstVersion, List<String> statements, List<List<String>> migrations) {
     public Schema(int version, List<String> statements) {
@@ -43,10 +45,21 @@ public final class Database implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
+  private enum Access {
+    READ,
+    CREATE,
+    MIGRATE
+  }
+
+  /** A statement keeps its arguments until its next use, unless one is larger than this. */
+  private static final int KEPT_ARGUMENT_BYTES_MAX = 64 << 10;
+
   private final Disk disk;
   private final Path file;
   private final Connection connection;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+  private int version;
 
   private Database(Disk disk, Path file, Connection connection) {
     this.disk = disk;
@@ -56,20 +69,41 @@ public final class Database implements AutoCloseable {
 
   /** Opens the file for writing. It creates one that is new, and migrates one that is old. */
   public static Database open(Disk disk, Path file, Schema schema) {
-    try {
-      return new Database(disk, file, disk.open(file)).prepare(schema, true);
-    } catch (SQLException e) {
-      throw new LocalFault("cannot open " + file, e);
-    }
+    return open(disk, file, schema, Access.MIGRATE);
+  }
+
+  /**
+   * Opens the file of a stopped node, to read it. One that is old stays as its release can open it,
+   * and unlike {@link #openReader} this leaves no log beside it.
+   */
+  public static Database openUnmigrated(Disk disk, Path file, Schema schema) {
+    return open(disk, file, schema, Access.CREATE);
   }
 
   /** Opens an existing file for reading, beside its writer. */
   public static Database openReader(Disk disk, Path file, Schema schema) {
-    try {
-      return new Database(disk, file, disk.openReader(file)).prepare(schema, false);
-    } catch (SQLException e) {
-      throw new LocalFault("cannot open " + file, e);
+    return open(disk, file, schema, Access.READ);
+  }
+
+  /** A column for a query to select, or {@code NULL} if the file awaits the format that adds it. */
+  public String columnSince(int format, String column) {
+    return version >= format ? column : "NULL";
+  }
+
+  /** The value in a column of a row, once it and its key match the {@link RowSum} in the next. */
+  @CanIgnoreReturnValue
+  public Bytes checked(Bytes key, ResultSet row, int column) throws SQLException {
+    return checked(key, row.getBytes(column), row, column + 1);
+  }
+
+  /** The same, for a value that has been read already. */
+  @CanIgnoreReturnValue
+  public Bytes checked(Bytes key, byte @Nullable [] value, ResultSet row, int sumColumn)
+      throws SQLException {
+    if (value == null || !RowSum.holds(key, Bytes.wrap(value), row, sumColumn)) {
+      throw new Damage(file, "the row " + key + " does not match its checksum");
     }
+    return Bytes.wrap(value);
   }
 
   /** Runs {@code writes} as one transaction, and commits it durably. */
@@ -96,9 +130,18 @@ public final class Database implements AutoCloseable {
 
   public void update(String sql, @Nullable Object... arguments) {
     try {
-      bind(sql, arguments).executeUpdate();
+      PreparedStatement statement = bind(sql, arguments);
+      statement.executeUpdate();
+      for (Object argument : arguments) {
+        if (argument instanceof Bytes blob && blob.size() > KEPT_ARGUMENT_BYTES_MAX) {
+          // Each open vat would otherwise hold on to its last large row.
+          statements.remove(sql);
+          statement.close();
+          break;
+        }
+      }
     } catch (SQLException e) {
-      throw new LocalFault("cannot write " + file, e);
+      throw fault("cannot write ", file, e);
     }
   }
 
@@ -107,7 +150,7 @@ public final class Database implements AutoCloseable {
     try (ResultSet rows = bind(sql, arguments).executeQuery()) {
       return rows.next() ? reader.read(rows) : null;
     } catch (SQLException e) {
-      throw new LocalFault("cannot read " + file, e);
+      throw fault("cannot read ", file, e);
     }
   }
 
@@ -125,7 +168,7 @@ public final class Database implements AutoCloseable {
         wanted = visitor.read(rows);
       }
     } catch (SQLException e) {
-      throw new LocalFault("cannot read " + file, e);
+      throw fault("cannot read ", file, e);
     }
   }
 
@@ -139,14 +182,36 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  private Database prepare(Schema schema, boolean writes) {
+  @Override
+  public String toString() {
+    return file.toString();
+  }
+
+  private static Database open(Disk disk, Path file, Schema schema, Access access) {
     try {
-      int version = requireNonNull(first("PRAGMA user_version", row -> row.getInt(1)));
-      boolean creates = writes && version == 0;
+      Connection connection = access == Access.READ ? disk.openReader(file) : disk.open(file);
+      return new Database(disk, file, connection).prepare(schema, access);
+    } catch (SQLException e) {
+      throw fault("cannot open ", file, e);
+    }
+  }
+
+  private static LocalFault fault(String failed, Path file, SQLException cause) {
+    int code = cause.getErrorCode();
+    return code == SQLiteErrorCode.SQLITE_CORRUPT.code || code == SQLiteErrorCode.SQLITE_NOTADB.code
+        ? new Damage(file, cause)
+        : new LocalFault(failed + file, cause);
+  }
+
+  private Database prepare(Schema schema, Access access) throws SQLException {
+    try {
+      version = requireNonNull(first("PRAGMA user_version", row -> row.getInt(1)));
+      boolean creates = access != Access.READ && version == 0;
       if (!creates && (version < schema.firstVersion() || version > schema.version())) {
         throw new LocalFault(
             file + " has format " + version + ", and this vatd reads format " + schema.version());
-      } else if (writes && version < schema.version()) {
+      } else if (creates || (access == Access.MIGRATE && version < schema.version())) {
+        RowSum.register(connection);
         transact(
             () -> {
               if (creates) {
@@ -158,9 +223,10 @@ public final class Database implements AutoCloseable {
                   .forEach(this::update);
               update("PRAGMA user_version = " + schema.version());
             });
+        version = schema.version();
       }
       return this;
-    } catch (RuntimeException e) {
+    } catch (SQLException | RuntimeException e) {
       close();
       throw e;
     }

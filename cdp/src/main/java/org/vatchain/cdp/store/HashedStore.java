@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.LocalFault;
@@ -70,10 +71,20 @@ public final class HashedStore implements KeyValues, AutoCloseable {
 
   /** Opens or creates the store, which no other runtime may have open. */
   public static HashedStore open(Disk disk, Path directory, Executor background) {
+    return open(disk, directory, background, StoreFiles::open);
+  }
+
+  /** The same, but a migration gives every row its checksum, in time that grows with the store. */
+  public static HashedStore openSummingOldRows(Disk disk, Path directory, Executor background) {
+    return open(disk, directory, background, StoreFiles::openSummingOldRows);
+  }
+
+  private static HashedStore open(
+      Disk disk, Path directory, Executor background, BiFunction<Disk, Path, Database> opener) {
     DirectoryLock lock = DirectoryLock.acquire(directory);
     Database database = null;
     try {
-      database = StoreFiles.open(disk, directory);
+      database = opener.apply(disk, directory);
       return new HashedStore(disk, directory, lock, database, background);
     } catch (RuntimeException e) {
       if (database != null) {

@@ -15,9 +15,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.codec.Decoder;
 import org.vatchain.cdp.codec.Encoder;
 import org.vatchain.cdp.disk.Database;
+import org.vatchain.cdp.disk.RowSum;
 
 /**
  * The committed entries of every track, in compressed segments. Where segments divide is local, and
@@ -29,6 +31,9 @@ final class Journal {
       CREATE TABLE journal (
         track INTEGER, last_entry INTEGER, size INTEGER NOT NULL, segment BLOB NOT NULL,
         PRIMARY KEY (track, last_entry))""";
+
+  static final String FILL_SUMS =
+      "UPDATE journal SET sum = row_sum('journal ' || track || '/' || last_entry || '/' || size, segment)";
 
   /** A smaller segment is still open: the next commit extends it. */
   private static final int SEALED_BYTES_MIN = 16 << 10;
@@ -46,9 +51,14 @@ final class Journal {
   }
 
   private final Database database;
+  private final String segments;
 
   Journal(Database database) {
     this.database = database;
+    segments =
+        "SELECT track, last_entry, size, segment, "
+            + database.columnSince(StoreFiles.SUMS, "sum")
+            + " FROM journal";
   }
 
   /** Some of the entries that follow the first {@code skipped}; none at the end. */
@@ -88,9 +98,8 @@ final class Journal {
   void append(int track, long before, List<Bytes> entries) {
     Segment open =
         database.first(
-            "SELECT last_entry, size, segment FROM journal"
-                + " WHERE track = ? AND last_entry = ? AND size < ?",
-            Journal::readSegment,
+            segments + " WHERE track = ? AND last_entry = ? AND size < ?",
+            this::readSegment,
             track,
             before,
             SEALED_BYTES_MIN);
@@ -130,29 +139,42 @@ final class Journal {
       last += batch.size();
       Bytes compressed = Bytes.wrap(Zstd.compress(segment.toBytes().array(), COMPRESSION_LEVEL));
       database.update(
-          "INSERT INTO journal VALUES (?, ?, ?, ?)", track, last, segment.size(), compressed);
+          "INSERT INTO journal VALUES (?, ?, ?, ?, ?)",
+          track,
+          last,
+          segment.size(),
+          compressed,
+          RowSum.of(keyOf(track, last, segment.size()), compressed));
     }
   }
 
   private @Nullable Segment segmentHolding(int track, long entry) {
     return database.first(
-        "SELECT last_entry, size, segment FROM journal"
-            + " WHERE track = ? AND last_entry >= ? ORDER BY last_entry LIMIT 1",
-        Journal::readSegment,
+        segments + " WHERE track = ? AND last_entry >= ? ORDER BY last_entry LIMIT 1",
+        this::readSegment,
         track,
         entry);
   }
 
-  private static Segment readSegment(ResultSet row) throws SQLException {
+  /** The running hash is known only at a track's end, and by then its entries have been used. */
+  private Segment readSegment(ResultSet row) throws SQLException {
+    long lastEntry = row.getLong(2);
+    int size = row.getInt(3);
+    Bytes key = keyOf(row.getInt(1), lastEntry, size);
     List<Bytes> entries = new ArrayList<>();
     try {
-      Decoder in = new Decoder(Bytes.wrap(Zstd.decompress(row.getBytes(3), row.getInt(2))));
+      Decoder in =
+          new Decoder(Bytes.wrap(Zstd.decompress(database.checked(key, row, 4).array(), size)));
       while (in.hasMore()) {
         entries.add(in.bytes());
       }
     } catch (ZstdException | BadInput e) {
-      throw new SQLException("its journal is damaged: " + e.getMessage());
+      throw new Damage("the journal in " + database, e);
     }
-    return new Segment(row.getLong(1), entries);
+    return new Segment(lastEntry, entries);
+  }
+
+  private static Bytes keyOf(int track, long lastEntry, int size) {
+    return Bytes.of("journal " + track + "/" + lastEntry + "/" + size);
   }
 }

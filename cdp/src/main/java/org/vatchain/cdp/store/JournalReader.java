@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.Damage;
 
 /** Reads the entries between two marks, a segment at a time, and checks their running hash. */
 final class JournalReader extends AbstractIterator<Bytes> {
@@ -32,12 +32,12 @@ final class JournalReader extends AbstractIterator<Bytes> {
       segment = entriesAfter.apply(position.entries()).iterator();
     }
     if (!segment.hasNext()) {
-      throw new LocalFault("a journal is damaged: it ends at entry " + position.entries());
+      throw new Damage("a journal", "it ends at entry " + position.entries());
     }
     Bytes entry = segment.next();
     position = position.after(entry);
     if (position.entries() == end.entries() && !position.equals(end)) {
-      throw new LocalFault("a journal is damaged: its entries do not match their hash");
+      throw new Damage("a journal", "its entries do not match their hash");
     }
     return entry;
   }

@@ -12,12 +12,17 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.disk.Database;
+import org.vatchain.cdp.disk.RowSum;
 
 /** The keys and values as of the last commit, behind a bounded cache. */
 final class KeyValueTable {
   static final String CREATE = "CREATE TABLE kv (key BLOB PRIMARY KEY, value BLOB NOT NULL)";
 
+  static final String FILL_SUMS = "UPDATE kv SET sum = row_sum(key, value)";
+
+  private static final int COLUMNS = 3;
   private static final int ROWS_PER_STATEMENT = 64;
   private static final String PUT = put(1);
   private static final String PUT_MANY = put(ROWS_PER_STATEMENT);
@@ -26,6 +31,12 @@ final class KeyValueTable {
   private static final int CACHE_BYTES_MAX = 4 << 20;
   private static final int CACHED_VALUE_BYTES_MAX = 16 << 10;
   private static final int CACHE_ENTRY_OVERHEAD_BYTES = 128;
+
+  /** Leaves a large value unread, and with it the sum, which lies behind it in the file. */
+  private static final String SMALL_ROWS =
+      "SELECT key, iif(length(value) > ?1, NULL, value), iif(length(value) > ?1, NULL, sum) FROM kv";
+
+  private static final String SMALL_ROW = SMALL_ROWS + " WHERE key = ?2";
 
   /** What is known of a key: that it is absent, its value, or only that the value is large. */
   private record Cached(@Nullable Bytes value, boolean large) {
@@ -43,12 +54,10 @@ final class KeyValueTable {
   KeyValueTable(Database database) {
     this.database = database;
     database.scan(
-        "SELECT key, iif(length(value) > ?, NULL, value) FROM kv",
+        SMALL_ROWS,
         row -> {
-          byte[] value = row.getBytes(2);
-          remember(
-              Bytes.wrap(row.getBytes(1)),
-              value == null ? Cached.LARGE : new Cached(Bytes.wrap(value), false));
+          Bytes key = firstColumn(row);
+          remember(key, readSmall(key, row));
           return complete;
         },
         CACHED_VALUE_BYTES_MAX);
@@ -60,7 +69,8 @@ final class KeyValueTable {
       return cached.value;
     }
     Bytes value =
-        database.first("SELECT value FROM kv WHERE key = ?", KeyValueTable::firstColumn, key);
+        database.first(
+            "SELECT value, sum FROM kv WHERE key = ?", row -> database.checked(key, row, 1), key);
     remember(key, describe(value));
     return value;
   }
@@ -75,6 +85,7 @@ final class KeyValueTable {
           return !(wanted.test(next) && found.add(next));
         },
         key);
+    found.forEach(this::checkListed);
     return Iterables.getFirst(found, null);
   }
 
@@ -83,7 +94,7 @@ final class KeyValueTable {
     if (change.value() == null) {
       database.update(DELETE, change.key());
     } else {
-      database.update(PUT, change.key(), change.value());
+      database.update(PUT, change.key(), change.value(), RowSum.of(change.key(), change.value()));
     }
     remember(change.key(), describe(change.value()));
   }
@@ -93,35 +104,55 @@ final class KeyValueTable {
    * would cost more than the writing does.
    */
   static void writeAll(Database database, List<Change> changes) {
-    List<Bytes> pairs = new ArrayList<>();
+    List<Object> cells = new ArrayList<>();
     for (Change change : changes) {
       if (change.value() == null) {
-        putAll(database, pairs);
+        putAll(database, cells);
         database.update(DELETE, change.key());
       } else {
-        pairs.add(change.key());
-        pairs.add(change.value());
+        Collections.addAll(
+            cells, change.key(), change.value(), RowSum.of(change.key(), change.value()));
       }
     }
-    putAll(database, pairs);
+    putAll(database, cells);
   }
 
-  /** Writes keys and values, which alternate in the list, and empties it. */
-  private static void putAll(Database database, List<Bytes> pairs) {
-    for (List<Bytes> group : Lists.partition(pairs, 2 * ROWS_PER_STATEMENT)) {
-      if (group.size() == 2 * ROWS_PER_STATEMENT) {
+  /** Writes rows, whose cells follow one another in the list, and empties it. */
+  private static void putAll(Database database, List<Object> cells) {
+    for (List<Object> group : Lists.partition(cells, COLUMNS * ROWS_PER_STATEMENT)) {
+      if (group.size() == COLUMNS * ROWS_PER_STATEMENT) {
         database.update(PUT_MANY, group.toArray());
       } else {
-        Lists.partition(group, 2).forEach(pair -> database.update(PUT, pair.toArray()));
+        Lists.partition(group, COLUMNS).forEach(row -> database.update(PUT, row.toArray()));
       }
     }
-    pairs.clear();
+    cells.clear();
   }
 
   private static String put(int rows) {
     return "INSERT INTO kv VALUES "
-        + String.join(", ", Collections.nCopies(rows, "(?, ?)"))
-        + " ON CONFLICT DO UPDATE SET value = excluded.value";
+        + String.join(", ", Collections.nCopies(rows, "(?, ?, ?)"))
+        + " ON CONFLICT DO UPDATE SET value = excluded.value, sum = excluded.sum";
+  }
+
+  /** A key comes from the index, which has no sum. Its value is mostly read next in any case. */
+  private void checkListed(Bytes key) {
+    if (!cache.containsKey(key)) {
+      Cached stored =
+          database.first(SMALL_ROW, row -> readSmall(key, row), CACHED_VALUE_BYTES_MAX, key);
+      if (stored == null) {
+        throw new Damage(database, "its index lists the key " + key + ", which has no row");
+      }
+      remember(key, stored);
+    }
+  }
+
+  private Cached readSmall(Bytes key, ResultSet row) throws SQLException {
+    byte[] value = row.getBytes(2);
+    if (value == null) {
+      return Cached.LARGE;
+    }
+    return new Cached(database.checked(key, value, row, 3), false);
   }
 
   private void remember(Bytes key, Cached cached) {

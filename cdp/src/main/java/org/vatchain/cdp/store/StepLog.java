@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.codec.Codec;
 import org.vatchain.cdp.disk.Database;
+import org.vatchain.cdp.disk.RowSum;
 
 /**
  * The committed steps that are not retired yet, many to a row. Nothing here is hashed.
@@ -20,6 +21,10 @@ final class StepLog {
       "CREATE TABLE steps (last_step INTEGER PRIMARY KEY, head BLOB NOT NULL, batch BLOB NOT NULL)";
   static final String CREATE_RETIRED =
       "CREATE TABLE retired (id INTEGER PRIMARY KEY CHECK (id = 0), step INTEGER NOT NULL)";
+
+  static final String FILL_SUMS =
+      "UPDATE steps SET head_sum = row_sum('step ' || last_step, head),"
+          + " batch_sum = row_sum('step ' || last_step, batch)";
 
   private static final int BATCH_BYTES_MAX = 1 << 20;
 
@@ -35,12 +40,22 @@ final class StepLog {
   private static final Batch NO_STEPS = new Batch(List.of());
 
   private final Database database;
+  private final String heads;
+  private final String batches;
 
   /** Steps are read in sequence, so one decoded batch serves many reads. */
   private Batch lastRead = NO_STEPS;
 
   StepLog(Database database) {
     this.database = database;
+    heads =
+        "SELECT last_step, head, "
+            + database.columnSince(StoreFiles.SUMS, "head_sum")
+            + " FROM steps";
+    batches =
+        "SELECT last_step, batch, "
+            + database.columnSince(StoreFiles.SUMS, "batch_sum")
+            + " FROM steps";
   }
 
   long retired() {
@@ -49,8 +64,7 @@ final class StepLog {
   }
 
   Head latest() {
-    Head head =
-        database.first("SELECT head FROM steps ORDER BY last_step DESC LIMIT 1", this::head);
+    Head head = database.first(heads + " ORDER BY last_step DESC LIMIT 1", this::head);
     return head == null ? Head.EMPTY : head;
   }
 
@@ -59,7 +73,7 @@ final class StepLog {
     if (step == 0) {
       return Head.EMPTY;
     }
-    Head head = database.first("SELECT head FROM steps WHERE last_step = ?", this::head, step);
+    Head head = database.first(heads + " WHERE last_step = ?", this::head, step);
     SavedStep saved = head == null ? find(step) : null;
     return saved == null ? head : Head.CODEC.decode(saved.head());
   }
@@ -68,7 +82,17 @@ final class StepLog {
     if (lastRead.find(step) == null) {
       lastRead = batchHolding(step);
     }
-    return lastRead.find(step);
+    SavedStep found = lastRead.find(step);
+    if (lastRead.find(step + 1) == null) {
+      // A step of any size may end a batch, and must not stay in memory.
+      lastRead = NO_STEPS;
+    }
+    return found;
+  }
+
+  void readAll() {
+    database.all(heads, row -> checked(row).size());
+    database.all(batches, row -> checked(row).size());
   }
 
   void append(List<SavedStep> steps) {
@@ -97,9 +121,7 @@ final class StepLog {
     database.update("INSERT OR REPLACE INTO retired VALUES (0, ?)", upToStep);
     Head floor =
         database.first(
-            "SELECT head FROM steps WHERE last_step <= ? ORDER BY last_step DESC LIMIT 1",
-            this::head,
-            upToStep);
+            heads + " WHERE last_step <= ? ORDER BY last_step DESC LIMIT 1", this::head, upToStep);
     if (floor == null) {
       return Head.EMPTY;
     }
@@ -110,20 +132,38 @@ final class StepLog {
   }
 
   private void insert(long lastStep, Bytes head, Batch batch) {
+    Bytes key = keyOf(lastStep);
+    Bytes steps = Batch.CODEC.encode(batch);
     database.update(
-        "INSERT INTO steps VALUES (?, ?, ?)", lastStep, head, Batch.CODEC.encode(batch));
+        "INSERT INTO steps VALUES (?, ?, ?, ?, ?)",
+        lastStep,
+        head,
+        steps,
+        RowSum.of(key, head),
+        RowSum.of(key, steps));
   }
 
   private Batch batchHolding(long step) {
     Batch batch =
         database.first(
-            "SELECT batch FROM steps WHERE last_step >= ? ORDER BY last_step LIMIT 1",
-            row -> Batch.CODEC.decode(Bytes.wrap(row.getBytes(1))),
-            step);
+            batches + " WHERE last_step >= ? ORDER BY last_step LIMIT 1", this::batch, step);
     return batch == null ? NO_STEPS : batch;
   }
 
   private Head head(ResultSet row) throws SQLException {
-    return Head.CODEC.decode(Bytes.wrap(row.getBytes(1)));
+    return Head.CODEC.decode(checked(row));
+  }
+
+  private Batch batch(ResultSet row) throws SQLException {
+    return Batch.CODEC.decode(checked(row));
+  }
+
+  @CanIgnoreReturnValue
+  private Bytes checked(ResultSet row) throws SQLException {
+    return database.checked(keyOf(row.getLong(1)), row, 2);
+  }
+
+  private static Bytes keyOf(long lastStep) {
+    return Bytes.of("step " + lastStep);
   }
 }

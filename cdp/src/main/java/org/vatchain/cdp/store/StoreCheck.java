@@ -12,6 +12,7 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Database;
+import org.vatchain.cdp.disk.RowSum;
 
 /** Rehashes a CDP's files. What cannot be read at all is thrown, and not listed. */
 public final class StoreCheck {
@@ -52,8 +53,8 @@ public final class StoreCheck {
   }
 
   /**
-   * The first keys whose rows are not what the base and the deltas make them. Steps read those rows
-   * and no hash covers them, so this is the only check that they get. Call {@link #rehash} first.
+   * The first keys whose rows are not what the base and the deltas make them, or do not match their
+   * sums. Only this finds a row that is lost. Call {@link #rehash} first.
    */
   public static List<Bytes> wrongKeys(StoreReader store, int limit) {
     Track deltas = store.latest().track(Head.DELTAS);
@@ -64,12 +65,21 @@ public final class StoreCheck {
       store
           .database()
           .scan(
-              "SELECT key, value FROM kv ORDER BY key",
-              row -> check.visit(Bytes.wrap(row.getBytes(1)), Hash.of(row.getBytes(2))));
+              "SELECT key, value, " + store.sumColumn() + " FROM kv ORDER BY key",
+              row -> {
+                Bytes key = Bytes.wrap(row.getBytes(1));
+                Bytes value = Bytes.wrap(row.getBytes(2));
+                return check.visit(key, Hash.of(value.array()), RowSum.holds(key, value, row, 3));
+              });
       return check.finish();
     } catch (IOException | UncheckedIOException e) {
       throw new LocalFault("cannot read the base", e);
     }
+  }
+
+  /** Checks the steps that are saved for a replay or a rollback, which no hash covers. */
+  public static void readSavedSteps(StoreReader store) {
+    store.readSavedSteps();
   }
 
   /** Walks the rows beside what is due. */
@@ -85,9 +95,9 @@ public final class StoreCheck {
       due = fold.next();
     }
 
-    boolean visit(Bytes key, Hash value) {
+    boolean visit(Bytes key, Hash value, boolean matchesSum) {
       listMissingBefore(key);
-      if (wrong.size() < limit && !new Fold.Digest(key, value).equals(due)) {
+      if (wrong.size() < limit && !(matchesSum && new Fold.Digest(key, value).equals(due))) {
         wrong.add(key);
       }
       if (due != null && due.key().equals(key)) {

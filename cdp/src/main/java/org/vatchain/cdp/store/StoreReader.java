@@ -99,7 +99,10 @@ public final class StoreReader implements KeyValues, AutoCloseable {
 
   @Override
   public @Nullable Bytes get(Bytes key) {
-    return database.first("SELECT value FROM kv WHERE key = ?", StoreReader::blob, key);
+    return database.first(
+        "SELECT value, " + sumColumn() + " FROM kv WHERE key = ?",
+        row -> database.checked(key, row, 1),
+        key);
   }
 
   @Override
@@ -120,6 +123,15 @@ public final class StoreReader implements KeyValues, AutoCloseable {
 
   Database database() {
     return database;
+  }
+
+  String sumColumn() {
+    return database.columnSince(StoreFiles.SUMS, "sum");
+  }
+
+  /** Reads every row of the step log, which checks its sums. */
+  void readSavedSteps() {
+    stepLog.readAll();
   }
 
   /** Reading it to its end checks its hash. */

@@ -218,7 +218,7 @@ class HashedStoreTest {
     }
 
     assertThatThrownBy(() -> open("newer"))
-        .hasMessageContaining("has format 99, and this vatd reads format 2");
+        .hasMessageContaining("has format 99, and this vatd reads format 3");
   }
 
   @CanIgnoreReturnValue

@@ -1,5 +1,6 @@
 package org.vatchain.cosmos.store;
 
+import com.google.common.collect.ImmutableList;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,10 +43,19 @@ public final class HostReader implements AutoCloseable {
         height, retained, height == retained.latest() ? rows : rows.at(height), stores, () -> {});
   }
 
-  /** Rehashes the latest height from its entries up, and gives the first things that are wrong. */
+  /**
+   * Rehashes the latest height from its entries up, checks the sums of earlier ones, and gives the
+   * first things that are wrong.
+   */
   public List<String> faults(int limit) {
     List<String> damage = rows.integrityFaults();
-    return damage.isEmpty() ? TreeCheck.faults(rows, Roots.read(rows, stores), limit) : damage;
+    if (!damage.isEmpty()) {
+      return damage;
+    }
+    return ImmutableList.<String>builder()
+        .addAll(TreeCheck.faults(rows, Roots.read(rows, stores), limit))
+        .addAll(rows.pastFaults(limit))
+        .build();
   }
 
   @Override

@@ -10,9 +10,11 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Database;
 import org.vatchain.cdp.disk.Directories;
@@ -43,6 +45,7 @@ public final class MerkleStore implements AutoCloseable {
   private final Disk disk;
   private final Path file;
   private final Stores stores;
+  private final Consumer<Damage> onDamage;
   private final Rows writer;
 
   /** Connections that no view is using. Its monitor also guards {@link #closed}. */
@@ -50,16 +53,32 @@ public final class MerkleStore implements AutoCloseable {
 
   private boolean closed;
 
-  private MerkleStore(Disk disk, Path file, Stores stores) {
+  private MerkleStore(
+      Disk disk, Path file, Database database, Stores stores, Consumer<Damage> onDamage) {
     this.stores = stores;
     this.disk = disk;
     this.file = file;
-    this.writer = new Rows(Database.open(disk, file, Rows.SCHEMA));
+    this.onDamage = onDamage;
+    this.writer = new Rows(database, onDamage);
   }
 
   /** Opens the store in a directory, or makes an empty one. */
   public static MerkleStore open(Disk disk, Path directory, Stores stores) {
-    return new MerkleStore(disk, fileIn(directory), stores);
+    return open(disk, directory, stores, damage -> {});
+  }
+
+  /** The same, and {@code onDamage} hears of a damaged row, whichever thread has read it. */
+  public static MerkleStore open(
+      Disk disk, Path directory, Stores stores, Consumer<Damage> onDamage) {
+    Path file = fileIn(directory);
+    return new MerkleStore(disk, file, Database.open(disk, file, Rows.SCHEMA), stores, onDamage);
+  }
+
+  /** Opens a stopped node's store only to read it, so that an earlier release can still run it. */
+  public static MerkleStore openUnmigrated(Path directory, Stores stores) {
+    Path file = fileIn(directory);
+    Database database = Database.openUnmigrated(Disk.DURABLE, file, Rows.SCHEMA);
+    return new MerkleStore(Disk.DURABLE, file, database, stores, damage -> {});
   }
 
   static Path fileIn(Path directory) {
@@ -185,7 +204,7 @@ public final class MerkleStore implements AutoCloseable {
         return idleReaders.pop();
       }
     }
-    return new Rows(Database.openReader(disk, file, Rows.SCHEMA));
+    return new Rows(Database.openReader(disk, file, Rows.SCHEMA), onDamage);
   }
 
   private void returnReader(Rows reader) {

@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.disk.Database;
+import org.vatchain.cdp.disk.RowSum;
 import org.vatchain.cdp.store.StoreCheck;
 
 /**
@@ -20,6 +24,9 @@ import org.vatchain.cdp.store.StoreCheck;
  * until}. Only the stores' entries are hashed.
  */
 final class Rows implements StateView, AutoCloseable {
+  /** The format that gave each row a {@link RowSum}. */
+  private static final int SUMS = 2;
+
   static final Database.Schema SCHEMA =
       new Database.Schema(
           1,
@@ -29,22 +36,51 @@ final class Rows implements StateView, AutoCloseable {
               "CREATE INDEX past_by_key ON past (key, until, since)",
               "CREATE INDEX past_by_age ON past (until)",
               "CREATE TABLE heights (oldest INTEGER, latest INTEGER, peak INTEGER) STRICT",
-              "INSERT INTO heights VALUES (0, 0, 0)"));
+              "INSERT INTO heights VALUES (0, 0, 0)"),
+          List.of(
+              List.of(
+                  "ALTER TABLE live ADD COLUMN sum INTEGER",
+                  "ALTER TABLE past ADD COLUMN sum INTEGER",
+                  "UPDATE live SET sum = row_sum(key, value)",
+                  "UPDATE past SET sum = row_sum(key, value)")));
 
-  private static final String LIVE_KEYS = "SELECT key FROM live WHERE key >= ?1 AND key < ?2";
-  private static final String KEYS_AT =
-      LIVE_KEYS
-          + " AND since <= ?4 UNION ALL SELECT key FROM past INDEXED BY past_by_key"
-          + " WHERE key >= ?1 AND key < ?2 AND since <= ?4 AND until > ?4";
-  private static final String VALUE_AT =
-      "SELECT value FROM live WHERE key = ?1 AND since <= ?2 UNION ALL"
-          + " SELECT value FROM past INDEXED BY past_by_key"
-          + " WHERE key = ?1 AND until > ?2 AND since <= ?2 LIMIT 1";
+  /** Listing a key checks its row too, unless that would read more than this. */
+  private static final int LISTED_VALUE_BYTES_MAX = 16 << 10;
 
   private final Database database;
+  private final Consumer<Damage> onDamage;
+  private final String sum;
+  private final String liveValue;
+  private final String valueAt;
+  private final String liveKeys;
+  private final String keysAt;
 
   Rows(Database database) {
+    this(database, damage -> {});
+  }
+
+  /** {@code onDamage} hears of what a read then throws. */
+  Rows(Database database, Consumer<Damage> onDamage) {
     this.database = database;
+    this.onDamage = onDamage;
+    sum = database.columnSince(SUMS, "sum");
+    String values = "SELECT value, " + sum + " FROM ";
+    liveValue = values + "live WHERE key = ?1";
+    valueAt =
+        liveValue
+            + " AND since <= ?2 UNION ALL "
+            + values
+            + "past INDEXED BY past_by_key"
+            + " WHERE key = ?1 AND until > ?2 AND since <= ?2 LIMIT 1";
+    String ifSmall = "iif(length(value) > " + LISTED_VALUE_BYTES_MAX + ", NULL, ";
+    String keys = "SELECT key, " + ifSmall + "value), " + ifSmall + sum + ") FROM ";
+    liveKeys = keys + "live WHERE key >= ?1 AND key < ?2";
+    keysAt =
+        liveKeys
+            + " AND since <= ?4 UNION ALL "
+            + keys
+            + "past INDEXED BY past_by_key"
+            + " WHERE key >= ?1 AND key < ?2 AND since <= ?4 AND until > ?4";
   }
 
   Heights heights() {
@@ -56,12 +92,12 @@ final class Rows implements StateView, AutoCloseable {
 
   @Override
   public @Nullable Bytes get(Bytes key) {
-    return database.first("SELECT value FROM live WHERE key = ?", Rows::blob, key);
+    return readValue(liveValue, key, key);
   }
 
   @Override
   public List<Bytes> keys(KeyRange range, boolean reverse, int limit) {
-    return database.all(LIVE_KEYS + order(reverse), Rows::blob, range.from(), range.to(), limit);
+    return readKeys(liveKeys + order(reverse), range.from(), range.to(), limit);
   }
 
   /** The rows as they were at a retained height. */
@@ -69,13 +105,12 @@ final class Rows implements StateView, AutoCloseable {
     return new StateView() {
       @Override
       public @Nullable Bytes get(Bytes key) {
-        return database.first(VALUE_AT, Rows::blob, key, height);
+        return readValue(valueAt, key, key, height);
       }
 
       @Override
       public List<Bytes> keys(KeyRange range, boolean reverse, int limit) {
-        return database.all(
-            KEYS_AT + order(reverse), Rows::blob, range.from(), range.to(), limit, height);
+        return readKeys(keysAt + order(reverse), range.from(), range.to(), limit, height);
       }
     };
   }
@@ -99,7 +134,7 @@ final class Rows implements StateView, AutoCloseable {
         () -> {
           database.update("DELETE FROM live WHERE since > ?", height);
           database.update(
-              "INSERT INTO live SELECT key, since, value FROM past"
+              "INSERT INTO live SELECT key, since, value, sum FROM past"
                   + " WHERE since <= ?1 AND until > ?1",
               height);
           database.update("DELETE FROM past WHERE until > ?", height);
@@ -110,6 +145,23 @@ final class Rows implements StateView, AutoCloseable {
   /** What SQLite finds wrong with its file. */
   List<String> integrityFaults() {
     return StoreCheck.integrityFaults(database);
+  }
+
+  /** The first rows of earlier heights that do not match their sums. */
+  List<String> pastFaults(int limit) {
+    List<String> faults = new ArrayList<>();
+    database.scan(
+        "SELECT key, value, " + sum + ", since FROM past",
+        row -> {
+          Bytes key = Bytes.wrap(row.getBytes(1));
+          if (!RowSum.holds(key, Bytes.wrap(row.getBytes(2)), row, 3)) {
+            faults.add(
+                "the row %s of height %s does not match its checksum"
+                    .formatted(key, row.getLong(4)));
+          }
+          return faults.size() < limit;
+        });
+    return faults;
   }
 
   long liveCount() {
@@ -132,17 +184,18 @@ final class Rows implements StateView, AutoCloseable {
 
   private void write(Bytes key, Bytes value, long height) {
     database.update(
-        "INSERT INTO past SELECT key, ?2, since, value FROM live WHERE key = ?1 AND since < ?2",
+        "INSERT INTO past SELECT key, ?2, since, value, sum FROM live WHERE key = ?1 AND since < ?2",
         key,
         height);
     if (value.size() == 0) {
       database.update("DELETE FROM live WHERE key = ?", key);
     } else {
       database.update(
-          "INSERT INTO live VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET since = ?2, value = ?3",
+          "INSERT INTO live VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET since = ?2, value = ?3, sum = ?4",
           key,
           height,
-          value);
+          value,
+          RowSum.of(key, value));
     }
   }
 
@@ -150,7 +203,30 @@ final class Rows implements StateView, AutoCloseable {
     return reverse ? " ORDER BY 1 DESC LIMIT ?3" : " ORDER BY 1 LIMIT ?3";
   }
 
-  private static Bytes blob(ResultSet row) throws SQLException {
-    return Bytes.wrap(row.getBytes(1));
+  private @Nullable Bytes readValue(String sql, Bytes key, Object... arguments) {
+    try {
+      return database.first(sql, row -> database.checked(key, row, 1), arguments);
+    } catch (Damage e) {
+      onDamage.accept(e);
+      throw e;
+    }
+  }
+
+  private List<Bytes> readKeys(String sql, Object... arguments) {
+    try {
+      return database.all(sql, this::listedKey, arguments);
+    } catch (Damage e) {
+      onDamage.accept(e);
+      throw e;
+    }
+  }
+
+  private Bytes listedKey(ResultSet row) throws SQLException {
+    Bytes key = Bytes.wrap(row.getBytes(1));
+    byte[] value = row.getBytes(2);
+    if (value != null) {
+      database.checked(key, value, row, 3);
+    }
+    return key;
   }
 }

@@ -2,7 +2,9 @@ package org.vatchain.cosmos.store;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cosmos.proof.Ics23;
 
@@ -31,16 +33,28 @@ final class TreeCheck {
     return check.faults;
   }
 
+  private @Nullable String faultOf(StoreKey store, Subtree.Leaf leaf) {
+    try {
+      Bytes value = rows.get(store.qualify(leaf.key()));
+      if (value == null) {
+        return "is missing";
+      }
+      return Ics23.leafHash(Hash.of(leaf.key().array()), value).equals(leaf.hash())
+          ? null
+          : "does not match its hash";
+    } catch (Damage e) {
+      return "does not match its checksum";
+    }
+  }
+
   private void visit(StoreKey store, Bytes pageKey, Subtree tree) {
     if (faults.size() == limit || tree instanceof Subtree.Empty) {
       return;
     }
     rowsReached++;
     if (tree instanceof Subtree.Leaf leaf) {
-      Bytes value = rows.get(store.qualify(leaf.key()));
-      if (value == null
-          || !Ics23.leafHash(Hash.of(leaf.key().array()), value).equals(leaf.hash())) {
-        String fault = value == null ? "is missing" : "does not match its hash";
+      String fault = faultOf(store, leaf);
+      if (fault != null) {
         faults.add("the key %s of the %s store %s".formatted(leaf.key(), store, fault));
       }
       return;

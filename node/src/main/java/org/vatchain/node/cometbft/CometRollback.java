@@ -8,6 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.chain.Retention;
+import org.vatchain.app.chain.UpgradeGate;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.release.Release;
@@ -50,10 +51,15 @@ public final class CometRollback {
     try (DirectoryLock ignored = DirectoryLock.acquire(home.data())) {
       try (HostReader host = HostReader.open(home.host(), Release.CURRENT.stores())) {
         heights = host.heights();
+        height = wanted == null ? heights.latest() : wanted;
+        // The application checks these too, but only once CometBFT has been changed.
+        Retention.requireUnretired(heights, height, "roll back to");
+        UpgradeGate.requireNoUpgradeBetween(
+            host.at(Math.min(height + 1, heights.latest())),
+            host.at(heights.latest()),
+            Release.CURRENT);
       }
-      height = wanted == null ? heights.latest() : wanted;
-      // The application checks this too, but only once CometBFT has been changed.
-      Retention.requireUnretired(heights, height, "roll back to");
+      UpgradeGate.requireOwn(home, Release.CURRENT, "roll it back");
       if (new CometHome(home).hasStarted()) {
         lastBlock = undoLastBlock(binary.get(), home) + 1;
         height = Math.min(height, lastBlock - 1);

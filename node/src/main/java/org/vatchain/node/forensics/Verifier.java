@@ -30,6 +30,7 @@ import org.vatchain.cdp.store.StoreCheck;
 import org.vatchain.cdp.store.StoreReader;
 import org.vatchain.kernel.KernelFiles;
 import org.vatchain.kernel.KernelRecords;
+import org.vatchain.modules.bank.SupplyCheck;
 import org.vatchain.remote.placement.Placement;
 import org.vatchain.sync.Progress;
 import org.vatchain.sync.SnapshotFile;
@@ -78,6 +79,9 @@ public final class Verifier {
     KernelFiles files = new KernelFiles(home.kernel());
     LOG.info("verifying the host's store");
     check("host", this::checkHost);
+    if (faults.isEmpty()) {
+      check("host", this::checkSupply);
+    }
     LOG.info("verifying the kernel");
     check("kernel", found -> checkKernel(files.kernel(), found));
     check("kernel", unused -> readPlacement());
@@ -108,6 +112,15 @@ public final class Verifier {
           .hashes(height)
           .vats()
           .forEach((id, vat) -> claim(id, new Claim("the host", vat.step(), vat.hash())));
+    }
+  }
+
+  /** Hashes cannot show a wrong balance that a block has used, since it then hashed the result. */
+  private void checkSupply(Consumer<String> found) {
+    try (HomeReplica replica = HomeReplica.open(home)) {
+      SupplyCheck.faults(replica.host().at(height)).stream()
+          .limit(FAULTS_PER_CHECK_MAX)
+          .forEach(found);
     }
   }
 
@@ -179,6 +192,7 @@ public final class Verifier {
     for (Bytes key : StoreCheck.wrongKeys(store, FAULTS_PER_CHECK_MAX)) {
       found.accept("the key " + Shown.line(dialect.key(key)) + " is not what its hash covers");
     }
+    StoreCheck.readSavedSteps(store);
   }
 
   private void claim(VatId vat, Claim claim) {

@@ -203,7 +203,8 @@ class DamageTest {
     Specimen.tamper(
         directoryOf("hoarder"),
         "UPDATE kv SET value = x'00' WHERE key = (SELECT max(key) " + hoard);
-    Specimen.tamper(directoryOf("fickle"), "INSERT INTO kv VALUES (CAST('vextra' AS BLOB), x'00')");
+    Specimen.tamper(
+        directoryOf("fickle"), "INSERT INTO kv VALUES (CAST('vextra' AS BLOB), x'00', NULL)");
     Specimen.tamper(
         home.host(), "UPDATE live SET value = x'31' WHERE key = CAST(x'0200' || 'uist' AS BLOB)");
     Specimen.tamper(
@@ -222,7 +223,7 @@ class DamageTest {
 
   @Test
   void aRowThatNoHashCoversIsFound() {
-    Specimen.tamper(home.host(), "INSERT INTO live VALUES (x'0299', 1, x'31')");
+    Specimen.tamper(home.host(), "INSERT INTO live VALUES (x'0299', 1, x'31', NULL)");
     assertThat(faults()).containsExactly(new Fault("host", "no hash covers 1 of its rows"));
   }
 

@@ -111,7 +111,7 @@ class DiffTest {
   void tracesAJavaScriptVatsDifferenceToATamperedRow(int blocksMore) {
     Specimen.tamper(
         specimen.directoryOf(diverged, "greeter"),
-        "UPDATE kv SET value = CAST(replace(value, '#[3', '#[7') AS BLOB)"
+        "UPDATE kv SET sum = NULL, value = CAST(replace(value, '#[3', '#[7') AS BLOB)"
             + " WHERE CAST(key AS TEXT) LIKE '%scount'");
     run(healthy, "calm", blocksMore, GREET);
     run(diverged, "calm", 0, GREET);
@@ -129,7 +129,7 @@ class DiffTest {
   void namesTheKernelsKeyWhenNoVatIsTheCause() {
     Specimen.tamper(
         new KernelFiles(diverged.kernel()).kernel(),
-        "UPDATE kv SET value = zeroblob(32) WHERE key = CAST(char(6) || 'events' AS BLOB)");
+        "UPDATE kv SET sum = NULL, value = zeroblob(32) WHERE key = CAST(char(6) || 'events' AS BLOB)");
     run(healthy, "calm", 0, WEEK);
     run(diverged, "calm", 0, WEEK);
 

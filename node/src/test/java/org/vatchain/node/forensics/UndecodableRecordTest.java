@@ -44,7 +44,7 @@ class UndecodableRecordTest {
     }
     Specimen.tamper(
         specimen.directoryOf(home, "fickle"),
-        "UPDATE kv SET value = CAST('%s' AS BLOB) WHERE key = CAST('vt/diary/monday' AS BLOB)"
+        "UPDATE kv SET sum = NULL, value = CAST('%s' AS BLOB) WHERE key = CAST('vt/diary/monday' AS BLOB)"
             .formatted(stored));
 
     assertStops(Specimen.call("fickle", "read", "[\"monday\"]"), "stored value is damaged");
@@ -63,7 +63,7 @@ class UndecodableRecordTest {
   void aKernelRecord() {
     Specimen.tamper(
         new KernelFiles(home.kernel()).kernel(),
-        "UPDATE kv SET value = x'80' WHERE substr(key, 1, 2) = x'016f'");
+        "UPDATE kv SET sum = NULL, value = x'80' WHERE substr(key, 1, 2) = x'016f'");
 
     assertStops(Specimen.call("fickle", "tell", "[]"), "is damaged: an encoded record");
   }
@@ -71,10 +71,11 @@ class UndecodableRecordTest {
   @Test
   void aHostRecord() {
     Specimen.tamper(
-        home.host(), "UPDATE live SET value = x'80' WHERE CAST(key AS TEXT) LIKE '_name/fickle'");
+        home.host(),
+        "UPDATE live SET sum = NULL, value = x'80' WHERE CAST(key AS TEXT) LIKE '_published/fickle'");
 
     assertStops(
-        Specimen.call("fickle", "tell", "[]"), "name/fickle of the swingset store is damaged");
+        Specimen.call("fickle", "tell", "[]"), "published/fickle of the swingset store is damaged");
   }
 
   private void assertStops(MsgCall call, String cause) {
