@@ -58,6 +58,7 @@ public final class AppServer implements AutoCloseable {
     this.home = home;
     this.config = config;
     this.chain = parts.add(chain);
+    chain.onDamage(stopped::completeExceptionally);
   }
 
   /**

@@ -12,6 +12,7 @@ import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.UpgradeGate;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.release.Release;
@@ -110,6 +111,7 @@ final class Fleet implements AutoCloseable {
       if (isRunning()) {
         Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL);
       } else if (isNode) {
+        UpgradeGate.requireOwn(home, Release.CURRENT, "move its vats");
         Chain.open(home, AppConfig.DEFAULT, AppConfig.DEFAULT.kernelOptions(), Release.CURRENT)
             .close();
       } else {
