@@ -46,7 +46,7 @@ public interface Cdp<I, O> extends AutoCloseable {
    */
   void revert(long backToStep);
 
-  /** Ends this runtime. What was not committed is lost, exactly as in a crash. */
+  /** Ends this runtime. What was not committed may be lost, exactly as in a crash. */
   @Override
   void close();
 }

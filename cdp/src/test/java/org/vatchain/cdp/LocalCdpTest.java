@@ -11,6 +11,7 @@ import org.vatchain.cdp.codec.Codec;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.runtime.LocalCdp;
 import org.vatchain.cdp.runtime.Machine;
+import org.vatchain.cdp.runtime.MemoryBudget;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.cdp.store.KeyValues;
 
@@ -54,7 +55,8 @@ class LocalCdpTest extends CdpContract<String, String> {
   @Override
   protected Cdp<String, String> open(Path directory) {
     HashedStore store = HashedStore.open(Disk.DURABLE, directory, ForkJoinPool.commonPool());
-    return new LocalCdp<>(store, new Appender(store), ForkJoinPool.commonPool());
+    return new LocalCdp<>(
+        store, new Appender(store), ForkJoinPool.commonPool(), MemoryBudget.unlimited());
   }
 
   @Override

@@ -16,6 +16,7 @@ import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.runtime.LocalCdp;
+import org.vatchain.cdp.runtime.MemoryBudget;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.cdp.store.Head;
 import org.vatchain.kernel.api.Block;
@@ -63,7 +64,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
     }
     vats = new VatRuntimes(workers, options);
     machine = new KernelMachine(store, vats, options);
-    cdp = new LocalCdp<>(store, machine, LocalCdp.ON_DEMAND);
+    cdp = new LocalCdp<>(store, machine, LocalCdp.ON_DEMAND, MemoryBudget.unlimited());
   }
 
   /** Opens or creates the kernel in {@code directory}, with its vats. */
@@ -172,6 +173,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
             options.ahead(),
             options.background(),
             options.vatsOnlineMax(),
+            options.memory(),
             options.versions());
     LocalWorkers local = new LocalWorkers(files.vats(), here, this::fetchBundle);
     return options.remote().workers().isEmpty() && !Placement.existsIn(files.directory())

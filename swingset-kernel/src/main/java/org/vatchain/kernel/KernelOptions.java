@@ -13,6 +13,7 @@ import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.runtime.LocalCdp;
 import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.remote.placement.RemoteOptions;
+import org.vatchain.worker.MemoryLimits;
 import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.xs.liveslots.WorkerVersions;
 
@@ -22,6 +23,7 @@ import org.vatchain.xs.liveslots.WorkerVersions;
  * @param ahead runs deliveries before they are collected
  * @param background runs the background phase, commits vats and builds bases
  * @param vatsOnlineMax how many vats keep an engine and open files while idle, on each machine
+ * @param memory what the vats on this machine may hold
  * @param remote the remote workers that vats run on, if any
  * @param tracer hears of each block as it ends, on the kernel's thread, so it must be quick
  */
@@ -30,6 +32,7 @@ public record KernelOptions(
     Executor ahead,
     Executor background,
     int vatsOnlineMax,
+    MemoryLimits memory,
     List<WorkerVersion> versions,
     RemoteOptions remote,
     Consumer<BlockTrace> tracer) {
@@ -49,6 +52,7 @@ public record KernelOptions(
         LocalCdp.ON_DEMAND,
         LocalCdp.ON_DEMAND,
         DEFAULT_VATS_ONLINE_MAX,
+        MemoryLimits.ofThisMachine(),
         WorkerVersions.released(),
         RemoteOptions.UNCHANGED,
         trace -> {});
@@ -79,27 +83,36 @@ public record KernelOptions(
   /** An executor may run a task late or never, but not inside {@code execute}. */
   public KernelOptions withExecutors(Executor newAhead, Executor newBackground) {
     return new KernelOptions(
-        disk, newAhead, newBackground, vatsOnlineMax, versions, remote, tracer);
+        disk, newAhead, newBackground, vatsOnlineMax, memory, versions, remote, tracer);
   }
 
   public KernelOptions withVatsOnlineMax(int count) {
-    return new KernelOptions(disk, ahead, background, count, versions, remote, tracer);
+    return new KernelOptions(disk, ahead, background, count, memory, versions, remote, tracer);
+  }
+
+  public KernelOptions withMemory(MemoryLimits newMemory) {
+    return new KernelOptions(
+        disk, ahead, background, vatsOnlineMax, newMemory, versions, remote, tracer);
   }
 
   public KernelOptions withDisk(Disk newDisk) {
-    return new KernelOptions(newDisk, ahead, background, vatsOnlineMax, versions, remote, tracer);
+    return new KernelOptions(
+        newDisk, ahead, background, vatsOnlineMax, memory, versions, remote, tracer);
   }
 
   public KernelOptions withTracer(Consumer<BlockTrace> newTracer) {
-    return new KernelOptions(disk, ahead, background, vatsOnlineMax, versions, remote, newTracer);
+    return new KernelOptions(
+        disk, ahead, background, vatsOnlineMax, memory, versions, remote, newTracer);
   }
 
   public KernelOptions withRemote(RemoteOptions newRemote) {
-    return new KernelOptions(disk, ahead, background, vatsOnlineMax, versions, newRemote, tracer);
+    return new KernelOptions(
+        disk, ahead, background, vatsOnlineMax, memory, versions, newRemote, tracer);
   }
 
   /** Replaces the engines. Unlike the other options, these must be the same on every replica. */
   public KernelOptions withVersions(List<WorkerVersion> newVersions) {
-    return new KernelOptions(disk, ahead, background, vatsOnlineMax, newVersions, remote, tracer);
+    return new KernelOptions(
+        disk, ahead, background, vatsOnlineMax, memory, newVersions, remote, tracer);
   }
 }

@@ -265,7 +265,8 @@ class PlacementTest {
   private void startWorker(int worker, HostAndPort address) {
     workers[worker] =
         WorkerServer.start(
-            workerHome(worker), new WorkerServer.Options(address, null, 2, 2, LOCAL.versions()));
+            workerHome(worker),
+            new WorkerServer.Options(address, null, 2, 2, LOCAL.memory(), LOCAL.versions()));
     addresses[worker] = workers[worker].address();
   }
 

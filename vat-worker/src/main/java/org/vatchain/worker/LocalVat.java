@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.runtime.LocalCdp;
+import org.vatchain.cdp.runtime.MemoryBudget;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.cdp.store.SavedStep;
 import org.vatchain.worker.protocol.StoredVat;
@@ -21,11 +22,11 @@ public final class LocalVat implements StoredVat {
   private final Executor ahead;
   private final LocalCdp<VatInput, VatOutput> cdp;
 
-  LocalVat(HashedStore store, VatMachine machine, Executor ahead) {
+  LocalVat(HashedStore store, VatMachine machine, Executor ahead, MemoryBudget budget) {
     this.store = store;
     this.machine = machine;
     this.ahead = ahead;
-    cdp = new LocalCdp<>(store, machine, ahead);
+    cdp = new LocalCdp<>(store, machine, ahead, budget);
   }
 
   @Override

@@ -6,15 +6,14 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.cdp.runtime.MemoryBudget;
 import org.vatchain.cdp.store.Archive;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.worker.protocol.BundleSource;
@@ -30,12 +29,14 @@ public final class LocalWorkers implements Workers, Site {
   private final VatContext context;
   private final Map<VatId, LocalVat> open = new ConcurrentHashMap<>();
 
-  /** Vats whose engines are loaded, the longest unused first. Guarded by itself. */
-  private final Set<VatId> online = new LinkedHashSet<>();
+  private final OnlineEngines online;
+  private final MemoryBudget budget;
 
   public LocalWorkers(Path directory, WorkerOptions options, BundleSource bundles) {
     this.directory = directory;
     this.options = options;
+    online = new OnlineEngines(options.onlineMax(), options.memory().engineBytesMax());
+    budget = new MemoryBudget(options.memory().stepBytesMax(), online::areOverdrawn);
     context = new VatContext(options.versions(), bundles);
   }
 
@@ -55,8 +56,13 @@ public final class LocalWorkers implements Workers, Site {
             context,
             new VatMachine.Observer() {
               @Override
-              public void engineUsed() {
-                evictBeyondLimit(vat);
+              public void engineUsed(long bytes) {
+                evict(online.used(vat, bytes));
+              }
+
+              @Override
+              public void engineUnloaded() {
+                setOffline(vat);
               }
 
               @Override
@@ -65,7 +71,7 @@ public final class LocalWorkers implements Workers, Site {
                 setOffline(vat);
               }
             });
-    LocalVat runtime = new LocalVat(store, machine, options.ahead());
+    LocalVat runtime = new LocalVat(store, machine, options.ahead(), budget);
     open.put(vat, runtime);
     return runtime;
   }
@@ -121,16 +127,7 @@ public final class LocalWorkers implements Workers, Site {
   /**
    * A vat in the middle of a step is passed over, and is evicted later if it is still the oldest.
    */
-  private void evictBeyondLimit(VatId justUsed) {
-    List<VatId> oldest;
-    synchronized (online) {
-      online.remove(justUsed);
-      online.add(justUsed);
-      if (online.size() <= options.onlineMax()) {
-        return;
-      }
-      oldest = online.stream().limit(online.size() - (long) options.onlineMax()).toList();
-    }
+  private void evict(List<VatId> oldest) {
     for (VatId vat : oldest) {
       LocalVat runtime = open.get(vat);
       if (runtime == null) {
@@ -142,8 +139,8 @@ public final class LocalWorkers implements Workers, Site {
   }
 
   private void setOffline(VatId vat) {
-    synchronized (online) {
-      online.remove(vat);
+    if (online.remove(vat)) {
+      budget.reconsider();
     }
   }
 }

@@ -13,4 +13,9 @@ import org.vatchain.worker.engine.WorkerVersion;
  * @param onlineMax how many engines stay loaded
  */
 public record WorkerOptions(
-    Disk disk, Executor ahead, Executor background, int onlineMax, List<WorkerVersion> versions) {}
+    Disk disk,
+    Executor ahead,
+    Executor background,
+    int onlineMax,
+    MemoryLimits memory,
+    List<WorkerVersion> versions) {}

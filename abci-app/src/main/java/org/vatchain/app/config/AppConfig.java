@@ -24,6 +24,7 @@ import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.coins.GasPrices;
 import org.vatchain.kernel.KernelOptions;
 import org.vatchain.remote.placement.RemoteOptions;
+import org.vatchain.worker.MemoryLimits;
 
 /** The settings of app.toml. Immutable: {@link #with} gives a changed copy. */
 public final class AppConfig {
@@ -102,6 +103,20 @@ public final class AppConfig {
   public static final Setting<Long> VATS_ONLINE_MAX =
       Setting.number(
           "swingset.max-vats-online", 50, 1, 100_000, "How many vats stay loaded in memory.");
+  public static final Setting<Long> STEP_MEMORY =
+      Setting.number(
+          "swingset.step-memory-mib",
+          0,
+          0,
+          1 << 30,
+          "The Java heap for deliveries that are not yet committed. 0 is a quarter of it.");
+  public static final Setting<Long> ENGINE_MEMORY =
+      Setting.number(
+          "swingset.engine-memory-mib",
+          0,
+          0,
+          1 << 30,
+          "The memory for loaded JavaScript vats. 0 is half of what the Java heap leaves.");
   public static final Setting<Addresses> WORKERS =
       Setting.text(
           "swingset.workers",
@@ -149,6 +164,8 @@ public final class AppConfig {
               SERIAL,
               THREADS,
               VATS_ONLINE_MAX,
+              STEP_MEMORY,
+              ENGINE_MEMORY,
               WORKERS,
               WORKER_TLS,
               DELIVERY_LOG,
@@ -219,7 +236,15 @@ public final class AppConfig {
     Path tls = get(WORKER_TLS).isEmpty() ? null : Path.of(get(WORKER_TLS));
     return options
         .withVatsOnlineMax(get(VATS_ONLINE_MAX).intValue())
+        .withMemory(memoryLimits())
         .withRemote(new RemoteOptions(get(WORKERS).list(), tls, false));
+  }
+
+  public MemoryLimits memoryLimits() {
+    MemoryLimits derived = MemoryLimits.ofThisMachine();
+    return new MemoryLimits(
+        get(STEP_MEMORY) == 0 ? derived.stepBytesMax() : get(STEP_MEMORY) << 20,
+        get(ENGINE_MEMORY) == 0 ? derived.engineBytesMax() : get(ENGINE_MEMORY) << 20);
   }
 
   /** Reads {@code host:port}, with or without {@code tcp://}. Port 0 lets the system choose. */

@@ -23,6 +23,7 @@ import org.vatchain.modules.upgrade.UpgradeNeeded;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.sync.SnapshotFile;
+import org.vatchain.worker.MemoryLimits;
 
 /**
  * A real host, kernel and vats, with CometBFT's part and the operator's played here. Whatever
@@ -188,12 +189,16 @@ final class Replica implements AutoCloseable {
     chain().commit();
   }
 
-  /** Each start has its own number of threads and of vats online. */
+  /** Each start has its own number of threads and of vats online, and some have no memory. */
   private Chain chain() {
     if (running == null) {
       threads = new SeededThreads(random, random.nextInt(4));
       KernelOptions options =
           KernelOptions.serial().withDisk(disk).withVatsOnlineMax(1 + random.nextInt(5));
+      if (random.nextInt(4) == 0) {
+        // Nothing then runs ahead, and large steps are committed as they are collected.
+        options = options.withMemory(new MemoryLimits(0, 0));
+      }
       running = Chain.open(home, CONFIG, threads.drive(options), release());
       running.prepare();
     }

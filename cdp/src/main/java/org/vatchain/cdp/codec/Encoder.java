@@ -63,7 +63,8 @@ public final class Encoder {
   }
 
   public Bytes toBytes() {
-    return Bytes.wrap(Arrays.copyOf(buffer, size));
+    // A large last value leaves the buffer exactly full, and a full one is never written again.
+    return Bytes.wrap(size == buffer.length ? buffer : Arrays.copyOf(buffer, size));
   }
 
   private void reserve(int count) {

@@ -18,6 +18,7 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.Span;
+import org.vatchain.cdp.StepMemory;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.cdp.store.SavedStep;
 
@@ -27,6 +28,10 @@ import org.vatchain.cdp.store.SavedStep;
  * <p>Submitted steps run ahead on an executor. A collector that finds its step not begun runs it
  * itself, so the step that the caller waits for never queues behind work done ahead, and with an
  * executor that runs nothing every step runs exactly when it is collected.
+ *
+ * <p>Steps stay in memory until they are committed, within a {@link MemoryBudget}. When that has no
+ * room, steps are committed as they are collected. The caller cannot tell this from a commit of its
+ * own that a crash made it forget.
  *
  * @param <I> the input of a step
  * @param <O> the output of a step
@@ -38,10 +43,14 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
   /** After this much work ahead, other CDPs get the thread. */
   private static final long TURN_COMPUTRONS = 1_000_000;
 
+  /** Less than this is not worth a sync of its own. */
+  private static final long EARLY_COMMIT_BYTES_MIN = 64 << 10;
+
   private final HashedStore store;
   private final Machine<I, O> machine;
   private final Executor ahead;
 
+  private final MemoryBudget.Share memory;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition stepEnded = lock.newCondition();
 
@@ -61,7 +70,8 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
   private @Nullable Throwable failure;
 
   /** Takes over the store, and closes it when closed. */
-  public LocalCdp(HashedStore store, Machine<I, O> machine, Executor ahead) {
+  public LocalCdp(HashedStore store, Machine<I, O> machine, Executor ahead, MemoryBudget budget) {
+    memory = budget.new Share(store::uncommittedBytes);
     this.store = store;
     this.machine = machine;
     this.ahead = ahead;
@@ -88,6 +98,8 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
 
   @Override
   public Collected<O> collectOutput(long step) {
+    Collected<O> output;
+    long upToRetired;
     lock.lock();
     try {
       long lastKnown = Math.max(executed, submitted.orElse(0));
@@ -95,6 +107,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
       checkState(step <= lastKnown, "step %s was collected, but never submitted", step);
       while (step > executed) {
         checkAlive();
+        memory.want(step);
         if (running) {
           stepEnded.awaitUninterruptibly();
         } else {
@@ -103,10 +116,15 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
       }
       schedule();
       collected = OptionalLong.of(step);
-      return takeOutput(step);
+      output = takeOutput(step);
+      upToRetired = retired;
     } finally {
       lock.unlock();
     }
+    if (!memory.hasRoom() && store.uncommittedBytesUpTo(step) >= EARLY_COMMIT_BYTES_MIN) {
+      writeOrFail(() -> store.commit(step, upToRetired));
+    }
+    return output;
   }
 
   @Override
@@ -147,10 +165,11 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
       waiting.clear();
       ready.clear();
       machine.reset();
-      writeOrFail(() -> store.revert(backToStep));
       executed = backToStep;
+      memory.want(backToStep);
       submitted = OptionalLong.of(backToStep);
       collected = submitted;
+      writeOrFail(() -> store.revert(backToStep));
     } finally {
       lock.unlock();
     }
@@ -169,7 +188,11 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
       machine.reset();
     } finally {
       lock.unlock();
-      store.close();
+      try {
+        store.close();
+      } finally {
+        memory.recount();
+      }
     }
   }
 
@@ -248,8 +271,12 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
   private void schedule() {
     if (!scheduled && !running && !waiting.isEmpty() && failure == null) {
       scheduled = true;
-      ahead.execute(this::runAhead);
+      offerTurn();
     }
+  }
+
+  private void offerTurn() {
+    ahead.execute(this::runAhead);
   }
 
   private void runAhead() {
@@ -257,6 +284,9 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
     try {
       long spent = 0;
       while (spent < TURN_COMPUTRONS && !running && !waiting.isEmpty() && failure == null) {
+        if (!memory.mayBeginAheadOr(this::offerTurn)) {
+          return;
+        }
         spent += runNextStep();
       }
       scheduled = false;
@@ -274,11 +304,12 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
     List<Collected<O>> result = new ArrayList<>(1);
     exclusively(
         () -> {
-          long start = Span.nowMicros();
-          O output = machine.step(step, input);
-          Bytes encodedInput = machine.inputCodec().encode(input);
-          SavedStep saved = store.finishStep(encodedInput, machine.outputCodec().encode(output));
-          result.add(new Collected<>(output, saved.hash(), Span.since(start)));
+          try {
+            StepMemory.track(
+                bytes -> memory.claim(step, bytes), () -> result.add(run(step, input)));
+          } finally {
+            memory.endStep();
+          }
         });
     if (result.isEmpty()) {
       return 0;
@@ -286,6 +317,14 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
     ready.addAll(result);
     executed = step;
     return machine.cost(result.get(0).output());
+  }
+
+  private Collected<O> run(long step, I input) {
+    long start = Span.nowMicros();
+    O output = machine.step(step, input);
+    Bytes encodedInput = machine.inputCodec().encode(input);
+    SavedStep saved = store.finishStep(encodedInput, machine.outputCodec().encode(output));
+    return new Collected<>(output, saved.hash(), Span.since(start));
   }
 
   /** Gives {@code work} the machine, and lets go of the lock meanwhile. */
@@ -305,6 +344,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
 
   private void awaitIdle() {
     while (running) {
+      memory.want(executed + 1);
       stepEnded.awaitUninterruptibly();
     }
   }
@@ -317,6 +357,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
       fail(e);
       throw e;
     }
+    memory.recount();
   }
 
   private void fail(Throwable cause) {

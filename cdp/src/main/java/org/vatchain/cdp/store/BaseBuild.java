@@ -2,27 +2,26 @@ package org.vatchain.cdp.store;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.collect.AbstractIterator;
-import com.google.common.collect.Iterators;
 import com.google.common.io.Closer;
+import com.google.common.primitives.Ints;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Semaphore;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.Task;
@@ -35,10 +34,15 @@ final class BaseBuild {
   private static final int RUN_BYTES_MAX = 8 << 20;
   private static final int ENTRY_OVERHEAD_BYTES = 128;
 
-  private record Aged(Change change, int age) {
-    static final Comparator<Aged> BY_KEY_NEWEST_FIRST =
-        Comparator.<Aged, Bytes>comparing(aged -> aged.change.key()).thenComparingInt(Aged::age);
-  }
+  /** A build with more deltas than this may hold a run and several copies of a large entry. */
+  private static final long SMALL_DELTA_BYTES_MAX = 4 << 20;
+
+  private static final long HEAP_BYTES_PER_LARGE_BUILD = 1 << 30;
+  private static final Semaphore LARGE_BUILDS =
+      new Semaphore(
+          Ints.saturatedCast(1 + Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LARGE_BUILD));
+
+  private static final Duration ABANDON_POLL = Duration.ofMillis(20);
 
   private final CheckpointFiles files;
   private final Track deltas;
@@ -54,7 +58,7 @@ final class BaseBuild {
     this.deltas = deltas;
     this.cut = cut;
     this.entries = entries;
-    task = Task.offer(executor, this::build);
+    task = Task.offer(executor, this::buildInTurn);
   }
 
   Checkpoint await() {
@@ -67,65 +71,57 @@ final class BaseBuild {
     task.abandon();
   }
 
+  private Checkpoint buildInTurn() {
+    if (cut.bytes() - deltas.start().bytes() <= SMALL_DELTA_BYTES_MAX) {
+      return build();
+    }
+    while (!Uninterruptibles.tryAcquireUninterruptibly(LARGE_BUILDS, ABANDON_POLL)) {
+      stopIfAbandoned();
+    }
+    try {
+      return build();
+    } finally {
+      LARGE_BUILDS.release();
+    }
+  }
+
   private Checkpoint build() {
     try (Closer closer = Closer.create()) {
-      Deque<Iterator<Change>> newestFirst = new ArrayDeque<>();
-      newestFirst.push(SortedRun.read(closer.register(files.read(Head.DELTAS, deltas))));
-      Map<Bytes, Change> run = new HashMap<>();
-      long runBytes = 0;
+      Deque<InputStream> newestFirst = new ArrayDeque<>();
+      newestFirst.push(closer.register(files.read(Head.DELTAS, deltas)));
       while (entries.hasNext()) {
-        stopIfAbandoned();
-        for (Change change : Change.decodeAll(entries.next())) {
-          run.put(change.key(), change);
-          runBytes += change.size() + ENTRY_OVERHEAD_BYTES;
-        }
-        if (runBytes >= RUN_BYTES_MAX) {
-          newestFirst.push(spill(Change.sorted(run.values()).iterator(), closer));
-          run.clear();
-          runBytes = 0;
-        }
+        newestFirst.push(sortNextRun(closer));
       }
-      newestFirst.push(Change.sorted(run.values()).iterator());
-      return files.write(Head.DELTAS, cut, out -> SortedRun.write(merge(newestFirst), out));
-    } catch (IOException | UncheckedIOException e) {
+      return files.write(
+          Head.DELTAS, cut, out -> SortedRun.merge(newestFirst, out, this::stopIfAbandoned));
+    } catch (IOException e) {
       throw new LocalFault("cannot build a new base", e);
     }
   }
 
-  private Iterator<Change> spill(Iterator<Change> run, Closer closer) throws IOException {
+  /** A full run goes to a file, and the short one at the end stays in memory. */
+  private InputStream sortNextRun(Closer closer) throws IOException {
+    Map<Bytes, Change> run = new HashMap<>();
+    long runBytes = 0;
+    while (runBytes < RUN_BYTES_MAX && entries.hasNext()) {
+      stopIfAbandoned();
+      for (Change change : Change.decodeAll(entries.next())) {
+        run.put(change.key(), change);
+        runBytes += change.size() + ENTRY_OVERHEAD_BYTES;
+      }
+    }
+    Iterator<Change> sorted = Change.sorted(run.values()).iterator();
+    if (runBytes < RUN_BYTES_MAX) {
+      ByteArrayOutputStream out = new ByteArrayOutputStream();
+      SortedRun.write(sorted, out);
+      return new ByteArrayInputStream(out.toByteArray());
+    }
     Path file = files.newScratchFile();
     closer.register(() -> Files.delete(file));
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
-      SortedRun.write(run, out);
+      SortedRun.write(sorted, out);
     }
-    return SortedRun.read(closer.register(new BufferedInputStream(Files.newInputStream(file))));
-  }
-
-  /** The newest change to each key, unless that deletes it. */
-  private Iterator<Change> merge(Collection<Iterator<Change>> newestFirst) {
-    List<Iterator<Aged>> runs = new ArrayList<>();
-    for (Iterator<Change> run : newestFirst) {
-      int age = runs.size();
-      runs.add(Iterators.transform(run, change -> new Aged(change, age)));
-    }
-    Iterator<Aged> all = Iterators.mergeSorted(runs, Aged.BY_KEY_NEWEST_FIRST);
-    return new AbstractIterator<>() {
-      private @Nullable Bytes lastKey;
-
-      @Override
-      protected @Nullable Change computeNext() {
-        stopIfAbandoned();
-        while (all.hasNext()) {
-          Change change = all.next().change;
-          boolean newest = !change.key().equals(lastKey);
-          lastKey = change.key();
-          if (newest && change.value() != null) {
-            return change;
-          }
-        }
-        return endOfData();
-      }
-    };
+    return closer.register(new BufferedInputStream(Files.newInputStream(file)));
   }
 
   private void stopIfAbandoned() {

@@ -3,6 +3,7 @@ package org.vatchain.cdp.store;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,10 +13,12 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.StepMemory;
 import org.vatchain.cdp.disk.Database;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cdp.disk.Disk;
@@ -31,8 +34,28 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   /** No journal entry is larger, which bounds what a restore must hold in memory. */
   public static final int ENTRY_BYTES_MAX = 64 << 20;
 
+  /** What a change takes beyond its bytes, in the delta, the overlay and the undo. */
+  private static final int CHANGE_OVERHEAD_BYTES = 160;
+
+  private static final int STEP_OVERHEAD_BYTES = 1024;
+
+  /** A reader holds no more of the uncommitted entries than this, and one entry. */
+  private static final int READ_BYTES_MAX = 1 << 20;
+
   private record Uncommitted(
-      SavedStep saved, Head head, List<Change> delta, List<Journal.Entry> entries) {}
+      SavedStep saved, Head head, List<Change> delta, List<Journal.Entry> entries) {
+    /** The runtime also holds the output, decoded. */
+    long bytes() {
+      long bytes = (long) STEP_OVERHEAD_BYTES + saved.size() + saved.output().size();
+      for (Change change : delta) {
+        bytes += CHANGE_OVERHEAD_BYTES + change.size();
+      }
+      for (Journal.Entry entry : entries) {
+        bytes += entry.bytes().size();
+      }
+      return bytes;
+    }
+  }
 
   private final Path directory;
   private final DirectoryLock lock;
@@ -46,6 +69,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   private final Rebasing rebasing;
 
   private final List<Uncommitted> uncommitted = new ArrayList<>();
+  private final AtomicLong uncommittedBytes = new AtomicLong();
   private Head committed;
   private long retired;
   private Head floor = Head.EMPTY;
@@ -106,11 +130,9 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   }
 
   @Override
-  public synchronized void set(Bytes key, @Nullable Bytes value) {
-    if (!open.undo.containsKey(key)) {
-      open.undo.put(key, new Change(key, overlay.get(key)));
-    }
-    overlay.apply(new Change(key, value));
+  public void set(Bytes key, @Nullable Bytes value) {
+    // The new value and the former one are each encoded once more when the step ends.
+    StepMemory.keep(2 * write(new Change(key, value)) + CHANGE_OVERHEAD_BYTES);
   }
 
   @Override
@@ -180,6 +202,19 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     return committed.step();
   }
 
+  /** About how much memory the finished steps hold. It never waits. */
+  public long uncommittedBytes() {
+    return uncommittedBytes.get();
+  }
+
+  /** How much of that a commit of {@code step} would free. */
+  public synchronized long uncommittedBytesUpTo(long step) {
+    return uncommitted.stream()
+        .limit(Math.max(0, step - committed.step()))
+        .mapToLong(Uncommitted::bytes)
+        .sum();
+  }
+
   public synchronized long retiredStep() {
     return retired;
   }
@@ -226,6 +261,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
             retire(upToRetired);
           }
         });
+    uncommittedBytes.addAndGet(-uncommittedBytesUpTo(step));
     committed = target;
     steps.clear();
     overlay.clear();
@@ -242,8 +278,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     rebasing.abandon();
     synchronized (this) {
       commit(step, retired);
-      uncommitted.clear();
-      overlay.clear();
+      dropUncommitted();
       if (step < committed.step()) {
         database.transact(() -> undoCommittedSteps(target));
         committed = target;
@@ -257,6 +292,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   public void close() {
     rebasing.abandon();
     synchronized (this) {
+      dropUncommitted();
       try (lock) {
         database.close();
       }
@@ -266,6 +302,24 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   @Override
   public String toString() {
     return directory.toString();
+  }
+
+  /** Returns how many bytes the open step has gained. */
+  private synchronized long write(Change change) {
+    long bytes = change.size();
+    if (!open.undo.containsKey(change.key())) {
+      Change former = new Change(change.key(), overlay.get(change.key()));
+      open.undo.put(change.key(), former);
+      bytes += former.size();
+    }
+    overlay.apply(change);
+    return bytes;
+  }
+
+  private void dropUncommitted() {
+    uncommitted.clear();
+    uncommittedBytes.set(0);
+    overlay.clear();
   }
 
   /** Journals the open step's net changes, and leaves only their keys in its undo. */
@@ -289,7 +343,9 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   private synchronized SavedStep seal(Bytes input, Bytes output, List<Change> delta, Head head) {
     Bytes undo = Change.encodeAll(Change.sorted(open.undo.values()));
     SavedStep saved = new SavedStep(head.step(), input, output, Head.CODEC.encode(head), undo);
-    uncommitted.add(new Uncommitted(saved, head, delta, open.entries));
+    Uncommitted step = new Uncommitted(saved, head, delta, open.entries);
+    uncommitted.add(step);
+    uncommittedBytes.addAndGet(step.bytes());
     open = new OpenStep(head);
     return saved;
   }
@@ -298,11 +354,14 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     if (skipped < committed.track(track).end().entries()) {
       return journal.readAfter(track, skipped);
     }
-    return uncommitted.stream()
-        .flatMap(step -> step.entries.stream())
-        .filter(entry -> entry.track() == track && entry.number() > skipped)
-        .map(Journal.Entry::bytes)
-        .toList();
+    List<Bytes> entries =
+        uncommitted.stream()
+            .flatMap(step -> step.entries.stream())
+            .filter(entry -> entry.track() == track && entry.number() > skipped)
+            .map(Journal.Entry::bytes)
+            .toList();
+    return List.copyOf(
+        Iterables.getFirst(Batches.of(entries, Bytes::size, READ_BYTES_MAX), entries));
   }
 
   /** Takes later steps' writes out of the overlay, and returns the changes that put them back. */

@@ -1,8 +1,8 @@
 package org.vatchain.cdp.store;
 
 import com.google.common.collect.AbstractIterator;
-import java.util.Collections;
-import java.util.Iterator;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,9 @@ final class JournalReader extends AbstractIterator<Bytes> {
   private final LongFunction<List<Bytes>> entriesAfter;
   private final Mark end;
   private Mark position;
-  private Iterator<Bytes> segment = Collections.emptyIterator();
+
+  /** An entry may be large, so none is kept once it has been read. */
+  private final Deque<Bytes> segment = new ArrayDeque<>();
 
   /** {@code entriesAfter} gives some of the entries that follow the number given. */
   JournalReader(LongFunction<List<Bytes>> entriesAfter, Mark start, Mark end) {
@@ -28,13 +30,13 @@ final class JournalReader extends AbstractIterator<Bytes> {
     if (position.entries() == end.entries()) {
       return endOfData();
     }
-    if (!segment.hasNext()) {
-      segment = entriesAfter.apply(position.entries()).iterator();
+    if (segment.isEmpty()) {
+      segment.addAll(entriesAfter.apply(position.entries()));
     }
-    if (!segment.hasNext()) {
+    if (segment.isEmpty()) {
       throw new Damage("a journal", "it ends at entry " + position.entries());
     }
-    Bytes entry = segment.next();
+    Bytes entry = segment.remove();
     position = position.after(entry);
     if (position.entries() == end.entries() && !position.equals(end)) {
       throw new Damage("a journal", "its entries do not match their hash");

@@ -69,6 +69,18 @@ public final class WorkerCommand implements Runnable {
       description = "How many vats stay loaded (default: ${DEFAULT-VALUE}).")
   private long vatsOnline = AppConfig.VATS_ONLINE_MAX.byDefault();
 
+  @Option(
+      names = "--step-memory",
+      paramLabel = "MIB",
+      description = "The Java heap for uncommitted deliveries (default: a quarter of it).")
+  private long stepMemory = AppConfig.STEP_MEMORY.byDefault();
+
+  @Option(
+      names = "--engine-memory",
+      paramLabel = "MIB",
+      description = "The memory for loaded vats (default: half of what the Java heap leaves).")
+  private long engineMemory = AppConfig.ENGINE_MEMORY.byDefault();
+
   @Override
   public void run() {
     Home home = home();
@@ -97,12 +109,15 @@ public final class WorkerCommand implements Runnable {
     AppConfig checked =
         AppConfig.DEFAULT
             .with(AppConfig.THREADS, threads)
-            .with(AppConfig.VATS_ONLINE_MAX, vatsOnline);
+            .with(AppConfig.VATS_ONLINE_MAX, vatsOnline)
+            .with(AppConfig.STEP_MEMORY, stepMemory)
+            .with(AppConfig.ENGINE_MEMORY, engineMemory);
     return new WorkerServer.Options(
         listen,
         tls,
         threads == 0 ? Runtime.getRuntime().availableProcessors() : (int) threads,
         checked.get(AppConfig.VATS_ONLINE_MAX).intValue(),
+        checked.memoryLimits(),
         WorkerVersions.released());
   }
 }

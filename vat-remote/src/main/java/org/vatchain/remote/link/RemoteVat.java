@@ -185,7 +185,13 @@ final class RemoteVat implements StoredVat {
   }
 
   private void commitThere(long step, Hash hash) {
-    extent = whileOpen(() -> ask(session, new Request.Commit(handle, step, hash, retired)));
+    Extent held = whileOpen(() -> ask(session, new Request.Commit(handle, step, hash, retired)));
+    // A worker that is short of memory commits later steps too, which a restart takes back.
+    extent =
+        step < committed
+            ? new Extent(
+                held.retired(), held.retiredHash(), extent.committed(), extent.committedHash())
+            : new Extent(held.retired(), held.retiredHash(), step, hash);
     if (step > committed) {
       steps.subList(0, (int) (step - committed)).clear();
       committed = step;

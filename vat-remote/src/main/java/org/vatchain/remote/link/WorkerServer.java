@@ -29,6 +29,7 @@ import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.runtime.LocalCdp;
+import org.vatchain.worker.MemoryLimits;
 import org.vatchain.worker.WorkerOptions;
 import org.vatchain.worker.engine.WorkerVersion;
 
@@ -48,6 +49,7 @@ public final class WorkerServer implements AutoCloseable {
       @Nullable Path tls,
       int threads,
       int onlineMax,
+      MemoryLimits memory,
       List<WorkerVersion> versions) {}
 
   private final WorkerFiles files;
@@ -182,6 +184,7 @@ public final class WorkerServer implements AutoCloseable {
               LocalCdp.ON_DEMAND,
               background,
               options.onlineMax(),
+              options.memory(),
               options.versions());
       session = new WorkerSession(caller, files, vats, options.threads());
     }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.worker.MemoryLimits;
 import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.xs.vat.VatDriver;
 
@@ -28,7 +29,9 @@ final class TestWorker implements AutoCloseable {
 
   void start() {
     worker =
-        WorkerServer.start(directory, new WorkerServer.Options(address, null, 2, 10, versions));
+        WorkerServer.start(
+            directory,
+            new WorkerServer.Options(address, null, 2, 10, MemoryLimits.ofThisMachine(), versions));
     address = worker.address();
   }
 

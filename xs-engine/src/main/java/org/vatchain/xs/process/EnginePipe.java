@@ -45,6 +45,11 @@ final class EnginePipe {
     return tag;
   }
 
+  /** What is left of the frame. */
+  int unread() {
+    return unread;
+  }
+
   long readNumber() throws IOException {
     unread -= Long.BYTES;
     return Long.reverseBytes(in.readLong());

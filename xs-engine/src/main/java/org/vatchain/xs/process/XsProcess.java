@@ -1,13 +1,19 @@
 package org.vatchain.xs.process;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.StepMemory;
 import org.vatchain.worker.engine.EngineDied;
 
 /**
@@ -20,9 +26,20 @@ public final class XsProcess implements AutoCloseable {
 
   private static final int HEAP_PIECE_BYTES = 1 << 16;
 
+  /** A message is held as it came, as text, and as what it stores or sends. */
+  private static final long MESSAGE_COPIES = 3;
+
+  /** Measuring costs as much as a short delivery, and an engine grows little in this time. */
+  private static final long MEASURE_INTERVAL_NANOS = 10_000_000;
+
+  private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
+
   private final Process process;
   private final EnginePipe wire;
   private long computronsUsed;
+  private long heapBytes;
+  private long residentBytes;
+  private long measuredNanos;
 
   XsProcess(List<String> command) {
     ProcessBuilder builder = new ProcessBuilder(command);
@@ -58,7 +75,9 @@ public final class XsProcess implements AutoCloseable {
     boolean complete = false;
     try {
       send(EnginePipe.SNAPSHOT, new byte[0], 0);
+      heapBytes = 0;
       for (byte[] piece = receiveHeap(); piece.length > 0; piece = receiveHeap()) {
+        heapBytes += piece.length;
         out.write(piece);
       }
       complete = true;
@@ -72,6 +91,22 @@ public final class XsProcess implements AutoCloseable {
   /** What the current command had used when the engine last spoke. It outlasts a fault. */
   public long computronsUsed() {
     return computronsUsed;
+  }
+
+  /** Its memory. Where the system does not tell, that is its heap as last loaded or saved. */
+  public long residentBytes() {
+    long now = System.nanoTime();
+    if (residentBytes == 0 || now - measuredNanos >= MEASURE_INTERVAL_NANOS) {
+      measuredNanos = now;
+      try {
+        Matcher resident =
+            RESIDENT.matcher(Files.readString(Path.of("/proc/" + pid() + "/status"), ISO_8859_1));
+        residentBytes = resident.find() ? Long.parseLong(resident.group(1)) << 10 : heapBytes;
+      } catch (IOException untold) {
+        residentBytes = heapBytes;
+      }
+    }
+    return residentBytes;
   }
 
   /** The process's id in the operating system. */
@@ -94,6 +129,7 @@ public final class XsProcess implements AutoCloseable {
       do {
         size = heap.readNBytes(piece, 0, piece.length);
         send(EnginePipe.HEAP, piece, size);
+        heapBytes += size;
       } while (size > 0);
       complete = true;
     } catch (IOException e) {
@@ -124,10 +160,12 @@ public final class XsProcess implements AutoCloseable {
     while (true) {
       int tag = wire.receive();
       computronsUsed = wire.readNumber();
+      StepMemory.borrow(MESSAGE_COPIES * wire.unread());
       switch (tag) {
         case EnginePipe.TELL -> listener.tell(wire.readRest());
         case EnginePipe.ASK -> {
           byte[] answer = withinLimit(listener.ask(wire.readRest()));
+          StepMemory.borrow(MESSAGE_COPIES * answer.length);
           wire.send(EnginePipe.ANSWER, answer, answer.length);
         }
         case EnginePipe.REPLY -> {

@@ -20,6 +20,7 @@ import org.vatchain.cdp.runtime.LocalCdp;
 import org.vatchain.cdp.store.Head;
 import org.vatchain.cdp.store.StoreReader;
 import org.vatchain.worker.LocalWorkers;
+import org.vatchain.worker.MemoryLimits;
 import org.vatchain.worker.WorkerOptions;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.engine.WorkerVersion;
@@ -74,7 +75,8 @@ public final class VatDriver implements AutoCloseable {
 
   public static Workers workers(Path directory, Executor executor, WorkerVersion... versions) {
     WorkerOptions options =
-        new WorkerOptions(Disk.DURABLE, executor, executor, 1, List.of(versions));
+        new WorkerOptions(
+            Disk.DURABLE, executor, executor, 1, MemoryLimits.ofThisMachine(), List.of(versions));
     return new LocalWorkers(directory, options, content -> SUBJECT.get().json());
   }
 
