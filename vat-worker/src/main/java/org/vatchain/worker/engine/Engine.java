@@ -41,6 +41,11 @@ public interface Engine {
     return false;
   }
 
+  /** How much of this machine's memory that is. It may decide an eviction, and nothing else. */
+  default long residentBytes() {
+    return 0;
+  }
+
   /** Frees what {@link #load} took. From another thread, it also aborts a running delivery. */
   default void unload() {}
 }

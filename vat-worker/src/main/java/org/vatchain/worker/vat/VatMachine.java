@@ -24,8 +24,10 @@ import org.vatchain.worker.protocol.VatOutput;
 public final class VatMachine implements Machine<VatInput, VatOutput> {
   /** Hears what the keeper of many vats needs to know to bound their engines. */
   public interface Observer {
-    /** The vat's engine is loaded, and has just been used. */
-    void engineUsed();
+    /** The vat's engine is loaded, and has just been used. It holds this much memory. */
+    void engineUsed(long bytes);
+
+    void engineUnloaded();
 
     void closed();
   }
@@ -111,6 +113,7 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
   @Override
   public void reset() {
     vat.forget();
+    observer.engineUnloaded();
   }
 
   @Override
@@ -225,7 +228,9 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
 
   private void noteIfLoaded() {
     if (vat.isLoaded()) {
-      observer.engineUsed();
+      observer.engineUsed(vat.engine().residentBytes());
+    } else {
+      observer.engineUnloaded();
     }
   }
 }

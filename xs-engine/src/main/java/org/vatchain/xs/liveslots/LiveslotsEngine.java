@@ -113,6 +113,12 @@ final class LiveslotsEngine implements Engine {
   }
 
   @Override
+  public long residentBytes() {
+    XsProcess running = process;
+    return running == null ? 0 : running.residentBytes();
+  }
+
+  @Override
   public void unload() {
     XsProcess running = process;
     if (running != null) {
