@@ -149,7 +149,7 @@ class HostileCallerTest {
     int amount = 2 + random.nextInt(10);
     return switch (random.nextInt(6)) {
       case 0 -> call(user, "buy", "[1]", amount);
-      case 1 -> call(user, "act", "[" + how + "]", amount * random.nextInt(2));
+      case 1 -> call(user, "act", "[" + how + "]", random.nextInt(2) == 0 ? 0 : amount);
       case 2, 3 -> call(user, "withdraw", "[" + how + ", " + amount + "]", 0);
       default -> call(user, "deposit", "[" + how + "]", amount);
     };

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Measures CPU time per computron, for each expression of {@code survey.js}. It takes minutes, so
- * it runs only when named: {@code mvn -Dquick -pl vat-worker -am test -Dtest=MeterSurvey}.
+ * it runs only when named: {@code mvn -Dquick -pl xs-engine -am test -Dtest=MeterSurvey}.
  */
 class MeterSurvey {
   private static final double RATIO_MAX = 10;
