@@ -43,7 +43,7 @@ import org.vatchain.proto.abci.ResponseProcessProposal;
 import org.vatchain.proto.abci.ResponseVerifyVoteExtension;
 import org.vatchain.proto.abci.Snapshot;
 
-/** Answers each ABCI request, from any thread. A failure in any of them stops the node. */
+/** Answers each ABCI request, from any thread. A failure that reaches this stops the node. */
 public final class Application {
   private static final Logger LOG = LoggerFactory.getLogger(Application.class);
   private static final Pattern OTHER_DIALECT = Pattern.compile("v?(0\\.3[0-7]|[1-9][0-9]*)\\..*");

@@ -7,6 +7,7 @@ import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,11 +34,13 @@ public final class GrpcAbci {
     ServerServiceDefinition service =
         GrpcListener.service(
             ABCIGrpc.getServiceDescriptor(), (method, request) -> answer(application, request));
+    ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("abci"));
     return new GrpcListener(
         NettyServerBuilder.forAddress(address)
             .maxInboundMessageSize(SocketServer.REQUEST_BYTES_MAX)
-            .addService(service),
-        Executors.newCachedThreadPool(Daemons.named("abci")));
+            .addService(service)
+            .executor(threads),
+        threads);
   }
 
   private static Message answer(Application application, Message inner) {

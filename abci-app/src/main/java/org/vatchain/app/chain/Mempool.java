@@ -3,6 +3,7 @@ package org.vatchain.app.chain;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.math.LongMath;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import java.util.ArrayList;
@@ -10,8 +11,12 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.cosmos.coins.GasPrices;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.ChainState;
@@ -25,7 +30,6 @@ import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.Context;
-import org.vatchain.cosmos.tx.Mode;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.cosmos.tx.TxEnvironment;
 import org.vatchain.cosmos.tx.TxRules;
@@ -43,21 +47,38 @@ public final class Mempool {
   public static final int BLOCK_TXS_MAX = 10_000;
 
   /** The committed state, and the mempool's changes to it. */
-  private record Pending(StateView committed, Overlay state, BlockTime nextBlock) {}
+  private record Pending(
+      StateView committed, Overlay state, BlockTime nextBlock, OptionalLong maxGas) {}
+
+  private static final Logger LOG = LoggerFactory.getLogger(Mempool.class);
 
   private final GasPrices minimumGasPrices;
+  private final long appVersion;
   private final TxRules txRules;
   private final List<MempoolRule> rules;
   private volatile @Nullable Pending pending;
 
   Mempool(GasPrices minimumGasPrices, ModuleSet modules) {
+    this.appVersion = modules.appVersion();
     this.txRules = modules.txRules();
     this.minimumGasPrices = minimumGasPrices;
     this.rules = modules.mempoolRules();
   }
 
-  /** Runs the checks of CheckTx. */
+  /** Runs the checks of CheckTx. Anyone can ask for them, so a bug in one only refuses. */
   public ExecTxResult check(ByteString bytes, boolean again) {
+    try {
+      return runChecks(bytes, again);
+    } catch (LocalFault e) {
+      throw e;
+    } catch (RuntimeException e) {
+      LOG.error("a transaction's checks failed", e);
+      return TxRun.refusal(
+          ErrorCode.UNDEFINED.because("the checks failed; the node's log says why"));
+    }
+  }
+
+  private ExecTxResult runChecks(ByteString bytes, boolean again) {
     Transaction tx = txRules.decode(bytes);
     synchronized (this) {
       Pending now = pending;
@@ -72,20 +93,23 @@ public final class Mempool {
           }
         }
       }
-      return run(tx, again ? Mode.RECHECK : Mode.CHECK, now.state(), now.nextBlock());
+      return TxRun.run(
+          tx, TxEnvironment.ofMempool(again, minimumGasPrices), nextBlockOver(now.state(), now));
     }
   }
 
   /** Runs a transaction after those in the mempool, and keeps nothing. It holds no lock. */
-  public ExecTxResult simulate(ByteString bytes, StoreView latest) {
+  public ExecTxResult simulate(ByteString bytes, StoreView latest, long gasMax) {
     Pending now = pending;
     if (now == null) {
       return TxRun.refusal(ErrorCode.INVALID_HEIGHT.because("the chain has not started"));
     }
     // If a block came after the view was opened, only the state that follows commits has seen it.
     StateView base = now.nextBlock().height() > latest.height() + 1 ? now.committed() : latest;
-    return run(
-        txRules.decode(bytes), Mode.SIMULATE, new Overlay(now.state().over(base)), now.nextBlock());
+    return TxRun.run(
+        txRules.decode(bytes),
+        TxEnvironment.ofSimulation(gasMax),
+        nextBlockOver(new Overlay(now.state().over(base)), now));
   }
 
   /**
@@ -97,8 +121,9 @@ public final class Mempool {
     if (now == null) {
       return List.of();
     }
-    List<MempoolRule.Room> rooms =
-        rules.stream().map(rule -> rule.roomAfter(now.committed())).toList();
+    List<MempoolRule.Room> rooms = new ArrayList<>();
+    rules.forEach(rule -> rooms.addAll(rule.roomsAfter(now.committed())));
+    rooms.add(new GasRoom(nextBlockOver(new Overlay(now.committed()), now), gasCount(now)));
     long bytesLeft = Math.min(bytesMax, BLOCK_BYTES_MAX);
     Set<Address> waiting = new HashSet<>();
     List<ByteString> chosen = new ArrayList<>();
@@ -106,8 +131,8 @@ public final class Mempool {
       if (txRules.decode(bytes) instanceof Transaction.Decoded tx) {
 
         if (sizeInBlock(bytes) > bytesLeft
-            || !rooms.stream().allMatch(room -> room.fits(tx))
-            || !Collections.disjoint(waiting, tx.signers())) {
+            || !Collections.disjoint(waiting, tx.signers())
+            || !rooms.stream().allMatch(room -> room.fits(tx))) {
           waiting.addAll(tx.signers());
         } else {
           chosen.add(bytes);
@@ -121,14 +146,23 @@ public final class Mempool {
 
   /** Whether to vote for a proposal. Nothing in it is run before it is decided. */
   public boolean accepts(List<ByteString> txs) {
-    return txs.size() <= BLOCK_TXS_MAX
-        && txs.stream().mapToLong(Mempool::sizeInBlock).sum() <= BLOCK_BYTES_MAX
-        && txs.parallelStream()
+    if (txs.size() > BLOCK_TXS_MAX
+        || txs.stream().mapToLong(Mempool::sizeInBlock).sum() > BLOCK_BYTES_MAX) {
+      return false;
+    }
+    List<Transaction.Decoded> decoded =
+        txs.parallelStream()
             .map(txRules::decode)
-            .noneMatch(
-                tx ->
-                    tx instanceof Transaction.Decoded decoded
-                        && !rules.stream().allMatch(rule -> rule.canRun(decoded)));
+            .filter(Transaction.Decoded.class::isInstance)
+            .map(Transaction.Decoded.class::cast)
+            .toList();
+    long gasWanted =
+        decoded.stream()
+            .mapToLong(Transaction.Decoded::gasWanted)
+            .reduce(0, LongMath::saturatedAdd);
+    Pending now = pending;
+    return (now == null || gasWanted <= now.maxGas().orElse(Long.MAX_VALUE))
+        && decoded.stream().allMatch(tx -> rules.stream().allMatch(rule -> rule.canRun(tx)));
   }
 
   /** The height of the next block, and the earliest time that it can have. */
@@ -136,18 +170,28 @@ public final class Mempool {
     return requireNonNull(pending, "the chain has not started").nextBlock();
   }
 
-  synchronized void reset(StateView committed) {
+  /** It waits for no check. One that is running counts as having come before the commit. */
+  void reset(StateView committed) {
     BlockTime last = ChainState.LAST_BLOCK.get(committed);
     pending =
         new Pending(
             committed,
             new Overlay(committed),
-            new BlockTime(last.height() + 1, last.timeMillis() + 1));
+            new BlockTime(last.height() + 1, last.timeMillis() + 1),
+            ChainState.maxGas(committed));
   }
 
-  private ExecTxResult run(Transaction tx, Mode mode, State state, BlockTime block) {
-    return TxRun.run(
-        tx, new TxEnvironment(mode, minimumGasPrices), Context.ofBlock(txRules, state, block));
+  /** No message is tried on a state that the next block has yet to migrate. */
+  private GasRoom.Count gasCount(Pending now) {
+    if (now.maxGas().isPresent()) {
+      return GasRoom.Count.WANTED;
+    }
+    boolean migrates = ChainState.IDENTITY.get(now.committed()).appVersion() < appVersion;
+    return migrates ? GasRoom.Count.LIMIT : GasRoom.Count.USED;
+  }
+
+  private Context nextBlockOver(State state, Pending now) {
+    return Context.ofBlock(txRules, state, now.nextBlock(), now.maxGas());
   }
 
   /** With its tag and length, as CometBFT counts it. */

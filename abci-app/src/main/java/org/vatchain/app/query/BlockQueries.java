@@ -33,11 +33,11 @@ final class BlockQueries {
     routes.relay(
         ServiceGrpc.getGetLatestBlockMethod(),
         "/cosmos/base/tendermint/v1beta1/blocks/latest",
-        request -> consensus.block(0));
+        request -> queries.turns().fetching(() -> consensus.block(0)));
     routes.relay(
         ServiceGrpc.getGetBlockByHeightMethod(),
         "/cosmos/base/tendermint/v1beta1/blocks/{height}",
-        request -> consensus.block(request.getHeight()));
+        request -> queries.turns().fetching(() -> consensus.block(request.getHeight())));
     routes.relay(
         ServiceGrpc.getGetLatestValidatorSetMethod(),
         "/cosmos/base/tendermint/v1beta1/validatorsets/latest",

@@ -3,6 +3,7 @@ package org.vatchain.app.query;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Multimaps;
+import com.google.protobuf.ByteString;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.DescriptorValidationException;
@@ -10,6 +11,9 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServiceDescriptor;
 import io.grpc.protobuf.ProtoFileDescriptorSupplier;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -20,6 +24,24 @@ import org.vatchain.proto.tx.ServiceGrpc;
 
 /** The routed methods as gRPC's services, with the schemas that reflection serves. */
 final class GrpcServices {
+  /** Leaves messages as bytes, so that a request is parsed only when its turn has come. */
+  static final MethodDescriptor.Marshaller<ByteString> UNPARSED =
+      new MethodDescriptor.Marshaller<>() {
+        @Override
+        public InputStream stream(ByteString message) {
+          return message.newInput();
+        }
+
+        @Override
+        public ByteString parse(InputStream message) {
+          try {
+            return ByteString.readFrom(message);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        }
+      };
+
   private GrpcServices() {}
 
   static List<ServiceDescriptor> of(QueryRouter routes, List<Descriptor> packedTypes) {
@@ -36,7 +58,8 @@ final class GrpcServices {
               ServiceDescriptor.Builder service =
                   ServiceDescriptor.newBuilder(name)
                       .setSchemaDescriptor((ProtoFileDescriptorSupplier) () -> file);
-              methods.forEach(service::addMethod);
+              methods.forEach(
+                  method -> service.addMethod(method.toBuilder(UNPARSED, UNPARSED).build()));
               services.add(service.build());
             });
     return services;

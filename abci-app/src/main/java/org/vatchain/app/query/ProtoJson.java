@@ -1,11 +1,15 @@
 package org.vatchain.app.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CharMatcher;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.TypeRegistry;
 import com.google.protobuf.util.JsonFormat;
+import java.io.IOException;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
@@ -14,6 +18,14 @@ import org.vatchain.proto.tx.Tx;
 
 /** Messages as the SDK's REST gateway writes and reads them. */
 public final class ProtoJson {
+  /** A value takes a few bytes of text, and hundreds once it is parsed. */
+  private static final int VALUES_MAX = 10_000;
+
+  private static final CharMatcher BEFORE_A_VALUE = CharMatcher.anyOf("[{,");
+
+  /** Above a full block with its transactions decoded. One byte of a message can print as six. */
+  private static final int CHARS_MAX = 12 << 20;
+
   private final JsonFormat.Printer printer;
   private final JsonFormat.Parser parser;
 
@@ -29,22 +41,69 @@ public final class ProtoJson {
         JsonFormat.printer()
             .usingTypeRegistry(types)
             .preservingProtoFieldNames()
+            .omittingInsignificantWhitespace()
             .alwaysPrintFieldsWithNoPresence();
     parser = JsonFormat.parser().usingTypeRegistry(types).ignoringUnknownFields();
   }
 
   public JsonNode write(Message message) {
+    return write(message, Integer.MAX_VALUE);
+  }
+
+  /** The same for a stranger, who may have asked for too much. */
+  byte[] answer(Message message) {
+    return write(message, CHARS_MAX).toString().getBytes(UTF_8);
+  }
+
+  /** Parses a stranger's JSON. */
+  static JsonNode body(byte[] bytes) {
+    String text = new String(bytes, UTF_8);
+    if (BEFORE_A_VALUE.countIn(text) > VALUES_MAX) {
+      throw new BadInput("the body has over " + VALUES_MAX + " values");
+    }
+    return Json.parse("the body", text);
+  }
+
+  private JsonNode write(Message message, int charsMax) {
     try {
-      JsonNode json = Json.parse("a response", printer.print(message));
+      JsonNode json = Json.parse("a response", print(message, charsMax));
       // Clients page until the key is null.
       if (json.path("pagination") instanceof ObjectNode page
           && page.path("next_key").asText().isEmpty()) {
         page.putNull("next_key");
       }
       return json;
-    } catch (InvalidProtocolBufferException e) {
+    } catch (IOException e) {
       throw new IllegalStateException("a response holds a message of an unknown type", e);
     }
+  }
+
+  private String print(Message message, int charsMax) throws IOException {
+    StringBuilder text = new StringBuilder();
+    printer.appendTo(
+        message,
+        new Appendable() {
+          @Override
+          public Appendable append(CharSequence more) {
+            if (more.length() > charsMax - text.length()) {
+              throw new BadInput(
+                  "the answer is over " + charsMax + " characters; ask for less, or use gRPC");
+            }
+            text.append(more);
+            return this;
+          }
+
+          @Override
+          public Appendable append(CharSequence more, int start, int end) {
+            return append(more.subSequence(start, end));
+          }
+
+          @Override
+          public Appendable append(char more) {
+            return append(String.valueOf(more));
+          }
+        });
+    return text.toString();
   }
 
   Message read(Message prototype, JsonNode json) {

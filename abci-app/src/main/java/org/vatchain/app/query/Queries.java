@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import java.io.IOException;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.net.ByteBudget;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Text;
@@ -27,6 +31,7 @@ import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.SdkError;
 import org.vatchain.cosmos.store.StoreKey;
 import org.vatchain.cosmos.store.StoreView;
+import org.vatchain.cosmos.tx.CountingParser;
 import org.vatchain.proto.abci.RequestQuery;
 import org.vatchain.proto.abci.ResponseQuery;
 
@@ -41,18 +46,26 @@ public final class Queries {
   /** The gRPC and REST header that picks a height, and echoes it. */
   static final String HEIGHT_HEADER = "x-cosmos-block-height";
 
+  /** Above the longest key of any store. */
+  private static final int KEY_BYTES_MAX = 4096;
+
+  private static final int ERROR_CHARS_MAX = 1100;
+  private static final long UNSENT_BYTES_MAX = 32 << 20;
+
   private static final Logger LOG = LoggerFactory.getLogger(Queries.class);
   private static final Pattern STORE_PATH = Pattern.compile("/?store/([^/]*)/key");
 
   private final Chain chain;
   private final QueryRouter routes;
+  private final Turns turns = new Turns();
+  private final ByteBudget unsentAnswers = new ByteBudget(UNSENT_BYTES_MAX);
 
   public Queries(Chain chain, AppConfig config, Consensus consensus) {
     this.chain = chain;
     routes = new QueryRouter(chain.modules().queries());
     VatchainQueries.addTo(routes, chain, config);
     NodeQueries.addTo(routes, config);
-    TxService.addTo(routes, chain, consensus);
+    TxService.addTo(routes, chain, consensus, turns);
     BlockQueries.addTo(routes, consensus, this);
   }
 
@@ -62,7 +75,7 @@ public final class Queries {
       Matcher store = STORE_PATH.matcher(request.getPath());
       ResponseQuery.Builder response =
           store.matches()
-              ? readKey(store.group(1), request, context.state())
+              ? turns.ordinary(() -> readKey(store.group(1), request, context.state()))
               : callMethod(request, context);
       return response.setHeight(heightOf(context)).build();
     } catch (RuntimeException e) {
@@ -76,16 +89,42 @@ public final class Queries {
     }
   }
 
-  /** Calls a gRPC method at the height in a header, if there is one. It fails with a status. */
-  Answer call(String method, Message request, @Nullable String heightHeader) {
+  /**
+   * Calls a gRPC method at the height in a header, if there is one. It fails with a status.
+   *
+   * @param bytes the size of what {@code reader} parses
+   */
+  Answer call(
+      String method, int bytes, UnaryOperator<Message> reader, @Nullable String heightHeader) {
     try (QueryContext context = new QueryContext(chain::view, parseHeight(heightHeader))) {
-      return new Answer(route(method).handler().apply(request, context), heightOf(context));
+      return new Answer(run(route(method), bytes, reader, context), heightOf(context));
     } catch (RuntimeException e) {
       throw status(e).asRuntimeException();
     }
   }
 
-  QueryRouter.Route route(String method) {
+  /** Reads a request of the prototype's kind from protobuf. */
+  static UnaryOperator<Message> parsing(ByteString bytes) {
+    return prototype -> {
+      try {
+        return new CountingParser().parse(prototype, bytes);
+      } catch (IOException e) {
+        throw new BadInput(
+            "the data is not a " + prototype.getDescriptorForType().getFullName(), e);
+      }
+    };
+  }
+
+  Turns turns() {
+    return turns;
+  }
+
+  /** The answers that clients are slow to take. */
+  ByteBudget unsentAnswers() {
+    return unsentAnswers;
+  }
+
+  private QueryRouter.Route route(String method) {
     return routes
         .find(method)
         .orElseThrow(
@@ -110,14 +149,18 @@ public final class Queries {
       throw ErrorCode.INVALID_REQUEST.because(
           request.getPath() + " is served over gRPC and REST only");
     }
-    try {
-      Message parsed = route.prototype().getParserForType().parseFrom(request.getData());
-      return ResponseQuery.newBuilder()
-          .setValue(route.handler().apply(parsed, context).toByteString());
-    } catch (InvalidProtocolBufferException e) {
-      throw new BadInput(
-          "the data is not a " + route.prototype().getDescriptorForType().getFullName(), e);
+    ByteString data = request.getData();
+    return ResponseQuery.newBuilder()
+        .setValue(run(route, data.size(), parsing(data), context).toByteString());
+  }
+
+  private Message run(
+      QueryRouter.Route route, int bytes, UnaryOperator<Message> reader, QueryContext context) {
+    if (bytes > REQUEST_BYTES_MAX) {
+      throw new BadInput("the request is over " + REQUEST_BYTES_MAX + " bytes");
     }
+    Supplier<Message> work = () -> route.handler().apply(reader.apply(route.prototype()), context);
+    return turns.largeIfOver(bytes, route.callsConsensus() ? work : () -> turns.ordinary(work));
   }
 
   private static ResponseQuery.Builder readKey(String name, RequestQuery request, StoreView state) {
@@ -129,6 +172,8 @@ public final class Queries {
                 () -> ErrorCode.UNKNOWN_REQUEST.because("no such store: " + Text.quote(name)));
     if (request.getData().isEmpty()) {
       throw ErrorCode.INVALID_REQUEST.because("the key must not be empty");
+    } else if (request.getData().size() > KEY_BYTES_MAX) {
+      throw ErrorCode.INVALID_REQUEST.because("the key is over " + KEY_BYTES_MAX + " bytes");
     }
     Bytes key = Bytes.wrap(request.getData().toByteArray());
     Bytes value = requireNonNullElse(state.get(store.qualify(key)), Bytes.EMPTY);
@@ -147,7 +192,14 @@ public final class Queries {
     return height;
   }
 
+  /** Its words may quote the request, and travel in a header. */
   private static Status status(RuntimeException failure) {
+    Status status = classify(failure);
+    return status.withDescription(
+        Text.shorten(Strings.nullToEmpty(status.getDescription()), ERROR_CHARS_MAX));
+  }
+
+  private static Status classify(RuntimeException failure) {
     if (failure instanceof StatusRuntimeException known) {
       return known.getStatus();
     } else if (failure instanceof BadInput || failure instanceof SdkError) {

@@ -27,6 +27,9 @@ import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.vatchain.app.net.Busy;
+import org.vatchain.app.net.ByteBudget;
+import org.vatchain.app.net.ConnectionLimit;
 import org.vatchain.app.net.Listener;
 import org.vatchain.app.net.Pages;
 import org.vatchain.cdp.BadInput;
@@ -55,6 +58,11 @@ public final class RestApi implements Listener {
           "/cosmos/distribution/v1beta1/delegators/[^/]+/rewards",
           "{\"rewards\":[],\"total\":[]}");
 
+  private static final int HEAD_BYTES_MAX = 32 << 10;
+
+  /** For as long as a connection lasts, the JDK keeps a buffer of twice its largest write. */
+  private static final int WRITE_BYTES_MAX = 8 << 10;
+
   private final Queries queries;
   private final ProtoJson json;
   private final Pages pages;
@@ -68,6 +76,11 @@ public final class RestApi implements Listener {
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "30");
     System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "60");
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+    System.getProperties()
+        .putIfAbsent("sun.net.httpserver.maxReqHeaderSize", Integer.toString(HEAD_BYTES_MAX));
+    System.getProperties()
+        .putIfAbsent(
+            "jdk.httpserver.maxConnections", Integer.toString(ConnectionLimit.CONNECTIONS_MAX));
   }
 
   public RestApi(Queries queries, Pages pages, InetSocketAddress address, boolean cors)
@@ -76,7 +89,7 @@ public final class RestApi implements Listener {
     this.json = new ProtoJson(queries.modules());
     this.pages = pages;
     this.cors = cors;
-    this.server = HttpServer.create(address, 0);
+    this.server = HttpServer.create(address, ConnectionLimit.CONNECTIONS_MAX);
     server.createContext("/", this::serve);
     server.setExecutor(threads);
     server.start();
@@ -111,7 +124,7 @@ public final class RestApi implements Listener {
         } else if (page.isPresent()) {
           show(exchange, page.get());
         } else {
-          send(exchange, 200, answer(exchange, path));
+          sendAnswer(exchange, answer(exchange, path));
         }
       } catch (BadInput e) {
         fail(exchange, Status.INVALID_ARGUMENT.withDescription(e.getMessage()));
@@ -139,39 +152,47 @@ public final class RestApi implements Listener {
     send(exchange, page.httpStatus(), page.body());
   }
 
-  private String answer(HttpExchange exchange, String path) throws IOException {
+  private void sendAnswer(HttpExchange exchange, byte[] body) throws IOException {
+    try (ByteBudget.Share unsent = queries.unsentAnswers().open()) {
+      if (!unsent.grow(body.length)) {
+        throw Busy.with("large answers").asRuntimeException();
+      }
+      send(exchange, 200, body);
+    }
+  }
+
+  private byte[] answer(HttpExchange exchange, String path) throws IOException {
     for (RestRoute route : queries.routes().restRoutes()) {
       Matcher matched = route.path().matcher(path);
       if (route.verb().equals(exchange.getRequestMethod()) && matched.matches()) {
-        JsonNode fields =
-            route.verb().equals("POST") ? body(exchange) : parameters(exchange, route, matched);
-        Message request = json.read(queries.route(route.method()).prototype(), fields);
+        boolean posts = route.verb().equals("POST");
+        byte[] body =
+            posts
+                ? exchange.getRequestBody().readNBytes(Queries.REQUEST_BYTES_MAX + 1)
+                : new byte[0];
         Queries.Answer answer =
             queries.call(
                 route.method(),
-                request,
+                body.length,
+                prototype ->
+                    json.read(
+                        prototype,
+                        posts ? ProtoJson.body(body) : parameters(exchange, route, matched)),
                 exchange.getRequestHeaders().getFirst(Queries.HEIGHT_HEADER));
         exchange.getResponseHeaders().set(Queries.HEIGHT_HEADER, Long.toString(answer.height()));
-        return json.write(answer.message()).toString();
+        Message message = answer.message();
+        return queries.turns().largeIfOver(message.getSerializedSize(), () -> json.answer(message));
       }
     }
     return EMPTY_LISTS.entrySet().stream()
         .filter(list -> path.matches(list.getKey()))
-        .map(Map.Entry::getValue)
+        .map(list -> list.getValue().getBytes(UTF_8))
         .findFirst()
         .orElseThrow(
             () ->
                 Status.UNIMPLEMENTED
                     .withDescription("nothing is served at " + Text.quote(path))
                     .asRuntimeException());
-  }
-
-  private static JsonNode body(HttpExchange exchange) throws IOException {
-    byte[] body = exchange.getRequestBody().readNBytes(Queries.REQUEST_BYTES_MAX + 1);
-    if (body.length > Queries.REQUEST_BYTES_MAX) {
-      throw new BadInput("the body is over " + Queries.REQUEST_BYTES_MAX + " bytes");
-    }
-    return Json.parse("the body", new String(body, UTF_8));
   }
 
   private static JsonNode parameters(HttpExchange exchange, RestRoute route, Matcher matched) {
@@ -214,6 +235,7 @@ public final class RestApi implements Listener {
         switch (status.getCode()) {
           case INVALID_ARGUMENT -> 400;
           case NOT_FOUND -> 404;
+          case RESOURCE_EXHAUSTED -> 429;
           case UNIMPLEMENTED -> 501;
           case UNAVAILABLE -> 503;
           default -> 500;
@@ -233,7 +255,9 @@ public final class RestApi implements Listener {
       exchange.sendResponseHeaders(httpStatus, -1);
     } else {
       exchange.sendResponseHeaders(httpStatus, body.length);
-      exchange.getResponseBody().write(body);
+      for (int sent = 0; sent < body.length; sent += WRITE_BYTES_MAX) {
+        exchange.getResponseBody().write(body, sent, Math.min(WRITE_BYTES_MAX, body.length - sent));
+      }
     }
   }
 }

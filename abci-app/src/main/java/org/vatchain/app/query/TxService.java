@@ -42,34 +42,48 @@ final class TxService {
   private static final int SEARCH_LIMIT_MAX = 100;
   private static final int QUERY_CHARS_MAX = 512;
 
+  /** Gas bounds a simulation's memory. One that needs more than this is large work. */
+  private static final long SMALL_SIMULATION_GAS_MAX = 2_000_000;
+
   private final Chain chain;
   private final Consensus consensus;
+  private final Turns turns;
 
-  private TxService(Chain chain, Consensus consensus) {
+  private TxService(Chain chain, Consensus consensus, Turns turns) {
+    this.turns = turns;
     this.chain = chain;
     this.consensus = consensus;
   }
 
-  static void addTo(QueryRouter routes, Chain chain, Consensus consensus) {
-    TxService service = new TxService(chain, consensus);
+  static void addTo(QueryRouter routes, Chain chain, Consensus consensus, Turns turns) {
+    TxService service = new TxService(chain, consensus, turns);
     routes.add(
         ServiceGrpc.getSimulateMethod(), "POST /cosmos/tx/v1beta1/simulate", service::simulate);
     routes.relay(
         ServiceGrpc.getBroadcastTxMethod(), "POST /cosmos/tx/v1beta1/txs", service::broadcast);
-    routes.relay(ServiceGrpc.getGetTxMethod(), "/cosmos/tx/v1beta1/txs/{hash}", service::find);
-    routes.relay(ServiceGrpc.getGetTxsEventMethod(), "/cosmos/tx/v1beta1/txs", service::search);
+    routes.relay(
+        ServiceGrpc.getGetTxMethod(),
+        "/cosmos/tx/v1beta1/txs/{hash}",
+        request -> turns.fetching(() -> service.find(request)));
+    routes.relay(
+        ServiceGrpc.getGetTxsEventMethod(),
+        "/cosmos/tx/v1beta1/txs",
+        request -> turns.fetching(() -> service.search(request)));
     routes.relay(
         ServiceGrpc.getGetBlockWithTxsMethod(),
         "/cosmos/tx/v1beta1/txs/block/{height}",
-        service::block);
+        request -> turns.fetching(() -> service.block(request)));
   }
 
   private SimulateResponse simulate(SimulateRequest request, QueryContext context) {
     // A Tx and a TxRaw have one encoding.
     ByteString tx =
         request.getTxBytes().isEmpty() ? request.getTx().toByteString() : request.getTxBytes();
-    ExecTxResult result = chain.mempool().simulate(tx, context.state());
-    if (result.getCode() != 0) {
+    long gasMax = turns.isLarge() ? Transaction.GAS_MAX : SMALL_SIMULATION_GAS_MAX;
+    ExecTxResult result = chain.mempool().simulate(tx, context.state(), gasMax);
+    if (result.getGasUsed() > gasMax && !turns.isLarge()) {
+      throw new Turns.Outgrown();
+    } else if (result.getCode() != 0) {
       throw Status.UNKNOWN
           .withDescription(result.getLog() + " with gas used: '" + result.getGasUsed() + "'")
           .asRuntimeException();

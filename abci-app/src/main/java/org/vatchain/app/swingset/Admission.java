@@ -47,6 +47,14 @@ record Admission(Authority authority) implements AnteStep {
       return;
     }
     State state = context.state();
+    long bundleBytes = BundleClaims.of(tx.allMessages(), state, 0);
+    if (bundleBytes > BundleClaims.QUOTA.max()) {
+      throw ErrorCode.TX_TOO_LARGE.because(
+          "its bundles have "
+              + bundleBytes
+              + " bytes, over the limit of "
+              + BundleClaims.QUOTA.max());
+    }
     Mode mode = environment.mode();
     SwingsetParams params = SwingsetParams.CURRENT.get(state);
     long room = room(tx, authority.address(state));

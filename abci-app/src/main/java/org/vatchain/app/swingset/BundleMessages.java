@@ -28,7 +28,7 @@ import org.vatchain.worker.bundle.BundleReader;
 /** Agoric's messages that install a bundle: whole, gzipped or in chunks. */
 record BundleMessages(Deployers deployers) {
   /** For unpacking and checking a bundle, and keeping it for good. */
-  private static final long GAS_PER_BUNDLE_BYTE = 10;
+  static final long GAS_PER_BUNDLE_BYTE = 10;
 
   void addTo(Registry registry) {
     registry.message(
@@ -82,9 +82,9 @@ record BundleMessages(Deployers deployers) {
 
   /** Checks and queues a bundle, which is gzipped unless {@code uncompressedSize} is 0. */
   private static void queue(ByteString bytes, long uncompressedSize, MessageContext context) {
-    context
-        .gas()
-        .charge(GAS_PER_BUNDLE_BYTE * Math.max(bytes.size(), uncompressedSize), "bundle size");
+    long size = Math.max(bytes.size(), uncompressedSize);
+    context.gas().charge(GAS_PER_BUNDLE_BYTE * size, "bundle size");
+    context.blockMeter().draw(BundleClaims.QUOTA, size);
     byte[] json =
         uncompressedSize == 0 ? bytes.toByteArray() : gunzip(bytes, (int) uncompressedSize);
     Bundle bundle =

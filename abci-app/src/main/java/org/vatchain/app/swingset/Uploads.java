@@ -11,6 +11,7 @@ import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.store.Item;
 import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreMap;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.proto.swingset.ChunkedArtifact;
@@ -79,6 +80,13 @@ final class Uploads {
         StoreMap.id(id),
         new Upload(context.signer(), whole, chunks, uncompressedSize, deadline));
     return id;
+  }
+
+  /** The size of an upload's bundle: packed or unpacked, whichever is greater. */
+  static Optional<Long> bundleBytes(StateView state, long id) {
+    return BY_ID
+        .find(state, StoreMap.id(id))
+        .map(upload -> Math.max(upload.whole().size(), upload.uncompressedSize()));
   }
 
   /** Stores a chunk. If it was the last one missing, ends the upload and gives its bytes. */

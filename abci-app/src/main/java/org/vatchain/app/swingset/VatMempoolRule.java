@@ -1,8 +1,10 @@
 package org.vatchain.app.swingset;
 
 import com.google.protobuf.Message;
+import java.util.List;
 import java.util.Optional;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.MempoolRule;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.SdkError;
@@ -12,7 +14,7 @@ import org.vatchain.modules.authority.Authority;
 import org.vatchain.proto.v1.MsgDeploy;
 import org.vatchain.proto.v1.MsgUpgrade;
 
-/** Holds back calls that the kernel has no room for, and code that this node lacks. */
+/** Holds back calls and bundles that there is no room for, and code that this node lacks. */
 record VatMempoolRule(Authority authority, KernelPort kernel) implements MempoolRule {
 
   /** A recheck evicts a busy vat's calls too, which would hold room in the inbound queue. */
@@ -23,8 +25,9 @@ record VatMempoolRule(Authority authority, KernelPort kernel) implements Mempool
   }
 
   @Override
-  public Room roomAfter(StateView committed) {
-    return new QueueRoom(committed, authority.address(committed));
+  public List<Room> roomsAfter(StateView committed) {
+    Address address = authority.address(committed);
+    return List.of(new QueueRoom(committed, address), new BundleRoom(committed, address));
   }
 
   @Override

@@ -58,7 +58,7 @@ final class TransactionsTarget implements Target {
   public void parse(byte[] input) {
     ByteString tx = ByteString.copyFrom(input);
     try (StoreView latest = chain.view(0)) {
-      chain.mempool().simulate(tx, latest);
+      chain.mempool().simulate(tx, latest, Transaction.GAS_MAX);
     }
     if (!(TestChain.RULES.decode(tx) instanceof Transaction.Decoded decoded)) {
       throw new BadInput("not a transaction");

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.vatchain.app.net.Busy;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cosmos.coins.Coins;
@@ -113,7 +114,8 @@ public final class TxSender {
     TxBody body = TxSigner.body(List.of(message), terms.memo());
     long gas = requireNonNullElseGet(terms.gas(), () -> estimateGas(body));
     Coins fee = requireNonNullElseGet(terms.fee(), () -> feeFor(gas, message));
-    TxResponse verdict = node.cosmos().broadcast(signer.sign(body, sequence, gas, fee));
+    TxResponse verdict =
+        whenServed(() -> node.cosmos().broadcast(signer.sign(body, sequence, gas, fee)));
     if (verdict.getCode() != 0) {
       throw new BadInput("refused: " + cause(verdict.getRawLog()));
     }
@@ -123,10 +125,28 @@ public final class TxSender {
   /** Paying a fee takes gas too, so the simulation pays a token one. */
   private long estimateGas(TxBody body) {
     try {
-      long used = node.cosmos().simulate(signer.sign(body, sequence, 0, priceOf(1)));
+      long used =
+          whenServed(() -> node.cosmos().simulate(signer.sign(body, sequence, 0, priceOf(1))));
       return (long) Math.ceil((double) used * terms.gasAdjustment());
     } catch (BadInput refusal) {
       throw new BadInput("refused: " + cause(String.valueOf(refusal.getMessage())), refusal);
+    }
+  }
+
+  /** A node does large work one piece at a time, and turns away what finds its line full. */
+  private <T> T whenServed(Supplier<T> request) {
+    return Poll.first(terms.patience(), () -> unlessBusy(() -> Optional.of(request.get())))
+        .orElseGet(request);
+  }
+
+  private static <T> Optional<T> unlessBusy(Supplier<Optional<T>> request) {
+    try {
+      return request.get();
+    } catch (BadInput refusal) {
+      if (Busy.caused(refusal)) {
+        return Optional.empty();
+      }
+      throw refusal;
     }
   }
 
@@ -163,7 +183,7 @@ public final class TxSender {
   /** A failure here gives the hash, lest the user send again what may yet run. */
   private <T> T await(String hash, String what, Supplier<Optional<T>> probe) {
     try {
-      return Poll.first(terms.patience(), probe)
+      return Poll.first(terms.patience(), () -> unlessBusy(probe))
           .orElseThrow(
               () ->
                   new LocalFault("no " + what + " came in " + terms.patience().toMillis() + " ms"));

@@ -32,6 +32,7 @@ public record BlockRun(ModuleSet modules, State state) {
     JsonNode appState = Json.parse("app_state", request.getAppStateBytes().toStringUtf8());
     Context context = begin(Math.max(1, request.getInitialHeight()) - 1, request.getTime());
     adoptRules(request.getChainId());
+    ChainState.follow(state, request.getConsensusParams());
     GenesisInput genesis =
         new GenesisInput(
             Fields.within("app_state", () -> modules.genesisFields(appState)),
@@ -55,6 +56,7 @@ public record BlockRun(ModuleSet modules, State state) {
     modules.warmUp(txs, state);
     txs.forEach(tx -> response.addTxResults(TxRun.run(tx, TxEnvironment.IN_A_BLOCK, context)));
     modules.modules().forEach(module -> module.endBlock(context, result));
+    ChainState.follow(state, response.getConsensusParamUpdates());
     end(context);
     return response.addAllEvents(context.events().toList());
   }
@@ -62,7 +64,7 @@ public record BlockRun(ModuleSet modules, State state) {
   private Context begin(long height, Timestamp time) {
     BlockTime block = new BlockTime(height, Timestamps.toMillis(time));
     ChainState.LAST_BLOCK.set(state, block);
-    return Context.ofBlock(modules.txRules(), state, block);
+    return Context.ofBlock(modules.txRules(), state, block, ChainState.maxGas(state));
   }
 
   /** The caller has made sure that every node does so in this same block. */

@@ -1,8 +1,12 @@
 package org.vatchain.cosmos.module;
 
+import java.util.OptionalLong;
 import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.cosmos.store.Item;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreKey;
+import org.vatchain.proto.comet.ConsensusParams;
 
 /** What the framework itself keeps. It is state, since a node that state-syncs sees no genesis. */
 public final class ChainState {
@@ -18,7 +22,23 @@ public final class ChainState {
   /** Of every store's keys and records. An upgrade adds to those, and so has not yet changed it. */
   public static final long STORE_FORMAT = 1;
 
+  private static final Item<Long> MAX_GAS = Item.of(STORE, "max_gas", Long.class);
+
   private ChainState() {}
+
+  /** CometBFT's {@code block.max_gas}, if it is positive. Release 0.1.0 never recorded it. */
+  public static OptionalLong maxGas(StateView state) {
+    return MAX_GAS.find(state).map(OptionalLong::of).orElse(OptionalLong.empty());
+  }
+
+  /** Keeps what the rules need of the parameters that CometBFT is to use from now on. */
+  static void follow(State state, ConsensusParams params) {
+    if (params.getBlock().getMaxGas() > 0) {
+      MAX_GAS.set(state, params.getBlock().getMaxGas());
+    } else if (params.hasBlock() && maxGas(state).isPresent()) {
+      MAX_GAS.remove(state);
+    }
+  }
 
   /** Every store has this key from its start, since ICS-23 can prove nothing of an empty one. */
   public static Item<Long> formatOf(StoreKey store) {

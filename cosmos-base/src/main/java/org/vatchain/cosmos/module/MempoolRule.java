@@ -1,5 +1,6 @@
 package org.vatchain.cosmos.module;
 
+import java.util.List;
 import java.util.Optional;
 import org.vatchain.cosmos.sdk.SdkError;
 import org.vatchain.cosmos.store.StateView;
@@ -20,7 +21,7 @@ public interface MempoolRule {
   /** Why a transaction may not enter the mempool, or stay in it. */
   Optional<SdkError> refusal(Transaction.Decoded tx, StateView committed);
 
-  Room roomAfter(StateView committed);
+  List<Room> roomsAfter(StateView committed);
 
   /** Whether this node could run a block that holds the transaction. */
   boolean canRun(Transaction.Decoded tx);

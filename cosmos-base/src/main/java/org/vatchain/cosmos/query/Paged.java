@@ -1,6 +1,8 @@
 package org.vatchain.cosmos.query;
 
+import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.vatchain.cdp.BadInput;
@@ -18,6 +20,9 @@ public record Paged(List<Bytes> ids, PageResponse response) {
   /** How far a query may skip, or count. Past this it must follow {@code next_key}. */
   private static final int COUNT_MAX = 100_000;
 
+  /** Ids that are only skipped or counted are read this many at a time, since they may be long. */
+  private static final int BATCH = 1000;
+
   public static Paged of(StoreMap<?> table, StateView state, PageRequest request) {
     return of(table, state, request, LIMIT_DEFAULT);
   }
@@ -33,18 +38,31 @@ public record Paged(List<Bytes> ids, PageResponse response) {
     int limit = limit(request.getLimit(), limitDefault, Math.max(LIMIT_MAX, limitDefault));
     boolean counts = start.size() == 0 && (request.getCountTotal() || request.getLimit() == 0);
     int end = offset + limit;
-    List<Bytes> ids =
-        table.ids(
-            state, start, request.getReverse(), 1 + (counts ? Math.max(end, COUNT_MAX) : end));
+    int wanted = 1 + (counts ? Math.max(end, COUNT_MAX) : end);
+    List<Bytes> page = new ArrayList<>();
     PageResponse.Builder response = PageResponse.newBuilder();
-    if (ids.size() > end) {
-      response.setNextKey(ByteString.copyFrom(ids.get(end).array()));
+    int seen = 0;
+    while (seen < wanted) {
+      int size = Math.min(BATCH, wanted - seen);
+      // One more, at which the next batch starts.
+      List<Bytes> batch = table.ids(state, start, request.getReverse(), size + 1);
+      for (Bytes id : Iterables.limit(batch, size)) {
+        if (seen >= offset && seen < end) {
+          page.add(id);
+        } else if (seen == end) {
+          response.setNextKey(ByteString.copyFrom(id.array()));
+        }
+        seen++;
+      }
+      if (batch.size() <= size) {
+        break;
+      }
+      start = batch.get(size);
     }
-    if (counts && ids.size() <= COUNT_MAX) {
-      response.setTotal(ids.size());
+    if (counts && seen <= COUNT_MAX) {
+      response.setTotal(seen);
     }
-    return new Paged(
-        ids.subList(Math.min(offset, ids.size()), Math.min(end, ids.size())), response.build());
+    return new Paged(page, response.build());
   }
 
   /** The same page of a list, for those that only an offset can page. */

@@ -34,6 +34,7 @@ public record ErrorCode(String codespace, int number, String words) {
   public static final ErrorCode WRONG_SEQUENCE = sdk(32, "incorrect account sequence");
   public static final ErrorCode NOT_SUPPORTED = sdk(37, "feature not supported");
   public static final ErrorCode NOT_FOUND = sdk(38, "not found");
+  public static final ErrorCode INVALID_GAS_LIMIT = sdk(41, "invalid gas limit");
   public static final ErrorCode TIMEOUT = sdk(42, "tx timeout");
 
   private static ErrorCode sdk(int number, String words) {

@@ -25,12 +25,21 @@ public final class GasMeter {
     return used;
   }
 
+  /** What a block counts: the charge that ran over the limit paid for nothing. */
+  public long usedToLimit() {
+    return Math.min(used, limit);
+  }
+
   public void charge(long gas, String location) {
     used = LongMath.saturatedAdd(used, gas);
     if (used > limit) {
-      throw ErrorCode.OUT_OF_GAS.because(
-          "out of gas in location: " + location + "; gasWanted: " + limit + ", gasUsed: " + used);
+      throw outOfGas(location, limit, used);
     }
+  }
+
+  public static SdkError outOfGas(String location, long wanted, long used) {
+    return ErrorCode.OUT_OF_GAS.because(
+        "out of gas in location: " + location + "; gasWanted: " + wanted + ", gasUsed: " + used);
   }
 
   /** The same state, charging for each use of it at the SDK's rates. */

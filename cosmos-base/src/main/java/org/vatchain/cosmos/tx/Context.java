@@ -9,8 +9,10 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.sdk.BlockMeter;
 import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.Events;
@@ -33,7 +35,12 @@ public sealed class Context permits MessageContext {
   record Work(State state, Events events, List<Object> posted) {}
 
   /** What stays the same all through a transaction, or through a block's own phases. */
-  record Scope(TxRules rules, BlockTime block, GasMeter gas, boolean chargesForState) {}
+  record Scope(
+      TxRules rules,
+      BlockTime block,
+      BlockMeter blockMeter,
+      GasMeter gas,
+      boolean chargesForState) {}
 
   private final Scope scope;
   private final Work work;
@@ -49,9 +56,9 @@ public sealed class Context permits MessageContext {
   }
 
   /** The context of a block's own phases, whose gas has no limit. */
-  public static Context ofBlock(TxRules rules, State state, BlockTime block) {
+  public static Context ofBlock(TxRules rules, State state, BlockTime block, OptionalLong maxGas) {
     return new Context(
-        new Scope(rules, block, new GasMeter(Long.MAX_VALUE), false),
+        new Scope(rules, block, new BlockMeter(maxGas), new GasMeter(Long.MAX_VALUE), false),
         new Work(state, new Events(), new ArrayList<>()),
         "block/" + block.height());
   }
@@ -62,6 +69,10 @@ public sealed class Context permits MessageContext {
 
   public GasMeter gas() {
     return scope.gas;
+  }
+
+  public BlockMeter blockMeter() {
+    return scope.blockMeter;
   }
 
   public Events events() {

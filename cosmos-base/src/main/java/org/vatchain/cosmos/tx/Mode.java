@@ -6,7 +6,7 @@ public enum Mode {
   CHECK,
   /** For the mempool again, after a block: as before, but signatures are known to be good. */
   RECHECK,
-  /** To estimate gas: no limit, price or signatures. */
+  /** To estimate gas: no price or signatures, and the node's limit in place of its own. */
   SIMULATE,
   /** In a block. */
   DELIVER;

@@ -17,6 +17,9 @@ import org.vatchain.proto.tx.TxRaw;
 public sealed interface Transaction {
   int BYTES_MAX = 2 << 20;
 
+  /** The gas that one may use, whatever it asks for. The largest bundle's last chunk uses 240M. */
+  long GAS_MAX = 300_000_000;
+
   /** Bytes that are not a transaction. */
   record Malformed(SdkError refusal) implements Transaction {}
 
@@ -46,6 +49,15 @@ public sealed interface Transaction {
     /** Every message that it could run. A check before the messages must look at them all. */
     public Stream<Signed> allMessages() {
       return Stream.concat(messages.stream(), nested.stream());
+    }
+
+    public long gasWanted() {
+      return authInfo.getFee().getGasLimit();
+    }
+
+    /** The most gas that it can use in a block. */
+    public long gasLimit() {
+      return Math.min(gasWanted(), GAS_MAX);
     }
 
     /** Whether its fee has at least this much of one denomination. */

@@ -6,8 +6,9 @@ import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Timestamps;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
@@ -41,6 +43,7 @@ final class TxDecoder {
 
   private final TxRules rules;
   private final List<Message> nested = new ArrayList<>();
+  private final CountingParser parser = new CountingParser();
   private int depth;
   private boolean hasUnknownFields;
 
@@ -54,10 +57,13 @@ final class TxDecoder {
           bytes.size() + " bytes, over the limit of " + Transaction.BYTES_MAX);
     }
     try {
-      requireCanonical(bytes);
-      TxRaw raw = checked(TxRaw.parseFrom(bytes), false);
-      TxBody body = checked(TxBody.parseFrom(raw.getBodyBytes()), true);
-      AuthInfo authInfo = checked(AuthInfo.parseFrom(raw.getAuthInfoBytes()), false);
+      TxRaw raw = parse(TxRaw.getDefaultInstance(), bytes);
+      // The envelope is unsigned, so it has one encoding, and the hash cannot be changed.
+      require(raw.toByteString().equals(bytes), "txRaw must follow ADR-027");
+      checked(raw, false);
+      TxBody body = checked(parse(TxBody.getDefaultInstance(), raw.getBodyBytes()), true);
+      AuthInfo authInfo =
+          checked(parse(AuthInfo.getDefaultInstance(), raw.getAuthInfoBytes()), false);
       require(
           body.getExtensionOptionsCount() + body.getNonCriticalExtensionOptionsCount() == 0,
           "unknown extension options");
@@ -65,7 +71,7 @@ final class TxDecoder {
       for (SignerInfo signer : authInfo.getSignerInfosList()) {
         if (signer.hasPublicKey()) {
           require(signer.getPublicKey().getTypeUrl().equals(KEY_URL), "a key is not a " + KEY_URL);
-          checked(PubKey.parseFrom(signer.getPublicKey().getValue()), false);
+          checked(parse(PubKey.getDefaultInstance(), signer.getPublicKey().getValue()), false);
         }
       }
       List<Message> parsed = messages(body);
@@ -96,7 +102,7 @@ final class TxDecoder {
     }
   }
 
-  private List<Message> messages(TxBody body) throws InvalidProtocolBufferException {
+  private List<Message> messages(TxBody body) throws IOException {
     List<Message> parsed = new ArrayList<>();
     for (Any packed : body.getMessagesList()) {
       parsed.add(unpack(packed));
@@ -108,11 +114,11 @@ final class TxDecoder {
     return parsed;
   }
 
-  private Message unpack(Any packed) throws InvalidProtocolBufferException {
+  private Message unpack(Any packed) throws IOException {
     require(depth <= Context.DEPTH_MAX, "messages nest over " + Context.DEPTH_MAX + " deep");
     Message prototype = rules.route(packed.getTypeUrl()).type().prototype();
     depth++;
-    Message message = checked(prototype.getParserForType().parseFrom(packed.getValue()), true);
+    Message message = checked(parse(prototype, packed.getValue()), true);
     depth--;
     return message;
   }
@@ -143,14 +149,16 @@ final class TxDecoder {
                     "Invalid fee payer address", () -> Address.parse(payer)));
   }
 
-  /** ADR-027: the envelope is unsigned, so it has one encoding, and the hash cannot be changed. */
-  private static void requireCanonical(ByteString bytes) throws IOException {
-    require(TxRaw.parseFrom(bytes).toByteString().equals(bytes), "txRaw must follow ADR-027");
+  private <M extends Message> M parse(M prototype, ByteString bytes) throws IOException {
+    try {
+      return parser.parse(prototype, bytes);
+    } catch (BadInput e) {
+      throw ErrorCode.TX_DECODE.because(String.valueOf(e.getMessage()));
+    }
   }
 
   @CanIgnoreReturnValue
-  private <M extends Message> M checked(M message, boolean inBody)
-      throws InvalidProtocolBufferException {
+  private <M extends Message> M checked(M message, boolean inBody) throws IOException {
     Descriptor type = message.getDescriptorForType();
     for (int number : message.getUnknownFields().asMap().keySet()) {
       require(
@@ -165,6 +173,8 @@ final class TxDecoder {
               && (amount.length() < 78
                   || new BigInteger(amount).bitLength() <= Coins.AMOUNT_BITS_MAX),
           "an amount is not a decimal integer of at most 256 bits");
+    } else if (depth > 0 && message instanceof Timestamp time) {
+      require(Timestamps.isValid(time), "a time is out of range");
     } else if (depth > 0
         && message instanceof Any packed
         && rules.messages().containsKey(packed.getTypeUrl())) {

@@ -1,6 +1,7 @@
 package org.vatchain.cosmos.tx;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.Optional;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.Events;
@@ -24,17 +25,21 @@ public final class TxRun {
     this.tx = tx;
     this.environment = environment;
     this.block = block;
-    long limit = tx.authInfo().getFee().getGasLimit();
-    this.gas = new GasMeter(environment.mode() == Mode.SIMULATE ? Long.MAX_VALUE : limit);
+    this.gas =
+        new GasMeter(
+            environment.mode() == Mode.SIMULATE ? environment.simulationGasMax() : tx.gasLimit());
   }
 
   /** Runs a transaction in the block that it is in, or the earliest that it could be in. */
+  @CanIgnoreReturnValue
   public static ExecTxResult run(
       Transaction transaction, TxEnvironment environment, Context block) {
-    if (transaction instanceof Transaction.Decoded tx) {
-      return new TxRun(tx, environment, block).run();
+    if (transaction instanceof Transaction.Malformed malformed) {
+      return refusal(malformed.refusal());
+    } else if (block.blockMeter().gasLeft() <= 0) {
+      return refusal(ErrorCode.OUT_OF_GAS.because("no block gas left to run tx"));
     }
-    return refusal(((Transaction.Malformed) transaction).refusal());
+    return new TxRun((Transaction.Decoded) transaction, environment, block).run();
   }
 
   /** The result of a transaction that was refused before it ran. */
@@ -45,15 +50,17 @@ public final class TxRun {
   private ExecTxResult run() {
     ExecTxResult.Builder result = ExecTxResult.newBuilder();
     try {
+      block.blockMeter().checkGasWanted(tx.gasWanted());
       block.atomically(events, this::runAnte);
       if (!environment.mode().isForMempool()) {
         result.setData(block.atomically(events, this::runMessages).toByteString());
       }
     } catch (SdkError refusal) {
-      result = refused(refusal);
+      result = refused(blockOverrun().orElse(refusal));
     }
+    block.blockMeter().useGas(gas.usedToLimit());
     return result
-        .setGasWanted(tx.authInfo().getFee().getGasLimit())
+        .setGasWanted(tx.gasWanted())
         .setGasUsed(gas.used())
         .addAllEvents(events.toList())
         .build();
@@ -90,11 +97,23 @@ public final class TxRun {
       }
       work.events().addMessage(index, own);
     }
+    Optional<SdkError> overrun = blockOverrun();
+    if (overrun.isPresent()) {
+      throw overrun.get();
+    }
     return data.build();
   }
 
+  /** As in the SDK, this undoes the messages, and hides any other error. */
+  private Optional<SdkError> blockOverrun() {
+    return environment.mode() == Mode.DELIVER && gas.usedToLimit() > block.blockMeter().gasLeft()
+        ? Optional.of(GasMeter.outOfGas("block gas meter", tx.gasWanted(), gas.used()))
+        : Optional.empty();
+  }
+
   private Context.Scope scope(boolean chargesForState) {
-    return new Context.Scope(block.rules(), block.block(), gas, chargesForState);
+    return new Context.Scope(
+        block.rules(), block.block(), block.blockMeter(), gas, chargesForState);
   }
 
   private static ExecTxResult.Builder refused(SdkError refusal) {

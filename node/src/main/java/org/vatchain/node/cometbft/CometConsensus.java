@@ -1,5 +1,7 @@
 package org.vatchain.node.cometbft;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
@@ -8,6 +10,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Timestamp;
 import io.grpc.Status;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -32,6 +35,9 @@ import org.vatchain.proto.comet.DefaultNodeInfo;
 public final class CometConsensus implements Consensus {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final int VALIDATORS_PER_PAGE = 100;
+
+  /** Above the largest block. A page of a search could be a hundred of the largest transactions. */
+  private static final int ANSWER_BYTES_MAX = 8 << 20;
 
   private final URI url;
   private final Supplier<HttpClient> http =
@@ -149,10 +155,16 @@ public final class CometConsensus implements Consensus {
             .POST(HttpRequest.BodyPublishers.ofString(call.set("params", parameters).toString()))
             .build();
     JsonNode reply;
-    try {
-      reply =
-          Json.parse(
-              "its answer", http.get().send(request, HttpResponse.BodyHandlers.ofString()).body());
+    try (InputStream body =
+        http.get().send(request, HttpResponse.BodyHandlers.ofInputStream()).body()) {
+      byte[] answer = body.readNBytes(ANSWER_BYTES_MAX + 1);
+      if (answer.length > ANSWER_BYTES_MAX) {
+        throw Status.INVALID_ARGUMENT
+            .withDescription(
+                "the answer is over " + ANSWER_BYTES_MAX + " bytes; ask for a smaller page")
+            .asRuntimeException();
+      }
+      reply = Json.parse("its answer", new String(answer, UTF_8));
     } catch (IOException | BadInput e) {
       throw Status.UNAVAILABLE
           .withDescription("CometBFT's RPC at " + url + " does not answer")

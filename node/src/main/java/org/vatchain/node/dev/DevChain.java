@@ -37,6 +37,7 @@ import org.vatchain.proto.abci.Response;
 import org.vatchain.proto.abci.ResponseCheckTx;
 import org.vatchain.proto.blocks.GetBlockResponse;
 import org.vatchain.proto.blocks.GetValidatorSetResponse;
+import org.vatchain.proto.comet.ConsensusParams;
 import org.vatchain.proto.comet.DefaultNodeInfo;
 import org.vatchain.proto.comet.Header;
 
@@ -77,6 +78,11 @@ public final class DevChain implements Consensus, AutoCloseable {
             .setChainId(document.path("chain_id").asText())
             .setTime(Timestamps.now())
             .setInitialHeight(1)
+            .setConsensusParams(
+                ConsensusParams.newBuilder()
+                    .setBlock(
+                        ConsensusParams.Block.newBuilder()
+                            .setMaxGas(document.at("/consensus_params/block/max_gas").asLong())))
             .setAppStateBytes(ByteString.copyFromUtf8(document.path("app_state").toString()))
             .build();
   }
