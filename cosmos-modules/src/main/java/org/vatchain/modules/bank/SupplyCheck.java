@@ -1,6 +1,5 @@
 package org.vatchain.modules.bank;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -44,7 +43,7 @@ public final class SupplyCheck {
       for (Bytes id : ids) {
         totals.merge(denomOf.apply(id).text(), table.get(state, id), BigInteger::add);
       }
-      Bytes afterLast = Iterables.getLast(ids).concat(Bytes.of("\0"));
+      Bytes afterLast = ids.get(ids.size() - 1).concat(Bytes.of("\0"));
       ids = table.ids(state, afterLast, false, KEYS_PER_READ);
     }
     return totals;
