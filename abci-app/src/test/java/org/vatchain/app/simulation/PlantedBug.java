@@ -25,8 +25,8 @@ enum PlantedBug {
   HASH_INCLUDES_WORK_DONE_AHEAD(
       "cdp",
       "cdp/runtime/LocalCdp",
-      "return takeOutput(step);",
-      "return new Collected<>(takeOutput(step).output(), store.head().hash(), Span.NONE);",
+      "output = takeOutput(step);",
+      "output = new Collected<>(takeOutput(step).output(), store.head().hash(), Span.NONE);",
       "checkState(held.equals(hash),",
       "checkState(true,"),
   CHARGE_DEPENDS_ON_EVICTION(

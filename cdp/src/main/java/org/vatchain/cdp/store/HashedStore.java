@@ -278,7 +278,9 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     rebasing.abandon();
     synchronized (this) {
       commit(step, retired);
-      dropUncommitted();
+      uncommitted.clear();
+      uncommittedBytes.set(0);
+      overlay.clear();
       if (step < committed.step()) {
         database.transact(() -> undoCommittedSteps(target));
         committed = target;
@@ -292,7 +294,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   public void close() {
     rebasing.abandon();
     synchronized (this) {
-      dropUncommitted();
+      uncommittedBytes.set(0);
       try (lock) {
         database.close();
       }
@@ -314,12 +316,6 @@ public final class HashedStore implements KeyValues, AutoCloseable {
     }
     overlay.apply(change);
     return bytes;
-  }
-
-  private void dropUncommitted() {
-    uncommitted.clear();
-    uncommittedBytes.set(0);
-    overlay.clear();
   }
 
   /** Journals the open step's net changes, and leaves only their keys in its undo. */
