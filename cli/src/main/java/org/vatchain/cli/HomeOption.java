@@ -42,6 +42,14 @@ public final class HomeOption {
     throw new BadInput("no node is in " + path() + "; make one with: " + command("init"));
   }
 
+  /** Refuses a home that was named and is not there, lest a mistyped one reach another node. */
+  void requireExisting() {
+    if (given != null && !Files.isDirectory(given)) {
+      throw new BadInput(
+          "the home " + given + " does not exist; correct it, or name a node with --grpc");
+    }
+  }
+
   public Keyring keyring() {
     return new Keyring(path());
   }

@@ -42,6 +42,7 @@ public final class NodeOption {
     if (given != null) {
       return AppConfig.address(given);
     }
+    home.requireExisting();
     if (Testnet.existsIn(home.path())) {
       return Testnet.open(home.path()).nodes().stream()
           .filter(TestnetNode::isRunning)

@@ -45,7 +45,7 @@ public final class Join {
     TestnetNode first = sources.get(0);
     awaitSnapshot(first);
     List<String> servers = List.of(first.listing().rpc());
-    SyncSource source = SyncSource.trustingLatest(servers);
+    SyncSource source = SyncSource.trustingServers(servers);
 
     TestnetNode node = testnet.addNode();
     List<String> peers = Lists.transform(sources, peer -> peer.listing().peer());

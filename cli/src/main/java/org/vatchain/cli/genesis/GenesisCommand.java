@@ -135,7 +135,7 @@ public final class GenesisCommand {
 
   private static void edit(HomeOption option, UnaryOperator<GenesisDocument> change) {
     Home home = option.initialized();
-    // CometBFT keeps the genesis that it first saw, and would ignore the change.
+
     if (new CometHome(home).hasStarted()) {
       throw new BadInput("the node in " + home.root() + " has started, so its genesis is fixed");
     }

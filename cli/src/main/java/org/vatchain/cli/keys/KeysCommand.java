@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
       "  vatd keys import alice alice.json",
       "  vatd keys delete alice --yes",
       "",
-      "Passphrases and mnemonics are asked for, or read a line each from a pipe."
+      "Passphrases and mnemonics are asked for, or read in turn from a pipe."
     })
 public final class KeysCommand {
   @Command(description = "Make a key and show its mnemonic, or recover one from a mnemonic.")
@@ -51,8 +51,7 @@ public final class KeysCommand {
       @Mixin HomeOption home,
       @Mixin Output output) {
     home.keyring().checkFree(name);
-    Mnemonic mnemonic =
-        recover ? Mnemonic.parse(Prompt.secret("the mnemonic")) : Mnemonic.generate();
+    Mnemonic mnemonic = recover ? Prompt.mnemonic() : Mnemonic.generate();
     StoredKey key = backend.store(name, mnemonic.secret(path));
     home.keyring().add(name, key);
 

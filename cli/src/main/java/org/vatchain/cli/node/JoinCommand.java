@@ -34,7 +34,8 @@ public final class JoinCommand implements Runnable {
   @Option(
       names = "--trust-height",
       paramLabel = "H",
-      description = "A block of the last week, from a source that you trust.")
+      description =
+          "A block of the last week, before the latest snapshot, from a source that you trust.")
   private @Nullable Long trustHeight;
 
   @Option(names = "--trust-hash", paramLabel = "HASH", description = "That block's hash.")
@@ -42,7 +43,7 @@ public final class JoinCommand implements Runnable {
 
   @Option(
       names = "--trust-rpc",
-      description = "Trust the servers' latest block instead. For nodes of your own.")
+      description = "Trust the servers' word instead. For nodes of your own.")
   private boolean trustRpc;
 
   @Mixin private NewHome newHome;
@@ -62,7 +63,7 @@ public final class JoinCommand implements Runnable {
 
   private SyncSource source() {
     if (trustRpc && trustHeight == null && trustHash == null) {
-      return SyncSource.trustingLatest(servers);
+      return SyncSource.trustingServers(servers);
     } else if (!trustRpc && trustHeight != null && trustHash != null) {
       return new SyncSource(servers, trustHeight, trustHash);
     }

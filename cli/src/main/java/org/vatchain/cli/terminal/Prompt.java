@@ -6,8 +6,11 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
+import java.util.List;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.client.keys.Mnemonic;
 
 /**
  * Asks for secrets: unseen at a terminal, or a line each from a pipe.
@@ -20,7 +23,40 @@ public final class Prompt {
   private static final BufferedReader STDIN =
       new BufferedReader(new InputStreamReader(System.in, UTF_8));
 
+  private static final int LINE_LENGTH_MAX = 1 << 16;
+
   private Prompt() {}
+
+  /** Asks for a mnemonic, which may fill several lines. An empty line ends it. */
+  public static Mnemonic mnemonic() {
+    List<String> lines = new ArrayList<>(List.of(secret("the mnemonic")));
+    boolean atTerminal = setEcho(true);
+    try {
+      while (!Mnemonic.isFull(lines) && (!atTerminal || STDIN.ready())) {
+        STDIN.mark(LINE_LENGTH_MAX);
+        String next = STDIN.readLine();
+        if (next == null || next.isBlank()) {
+          break;
+        } else if (!Mnemonic.continuesWith(lines, next)) {
+          STDIN.reset();
+          break;
+        }
+        lines.add(next);
+      }
+      return Mnemonic.parse(String.join(" ", lines));
+    } catch (BadInput e) {
+      throw lines.size() == 1
+          ? e
+          : new BadInput(
+              e.getMessage()
+                  + "; it was read from "
+                  + lines.size()
+                  + " lines, so if the last is a passphrase, put an empty line before it",
+              e);
+    } catch (IOException e) {
+      throw new LocalFault("cannot read standard input", e);
+    }
+  }
 
   /** Asks for {@code what}, such as "the passphrase of alice". */
   public static String secret(String what) {

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.node.cometbft.CometRpc;
 
 /** Starts a network by hand, as docs/running-a-node.md says to, with ports in place of machines. */
@@ -92,11 +93,19 @@ class OperatorIT {
   }
 
   @Test
-  void validationStartsTheVats() {
-    shell.vatd("init").ok();
+  void aGenesisWhoseVatFailsCanBeMendedAfterAStart() throws IOException {
+    shell.vatd("init" + addresses(0)).ok();
+    Path genesis = directory.resolve("default home/config/genesis.json");
+    String sound = Files.readString(genesis);
     shell.vatd("genesis add-vat broken", Vats.path("throws-at-start.js")).ok();
 
     assertThat(shell.vatd("genesis validate").complaint()).contains("broken", "not today");
+    assertThat(shell.vatd("start").complaint()).contains("broken", "not today");
+    Files.writeString(genesis, sound);
+    shell.vatd("genesis add-account", Address.ofModule("test"), "5ubld").ok();
+    assertThat(shell.vatd("start --halt-height 1").stderr())
+        .contains("halt")
+        .doesNotContain("broken");
   }
 
   private String addresses(int node) {

@@ -43,6 +43,7 @@ import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.node.cometbft.CometRpc;
 import org.vatchain.node.cometbft.GenesisDocument;
+import org.vatchain.node.cometbft.SyncSource;
 import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.QueryOutcomeResponse.State;
 import org.vatchain.proto.v1.QueryStatusResponse;
@@ -145,6 +146,9 @@ class StateSyncIT {
     assertThat(join(source, height, source.rpc().header(height - 1).blockHash()).complaint())
         .contains("not the trusted");
     assertThat(outsider.root()).doesNotExist();
+    // From a later block than the snapshot's, a light client needs two requests for each header.
+    assertThat(SyncSource.trustingServers(List.of(source.listing().rpc())).trustHeight())
+        .isEqualTo(1);
   }
 
   @Test
@@ -184,8 +188,7 @@ class StateSyncIT {
     assertThat(snapshots("dump " + height, file).complaint()).contains("exists already");
     snapshots("delete " + height).ok();
     assertThat(snapshots("restore " + height).complaint()).contains("no snapshot");
-    assertThat(snapshots("load -o json", file).json().path("hash"))
-        .isEqualTo(dumped.path("hash"));
+    assertThat(snapshots("load -o json", file).json().path("hash")).isEqualTo(dumped.path("hash"));
 
     Directories.delete(outsider.kernel());
     onOutsider("snapshots restore " + height).ok();

@@ -115,7 +115,10 @@ final class VotingBenchmark {
       await(() -> TextFiles.read(log).contains("waiting for CometBFT"));
       try (CometProcess ignored =
           CometProcess.start(
-              CometBinary.pinned(), home, List.of("--proxy_app=tcp://" + local(relay.port())))) {
+              CometBinary.pinned(),
+              home,
+              home,
+              List.of("--proxy_app=tcp://" + local(relay.port())))) {
         await(() -> relay.tally().blocks() >= 3);
         sent = 0;
         txHashes.clear();

@@ -3,6 +3,7 @@ package org.vatchain.client.keys;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import java.security.SecureRandom;
 import java.util.List;
 import org.bitcoinj.crypto.DeterministicKey;
@@ -16,6 +17,8 @@ import org.vatchain.cosmos.crypto.PrivateKey;
 /** A BIP-39 phrase in English, from which a wallet derives its keys. */
 public final class Mnemonic {
   private static final int ENTROPY_BYTES = 32;
+  private static final int WORDS_MIN = 12;
+  private static final int WORDS_MAX = 24;
 
   private final List<String> words;
 
@@ -36,11 +39,8 @@ public final class Mnemonic {
 
   /** Reads a phrase in any spacing and letter case. An error never quotes a word. */
   public static Mnemonic parse(String phrase) {
-    List<String> words =
-        Splitter.on(CharMatcher.whitespace())
-            .omitEmptyStrings()
-            .splitToList(Ascii.toLowerCase(phrase));
-    if (words.size() < 12 || words.size() > 24 || words.size() % 3 != 0) {
+    List<String> words = wordsOf(phrase);
+    if (words.size() < WORDS_MIN || words.size() > WORDS_MAX || words.size() % 3 != 0) {
       throw new BadInput("a mnemonic has 12, 15, 18, 21 or 24 words, not " + words.size());
     }
     try {
@@ -52,6 +52,29 @@ public final class Mnemonic {
       throw new BadInput("the mnemonic's checksum is wrong: a word is mistyped or out of order");
     }
     return new Mnemonic(words);
+  }
+
+  /**
+   * Whether a line goes on with the phrase on the lines before it. One long phrase in sixteen
+   * begins with a short one that is valid, so the checksum cannot say where a phrase ends.
+   */
+  public static boolean continuesWith(List<String> lines, String next) {
+    List<String> words = wordsOf(next);
+    long known = words.stream().filter(MnemonicCode.INSTANCE.getWordList()::contains).count();
+    boolean fillsLine = words.size() >= Math.min(3, wordsOf(Iterables.getLast(lines)).size());
+    return 2 * known > words.size()
+        && (fillsLine || wordsOf(String.join(" ", lines)).size() % 3 != 0);
+  }
+
+  /** Whether no phrase has more words than these lines. */
+  public static boolean isFull(List<String> lines) {
+    return wordsOf(String.join(" ", lines)).size() >= WORDS_MAX;
+  }
+
+  private static List<String> wordsOf(String text) {
+    return Splitter.on(CharMatcher.whitespace())
+        .omitEmptyStrings()
+        .splitToList(Ascii.toLowerCase(text));
   }
 
   public String phrase() {

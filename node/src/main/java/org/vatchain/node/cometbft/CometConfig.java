@@ -95,7 +95,8 @@ public record CometConfig(
         Json.string("tcp://" + p2p),
         Json.string(String.join(",", peers)),
         !sharesHost,
-        sharesHost,
+        // On loopback every peer has the same address.
+        sharesHost || p2p.getHost().matches("localhost|127\\..*|::1"),
         blockTime.toMillis(),
         Math.max(1000, 3 * blockTime.toMillis()));
   }

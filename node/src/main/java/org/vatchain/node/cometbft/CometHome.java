@@ -48,9 +48,10 @@ public record CometHome(Home home) {
     HomeFiles.write(home.configToml(), comet.toToml(app));
   }
 
-  /** Whether CometBFT has ever run here. */
+  /** Whether CometBFT has stored or signed a block here. Until then its genesis may change. */
   public boolean hasStarted() {
-    return Files.exists(home.data().resolve("state.db"));
+    CometDatabases databases = databases();
+    return databases.exist() && !(databases.holdNoBlock() && lastSignedHeight() == 0);
   }
 
   public CometKey nodeKey() {
@@ -72,46 +73,59 @@ public record CometHome(Home home) {
     SortedMap<Bytes, Validators.Validator> validators = Validators.all(state);
     Validators.Validator own = validators.get(validatorKey().publicKey());
     long total = validators.values().stream().mapToLong(Validators.Validator::power).sum();
-    long lastSigned = HomeFiles.readJson(lastSignedFile(), JsonNode.class).path("height").asLong();
+
     return own != null
         && 3 * own.power() > 2 * total
-        && lastSigned <= ChainState.LAST_BLOCK.get(state).height() + 1;
+        && lastSignedHeight() <= ChainState.LAST_BLOCK.get(state).height() + 1;
   }
 
   /** Where {@code config.toml} has CometBFT serve its RPC, as seen from this machine. */
   public URI rpcUrl() {
-    try {
-      JsonNode config = new TomlMapper().readTree(TextFiles.read(home.configToml()));
-      HostAndPort address = AppConfig.address(config.at("/rpc/laddr").asText("127.0.0.1:26657"));
-      return URI.create("http://" + NodeClient.reachable(address));
-    } catch (JsonProcessingException e) {
-      throw new BadInput(home.configToml() + " is not valid TOML: " + Json.describe(e), e);
-    }
+    HostAndPort address = AppConfig.address(settings().at("/rpc/laddr").asText("127.0.0.1:26657"));
+    return URI.create("http://" + NodeClient.reachable(address));
   }
 
   /** Starts CometBFT against the application that {@code app} describes. */
   public CometProcess start(CometBinary binary, AppConfig app, List<String> peers) {
     removeByteOrderMark(home.configToml());
     removeByteOrderMark(home.genesisJson());
-    restartUnfinishedJoin();
+    // CometBFT keeps the genesis that it first saw, even one that the application refused. And it
+    // panics at every start once it was stopped between a state sync and its first block.
+    if ((databases().exist() && !hasStarted()) || Joined.awaitsFirstBlock(home)) {
+      databases().delete();
+    }
+    // It stages a whole snapshot in its temporary directory, which the system's might not hold.
+    Path scratch = home.data().resolve("cometbft-tmp");
+    Directories.delete(scratch);
+    Directories.create(scratch);
     List<String> flags = new ArrayList<>();
     flags.add("--abci=" + app.get(AppConfig.ABCI_TRANSPORT));
     flags.add("--proxy_app=" + CometConfig.proxyApp(app));
     if (!peers.isEmpty()) {
       flags.add("--p2p.persistent_peers=" + String.join(",", peers));
     }
-    return CometProcess.start(binary, home.root(), flags);
+    return CometProcess.start(binary, home.root(), scratch, flags);
   }
 
-  /**
-   * A CometBFT that was stopped between a state sync and its first block panics at every start.
-   * Without these two databases it syncs again. What it has signed is kept elsewhere.
-   */
-  private void restartUnfinishedJoin() {
-    if (Joined.awaitsFirstBlock(home)) {
-      Directories.delete(home.data().resolve("state.db"));
-      Directories.delete(home.data().resolve("blockstore.db"));
+  private CometDatabases databases() {
+    return new CometDatabases(home.root().resolve(settings().path("db_dir").asText("data")));
+  }
+
+  /** A dev chain's home has none. */
+  private JsonNode settings() {
+    try {
+      return Files.exists(home.configToml())
+          ? new TomlMapper().readTree(TextFiles.read(home.configToml()))
+          : Json.object();
+    } catch (JsonProcessingException e) {
+      throw new BadInput(home.configToml() + " is not valid TOML: " + Json.describe(e), e);
     }
+  }
+
+  private long lastSignedHeight() {
+    return Files.exists(lastSignedFile())
+        ? HomeFiles.readJson(lastSignedFile(), JsonNode.class).path("height").asLong()
+        : 0;
   }
 
   /** Some editors add one, and CometBFT takes it for a syntax error. */

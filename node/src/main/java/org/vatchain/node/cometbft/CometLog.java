@@ -19,8 +19,14 @@ final class CometLog {
   private static final ImmutableSet<String> UNSHOWN =
       ImmutableSet.of("_msg", "level", "module", "ts", "stack");
 
-  /** After either, CometBFT lives on and does nothing. */
-  private static final List<String> HALTS = List.of("CONSENSUS FAILURE!!!", "State sync failed");
+  /** After any of these, CometBFT lives on and does nothing. */
+  private static final List<String> HALTS =
+      List.of(
+          "CONSENSUS FAILURE!!!",
+          "State sync failed",
+          "Failed to bootstrap node with new state",
+          "Failed to store last seen commit",
+          "Failed to switch to block sync");
 
   private static final Pattern WRONG_HASH =
       Pattern.compile("wrong Block\\.Header\\.(AppHash|LastResultsHash)");

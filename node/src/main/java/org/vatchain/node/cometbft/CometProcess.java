@@ -40,14 +40,17 @@ public final class CometProcess implements AutoCloseable {
   /**
    * Starts CometBFT on a home.
    *
+   * @param scratch for its temporary files
    * @param flags those of {@code cometbft start}, which override {@code config.toml}
    */
-  public static CometProcess start(CometBinary binary, Path home, List<String> flags) {
+  public static CometProcess start(
+      CometBinary binary, Path home, Path scratch, List<String> flags) {
     ProcessBuilder builder = binary.command("start", home);
     builder.command().addAll(0, List.of("sh", "-c", UNDER_WATCHDOG, "watchdog"));
     builder.command().addAll(flags);
     // CometBFT reads this only if config.toml has the key.
     builder.environment().put("CMT_LOG_FORMAT", "json");
+    builder.environment().put("TMPDIR", scratch.toAbsolutePath().toString());
 
     try {
       CometProcess comet = new CometProcess(builder.start());

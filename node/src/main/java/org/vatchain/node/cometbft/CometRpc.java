@@ -10,6 +10,8 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -33,7 +35,7 @@ public final class CometRpc {
       long votingPower) {}
 
   /** A block's identity, and the app hash after the block before it. */
-  public record Header(long height, String blockHash, String appHash) {}
+  public record Header(long height, String blockHash, String appHash, Instant time) {}
 
   private final URI url;
 
@@ -64,7 +66,16 @@ public final class CometRpc {
     return new Header(
         signed.at("/header/height").asLong(),
         signed.at("/commit/block_id/hash").asText(),
-        signed.at("/header/app_hash").asText());
+        signed.at("/header/app_hash").asText(),
+        time(signed.at("/header/time").asText()));
+  }
+
+  private Instant time(String text) {
+    try {
+      return Instant.parse(text);
+    } catch (DateTimeParseException e) {
+      throw new LocalFault("CometBFT at " + url + " gave a block with no time", e);
+    }
   }
 
   /** The addresses of the validators whose signatures this node holds for a block. */

@@ -28,19 +28,8 @@ public final class GenesisDocument {
   private static final Pattern CHAIN_ID = Pattern.compile("[A-Za-z0-9_.-]{1,50}");
   private static final long TOTAL_POWER_MAX = Long.MAX_VALUE / 8;
 
-  /** CometBFT's own defaults, written out so that an operator finds them. */
-  private static final String CONSENSUS_PARAMS =
-      """
-      {
-        "block": {"max_bytes": "22020096", "max_gas": "-1"},
-        "evidence": {
-          "max_age_num_blocks": "100000",
-          "max_age_duration": "172800000000000",
-          "max_bytes": "1048576"
-        },
-        "validator": {"pub_key_types": ["ed25519"]}
-      }
-      """;
+  private static final Pattern UTC_TIME =
+      Pattern.compile("[0-9]{4}-[0-9-]{5}T[0-9:]{8}(\\.[0-9]+)?Z");
 
   /** A validator of the first block. */
   public record Validator(CometKey key, long power, String name) {}
@@ -58,7 +47,7 @@ public final class GenesisDocument {
             .put("genesis_time", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString())
             .put("chain_id", chainId)
             .put("initial_height", "1");
-    json.set("consensus_params", Json.parse("consensus_params", CONSENSUS_PARAMS));
+    json.set("consensus_params", Json.parse("consensus_params", ConsensusParams.DEFAULTS));
     json.withObject("/consensus_params/version").put("app", Long.toString(Version.APP));
     json.putArray("validators");
     json.put("app_hash", "").set("app_state", appState.toJson());
@@ -139,17 +128,22 @@ public final class GenesisDocument {
           "it is for app version %s, and this vatd runs %s".formatted(appVersion(), Version.APP));
     }
     checkTime(json.path("genesis_time").asText());
+    ConsensusParams.check(json);
     checkValidators();
     appState();
   }
 
   /** Without a time, each CometBFT would take its own clock's, and no two would agree. */
   private static void checkTime(String time) {
+    String rule =
+        "genesis_time is written like 2030-01-31T12:00:00Z, in UTC and with seconds, not ";
     try {
       OffsetDateTime.parse(time);
     } catch (DateTimeParseException e) {
-      throw new BadInput(
-          "genesis_time is written like 2030-01-31T12:00:00Z, not " + Text.quote(time), e);
+      throw new BadInput(rule + Text.quote(time), e);
+    }
+    if (!UTC_TIME.matcher(time).matches()) {
+      throw new BadInput(rule + Text.quote(time));
     }
   }
 

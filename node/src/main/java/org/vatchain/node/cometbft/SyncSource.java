@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.net.HostAndPort;
 import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import org.vatchain.app.config.AppConfig;
@@ -24,20 +26,39 @@ import org.vatchain.cdp.text.Text;
  * @param servers the URLs of CometBFT's RPC on nodes of that chain
  */
 public record SyncSource(List<String> servers, long trustHeight, Hash trustHash) {
+  /** Well within the trust period, so that the node need not be started at once. */
+  private static final Duration TRUSTED_AGE_MAX = Duration.ofDays(3);
+
   public SyncSource {
     if (trustHeight < 1) {
       throw new BadInput("the trusted height is 1 or more, not " + trustHeight);
     }
   }
 
-  /** Takes on faith the latest block that every server has. */
-  public static SyncSource trustingLatest(List<String> servers) {
-    List<CometRpc> rpcs = Lists.transform(servers, CometRpc::new);
-    long height = rpcs.stream().mapToLong(rpc -> rpc.status().height()).min().orElseThrow();
-    if (height == 0) {
+  /**
+   * Takes on faith an old block that every server has. The light client reaches a later block in a
+   * few requests, but an earlier one only header by header, which CometBFT does not wait for.
+   */
+  public static SyncSource trustingServers(List<String> servers) {
+    List<CometRpc.Status> statuses =
+        servers.stream().map(server -> new CometRpc(server).status()).toList();
+    long latest = statuses.stream().mapToLong(CometRpc.Status::height).min().orElseThrow();
+    long earliest =
+        statuses.stream().mapToLong(CometRpc.Status::earliestHeight).max().orElseThrow();
+    if (latest == 0) {
       throw new BadInput("one of " + servers + " has no block yet");
+    } else if (earliest > latest) {
+      throw new BadInput(servers + " have no block in common");
     }
-    return new SyncSource(servers, height, Text.parseHash(rpcs.get(0).header(height).blockHash()));
+    CometRpc rpc = new CometRpc(servers.get(0));
+    Instant oldest = rpc.header(latest).time().minus(TRUSTED_AGE_MAX);
+    // A server that prunes will soon have lost its earliest blocks.
+    long back = earliest > 1 ? (latest - earliest) * 9 / 10 : latest - 1;
+    while (back > 0 && rpc.header(latest - back).time().isBefore(oldest)) {
+      back /= 2;
+    }
+    return new SyncSource(
+        servers, latest - back, Text.parseHash(rpc.header(latest - back).blockHash()));
   }
 
   /** The text of the genesis, on which every server must agree, as on the trusted block. */

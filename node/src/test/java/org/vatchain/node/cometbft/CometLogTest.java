@@ -27,6 +27,14 @@ class CometLogTest {
   }
 
   @Test
+  void aStateSyncThatFailsAtItsEndIsAHalt() {
+    relay("Failed to store last seen commit", "no space left on device");
+
+    assertThat(log.consensusHalted()).isTrue();
+    assertThat(log.cause()).contains("no space left");
+  }
+
+  @Test
   void whatOnePeerCanCauseIsNot() {
     relay("Error in validation", "bad id " + WRONG);
     relay("prevote step: this block is invalid", WRONG);

@@ -53,6 +53,13 @@ class GenesisDocumentTest {
           "A6A767        | "B6A767        | the address of validator
           yJ5k5shS       | ''             | has 32 bytes
           Z",            | ",             | genesis_time is written like
+          Z",            | +02:00",       | in UTC and with seconds
+          height" : "1"  | height" : 1    | initial_height is a whole number in quotes
+          "22020096"     | "500000"       | must not be over block.max_bytes
+          "22020096"     | "104857601"    | at most 104857600
+          "100000"       | null           | max_age_num_blocks must be given as 1 or more
+          "172800000000000" | "48h"       | a whole number of nanoseconds
+          "ed25519"      | "rsa"          | pub_key_types must be
           """)
   void namesWhatIsWrong(String good, String bad, String complaint) {
     assertThatThrownBy(() -> GenesisDocument.parse("genesis.json", text().replace(good, bad)))
