@@ -17,14 +17,13 @@ public record Setting<T>(String key, T byDefault, Function<JsonNode, T> reader, 
         key,
         byDefault,
         node -> {
-          if (!node.isIntegralNumber()
-              || !node.canConvertToLong()
-              || node.asLong() < min
-              || node.asLong() > max) {
+          // The SDK's own files put some numbers in quotes.
+Long value = node.isIntegralNumber() || node.isTextual() ? Longs.tryParse(node.asText().strip()) : null;
+if (value == null || value < min || value > max) {
             String range = max == Long.MAX_VALUE ? min + " up" : min + " to " + max;
             throw new BadInput("expected a whole number from " + range + ", not " + node);
           }
-          return node.asLong();
+          return value;
         },
         comment);
   }

@@ -150,7 +150,12 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
     SwingsetParams params =
         ErrorCode.INVALID_REQUEST.unlessValid(
             "params", () -> SwingsetParams.fromProto(message.getParams()));
-    SwingsetParams.CURRENT.set(context.state(), params);
+        for (String denom : Coins.parse(params.actionFee()).amounts().keySet()) {
+      if (Bank.SUPPLY.find(context.state(), Bytes.of(denom)).isEmpty()) {
+        throw ErrorCode.INVALID_REQUEST.because("nobody could pay an action_fee in " + denom + ", which has no supply");
+      }
+    }
+SwingsetParams.CURRENT.set(context.state(), params);
     context.post(new Action.SetParams(params.kernel()));
     return MsgUpdateParamsResponse.getDefaultInstance();
   }

@@ -92,7 +92,9 @@ class GovernanceTest {
     MsgUpdateParams.Builder update =
         MsgUpdateParams.newBuilder().setAuthority(AUTHORITY.address().toString());
     assertRefused(update.build(), "must be from 1");
-    update.setParams(
+        assertRefused(update.setParams(SwingsetParams.DEFAULT.toProto().toBuilder().setActionFee("7ublb")).build(), "ublb, which has no supply");
+    assertThatThrownBy(() -> TestChain.withParams("{\"lanes\": null}")).hasMessageContaining("lanes is null");
+update.setParams(
         SwingsetParams.DEFAULT.toProto().toBuilder().setLanes(9).setActionFee("7uist"));
     assertThat(chain.run(AUTHORITY, update.build()).getLog()).isEmpty();
     assertThat(

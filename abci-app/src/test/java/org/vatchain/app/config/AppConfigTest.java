@@ -34,7 +34,7 @@ class AppConfigTest {
         read("\uFEFF[abci]\r\ntransport = \" gRPC \"\r\naddress = \"tcp://127.0.0.1:1\"\r\n");
     assertThat(config.get(AppConfig.ABCI_TRANSPORT)).isEqualTo(Transport.GRPC);
     assertThat(config.get(AppConfig.ABCI_ADDRESS).getPort()).isEqualTo(1);
-    assertThat(read("").get(AppConfig.KEEP_HEIGHTS)).isEqualTo(1000);
+    assertThat(read("").get(AppConfig.KEEP_HEIGHTS)).isEqualTo(1000); assertThat(read("halt-height = \"12\"").get(AppConfig.HALT_HEIGHT)).isEqualTo(12);
   }
 
   @ParameterizedTest
@@ -48,6 +48,7 @@ class AppConfigTest {
           grpc.address = "localhost"  | grpc.address: expected host:port
           minimum-gas-prices = "0.01" | "0.01" is not a gas price
           api.enable = "yes"          | expected true or false
+          pruning = "nothing"         | set keep-heights under [pruning]
           halt-height =               | is not valid TOML: line 1
           """)
   void namesWhatIsWrong(String toml, String problem) {

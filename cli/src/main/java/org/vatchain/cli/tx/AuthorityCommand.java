@@ -72,7 +72,12 @@ final class AuthorityCommand {
     JsonNode json = Json.parse("the changes", changes);
     options.transact(
         tx -> {
-          SwingsetParams present =
+                    if (json.path("deployers") instanceof ArrayNode deployers) {
+            for (int i = 0; i < deployers.size(); i++) {
+              deployers.set(i, tx.session().address(deployers.get(i).asText()).toString());
+            }
+          }
+SwingsetParams present =
               SwingsetParams.fromProto(tx.session().node().vats().params().getParams());
           tx.send(
               MsgUpdateParams.newBuilder()
