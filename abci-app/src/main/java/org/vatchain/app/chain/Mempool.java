@@ -16,6 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cosmos.coins.GasPrices;
 import org.vatchain.cosmos.crypto.Address;
@@ -56,6 +57,7 @@ public final class Mempool {
   private final long appVersion;
   private final TxRules txRules;
   private final List<MempoolRule> rules;
+  private final Stranded stranded = new Stranded();
   private volatile @Nullable Pending pending;
 
   Mempool(GasPrices minimumGasPrices, ModuleSet modules) {
@@ -84,6 +86,9 @@ public final class Mempool {
       Pending now = pending;
       if (now == null) {
         return TxRun.refusal(ErrorCode.INVALID_HEIGHT.because("the chain has not started"));
+      } else if (again && stranded.includes(Hash.of(bytes.toByteArray()), now.nextBlock())) {
+        return TxRun.refusal(
+            ErrorCode.MEMPOOL_FULL.because("no block has taken it; send it again"));
       }
       if (tx instanceof Transaction.Decoded decoded) {
         for (MempoolRule rule : rules) {

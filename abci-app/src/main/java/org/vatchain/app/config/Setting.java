@@ -1,6 +1,7 @@
 package org.vatchain.app.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Longs;
 import java.util.function.Function;
 import org.vatchain.cdp.BadInput;
 
@@ -18,8 +19,11 @@ public record Setting<T>(String key, T byDefault, Function<JsonNode, T> reader, 
         byDefault,
         node -> {
           // The SDK's own files put some numbers in quotes.
-Long value = node.isIntegralNumber() || node.isTextual() ? Longs.tryParse(node.asText().strip()) : null;
-if (value == null || value < min || value > max) {
+          Long value =
+              node.isIntegralNumber() || node.isTextual()
+                  ? Longs.tryParse(node.asText().strip())
+                  : null;
+          if (value == null || value < min || value > max) {
             String range = max == Long.MAX_VALUE ? min + " up" : min + " to " + max;
             throw new BadInput("expected a whole number from " + range + ", not " + node);
           }

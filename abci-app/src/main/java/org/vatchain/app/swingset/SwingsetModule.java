@@ -6,6 +6,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.module.AppModule;
 import org.vatchain.cosmos.module.BlockInfo;
 import org.vatchain.cosmos.module.BlockResult;
@@ -15,11 +16,13 @@ import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.store.Item;
 import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreKey;
 import org.vatchain.cosmos.tx.AnteStep;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.cosmos.tx.MessageType;
+import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
@@ -40,6 +43,8 @@ import org.vatchain.proto.v1.MsgUpdateParamsResponse;
  */
 public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
     implements AppModule {
+  private static final long ACTION_GAS_MAX = Transaction.GAS_MAX / 5;
+
   /** The answers that the host owes, which open the next block's actions. */
   record Owed(List<Action.Answer> answers) {}
 
@@ -150,13 +155,23 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
     SwingsetParams params =
         ErrorCode.INVALID_REQUEST.unlessValid(
             "params", () -> SwingsetParams.fromProto(message.getParams()));
-        for (String denom : Coins.parse(params.actionFee()).amounts().keySet()) {
-      if (Bank.SUPPLY.find(context.state(), Bytes.of(denom)).isEmpty()) {
-        throw ErrorCode.INVALID_REQUEST.because("nobody could pay an action_fee in " + denom + ", which has no supply");
-      }
-    }
-SwingsetParams.CURRENT.set(context.state(), params);
+    requireAffordable(params, context.state());
+    SwingsetParams.CURRENT.set(context.state(), params);
     context.post(new Action.SetParams(params.kernel()));
     return MsgUpdateParamsResponse.getDefaultInstance();
+  }
+
+  /** Refuses a price of vat work that would block every call. */
+  private static void requireAffordable(SwingsetParams params, StateView state) {
+    if (params.actionGas() > ACTION_GAS_MAX) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          "action_gas is at most " + ACTION_GAS_MAX + ", or a transaction could not hold a bundle");
+    }
+    for (String denom : Coins.parse(params.actionFee()).amounts().keySet()) {
+      if (Bank.SUPPLY.find(state, Bytes.of(denom)).isEmpty()) {
+        throw ErrorCode.INVALID_REQUEST.because(
+            "nobody could pay an action_fee in " + denom + ", which has no supply");
+      }
+    }
   }
 }

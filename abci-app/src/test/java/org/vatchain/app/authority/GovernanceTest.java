@@ -1,6 +1,7 @@
 package org.vatchain.app.authority;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.vatchain.app.testing.TestChain.ALICE;
 import static org.vatchain.app.testing.TestChain.AUTHORITY;
 import static org.vatchain.app.testing.TestChain.BOB;
@@ -92,9 +93,19 @@ class GovernanceTest {
     MsgUpdateParams.Builder update =
         MsgUpdateParams.newBuilder().setAuthority(AUTHORITY.address().toString());
     assertRefused(update.build(), "must be from 1");
-        assertRefused(update.setParams(SwingsetParams.DEFAULT.toProto().toBuilder().setActionFee("7ublb")).build(), "ublb, which has no supply");
-    assertThatThrownBy(() -> TestChain.withParams("{\"lanes\": null}")).hasMessageContaining("lanes is null");
-update.setParams(
+    assertRefused(
+        update
+            .setParams(SwingsetParams.DEFAULT.toProto().toBuilder().setActionFee("7ublb"))
+            .build(),
+        "ublb, which has no supply");
+    assertRefused(
+        update
+            .setParams(SwingsetParams.DEFAULT.toProto().toBuilder().setActionGas(60_000_001))
+            .build(),
+        "action_gas is at most 60000000");
+    assertThatThrownBy(() -> TestChain.withParams("{\"lanes\": null}"))
+        .hasMessageContaining("lanes is null");
+    update.setParams(
         SwingsetParams.DEFAULT.toProto().toBuilder().setLanes(9).setActionFee("7uist"));
     assertThat(chain.run(AUTHORITY, update.build()).getLog()).isEmpty();
     assertThat(

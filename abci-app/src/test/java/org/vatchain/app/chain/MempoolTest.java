@@ -54,6 +54,25 @@ class MempoolTest {
   }
 
   @Test
+  void aTransactionThatNoBlockTakesIsEvictedAndCanBeSentAgain() {
+    try (TestChain chain = TestChain.start(directory)) {
+      ByteString tx =
+          chain.sign(TestChain.ALICE, TestChain.call(TestChain.ALICE, "count", "").build());
+      assertThat(chain.abci().check(tx).getCode()).isZero();
+      for (int second = 0; second < 120; second++) {
+        chain.block();
+        assertThat(chain.abci().recheck(tx).getLog()).isEmpty();
+      }
+      chain.block();
+
+      assertThat(chain.abci().recheck(tx).getLog()).contains("no block has taken it");
+      assertThat(chain.abci().check(tx).getCode()).isZero();
+      chain.block();
+      assertThat(chain.abci().recheck(tx).getCode()).isZero();
+    }
+  }
+
+  @Test
   void aBusyVatTakesNoMoreCallsWhileOtherTransactionsGoOn() {
     String params =
         "{\"backlog_max\": 8, \"background_computrons\": 1, \"foreground_computrons\": 1}";

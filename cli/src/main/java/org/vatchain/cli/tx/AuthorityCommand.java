@@ -1,6 +1,7 @@
 package org.vatchain.cli.tx;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.protobuf.ByteString;
 import java.util.List;
 import org.vatchain.app.swingset.SwingsetParams;
@@ -72,12 +73,12 @@ final class AuthorityCommand {
     JsonNode json = Json.parse("the changes", changes);
     options.transact(
         tx -> {
-                    if (json.path("deployers") instanceof ArrayNode deployers) {
+          if (json.path("deployers") instanceof ArrayNode deployers) {
             for (int i = 0; i < deployers.size(); i++) {
               deployers.set(i, tx.session().address(deployers.get(i).asText()).toString());
             }
           }
-SwingsetParams present =
+          SwingsetParams present =
               SwingsetParams.fromProto(tx.session().node().vats().params().getParams());
           tx.send(
               MsgUpdateParams.newBuilder()

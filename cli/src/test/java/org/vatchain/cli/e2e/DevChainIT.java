@@ -115,8 +115,10 @@ class DevChainIT {
 
     String inFrench = " --from authority --parameters {\"greeting\":\"Salut\"}";
     shell.vatd("bundle --out greeter.json", source).ok();
-    assertThat(shell.vatd("tx upgrade greeter greeter.json" + inFrench, "--grpc", grpc).ok()).endsWith("incarnation 1");
-    assertThat(shell.vatd("tx call greeter greet Zoé --from alice --grpc", grpc).ok()).isEqualTo("\"Salut, Zoé\"");
+    assertThat(shell.vatd("tx upgrade greeter greeter.json" + inFrench, "--grpc", grpc).ok())
+        .endsWith("incarnation 1");
+    assertThat(shell.vatd("tx call greeter greet Zoé --from alice --grpc", grpc).ok())
+        .isEqualTo("\"Salut, Zoé\"");
     assertThat(vatd("tx call greeter guests --from alice").ok()).isEqualTo("2");
 
     vatd("tx terminate greeter --from authority").ok();
@@ -160,7 +162,11 @@ class DevChainIT {
 
   @Test
   void aRaisedFeeIsPaidWithoutBeingAsked() {
-    vatd("tx authority set-params {\"action_fee\":\"50000ubld\"} --from authority").ok();
+    vatd("tx authority set-params {\"action_fee\":\"5000001ubld\"} --from authority").ok();
+    assertThat(vatd("tx call counter read --from bob").complaint())
+        .contains("the fee would be 5000001ubld", "--fees");
+    vatd("tx authority set-params {\"action_fee\":\"50000ubld\",\"deployers\":[\"carol\"]} --from authority")
+        .ok();
 
     assertThat(vatd("tx call counter read --from bob --fees 5000ubld").complaint()).contains("fee");
     assertThat(vatd("tx call counter read --from bob").ok()).containsOnlyDigits();

@@ -27,6 +27,7 @@ import org.vatchain.proto.tx.TxBody;
 import org.vatchain.proto.tx.TxResponse;
 import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgDropHistory;
 import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.MsgUpgrade;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
@@ -39,6 +40,9 @@ public final class TxSender {
   private static final Pattern SDK_WRAPPING =
       Pattern.compile("^failed to execute message; message index: 0: | with gas used: '[0-9]+'$");
   private static final int SEQUENCE_RETRIES_MAX = 10;
+
+  /** Of each denomination. The largest transaction costs less at the default price. */
+  private static final BigInteger QUOTED_FEE_MAX = BigInteger.valueOf(5_000_000);
 
   private final NodeClient node;
   private final TxTerms terms;
@@ -160,7 +164,17 @@ public final class TxSender {
     if (givesKernelWork(message)) {
       actionFee.amounts().forEach((denom, least) -> amounts.merge(denom, least, BigInteger::max));
     }
-    return new Coins(ImmutableSortedMap.copyOf(amounts));
+    Coins fee = new Coins(ImmutableSortedMap.copyOf(amounts));
+    // The node named the gas, the price or the fee for vat work, and may have lied.
+    if (amounts.values().stream().anyMatch(amount -> amount.compareTo(QUOTED_FEE_MAX) > 0)) {
+      throw new BadInput(
+          "the fee would be "
+              + fee
+              + ", and over "
+              + QUOTED_FEE_MAX
+              + " is paid only if --fees says so");
+    }
+    return fee;
   }
 
   /** Any one of the priced denominations pays, so take the first. */
@@ -176,6 +190,7 @@ public final class TxSender {
         || message instanceof MsgDeploy
         || message instanceof MsgUpgrade
         || message instanceof MsgTerminate
+        || message instanceof MsgDropHistory
         || message instanceof MsgInstallBundle
         || message instanceof MsgSendChunk;
   }
