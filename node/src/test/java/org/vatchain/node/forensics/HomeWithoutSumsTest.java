@@ -33,7 +33,7 @@ import org.vatchain.sync.Manifest;
 
 /** A home of release 0.1.0, whose rows have no checksums, before and after its upgrade. */
 @Timeout(120)
-class EarlierHomeTest {
+class HomeWithoutSumsTest {
   @TempDir Path directory;
   private GoldenChain golden;
   private Home home;
