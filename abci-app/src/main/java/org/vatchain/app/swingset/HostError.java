@@ -42,7 +42,7 @@ enum HostError {
 
   /** Runs {@code work}, and puts this error in place of any that it is refused with. */
   @CanIgnoreReturnValue
-  <T> T unlessDone(Supplier<T> work) {
+  <T> T onRefusalOf(Supplier<T> work) {
     try {
       return work.get();
     } catch (BadInput | SdkError refused) {

@@ -64,7 +64,7 @@ final class HostServices {
       case "getAddress" -> Json.string(own.toString());
       case "getBalance" -> {
         String denom =
-            HostError.INVALID_DENOM.unlessDone(() -> Coins.checkDenom(Fields.text(args.path(0))));
+            HostError.INVALID_DENOM.onRefusalOf(() -> Coins.checkDenom(Fields.text(args.path(0))));
         yield Json.string(bank.balance(context.state(), own, denom).toString());
       }
       case "pay" -> pay(own, args.path(0), args.path(1));
@@ -73,7 +73,7 @@ final class HostServices {
   }
 
   private String setValue(StoragePath path, JsonNode value) {
-    return HostError.INVALID_VALUE.unlessDone(
+    return HostError.INVALID_VALUE.onRefusalOf(
         () -> {
           cells.append(path, Fields.text(value));
           return NOTHING;
@@ -86,14 +86,14 @@ final class HostServices {
   }
 
   private String pay(Address own, JsonNode recipient, JsonNode list) {
-    Address to = HostError.INVALID_ADDRESS.unlessDone(() -> Address.parse(Fields.text(recipient)));
-    Coins coins = HostError.INVALID_COINS.unlessDone(() -> coins(list));
+    Address to = HostError.INVALID_ADDRESS.onRefusalOf(() -> Address.parse(Fields.text(recipient)));
+    Coins coins = HostError.INVALID_COINS.onRefusalOf(() -> coins(list));
     if (coins.isEmpty()) {
       throw HostError.INVALID_COINS.thrown();
     } else if (context.isModuleAccount(to)) {
       throw HostError.BLOCKED_ADDRESS.thrown();
     }
-    return HostError.INSUFFICIENT_FUNDS.unlessDone(
+    return HostError.INSUFFICIENT_FUNDS.onRefusalOf(
         () -> {
           bank.move(context, own, to, coins);
           return NOTHING;
@@ -101,7 +101,7 @@ final class HostServices {
   }
 
   private static StoragePath path(String vat, JsonNode below) {
-    return HostError.INVALID_PATH.unlessDone(
+    return HostError.INVALID_PATH.onRefusalOf(
         () ->
             StoragePath.parse(
                 "published." + vat + (Fields.text(below).isEmpty() ? "" : "." + below.asText())));
@@ -122,7 +122,7 @@ final class HostServices {
   }
 
   private static JsonNode arguments(Report.Request request) {
-    return HostError.INVALID_ARGUMENTS.unlessDone(
+    return HostError.INVALID_ARGUMENTS.onRefusalOf(
         () -> Json.parse("the arguments", request.argsJson()));
   }
 }

@@ -33,13 +33,17 @@ public final class Outcomes {
     @Tag(0)
     record None() implements Duty {}
 
-    /** Give the coins in escrow back to the sender, since the vat never took the call. */
+    /** Give the coins back to the sender, unless the vat takes the call first. */
     @Tag(1)
-    record ReleaseFunds(Address sender, String vat, String coins) implements Duty {}
+    record Escrowed(Address sender, String vat, String coins) implements Duty {}
 
     /** End the reservation of a name. */
     @Tag(2)
     record SettleName(String name, @Nullable Address deployer) implements Duty {}
+
+    /** Nothing, since the vat has taken the call and these coins. */
+    @Tag(3)
+    record Kept(String coins) implements Duty {}
   }
 
   /** Holds the funds of calls until their first delivery. */
@@ -69,10 +73,12 @@ public final class Outcomes {
   static void accept(Context context, Bank bank, String actionId) {
     Bytes id = Bytes.of(actionId);
     Outcome pending = BY_ACTION.get(context.state(), id);
-    if (pending.duty() instanceof Duty.ReleaseFunds funds) {
+    if (pending.duty() instanceof Duty.Escrowed funds) {
       bank.move(context, ESCROW, VatName.addressOf(funds.vat()), Coins.parse(funds.coins()));
       BY_ACTION.put(
-          context.state(), id, new Outcome(pending.queuedHeight(), new Duty.None(), null));
+          context.state(),
+          id,
+          new Outcome(pending.queuedHeight(), new Duty.Kept(funds.coins()), null));
     }
   }
 
@@ -82,7 +88,7 @@ public final class Outcomes {
     Bytes id = Bytes.of(report.id());
     Outcome pending = BY_ACTION.get(state, id);
     checkState(pending.settlement() == null, "action %s settled twice", report.id());
-    if (pending.duty() instanceof Duty.ReleaseFunds funds) {
+    if (pending.duty() instanceof Duty.Escrowed funds) {
       checkState(!report.fulfilled(), "the call %s was fulfilled, but never taken", report.id());
       bank.move(context, ESCROW, funds.sender(), Coins.parse(funds.coins()));
     } else if (pending.duty() instanceof Duty.SettleName name) {
@@ -90,7 +96,7 @@ public final class Outcomes {
       VatName.settle(state, name.name(), name.deployer(), started);
     }
     Settlement settlement = new Settlement(height, report.fulfilled(), report.result());
-    BY_ACTION.put(state, id, new Outcome(pending.queuedHeight(), new Duty.None(), settlement));
+    BY_ACTION.put(state, id, new Outcome(pending.queuedHeight(), pending.duty(), settlement));
     BY_AGE.put(state, StoreMap.id(height).concat(id), true);
   }
 

@@ -104,6 +104,11 @@ record SwingsetQueries(Authority authority) {
     QueryOutcomeResponse.Builder response =
         QueryOutcomeResponse.newBuilder().setQueuedHeight(outcome.queuedHeight());
     Outcomes.Settlement settled = outcome.settlement();
+    if (outcome.duty() instanceof Outcomes.Duty.Kept kept) {
+      response.setKeptFunds(kept.coins());
+    } else if (settled != null && outcome.duty() instanceof Outcomes.Duty.Escrowed funds) {
+      response.setRefundedFunds(funds.coins());
+    }
     if (settled != null) {
       response
           .setState(

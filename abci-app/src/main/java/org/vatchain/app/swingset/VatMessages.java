@@ -79,7 +79,7 @@ record VatMessages(Bank bank, Authority authority) {
         new Action.Call(context.id(), vat, method, caller.toString(), args),
         funds.isEmpty()
             ? new Outcomes.Duty.None()
-            : new Outcomes.Duty.ReleaseFunds(context.signer(), vat, funds.toString()));
+            : new Outcomes.Duty.Escrowed(context.signer(), vat, funds.toString()));
     context.events().emit("vat_call", "vat", vat, "method", method);
     return MsgCallResponse.getDefaultInstance();
   }

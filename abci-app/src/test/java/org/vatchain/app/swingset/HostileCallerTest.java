@@ -58,11 +58,16 @@ class HostileCallerTest {
   void theFirstDeliveryDecidesWhoseTheCoinsAre() {
     for (String ending : List.of("throw", "recurse", "loop")) {
       long before = vat.total();
-      assertThat(chain.reject(ALICE, call(ALICE, "deposit", "['" + ending + "', 0]", 7)))
-          .isNotEmpty();
+      assertThat(
+              chain
+                  .settle(ALICE, call(ALICE, "deposit", "['" + ending + "', 0]", 7))
+                  .getRefundedFunds())
+          .isEqualTo("7uist");
       assertThat(vat.total()).isEqualTo(before);
-      assertThat(chain.reject(ALICE, call(ALICE, "deposit", "['" + ending + "', 1]", 7)))
-          .isNotEmpty();
+      QueryOutcomeResponse late =
+          chain.settle(ALICE, call(ALICE, "deposit", "['" + ending + "', 1]", 7));
+      assertThat(late.getState()).isEqualTo(QueryOutcomeResponse.State.REJECTED);
+      assertThat(late.getKeptFunds()).isEqualTo("7uist");
       assertThat(vat.total()).isEqualTo(before + 7);
     }
     assertThat(vat.uistOf(ALICE.address())).isEqualTo(1000 - 21);

@@ -17,9 +17,25 @@ public final class OutcomeText {
     } else if (outcome.getState() == QueryOutcomeResponse.State.REJECTED) {
       json.put("error", outcome.getResult());
     }
+    if (!outcome.getKeptFunds().isEmpty()) {
+      json.put("keptFunds", outcome.getKeptFunds());
+    } else if (!outcome.getRefundedFunds().isEmpty()) {
+      json.put("refundedFunds", outcome.getRefundedFunds());
+    }
     return outcome.getSettledHeight() == 0
         ? json
         : json.put("settledHeight", outcome.getSettledHeight());
+  }
+
+  /** The cause of a rejection, and where the call's coins went. */
+  public static String rejection(QueryOutcomeResponse outcome) {
+    String cause = "rejected: " + outcome.getResult();
+    if (!outcome.getKeptFunds().isEmpty()) {
+      return cause + "; the vat kept " + outcome.getKeptFunds();
+    }
+    return outcome.getRefundedFunds().isEmpty()
+        ? cause
+        : cause + "; " + outcome.getRefundedFunds() + " came back";
   }
 
   public static String consoleLine(QueryConsoleResponse.Line line) {

@@ -60,7 +60,7 @@ record TxSession(Session session, TxSender sender, Output output, boolean waits)
     if (output.isJson()) {
       output.print(json);
     }
-    throw new BadInput("rejected: " + outcome.getResult());
+    throw new BadInput(OutcomeText.rejection(outcome));
   }
 
   private TxResponse commit(Message message) {

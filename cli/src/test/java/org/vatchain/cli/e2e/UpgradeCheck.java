@@ -238,7 +238,10 @@ class UpgradeCheck {
     assertThat(shell.vatd("query upgrade plan").ok()).contains("v9.0.0");
     Shell.Result stopped = node.finish();
     assertThat(stopped.complaint())
-        .isEqualTo("vatd: UPGRADE \"v9.0.0\" NEEDED at height: " + height + ": here");
+        .isEqualTo(
+            "vatd: UPGRADE \"v9.0.0\" NEEDED at height: "
+                + height
+                + ": start that release on this home; here");
     assertThat(stopped.stderr()).doesNotContain("ERROR", "panic");
 
     CometHome home = new CometHome(new Home(directory.resolve("default home")));

@@ -14,13 +14,11 @@ public final class UpgradeNeeded extends BadInput {
   /** Operators' tools look for the Cosmos SDK's words. */
   UpgradeNeeded(UpgradePlan plan) {
     super(
-        "UPGRADE \"%s\" NEEDED at height: %s: %s"
+        "UPGRADE \"%s\" NEEDED at height: %s: start that release on this home%s"
             .formatted(
                 Text.escape(plan.name()),
                 plan.height(),
-                plan.info().isEmpty()
-                    ? "start that release on this home"
-                    : Text.escape(plan.info())));
+                plan.info().isEmpty() ? "" : "; " + Text.escape(plan.info())));
     this.plan = plan;
   }
 

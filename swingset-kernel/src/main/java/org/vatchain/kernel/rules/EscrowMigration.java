@@ -10,6 +10,7 @@ import org.vatchain.kernel.state.Queued;
 import org.vatchain.kernel.state.Submitted;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Hold;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
 import org.vatchain.worker.protocol.Message;
 import org.vatchain.worker.protocol.VatId;
@@ -31,6 +32,11 @@ record EscrowMigration(Core core) {
       }
       if (vat.isAlive()) {
         markPayments(vat);
+      } else {
+        // It has ended, so the calls that it was to answer are about to be rejected and refunded.
+        vat.promises.allKeys().stream()
+            .filter(promise -> vat.promises.get(promise) == Hold.DECIDING)
+            .forEach(untaken::add);
       }
     }
     OpenCalls calls = new OpenCalls(core);

@@ -151,10 +151,12 @@ final class ReplayUpgrade {
   }
 
   private static VatFault differs(History.Entry entry, String how) {
-    Message message = entry.input().delivery().message();
+    Delivery delivery = entry.input().delivery();
+    Message message = delivery.message();
+    String other = delivery.program() == null ? "not a message" : "a start";
     String what =
         message == null
-            ? "not a message"
+            ? other
             : "the message " + Ascii.truncate(message.methargs().body().substring(1), 200, "...");
     return new VatFault("at delivery " + entry.step() + " (" + what + ") the new code " + how);
   }
