@@ -40,7 +40,9 @@ import picocli.CommandLine.Parameters;
       "  vatd tx upgrade greeter greeter.js --from authority",
       "  vatd tx upgrade greeter greeter.js --replay --dry-run --from authority",
       "  vatd tx terminate greeter --reason retired --from authority",
-      "  vatd tx install greeter.js --from authority"
+      "  vatd tx drop-history greeter --from authority",
+      "  vatd tx install greeter.js --from authority",
+      "  vatd tx uninstall b1-ID --from authority"
     })
 @Subcommands(AuthorityCommand.class)
 public final class TxCommand {

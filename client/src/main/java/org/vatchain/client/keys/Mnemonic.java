@@ -3,7 +3,6 @@ package org.vatchain.client.keys;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import java.security.SecureRandom;
 import java.util.List;
 import org.bitcoinj.crypto.DeterministicKey;
@@ -61,7 +60,7 @@ public final class Mnemonic {
   public static boolean continuesWith(List<String> lines, String next) {
     List<String> words = wordsOf(next);
     long known = words.stream().filter(MnemonicCode.INSTANCE.getWordList()::contains).count();
-    boolean fillsLine = words.size() >= Math.min(3, wordsOf(Iterables.getLast(lines)).size());
+    boolean fillsLine = words.size() >= Math.min(3, wordsOf(lines.get(lines.size() - 1)).size());
     return 2 * known > words.size()
         && (fillsLine || wordsOf(String.join(" ", lines)).size() % 3 != 0);
   }
