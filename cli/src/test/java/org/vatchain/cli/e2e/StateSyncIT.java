@@ -147,7 +147,7 @@ class StateSyncIT {
         .contains("not the trusted");
     assertThat(outsider.root()).doesNotExist();
     // From a later block than the snapshot's, a light client needs two requests for each header.
-    assertThat(SyncSource.trustingServers(List.of(source.listing().rpc())).trustHeight())
+    assertThat(SyncSource.trustingServers(List.of(testnet.node("0").listing().rpc())).trustHeight())
         .isEqualTo(1);
   }
 
