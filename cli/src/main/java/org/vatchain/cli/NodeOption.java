@@ -1,8 +1,12 @@
 package org.vatchain.cli;
 
+import com.google.common.base.Strings;
 import com.google.common.net.HostAndPort;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.cdp.BadInput;
@@ -15,6 +19,8 @@ import picocli.CommandLine.Option;
 
 /** The options that say which node a client command talks to, and where its keys are. */
 public final class NodeOption {
+  private static final Pattern HTTPS = Pattern.compile("(?i)https://(.+?)(:[0-9]+)?/?");
+
   @Mixin private HomeOption home = new HomeOption();
 
   @Option(
@@ -22,10 +28,16 @@ public final class NodeOption {
       paramLabel = "ADDR",
       defaultValue = "${env:VATD_GRPC}",
       description =
-          "The node's gRPC address (default: VATD_GRPC, the home's node, or else 127.0.0.1:9090).")
+          "The node's gRPC address, after https:// for TLS (default: VATD_GRPC, the home's node, or else 127.0.0.1:9090).")
   private @Nullable String given;
 
   public Session open() {
+    Matcher secure = HTTPS.matcher(Strings.nullToEmpty(given));
+    if (secure.matches()) {
+      HostAndPort address =
+          AppConfig.address(secure.group(1) + Objects.requireNonNullElse(secure.group(2), ":443"));
+      return new Session(NodeClient.connectSecurely(address), home);
+    }
     return new Session(NodeClient.connect(address()), home);
   }
 

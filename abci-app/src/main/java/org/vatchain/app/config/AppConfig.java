@@ -267,9 +267,10 @@ public final class AppConfig {
         config = config.withNode(setting, entry.getValue());
       } else if (entry.getValue().isObject()) {
         config = config.withTable(key + ".", entry.getValue());
-            } else if (key.equals("pruning") || key.startsWith("pruning-")) {
-        throw new BadInput(key + " is the Cosmos SDK's setting; here, set keep-heights under [pruning]");
-} else {
+      } else if (key.equals("pruning") || key.startsWith("pruning-")) {
+        throw new BadInput(
+            key + " is the Cosmos SDK's setting; here, set keep-heights under [pruning]");
+      } else {
         throw new BadInput(Text.unknownKey(key, SETTINGS.keySet()));
       }
     }

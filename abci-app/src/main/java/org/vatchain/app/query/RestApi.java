@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.net.Busy;
@@ -178,7 +179,7 @@ public final class RestApi implements Listener {
                     json.read(
                         prototype,
                         posts ? ProtoJson.body(body) : parameters(exchange, route, matched)),
-                exchange.getRequestHeaders().getFirst(Queries.HEIGHT_HEADER));
+                wantedHeight(exchange.getRequestHeaders()));
         exchange.getResponseHeaders().set(Queries.HEIGHT_HEADER, Long.toString(answer.height()));
         Message message = answer.message();
         return queries.turns().largeIfOver(message.getSerializedSize(), () -> json.answer(message));
@@ -193,6 +194,12 @@ public final class RestApi implements Listener {
                 Status.UNIMPLEMENTED
                     .withDescription("nothing is served at " + Text.quote(path))
                     .asRuntimeException());
+  }
+
+  /** The SDK's gateway also takes any gRPC header under a prefix. */
+  private static @Nullable String wantedHeight(Headers headers) {
+    String plain = headers.getFirst(Queries.HEIGHT_HEADER);
+    return plain != null ? plain : headers.getFirst("Grpc-Metadata-" + Queries.HEIGHT_HEADER);
   }
 
   private static JsonNode parameters(HttpExchange exchange, RestRoute route, Matcher matched) {

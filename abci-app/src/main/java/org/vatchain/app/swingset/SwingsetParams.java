@@ -80,8 +80,13 @@ public record SwingsetParams(
   public SwingsetParams with(JsonNode changes) {
     ObjectNode merged = toJson();
     new Fields(changes, ImmutableList.copyOf(merged.fieldNames())).copyTo(merged);
-        merged.forEachEntry((name, value) -> { if (value.isNull()) { throw new BadInput(name + " is null: give it a value, or leave it out"); } });
-var params = Params.newBuilder();
+    merged.forEachEntry(
+        (name, value) -> {
+          if (value.isNull()) {
+            throw new BadInput(name + " is null: give it a value, or leave it out");
+          }
+        });
+    var params = Params.newBuilder();
     try {
       JsonFormat.parser().merge(merged.toString(), params);
     } catch (InvalidProtocolBufferException e) {

@@ -20,8 +20,13 @@ record VatMempoolRule(Authority authority, KernelPort kernel) implements Mempool
   /** A recheck evicts a busy vat's calls too, which would hold room in the inbound queue. */
   @Override
   public Optional<SdkError> refusal(Transaction.Decoded tx, StateView committed) {
-    return missingCode(tx)
-        .or(() -> new QueueRoom(committed, authority.address(committed)).busyVat(tx));
+    Address address = authority.address(committed);
+    // It could only fail, yet a node that lacks the Java vat would vote against its block.
+    if (tx.allMessages()
+        .anyMatch(each -> !javaVatOf(each.message()).isEmpty() && !each.signer().equals(address))) {
+      return Optional.of(ErrorCode.UNAUTHORIZED.because("only the authority may run a Java vat"));
+    }
+    return missingCode(tx).or(() -> new QueueRoom(committed, address).busyVat(tx));
   }
 
   @Override

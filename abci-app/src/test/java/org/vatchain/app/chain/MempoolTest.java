@@ -46,6 +46,13 @@ class MempoolTest {
             .setJava("elsewhere")
             .build();
     try (TestChain chain = TestChain.start(directory)) {
+      MsgDeploy strangers =
+          deploy.toBuilder()
+              .setSender(TestChain.BOB.address().toString())
+              .setJava("teller")
+              .build();
+      assertThat(chain.abci().check(chain.sign(TestChain.BOB, strangers)).getLog())
+          .contains("only the authority");
       ByteString tx = chain.sign(TestChain.AUTHORITY, deploy);
       assertThat(chain.abci().check(tx).getLog()).contains("no Java vat named \"elsewhere\"");
       assertThat(chain.abci().accepts(List.of(tx))).isFalse();

@@ -34,7 +34,8 @@ class AppConfigTest {
         read("\uFEFF[abci]\r\ntransport = \" gRPC \"\r\naddress = \"tcp://127.0.0.1:1\"\r\n");
     assertThat(config.get(AppConfig.ABCI_TRANSPORT)).isEqualTo(Transport.GRPC);
     assertThat(config.get(AppConfig.ABCI_ADDRESS).getPort()).isEqualTo(1);
-    assertThat(read("").get(AppConfig.KEEP_HEIGHTS)).isEqualTo(1000); assertThat(read("halt-height = \"12\"").get(AppConfig.HALT_HEIGHT)).isEqualTo(12);
+    assertThat(read("").get(AppConfig.KEEP_HEIGHTS)).isEqualTo(1000);
+    assertThat(read("halt-height = \"12\"").get(AppConfig.HALT_HEIGHT)).isEqualTo(12);
   }
 
   @ParameterizedTest

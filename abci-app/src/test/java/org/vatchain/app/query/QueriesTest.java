@@ -124,6 +124,9 @@ class QueriesTest {
             .status(QueryStatusRequest.getDefaultInstance());
     assertThat(List.of(status.getHeight(), received.get().get(key))).containsExactly(4L, "4");
 
+    HttpRequest.Builder prefixed =
+        request("/vatchain/v1/status").header("Grpc-Metadata-X-Cosmos-Block-Height", "6");
+    assertThat(send(prefixed).headers().firstValue("x-cosmos-block-height")).hasValue("6");
     HttpResponse<String> past =
         send(request(BALANCES + "/by_denom?denom=uist").header(key.name(), "4"));
     assertThat(past.body()).isEqualTo("{\"balance\":{\"denom\":\"uist\",\"amount\":\"1003\"}}");

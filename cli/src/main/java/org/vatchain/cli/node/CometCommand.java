@@ -1,5 +1,6 @@
 package org.vatchain.cli.node;
 
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.HomeOption;
 import org.vatchain.node.cometbft.CometBinary;
 import org.vatchain.node.cometbft.CometHome;
@@ -23,7 +24,14 @@ public final class CometCommand {
 
   @Command(name = "show-validator", description = "Print the public key that it signs blocks with.")
   void showValidator(@Mixin HomeOption home) {
-    System.out.println(new CometHome(home.initialized()).validatorKey().base64());
+    CometHome comet = new CometHome(home.initialized());
+    if (comet.remoteSigner().isPresent()) {
+      throw new BadInput(
+          "this node's key is with its remote signer; while it runs, see validator_info at "
+              + comet.rpcUrl()
+              + "/status");
+    }
+    System.out.println(comet.validatorKey().base64());
   }
 
   @Command(description = "Install the pinned CometBFT if need be, and print its path. Needs Go.")

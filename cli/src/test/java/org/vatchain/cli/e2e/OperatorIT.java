@@ -90,6 +90,13 @@ class OperatorIT {
     Shell.Result halted = shell.vatd("start --halt-height 2");
     assertThat(halted.ok()).isEmpty();
     assertThat(halted.stderr()).contains("halt");
+
+    String settings = "default home/config/config.toml";
+    shell.write(
+        settings,
+        "priv_validator_laddr = \"tcp://127.0.0.1:1\"\n"
+            + Files.readString(directory.resolve(settings)));
+    assertThat(shell.quickVatd("comet show-validator").complaint()).contains("remote signer");
   }
 
   @Test

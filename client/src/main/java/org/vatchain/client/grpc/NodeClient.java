@@ -1,15 +1,19 @@
 package org.vatchain.client.grpc;
 
+import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
+import io.grpc.ChannelCredentials;
 import io.grpc.ClientInterceptor;
 import io.grpc.ClientInterceptors;
+import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
@@ -19,8 +23,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import javax.net.ssl.SSLException;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.proto.base.PageRequest;
 import org.vatchain.proto.base.PageResponse;
 
@@ -45,9 +51,17 @@ public final class NodeClient implements AutoCloseable {
   }
 
   public static NodeClient connect(HostAndPort address) {
+    return connect(address, InsecureChannelCredentials.create());
+  }
+
+  /** Connects over TLS, and trusts the certificates that the Java runtime does. */
+  public static NodeClient connectSecurely(HostAndPort address) {
+    return connect(address, TlsChannelCredentials.create());
+  }
+
+  private static NodeClient connect(HostAndPort address, ChannelCredentials credentials) {
     ManagedChannel connection =
-        NettyChannelBuilder.forAddress(address.getHost(), address.getPort())
-            .usePlaintext()
+        NettyChannelBuilder.forAddress(address.getHost(), address.getPort(), credentials)
             .maxInboundMessageSize(RESPONSE_BYTES_MAX)
             .build();
     return new NodeClient(address, connection, connection);
@@ -120,7 +134,15 @@ public final class NodeClient implements AutoCloseable {
   private RuntimeException explain(StatusRuntimeException failure) {
     Status status = failure.getStatus();
     String reason = Objects.requireNonNullElse(status.getDescription(), status.getCode().name());
-    if (status.getCause() != null) {
+    if (Throwables.getCausalChain(failure).stream().anyMatch(SSLException.class::isInstance)) {
+      return new LocalFault(
+          "no TLS connection to "
+              + address
+              + " can be trusted: "
+              + Text.escape(
+                  Text.shorten(
+                      String.valueOf(Throwables.getRootCause(failure).getMessage()), 100)));
+    } else if (status.getCause() != null) {
       // The next call tries again at once, and does not sit out gRPC's growing back-off.
       connection.resetConnectBackoff();
       return new LocalFault("no node answers gRPC at " + address + "; is it running?");

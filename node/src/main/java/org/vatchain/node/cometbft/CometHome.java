@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
@@ -58,6 +59,12 @@ public record CometHome(Home home) {
     return CometKey.read(nodeKeyFile());
   }
 
+  /** Where CometBFT waits for a remote signer, if it has one. It then uses no key of the home's. */
+  public Optional<String> remoteSigner() {
+    return Optional.of(settings().path("priv_validator_laddr").asText())
+        .filter(address -> !address.isEmpty());
+  }
+
   public CometKey validatorKey() {
     return CometKey.read(validatorKeyFile());
   }
@@ -67,7 +74,9 @@ public record CometHome(Home home) {
    * after this state. After a rollback or a restore it has, and those blocks are decided already.
    */
   public boolean decidesAlone(StateView state) {
-    if (!Files.exists(validatorKeyFile()) || !Files.exists(lastSignedFile())) {
+    if (!Files.exists(validatorKeyFile())
+        || !Files.exists(lastSignedFile())
+        || remoteSigner().isPresent()) {
       return false;
     }
     SortedMap<Bytes, Validators.Validator> validators = Validators.all(state);

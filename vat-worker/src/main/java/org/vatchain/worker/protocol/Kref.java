@@ -46,7 +46,12 @@ public sealed interface Kref extends Slot {
 
   /** A write-only device node. A call to it is a message to the service, with no result. */
   @Tag(4)
-  record Device(Service service) implements Kref {}
+  record Device(Service service) implements Kref {
+    /** Whether it writes to nothing, and only shows that its holder may have a service. */
+    public boolean isToken() {
+      return service.subject().isEmpty();
+    }
+  }
 
   /** A device node that stands for a bundle. The worker answers calls to it by itself. */
   @Tag(5)

@@ -181,8 +181,11 @@ final class Crank implements Syscalls {
         default -> throw new BadInput("a bundlecap has only getBundle and getBundleID");
       };
     }
-    if (!(kref instanceof Kref.Device)) {
+    if (!(kref instanceof Kref.Device node)) {
       throw VatFault.illegalSyscall(device + " is not a device");
+    } else if (node.isToken()) {
+      throw new BadInput(
+          "this device has no methods: use the service that createVatAdminService or createTimerService gives for it");
     }
     send(device, VatData.of(List.of(method, args.decode())), null);
     return VatData.of(Passable.Constant.UNDEFINED);

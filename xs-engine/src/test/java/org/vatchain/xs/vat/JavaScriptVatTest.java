@@ -168,11 +168,14 @@ class JavaScriptVatTest {
 
   @Test
   void devicesAreWriteOnlyAndBundlecapsAreAnsweredLocally() {
-    Kref device = new Kref.Device(new Kref.Service("log", ""));
+    Kref device = new Kref.Device(new Kref.Service("log", "one"));
+    Kref token = new Kref.Device(new Kref.Service("timerDevice", ""));
     Kref bundlecap = new Kref.Bundlecap("b1-id", Hash.ZERO);
     try (VatDriver vat = VatDriver.javaScript(home)) {
       assertThat(vat.send(ROOT, "callDevice", device, "write").effects())
           .contains(new Effect.Send(Message.of(device, "write", List.of("argument"), null)));
+      assertThat(vat.json("callDevice", token, "getLastPolled"))
+          .contains("has no methods", "createTimerService");
       assertThat(vat.json("callDevice", bundlecap, "getBundleID")).isEqualTo("\"b1-id\"");
       assertThat(vat.json("callDevice", bundlecap, "getBundle")).contains("endoZipBase64Sha512");
       assertThat(vat.json("callDevice", bundlecap, "other"))
