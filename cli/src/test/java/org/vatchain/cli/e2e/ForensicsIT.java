@@ -140,7 +140,8 @@ class ForensicsIT {
     assertThat(further.path("lastBlock").asLong()).isEqualTo(parted);
     assertThat(further.path("appHash").asText())
         .isEqualTo(healthy.rpc().header(parted - 2).appHash());
-    assertThat(shell.vatd("verify --home", strayed.home().root()).ok()).startsWith("Height " + (parted - 3) + " is sound");
+    assertThat(shell.vatd("verify --home", strayed.home().root()).ok())
+        .startsWith("Height " + (parted - 3) + " is sound");
     assertThat(lastSigned).hasContent(signed);
 
     testnet.start(vatdIn("north"), strayed);

@@ -79,7 +79,9 @@ class RemoteValidatorIT {
     if (!Size.FULL) {
       ObjectNode genesis = HomeFiles.readJson(validator.home().genesisJson(), ObjectNode.class);
       genesis.withObject("/validators/1").put("power", "100");
-      testnet.nodes().forEach(node -> HomeFiles.write(node.home().genesisJson(), genesis.toString()));
+      testnet
+          .nodes()
+          .forEach(node -> HomeFiles.write(node.home().genesisJson(), genesis.toString()));
     }
     AppConfig.read(validator.home().appToml())
         .with(AppConfig.SNAPSHOT_INTERVAL, INTERVAL)

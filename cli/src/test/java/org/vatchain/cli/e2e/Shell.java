@@ -29,9 +29,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.vatchain.app.config.HomeFiles;
-import org.vatchain.cli.Vatd;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cli.Vatd;
 import org.vatchain.client.grpc.Poll;
 
 /** Runs the packaged vatd, and other programs, as a user would: in processes of their own. */
