@@ -53,11 +53,6 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-suite</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -141,11 +136,11 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <trimStackTrace>false</trimStackTrace>
-          <!-- One JVM takes ValidatorsIT, which this order starts first, and runs its classes. -->
+          <!-- This order starts the longest, TestnetIT, early. -->
           <forkCount>${end-to-end.forks}</forkCount>
           <runOrder>reversealphabetical</runOrder>
+          <!-- Each keeps a network up for a minute or more, so .ci/long runs them. -->
           <excludes>
-            <exclude>**/TestnetIT.java</exclude>
             <exclude>**/StateSyncIT.java</exclude>
             <exclude>**/RemoteValidatorIT.java</exclude>
             <exclude>**/ForensicsIT.java</exclude>

@@ -47,7 +47,7 @@ class RemoteRunIT {
   }
 
   static List<String> scenarios() {
-    return Scenarios.chosen("lifecycle");
+    return Scenarios.chosen("promises");
   }
 
   @ParameterizedTest

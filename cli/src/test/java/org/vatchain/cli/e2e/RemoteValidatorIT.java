@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +25,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.Addresses;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.cdp.disk.Directories;
@@ -71,18 +69,12 @@ class RemoteValidatorIT {
             directory.resolve("net"),
             new TestnetPlan(
                 "remote-1",
-                Collections.nCopies(Size.of(2, 4), ordinary),
+                Collections.nCopies(4, ordinary),
                 basePort,
                 Duration.ofMillis(500),
                 null));
     validator = testnet.node("0");
-    if (!Size.FULL) {
-      ObjectNode genesis = HomeFiles.readJson(validator.home().genesisJson(), ObjectNode.class);
-      genesis.withObject("/validators/1").put("power", "100");
-      testnet
-          .nodes()
-          .forEach(node -> HomeFiles.write(node.home().genesisJson(), genesis.toString()));
-    }
+
     AppConfig.read(validator.home().appToml())
         .with(AppConfig.SNAPSHOT_INTERVAL, INTERVAL)
         .with(

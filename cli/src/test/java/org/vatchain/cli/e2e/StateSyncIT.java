@@ -120,7 +120,7 @@ class StateSyncIT {
       assertThatThrownBy(() -> joiner.rpc().header(1)).hasMessageContaining("is not available");
       try (NodeClient client = joiner.connect()) {
         assertThat(stateOf(client, unanswered)).contains(State.PENDING);
-        long last = joiner.height() + Size.of(10, 30);
+        long last = joiner.height() + 30;
         call(client, "relay", "stop");
         call(client, "sleeper", "stop");
         await(() -> stateOf(client, unanswered).equals(Optional.of(State.FULFILLED)));
