@@ -6,10 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.time.LocalDateTime;
 import java.util.List;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.vatchain.app.testing.Ballast;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.worker.bundle.Bundle;
@@ -55,19 +54,9 @@ final class BundlesTarget implements Target {
   private static byte[] zip(byte[] map) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
-      add(zip, "compartment-map.json", map);
-      add(zip, "c/m.js", MODULE);
+      Ballast.addStored(zip, "compartment-map.json", map);
+      Ballast.addStored(zip, "c/m.js", MODULE);
     }
     return bytes.toByteArray();
-  }
-
-  private static void add(ZipOutputStream zip, String name, byte[] content) throws IOException {
-    ZipEntry entry = new ZipEntry(name);
-    entry.setMethod(ZipEntry.STORED);
-    entry.setSize(content.length);
-    entry.setCrc(Hashing.crc32().hashBytes(content).padToLong());
-    entry.setTimeLocal(LocalDateTime.of(2020, 1, 1, 0, 0));
-    zip.putNextEntry(entry);
-    zip.write(content);
   }
 }

@@ -9,7 +9,6 @@ import static org.vatchain.app.testing.TestChain.CONFIG;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.protobuf.ByteString;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -28,7 +27,6 @@ import org.vatchain.proto.v1.QueryConsoleRequest;
 import org.vatchain.proto.v1.QueryConsoleResponse;
 import org.vatchain.proto.v1.QueryGrpc;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
-import org.vatchain.proto.vstorage.QueryChildrenRequest;
 import org.vatchain.proto.vstorage.QueryDataRequest;
 
 /** Calls to a vat, and the vat's calls to the chain. */
@@ -144,8 +142,8 @@ class CallTest {
         .isEqualTo("{\"blockHeight\":\"2\",\"values\":[\"$0\",\"\\\"two\\\"\"]}");
     assertThat(data("published.teller.a.b", 1)).isEmpty();
     assertThat(data("published.teller.a", 0)).isEmpty();
-    assertThat(children("")).containsExactly("published");
-    assertThat(children("published.teller")).containsExactly("a");
+    assertThat(chain.abci().storageChildren("")).containsExactly("published");
+    assertThat(chain.abci().storageChildren("published.teller")).containsExactly("a");
 
     ByteString rawKey =
         ByteString.copyFromUtf8(String.join("\0", "4", "published", "teller", "a", "b"));
@@ -177,16 +175,6 @@ class CallTest {
             QueryDataRequest.newBuilder().setPath(path).build(),
             height)
         .getValue();
-  }
-
-  private List<String> children(String path) {
-    return chain
-        .abci()
-        .query(
-            org.vatchain.proto.vstorage.QueryGrpc.getChildrenMethod(),
-            QueryChildrenRequest.newBuilder().setPath(path).build(),
-            0)
-        .getChildrenList();
   }
 
   private String ask(String method, String... args) {

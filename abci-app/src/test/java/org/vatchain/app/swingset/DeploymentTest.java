@@ -13,15 +13,14 @@ import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.release.Release;
+import org.vatchain.app.testing.Ballast;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.disk.Disk;
@@ -59,7 +58,7 @@ class DeploymentTest {
               chain.fulfil(
                   AUTHORITY,
                   install(AUTHORITY)
-                      .setCompressedBundle(gzip(JSON))
+                      .setCompressedBundle(Ballast.gzip(JSON))
                       .setUncompressedSize(JSON.size())
                       .build()))
           .contains(ID);
@@ -132,7 +131,7 @@ class DeploymentTest {
 
   @Test
   void installsChunksInAnyOrderAndLeavesNothingBehind() throws IOException {
-    ByteString gzipped = gzip(JSON);
+    ByteString gzipped = Ballast.gzip(JSON);
     List<ByteString> chunks =
         List.of(gzipped.substring(0, 100), gzipped.substring(100, 150), gzipped.substring(150));
     ChunkedArtifact.Builder artifact =
@@ -186,7 +185,7 @@ class DeploymentTest {
 
   @Test
   void namesWhatIsWrongWithABundle() throws IOException {
-    ByteString bomb = gzip(ByteString.copyFrom(new byte[50 << 20]));
+    ByteString bomb = Ballast.gzip(ByteString.copyFrom(new byte[50 << 20]));
     Map<MsgInstallBundle.Builder, String> problems =
         ImmutableMap.of(
             install(AUTHORITY), "exactly one of",
@@ -195,7 +194,8 @@ class DeploymentTest {
                 "is not the hash of",
             install(AUTHORITY).setCompressedBundle(JSON).setUncompressedSize(10), "not valid gzip",
             install(AUTHORITY)
-                    .setCompressedBundle(gzip(JSON).concat(gzip(JSON).substring(0, 10)))
+                    .setCompressedBundle(
+                        Ballast.gzip(JSON).concat(Ballast.gzip(JSON).substring(0, 10)))
                     .setUncompressedSize(JSON.size()),
                 "not valid gzip",
             install(AUTHORITY).setCompressedBundle(bomb).setUncompressedSize(1000),
@@ -253,13 +253,5 @@ class DeploymentTest {
 
   private static String sha512(ByteString bytes) {
     return Hashing.sha512().hashBytes(bytes.toByteArray()).toString();
-  }
-
-  private static ByteString gzip(ByteString plain) throws IOException {
-    ByteString.Output gzipped = ByteString.newOutput();
-    try (OutputStream out = new GZIPOutputStream(gzipped)) {
-      plain.writeTo(out);
-    }
-    return gzipped.toByteString();
   }
 }

@@ -22,7 +22,6 @@ import org.vatchain.proto.v1.MsgUninstallBundle;
 import org.vatchain.proto.v1.MsgUpgrade;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
 import org.vatchain.proto.v1.UpgradeStyle;
-import org.vatchain.proto.vstorage.QueryChildrenRequest;
 
 /** What a vat or its callers pile up has a bound, or a way to free it. */
 class FreeingTest {
@@ -59,11 +58,11 @@ class FreeingTest {
       chain.fulfil(ALICE, call(ALICE, "store", "[" + path + "]", 0));
     }
     assertThat(chain.fulfil(ALICE, call(ALICE, "remove", "[['a']]", 0))).isEqualTo("true");
-    assertThat(children("published.bookkeeper")).containsExactly("ab");
-    assertThat(children("published.bookkeeper.a.b")).isEmpty();
+    assertThat(chain.abci().storageChildren("published.bookkeeper")).containsExactly("ab");
+    assertThat(chain.abci().storageChildren("published.bookkeeper.a.b")).isEmpty();
 
     chain.fulfil(ALICE, call(ALICE, "remove", "[['ab', 'c']]", 0));
-    assertThat(children("")).isEmpty();
+    assertThat(chain.abci().storageChildren("")).isEmpty();
   }
 
   @Test
@@ -111,15 +110,5 @@ class FreeingTest {
                     Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + height + wait.toSeconds()))
                 .build());
     chain.abci().commit();
-  }
-
-  private List<String> children(String path) {
-    return chain
-        .abci()
-        .query(
-            org.vatchain.proto.vstorage.QueryGrpc.getChildrenMethod(),
-            QueryChildrenRequest.newBuilder().setPath(path).build(),
-            0)
-        .getChildrenList();
   }
 }

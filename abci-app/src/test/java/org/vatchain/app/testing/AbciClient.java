@@ -49,6 +49,7 @@ import org.vatchain.proto.auth.BaseAccount;
 import org.vatchain.proto.auth.QueryAccountRequest;
 import org.vatchain.proto.auth.QueryAccountResponse;
 import org.vatchain.proto.bank.QueryAllBalancesRequest;
+import org.vatchain.proto.vstorage.QueryChildrenRequest;
 
 /** Speaks ABCI as CometBFT does, over either transport. For one thread at a time. */
 public abstract class AbciClient implements AutoCloseable {
@@ -145,6 +146,14 @@ public abstract class AbciClient implements AutoCloseable {
     } catch (InvalidProtocolBufferException e) {
       throw new AssertionError(response.getLog(), e);
     }
+  }
+
+  public List<String> storageChildren(String path) {
+    return query(
+            org.vatchain.proto.vstorage.QueryGrpc.getChildrenMethod(),
+            QueryChildrenRequest.newBuilder().setPath(path).build(),
+            0)
+        .getChildrenList();
   }
 
   public Coins balances(Address address) {

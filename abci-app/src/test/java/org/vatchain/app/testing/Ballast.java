@@ -47,8 +47,8 @@ public final class Ballast {
     ByteString mapBytes = ByteString.copyFromUtf8(map.toString());
     ByteArrayOutputStream archive = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(archive)) {
-      add(zip, "compartment-map.json", mapBytes.toByteArray());
-      add(zip, "c/m.js", module);
+      addStored(zip, "compartment-map.json", mapBytes.toByteArray());
+      addStored(zip, "c/m.js", module);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -111,7 +111,9 @@ public final class Ballast {
     return Hashing.sha512().hashBytes(bytes.asReadOnlyByteBuffer()).toString();
   }
 
-  private static void add(ZipOutputStream zip, String name, byte[] content) throws IOException {
+  /** Adds an uncompressed entry with a fixed date, as a bundle has them. */
+  public static void addStored(ZipOutputStream zip, String name, byte[] content)
+      throws IOException {
     ZipEntry entry = new ZipEntry(name);
     entry.setMethod(ZipEntry.STORED);
     entry.setSize(content.length);
