@@ -25,25 +25,25 @@ services:
       dockerfile: docker/Dockerfile
     command: [testnet-node, validator, validator0]
     volumes: [validator0:/home/vatd/node, network:/home/vatd/network]
-    ports: ["127.0.0.1:26657:26657", "127.0.0.1:9090:9090", "127.0.0.1:1317:1317"]
+    ports: ["127.0.0.1:26657:26657", "127.0.0.1:9090:9090", "127.0.0.1:1317:1317", "127.0.0.1:1322:1322"]
 
   validator1:
     <<: *node
     command: [testnet-node, validator, validator1]
     volumes: [validator1:/home/vatd/node, network:/home/vatd/network]
-    ports: ["127.0.0.1:26667:26657", "127.0.0.1:9091:9090", "127.0.0.1:1318:1317"]
+    ports: ["127.0.0.1:26667:26657", "127.0.0.1:9091:9090", "127.0.0.1:1318:1317", "127.0.0.1:1323:1322"]
 
   validator2:
     <<: *node
     command: [testnet-node, validator, validator2]
     volumes: [validator2:/home/vatd/node, network:/home/vatd/network]
-    ports: ["127.0.0.1:26677:26657", "127.0.0.1:9092:9090", "127.0.0.1:1319:1317"]
+    ports: ["127.0.0.1:26677:26657", "127.0.0.1:9092:9090", "127.0.0.1:1319:1317", "127.0.0.1:1324:1322"]
 
   validator3:
     <<: *node
     command: [testnet-node, validator, validator3]
     volumes: [validator3:/home/vatd/node, network:/home/vatd/network]
-    ports: ["127.0.0.1:26687:26657", "127.0.0.1:9093:9090", "127.0.0.1:1320:1317"]
+    ports: ["127.0.0.1:26687:26657", "127.0.0.1:9093:9090", "127.0.0.1:1320:1317", "127.0.0.1:1325:1322"]
 
   joiner:
     <<: *node
@@ -55,7 +55,7 @@ services:
       validator3: {condition: service_healthy}
     command: [testnet-node, joiner, joiner]
     volumes: [joiner:/home/vatd/node, network:/home/vatd/network]
-    ports: ["127.0.0.1:26697:26657", "127.0.0.1:9094:9090", "127.0.0.1:1321:1317"]
+    ports: ["127.0.0.1:26697:26657", "127.0.0.1:9094:9090", "127.0.0.1:1321:1317", "127.0.0.1:1326:1322"]
 
 volumes:
   validator0:

@@ -33,7 +33,7 @@ RUN vatd --version
 USER 10001
 WORKDIR /home/vatd
 VOLUME /home/vatd/node
-# Peers, CometBFT's RPC, gRPC and REST.
-EXPOSE 26656 26657 9090 1317
+# Peers, CometBFT's RPC, gRPC, REST and the monitor.
+EXPOSE 26656 26657 9090 1317 1322
 HEALTHCHECK --interval=10s --start-period=3m CMD ["height-is-rising"]
 CMD ["vatd", "start"]

@@ -13,7 +13,7 @@ import { chromium } from 'playwright-core';
 const here = path => fileURLToPath(new URL(path, import.meta.url));
 const VATD = process.env.VATD ?? here('../../../../vatd');
 const MARKET = here('../resources/vats/market.js');
-const SERVERS = ['api', 'grpc', 'abci', 'rpc', 'p2p'];
+const SERVERS = ['monitor', 'api', 'grpc', 'abci', 'rpc', 'p2p'];
 
 const run = async (...command) => (await promisify(execFile)(...command)).stdout.trim();
 

@@ -3,12 +3,13 @@ package org.vatchain.cli;
 import com.google.common.base.Strings;
 import com.google.common.net.HostAndPort;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.client.grpc.NodeClient;
 import org.vatchain.testnet.Testnet;
@@ -36,9 +37,16 @@ public final class NodeOption {
     if (secure.matches()) {
       HostAndPort address =
           AppConfig.address(secure.group(1) + Objects.requireNonNullElse(secure.group(2), ":443"));
-      return new Session(NodeClient.connectSecurely(address), home);
+      return new Session(NodeClient.connectSecurely(address), home, Optional.empty());
     }
-    return new Session(NodeClient.connect(address()), home);
+    if (given != null) {
+      return new Session(NodeClient.connect(address()), home, Optional.empty());
+    }
+    AppConfig node = homesNode();
+    return new Session(
+        NodeClient.connect(NodeClient.reachable(node.get(AppConfig.GRPC_ADDRESS))),
+        home,
+        node.monitorAddress().map(NodeClient::reachable));
   }
 
   /** Whether a command with no options would reach this address. */
@@ -51,21 +59,26 @@ public final class NodeOption {
   }
 
   private HostAndPort address() {
-    if (given != null) {
-      return AppConfig.address(given);
-    }
+    return given != null
+        ? AppConfig.address(given)
+        : NodeClient.reachable(homesNode().get(AppConfig.GRPC_ADDRESS));
+  }
+
+  /** The settings of the home's node, or of the first that runs in its testnet. */
+  private AppConfig homesNode() {
     home.requireExisting();
+    Home node = home.home();
     if (Testnet.existsIn(home.path())) {
-      return Testnet.open(home.path()).nodes().stream()
-          .filter(TestnetNode::isRunning)
-          .findFirst()
-          .orElseThrow(
-              () ->
-                  new BadInput("the testnet is down; start it with: " + home.command("testnet up")))
-          .grpcAddress();
+      node =
+          Testnet.open(home.path()).nodes().stream()
+              .filter(TestnetNode::isRunning)
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new BadInput(
+                          "the testnet is down; start it with: " + home.command("testnet up")))
+              .home();
     }
-    Path appToml = home.home().appToml();
-    AppConfig config = Files.exists(appToml) ? AppConfig.read(appToml) : AppConfig.DEFAULT;
-    return NodeClient.reachable(config.get(AppConfig.GRPC_ADDRESS));
+    return Files.exists(node.appToml()) ? AppConfig.read(node.appToml()) : AppConfig.DEFAULT;
   }
 }

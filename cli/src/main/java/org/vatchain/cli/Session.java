@@ -1,5 +1,6 @@
 package org.vatchain.cli;
 
+import com.google.common.net.HostAndPort;
 import java.util.Optional;
 import org.vatchain.cli.terminal.Prompt;
 import org.vatchain.client.grpc.NodeClient;
@@ -12,8 +13,11 @@ import org.vatchain.node.dev.DevAccounts;
 /**
  * A client command's node and keys. On the dev chain, the accounts that it funds are known by name,
  * whatever the keyring holds.
+ *
+ * @param monitor where that node's monitor listens, if its home says so
  */
-public record Session(NodeClient node, HomeOption home) implements AutoCloseable {
+public record Session(NodeClient node, HomeOption home, Optional<HostAndPort> monitor)
+    implements AutoCloseable {
   public Address address(String nameOrAddress) {
     return devKey(nameOrAddress)
         .map(PrivateKey::address)

@@ -154,6 +154,7 @@ class ArchitectureTest {
   @CsvSource({
     "java.sql.., ..cdp.disk ..cdp.store ..cosmos.store ..sync ..remote.placement ..remote.link",
     "picocli.., ..cli..",
+    "org.eclipse.jetty.., ..app.net",
     "..kernel.rules.., ..kernel..",
     "..kernel.state.., ..kernel..",
     "..vatchain.testnet.., ..vatchain.testnet.. ..cli..",

@@ -69,8 +69,8 @@ public final class Node {
         server.address(AppConfig.ABCI_ADDRESS),
         config.get(AppConfig.ABCI_TRANSPORT),
         server.address(AppConfig.GRPC_ADDRESS));
-    if (config.get(AppConfig.API_ENABLE)) {
-      LOG.info("the dashboard is at http://{}/", server.address(AppConfig.API_ADDRESS));
+    if (config.monitorAddress().isPresent()) {
+      LOG.info("the dashboard is at http://{}/", server.address(AppConfig.MONITOR_ADDRESS));
     }
   }
 
@@ -78,9 +78,11 @@ public final class Node {
     Chain chain = server.chain();
 
     DevChain dev = server.own(new DevChain(chain, home.genesisJson(), blockTime));
-    Queries queries = new Queries(chain, config, dev);
+    Queries queries = new Queries(chain, config, dev, /* showsConsoles= */ true);
     server.serveClients(
-        queries, () -> server.own(new Monitor(home, chain, Optional::empty, blockTime)).pages());
+        queries,
+        () -> server.own(new Monitor(home, chain, Optional::empty, blockTime)).pages(),
+        /* sharesRest= */ true);
     dev.start(server.application(queries, true), server);
   }
 }

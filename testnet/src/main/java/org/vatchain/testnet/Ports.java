@@ -46,6 +46,10 @@ record Ports(int first) {
     return at(4);
   }
 
+  HostAndPort monitor() {
+    return AppConfig.monitorBeside(api().getPort());
+  }
+
   AppConfig applyTo(AppConfig app) {
     return app.with(AppConfig.COMETBFT_RPC, URI.create("http://" + rpc()))
         .with(AppConfig.ABCI_ADDRESS, abci())
@@ -64,7 +68,7 @@ record Ports(int first) {
 
   /** Otherwise another network's node could answer there, and pass for this one. */
   void checkFree() {
-    for (HostAndPort address : List.of(p2p(), rpc(), abci(), grpc(), api())) {
+    for (HostAndPort address : List.of(p2p(), rpc(), abci(), grpc(), api(), monitor())) {
       try (ServerSocket socket = new ServerSocket()) {
         socket.bind(new InetSocketAddress(address.getHost(), address.getPort()));
       } catch (IOException e) {

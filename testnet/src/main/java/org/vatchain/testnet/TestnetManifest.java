@@ -1,10 +1,13 @@
 package org.vatchain.testnet;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.cdp.BadInput;
 
@@ -38,7 +41,13 @@ public record TestnetManifest(
    * @param api REST, as a URL
    * @param peer as {@code ID@host:port}
    */
-  public record Node(String name, String rpc, String grpc, String api, String peer) {}
+  public record Node(String name, String rpc, String grpc, String api, String peer) {
+    /** The dashboard, as a URL. It follows from REST's, so it is written and never read. */
+    @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+    public String monitor() {
+      return "http://" + AppConfig.monitorBeside(URI.create(api).getPort());
+    }
+  }
 
   public static Path fileIn(Path directory) {
     return directory.resolve("testnet.json");

@@ -51,7 +51,7 @@ class ComposeIT {
       for (String name : SERVICES) {
         ContainerState node = service(compose, name);
         assertThat(run(node, "id -u")).isEqualTo("10001");
-        assertThat(publishedAddresses(node)).hasSize(3).containsOnly("127.0.0.1");
+        assertThat(publishedAddresses(node)).hasSize(4).containsOnly("127.0.0.1");
       }
     }
   }

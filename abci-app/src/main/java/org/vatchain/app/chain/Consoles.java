@@ -19,7 +19,7 @@ public final class Consoles {
   private long lastSequence;
 
   /** The latest lines after a sequence number, of a vat by name or id, or else of all. */
-  public synchronized List<QueryConsoleResponse.Line> recent(String vat, long after) {
+  public synchronized QueryConsoleResponse recent(String vat, long after) {
     List<QueryConsoleResponse.Line> lines =
         byVatId.values().stream()
             .flatMap(Deque::stream)
@@ -29,7 +29,9 @@ public final class Consoles {
             .filter(line -> line.getSequence() > after)
             .sorted(Comparator.comparingLong(QueryConsoleResponse.Line::getSequence))
             .toList();
-    return lines.subList(Math.max(0, lines.size() - LINES_PER_ANSWER_MAX), lines.size());
+    return QueryConsoleResponse.newBuilder()
+        .addAllLines(lines.subList(Math.max(0, lines.size() - LINES_PER_ANSWER_MAX), lines.size()))
+        .build();
   }
 
   synchronized void add(QueryConsoleResponse.Line.Builder line) {

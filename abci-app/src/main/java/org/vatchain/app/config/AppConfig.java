@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
@@ -78,6 +79,12 @@ public final class AppConfig {
           "api.address", "127.0.0.1:1317", AppConfig::address, "Where clients reach REST.");
   public static final Setting<Boolean> API_CORS =
       Setting.flag("api.cors", false, "Whether web pages of any origin may read REST's answers.");
+  public static final Setting<String> MONITOR_ADDRESS =
+      Setting.text(
+          "monitor.address",
+          "",
+          text -> text.isEmpty() ? text : address(text).toString(),
+          "Where the dashboard, metrics and consoles are. Empty is loopback, five ports above REST, if that is on.");
   public static final Setting<Long> KEEP_HEIGHTS =
       Setting.number(
           "pruning.keep-heights",
@@ -159,6 +166,7 @@ public final class AppConfig {
               API_ENABLE,
               API_ADDRESS,
               API_CORS,
+              MONITOR_ADDRESS,
               KEEP_HEIGHTS,
               KEEP_BLOCKS,
               SERIAL,
@@ -224,6 +232,22 @@ public final class AppConfig {
   /** A copy with one value changed, and checked as if the file held it. */
   public <T> AppConfig with(Setting<T> setting, T value) {
     return withNode(setting, Json.parse(setting.key(), written(value)));
+  }
+
+  /** Where the monitor listens, if it does. */
+  public Optional<HostAndPort> monitorAddress() {
+    if (!get(MONITOR_ADDRESS).isEmpty()) {
+      return Optional.of(address(get(MONITOR_ADDRESS)));
+    }
+    return get(API_ENABLE)
+        ? Optional.of(monitorBeside(get(API_ADDRESS).getPort()))
+        : Optional.empty();
+  }
+
+  /** At five above, nodes of one machine whose ports are 1, 10 or 100 apart do not collide. */
+  public static HostAndPort monitorBeside(int restPort) {
+    int port = restPort + 5;
+    return HostAndPort.fromParts("127.0.0.1", restPort == 0 || port > 65535 ? 0 : port);
   }
 
   /** How the kernel is to use this machine. */

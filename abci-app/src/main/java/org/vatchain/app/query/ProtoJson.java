@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
+import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.TypeRegistry;
@@ -56,8 +57,8 @@ public final class ProtoJson {
   }
 
   /** Parses a stranger's JSON. */
-  static JsonNode body(byte[] bytes) {
-    String text = new String(bytes, UTF_8);
+  static JsonNode body(ByteString bytes) {
+    String text = bytes.toStringUtf8();
     if (BEFORE_A_VALUE.countIn(text) > VALUES_MAX) {
       throw new BadInput("the body has over " + VALUES_MAX + " values");
     }

@@ -60,10 +60,16 @@ public final class Queries {
   private final Turns turns = new Turns();
   private final ByteBudget unsentAnswers = new ByteBudget(UNSENT_BYTES_MAX);
 
-  public Queries(Chain chain, AppConfig config, Consensus consensus) {
+  /**
+   * Routes every method.
+   *
+   * @param showsConsoles whether any client may read what vats have logged, and not only the
+   *     monitor
+   */
+  public Queries(Chain chain, AppConfig config, Consensus consensus, boolean showsConsoles) {
     this.chain = chain;
     routes = new QueryRouter(chain.modules().queries());
-    VatchainQueries.addTo(routes, chain, config);
+    VatchainQueries.addTo(routes, chain, config, showsConsoles);
     NodeQueries.addTo(routes, config);
     TxService.addTo(routes, chain, consensus, turns);
     BlockQueries.addTo(routes, consensus, this);

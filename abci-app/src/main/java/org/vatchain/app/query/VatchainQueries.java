@@ -1,6 +1,7 @@
 package org.vatchain.app.query;
 
 import com.google.protobuf.util.Timestamps;
+import io.grpc.Status;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.release.Version;
@@ -15,7 +16,6 @@ import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.proto.v1.QueryAppHashRequest;
 import org.vatchain.proto.v1.QueryAppHashResponse;
-import org.vatchain.proto.v1.QueryConsoleResponse;
 import org.vatchain.proto.v1.QueryGrpc;
 import org.vatchain.proto.v1.QueryStatusResponse;
 
@@ -25,7 +25,7 @@ final class VatchainQueries {
 
   private VatchainQueries() {}
 
-  static void addTo(QueryRouter routes, Chain chain, AppConfig config) {
+  static void addTo(QueryRouter routes, Chain chain, AppConfig config, boolean showsConsoles) {
     routes.add(
         QueryGrpc.getStatusMethod(),
         "/vatchain/v1/status",
@@ -35,11 +35,14 @@ final class VatchainQueries {
     routes.add(
         QueryGrpc.getConsoleMethod(),
         "/vatchain/v1/console",
-        (request, context) ->
-            QueryConsoleResponse.newBuilder()
-                .addAllLines(
-                    chain.announcer().consoles().recent(request.getVat(), request.getAfter()))
-                .build());
+        (request, context) -> {
+          if (!showsConsoles) {
+            throw Status.PERMISSION_DENIED
+                .withDescription("this node shows its consoles only at its monitor's address")
+                .asRuntimeException();
+          }
+          return chain.announcer().consoles().recent(request.getVat(), request.getAfter());
+        });
   }
 
   private static QueryStatusResponse status(StoreView state, AppConfig config) {

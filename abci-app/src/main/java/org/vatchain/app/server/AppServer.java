@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,7 +53,7 @@ public final class AppServer implements AutoCloseable {
   private final Chain chain;
   private final Cleanup parts = new Cleanup();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
-  private final Map<Setting<HostAndPort>, HostAndPort> bound = new ConcurrentHashMap<>();
+  private final Map<Setting<?>, HostAndPort> bound = new ConcurrentHashMap<>();
 
   private AppServer(Home home, AppConfig config, Chain chain) {
     this.home = home;
@@ -121,31 +122,51 @@ public final class AppServer implements AutoCloseable {
         chain, config, queries, stateSync, logsRequests ? new RequestLog(home) : null, stopped);
   }
 
-  /** Serves CometBFT and clients. {@code pages} is asked for only if REST is on. */
+  /** Serves CometBFT and clients. {@code pages} is asked for only if the monitor is on. */
   public void serve(Consensus consensus, Function<Application, Pages> pages) {
     boolean grpc = config.get(AppConfig.ABCI_TRANSPORT) == Transport.GRPC;
-    Queries queries = new Queries(chain, config, consensus);
+    Queries queries = new Queries(chain, config, consensus, /* showsConsoles= */ false);
     Application application = application(queries, grpc);
     application.recover();
-    serveClients(queries, () -> pages.apply(application));
+    serveClients(queries, () -> pages.apply(application), /* sharesRest= */ false);
     listen(
         AppConfig.ABCI_ADDRESS,
         address ->
             grpc ? GrpcAbci.listen(application, address) : new SocketServer(application, address));
   }
 
-  public void serveClients(Queries queries, Supplier<Pages> pages) {
+  /**
+   * Starts gRPC, REST and the monitor's listener.
+   *
+   * @param sharesRest whether the pages are on REST's listener, unless they have an address
+   */
+  public void serveClients(Queries queries, Supplier<Pages> pages, boolean sharesRest) {
     listen(AppConfig.GRPC_ADDRESS, address -> GrpcApi.listen(queries, address));
+    Optional<HostAndPort> monitor = config.monitorAddress();
+    if (monitor.isEmpty()) {
+      return;
+    }
+    Pages all = pages.get();
+    boolean shared = sharesRest && config.get(AppConfig.MONITOR_ADDRESS).isEmpty();
     if (config.get(AppConfig.API_ENABLE)) {
-      Pages shown = pages.get();
+      Pages open = shared ? all : all.healthAlone();
       listen(
           AppConfig.API_ADDRESS,
-          address -> new RestApi(queries, shown, address, config.get(AppConfig.API_CORS)));
+          address ->
+              RestApi.listenForClients(queries, open, address, config.get(AppConfig.API_CORS)));
+    }
+    if (shared) {
+      bound.put(AppConfig.MONITOR_ADDRESS, address(AppConfig.API_ADDRESS));
+    } else {
+      listen(
+          AppConfig.MONITOR_ADDRESS,
+          monitor.get(),
+          address -> RestApi.listenForMonitors(queries, all, address));
     }
   }
 
   /** Where it listens, such as {@link AppConfig#GRPC_ADDRESS}, with its port if that was 0. */
-  public HostAndPort address(Setting<HostAndPort> listener) {
+  public HostAndPort address(Setting<?> listener) {
     return requireNonNull(bound.get(listener), "this node does not listen there");
   }
 
@@ -189,7 +210,10 @@ public final class AppServer implements AutoCloseable {
   }
 
   private void listen(Setting<HostAndPort> setting, Binder binder) {
-    HostAndPort wanted = config.get(setting);
+    listen(setting, config.get(setting), binder);
+  }
+
+  private void listen(Setting<?> setting, HostAndPort wanted, Binder binder) {
     try {
       InetSocketAddress address =
           new InetSocketAddress(InetAddress.getByName(wanted.getHost()), wanted.getPort());

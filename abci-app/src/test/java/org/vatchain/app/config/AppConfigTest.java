@@ -3,6 +3,7 @@ package org.vatchain.app.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.net.HostAndPort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,17 @@ import org.vatchain.cdp.BadInput;
 
 class AppConfigTest {
   @TempDir Path directory;
+
+  @Test
+  void aFileThatOpensRestKeepsTheMonitorOnLoopback() throws IOException {
+    Path file = directory.resolve("earlier.toml");
+    Files.writeString(file, "[api]\naddress = \"0.0.0.0:1317\"\n");
+    AppConfig config = AppConfig.read(file);
+    assertThat(config.monitorAddress()).hasValue(HostAndPort.fromString("127.0.0.1:1322"));
+    assertThat(config.with(AppConfig.API_ENABLE, false).monitorAddress()).isEmpty();
+    assertThatThrownBy(() -> config.with(AppConfig.MONITOR_ADDRESS, "1322"))
+        .hasMessageContaining("monitor.address: expected host:port");
+  }
 
   @Test
   void readsWhatItWrote() {

@@ -8,6 +8,7 @@ import static org.vatchain.app.testing.TestChain.CONFIG;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
@@ -181,6 +182,11 @@ class QueriesTest {
     "/cosmos/bank/v1beta1/balances/cosmos1x, 400, decoding bech32 failed",
     "/cosmos/bank/v1beta1/supply?pagination.limit=x, 400, uint64",
     "/cosmos/bank/v1beta1/supply?pagination.offset=100001, 400, page by key",
+    "/cosmos/bank/v1beta1/supply?pagination.reverse=yes, 400, reverse is true or false",
+    "/cosmos/bank/v1beta1/supply?pagination=1, 400, names no field",
+    "/cosmos/bank/v1beta1/supply?unknown.field=1, 200, ubld",
+    "/cosmos/tx/v1beta1/txs?query=a&order_by=desc, 400, ORDER_BY_DESC",
+    "/cosmos/tx/v1beta1/txs?events=a&events=b&orderBy=2, 503, there is no CometBFT",
     "/agoric/vstorage/data/a..b, 400, a storage path",
     "/vatchain/v1/vats/nobody, 404, not found",
     "/cosmos/base/tendermint/v1beta1/blocks/latest, 503, there is no CometBFT",
@@ -192,6 +198,19 @@ class QueriesTest {
     HttpResponse<String> response = send(request(path));
     assertThat(response.body()).contains(words);
     assertThat(response.statusCode()).isEqualTo(status);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1 t T true True TRUE, uist, 2", "0 f F false False FALSE, ubld, 0"})
+  void readsBooleansAsGoDoes(String spellings, String first, String total) throws Exception {
+    for (String flag : Splitter.on(' ').split(spellings)) {
+      JsonNode page =
+          get(
+              "/cosmos/bank/v1beta1/supply?pagination.limit=1&pagination.reverse=%s&pagination.count_total=%s"
+                  .formatted(flag, flag));
+      assertThat(page.at("/supply/0/denom").asText()).as(flag).isEqualTo(first);
+      assertThat(page.at("/pagination/total").asText()).as(flag).isEqualTo(total);
+    }
   }
 
   @Test
@@ -226,7 +245,11 @@ class QueriesTest {
     List<String> paths =
         new ArrayList<>(
             List.of("", "/", "/store/bank/key", "/store/none/key", "/store/bank/subspace"));
-    new Queries(chain.node().chain(), TestChain.CONFIG, TestChain.NO_CONSENSUS)
+    new Queries(
+            chain.node().chain(),
+            TestChain.CONFIG,
+            TestChain.NO_CONSENSUS,
+            /* showsConsoles= */ true)
         .routes()
         .methods()
         .forEach(method -> paths.add("/" + method.getFullMethodName()));

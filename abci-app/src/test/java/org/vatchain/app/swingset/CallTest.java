@@ -23,9 +23,7 @@ import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.proto.abci.ExecTxResult;
 import org.vatchain.proto.v1.MsgCall;
-import org.vatchain.proto.v1.QueryConsoleRequest;
 import org.vatchain.proto.v1.QueryConsoleResponse;
-import org.vatchain.proto.v1.QueryGrpc;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
 import org.vatchain.proto.vstorage.QueryDataRequest;
 
@@ -155,14 +153,7 @@ class CallTest {
   @Test
   void keepsConsoleLinesWithControlCharactersEscaped() {
     chain.fulfil(ALICE, TestChain.call(ALICE, "say", "[\"one\\nINFO two\\u001b[2J\"]").build());
-    assertThat(
-            chain
-                .abci()
-                .query(
-                    QueryGrpc.getConsoleMethod(),
-                    QueryConsoleRequest.newBuilder().setVat("teller").build(),
-                    0)
-                .getLinesList())
+    assertThat(chain.node().chain().announcer().consoles().recent("teller", 0).getLinesList())
         .extracting(QueryConsoleResponse.Line::getText)
         .containsExactly("one\\nINFO two\\u001b[2J");
   }

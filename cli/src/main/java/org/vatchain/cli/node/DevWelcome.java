@@ -34,9 +34,14 @@ record DevWelcome(
     Columns table = new Columns("gRPC", grpc);
     if (config.get(AppConfig.API_ENABLE)) {
       String api = "http://" + NodeClient.reachable(node.address(AppConfig.API_ADDRESS));
-      json.put("api", api).put("dashboard", api + "/");
+      json.put("api", api);
       table.add("REST", api);
-      table.add("Dashboard", api + "/");
+    }
+    if (config.monitorAddress().isPresent()) {
+      String dashboard =
+          "http://" + NodeClient.reachable(node.address(AppConfig.MONITOR_ADDRESS)) + "/";
+      json.put("dashboard", dashboard);
+      table.add("Dashboard", dashboard);
     }
     json.put("home", workspace.path().toString());
     table.add(

@@ -1,6 +1,7 @@
 package org.vatchain.cli.node;
 
 import com.google.common.net.HostAndPort;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Setting;
@@ -32,6 +33,12 @@ final class SettingOptions {
   @Option(names = "--halt-height", paramLabel = "H", description = "Commit block H, and stop.")
   private @Nullable Long haltHeight;
 
+  @Option(
+      names = "--monitor-address",
+      paramLabel = "ADDR",
+      description = "Where the dashboard, metrics and consoles are, such as 127.0.0.1:1322.")
+  private @Nullable HostAndPort monitor;
+
   @Mixin private ApiFlags api;
   @Mixin private KernelFlags kernel;
 
@@ -41,6 +48,7 @@ final class SettingOptions {
     config = override(config, AppConfig.MINIMUM_GAS_PRICES, gasPrices);
     config = override(config, AppConfig.SNAPSHOT_INTERVAL, snapshotInterval);
     config = override(config, AppConfig.HALT_HEIGHT, haltHeight);
+    config = override(config, AppConfig.MONITOR_ADDRESS, Objects.toString(monitor, null));
     return kernel.applyTo(api.applyTo(config));
   }
 

@@ -1,13 +1,17 @@
 package org.vatchain.cli.query;
 
+import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Session;
 import org.vatchain.cli.terminal.Activity;
 import org.vatchain.cli.terminal.OutcomeText;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cli.terminal.Printed;
+import org.vatchain.client.grpc.ConsoleReader;
 import org.vatchain.proto.v1.QueryConsoleResponse;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,24 +31,32 @@ final class ConsoleQuery implements Runnable {
       description = "Keep printing lines as they come.")
   private boolean follows;
 
+  @Option(
+      names = "--monitor",
+      paramLabel = "ADDR",
+      description = "Where a real node shows them (default: the home's monitor.address).")
+  private @Nullable HostAndPort monitor;
+
   @Mixin private NodeOption node;
   @Mixin private Output output;
 
   @Override
   public void run() {
     try (Session session = node.open()) {
-      long last = printAfter(0, session);
+      ConsoleReader console =
+          new ConsoleReader(session.node(), Optional.ofNullable(monitor).or(session::monitor));
+      long last = printAfter(0, console);
       Activity.end();
       while (follows && !System.out.checkError()) {
         Uninterruptibles.sleepUninterruptibly(FOLLOW_INTERVAL);
-        last = printAfter(last, session);
+        last = printAfter(last, console);
       }
     }
   }
 
   /** Returns the sequence number of the last line so far. */
-  private long printAfter(long sequence, Session session) {
-    for (QueryConsoleResponse.Line line : session.node().vats().console(vat, sequence)) {
+  private long printAfter(long sequence, ConsoleReader console) {
+    for (QueryConsoleResponse.Line line : console.lines(vat, sequence)) {
       output.print(Printed.of(line), line.getHeight() + " " + OutcomeText.consoleLine(line));
       sequence = line.getSequence();
     }

@@ -81,6 +81,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
     root.setLevel(Level.INFO);
     LIBRARIES.forEach(library -> loggers.getLogger(library).setLevel(Level.WARN));
 
+    // Its warnings are of bad requests, with which a stranger could fill the log.
+    loggers.getLogger("org.eclipse.jetty").setLevel(Level.ERROR);
     // gRPC logs through java.util.logging.
     SLF4JBridgeHandler.removeHandlersForRootLogger();
     SLF4JBridgeHandler.install();

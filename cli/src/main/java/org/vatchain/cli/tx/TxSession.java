@@ -3,8 +3,10 @@ package org.vatchain.cli.tx;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.Message;
+import java.util.List;
 import java.util.function.Function;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Session;
 import org.vatchain.cli.code.VatCode;
@@ -12,6 +14,7 @@ import org.vatchain.cli.terminal.Activity;
 import org.vatchain.cli.terminal.OutcomeText;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.client.grpc.BundleUpload;
+import org.vatchain.client.grpc.ConsoleReader;
 import org.vatchain.client.grpc.TxSender;
 import org.vatchain.proto.tx.TxResponse;
 import org.vatchain.proto.v1.QueryConsoleResponse;
@@ -69,11 +72,20 @@ record TxSession(Session session, TxSender sender, Output output, boolean waits)
   }
 
   private void showConsole(String vat, QueryOutcomeResponse outcome) {
-    for (QueryConsoleResponse.Line line : session.node().vats().console(vat, 0)) {
+    for (QueryConsoleResponse.Line line : consoleOf(vat)) {
       if (line.getHeight() >= outcome.getQueuedHeight()
           && line.getHeight() <= outcome.getSettledHeight()) {
         System.err.println(OutcomeText.consoleLine(line));
       }
+    }
+  }
+
+  /** Another's node keeps it to itself, which must not hide the outcome. */
+  private List<QueryConsoleResponse.Line> consoleOf(String vat) {
+    try {
+      return new ConsoleReader(session.node(), session.monitor()).lines(vat, 0);
+    } catch (BadInput | LocalFault notShown) {
+      return List.of();
     }
   }
 

@@ -62,6 +62,7 @@ class OperatorIT {
 
     String call = "tx call greeter greet Ada --from admin --home a --grpc " + port(1, 3);
     assertThat(shell.vatdReading("correct horse", call).ok()).isEqualTo("\"Hello, Ada\"");
+    assertThat(shell.vatd("query console greeter --home b").ok()).contains("greeting Ada");
     assertThat(shell.vatd("start --home a").complaint()).contains("locked");
     assertThat(shell.vatd("genesis add-examples --home a").complaint())
         .contains("genesis is fixed");

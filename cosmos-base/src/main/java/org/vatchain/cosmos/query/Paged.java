@@ -1,6 +1,7 @@
 package org.vatchain.cosmos.query;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,10 +68,11 @@ public record Paged(List<Bytes> ids, PageResponse response) {
 
   /** The same page of a list, for those that only an offset can page. */
   public static <T> List<T> slice(List<T> all, PageRequest request) {
-    return all.stream()
-        .skip(offset(request))
-        .limit(limit(request.getLimit(), LIMIT_DEFAULT, LIMIT_MAX))
-        .toList();
+    return (request.getReverse() ? Lists.reverse(all) : all)
+        .stream()
+            .skip(offset(request))
+            .limit(limit(request.getLimit(), LIMIT_DEFAULT, LIMIT_MAX))
+            .toList();
   }
 
   public static int limit(long unsigned, int byDefault, int max) {

@@ -38,7 +38,7 @@ public final class Monitor implements AutoCloseable {
       Home home, Chain chain, Supplier<Optional<RestoreProgress>> restore, Duration blockTime) {
     health = new Health(() -> chain.tip().height(), restore, blockTime);
     metrics = new Metrics(health);
-    pages = new MonitorPages(health, metrics, timeline, calls, new Storage(home));
+    pages = new MonitorPages(health, metrics, timeline, calls, new Storage(home), chain);
     digester =
         new ThreadPoolExecutor(
             1,

@@ -18,7 +18,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.Consoles;
 import org.vatchain.app.net.Pages;
+import org.vatchain.app.net.RestReply;
+import org.vatchain.app.query.ProtoJson;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Span;
 import org.vatchain.cdp.text.Text;
@@ -50,13 +54,23 @@ final class MonitorPages implements Pages {
   private final Timeline timeline;
   private final Calls calls;
   private final Storage storage;
+  private final Consoles consoles;
+  private final ProtoJson protoJson;
 
-  MonitorPages(Health health, Metrics metrics, Timeline timeline, Calls calls, Storage storage) {
+  MonitorPages(
+      Health health,
+      Metrics metrics,
+      Timeline timeline,
+      Calls calls,
+      Storage storage,
+      Chain chain) {
     this.health = health;
     this.metrics = metrics;
     this.timeline = timeline;
     this.calls = calls;
     this.storage = storage;
+    consoles = chain.announcer().consoles();
+    protoJson = new ProtoJson(chain.modules());
   }
 
   @Override
@@ -70,11 +84,12 @@ final class MonitorPages implements Pages {
       case "/dashboard/call" -> Optional.of(this::call);
       case "/dashboard/sizes" -> Optional.of(this::sizes);
       case "/dashboard/snapshots" -> Optional.of(unused -> json(200, storage.snapshots()));
+      case "/vatchain/v1/console" -> Optional.of(this::console);
       default -> asset(path);
     };
   }
 
-  private Page health(Map<String, String> parameters) {
+  private RestReply health(Map<String, String> parameters) {
     Health.Reading reading =
         parameters.containsKey("stall")
             ? health.read(Duration.ofSeconds(number(parameters, "stall")))
@@ -82,23 +97,30 @@ final class MonitorPages implements Pages {
     return json(reading.status().isHealthy() ? 200 : 503, reading);
   }
 
-  private Page metrics() {
-    return new Page(200, MediaType.parse(Metrics.CONTENT_TYPE), metrics.scrape());
+  private RestReply metrics() {
+    return RestReply.of(200, MediaType.parse(Metrics.CONTENT_TYPE), metrics.scrape());
   }
 
-  private Page live(Map<String, String> parameters) {
+  private RestReply live(Map<String, String> parameters) {
     List<Timeline.Block> blocks = timeline.after(number(parameters, "after"));
     return json(200, new Live(startedMicros, Span.nowMicros(), health.read(), blocks));
   }
 
-  private Page call(Map<String, String> parameters) {
+  private RestReply call(Map<String, String> parameters) {
     return calls
         .follow(vat(parameters.getOrDefault("vat", "")), number(parameters, "step"))
         .map(followed -> json(200, followed))
         .orElseGet(() -> json(404, Map.of("message", "this node no longer remembers that step")));
   }
 
-  private Page sizes(Map<String, String> parameters) {
+  private RestReply console(Map<String, String> parameters) {
+    return json(
+        200,
+        protoJson.write(
+            consoles.recent(parameters.getOrDefault("vat", ""), number(parameters, "after"))));
+  }
+
+  private RestReply sizes(Map<String, String> parameters) {
     List<String> vats =
         Splitter.on(',').omitEmptyStrings().splitToList(parameters.getOrDefault("vats", ""));
     if (vats.size() > VATS_MAX) {
@@ -115,7 +137,7 @@ final class MonitorPages implements Pages {
 
   private static Optional<Renderer> resource(String name, MediaType type) {
     return Optional.ofNullable(MonitorPages.class.getResource(name))
-        .map(url -> unused -> new Page(200, type, read(url)));
+        .map(url -> unused -> RestReply.of(200, type, read(url)));
   }
 
   private static byte[] read(URL resource) {
@@ -126,9 +148,9 @@ final class MonitorPages implements Pages {
     }
   }
 
-  private static Page json(int httpStatus, Object value) {
+  private static RestReply json(int httpStatus, Object value) {
     try {
-      return new Page(httpStatus, MediaType.JSON_UTF_8, MAPPER.writeValueAsBytes(value));
+      return RestReply.of(httpStatus, MediaType.JSON_UTF_8, MAPPER.writeValueAsBytes(value));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

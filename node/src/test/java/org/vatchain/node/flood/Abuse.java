@@ -212,7 +212,7 @@ record Abuse(String name, Function<Doors, String> sender, String result) {
             doors -> doors.get("/cosmos/auth/v1beta1/accounts?pagination.limit=1e-99999999"),
             "\"code\":3"));
     String parameters = "/vatchain/v1/status?" + "a&".repeat(100_000);
-    all.add(new Abuse("a long URL", doors -> doors.get(parameters), "hung up"));
+    all.add(new Abuse("a long URL", doors -> doors.get(parameters), "URI Too Long"));
   }
 
   private static void addPost(List<Abuse> all, String name, String json, String result) {

@@ -20,7 +20,7 @@ import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.config.Transport;
-import org.vatchain.app.net.Pages;
+import org.vatchain.app.net.RestReply;
 import org.vatchain.app.query.Queries;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.server.AppServer;
@@ -93,12 +93,13 @@ public final class SmallNode implements AutoCloseable {
     AppServer node =
         AppServer.start(home, config, Disk.DURABLE, Release.CURRENT, state -> true, server -> {});
     DevChain dev = new DevChain(node.chain(), home.genesisJson(), BLOCK_TIME);
-    Queries queries = new Queries(node.chain(), config, dev);
+    Queries queries = new Queries(node.chain(), config, dev, /* showsConsoles= */ true);
     Application application = node.application(queries, false);
-    Pages.Page page = new Pages.Page(200, MediaType.OCTET_STREAM, new byte[PAGE_BYTES]);
+    RestReply page = RestReply.of(200, MediaType.OCTET_STREAM, new byte[PAGE_BYTES]);
     node.serveClients(
         queries,
-        () -> path -> path.equals(PAGE) ? Optional.of(parameters -> page) : Optional.empty());
+        () -> path -> path.equals(PAGE) ? Optional.of(parameters -> page) : Optional.empty(),
+        /* sharesRest= */ true);
     dev.start(application, node);
     SocketServer abci =
         new SocketServer(application, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));

@@ -1,11 +1,13 @@
 package org.vatchain.node.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.vatchain.app.testing.TestChain.ALICE;
 import static org.vatchain.app.testing.TestChain.CONFIG;
 import static org.vatchain.app.testing.TestChain.GENESIS;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.net.HostAndPort;
 import com.google.protobuf.ByteString;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -15,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,11 +30,14 @@ import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.client.grpc.ConsoleReader;
+import org.vatchain.client.grpc.NodeClient;
 import org.vatchain.node.Node;
 import org.vatchain.proto.abci.RequestApplySnapshotChunk;
 import org.vatchain.proto.abci.RequestListSnapshots;
 import org.vatchain.proto.abci.RequestOfferSnapshot;
 import org.vatchain.proto.abci.ResponseListSnapshots;
+import org.vatchain.proto.v1.QueryConsoleResponse;
 
 /** The monitor's paths, on a real node. */
 @Timeout(120)
@@ -59,13 +65,52 @@ class MonitorTest {
   }
 
   @Test
+  void clientsOfARealNodeSeeItsHealthAndNoMore() throws Exception {
+    try (TestChain chain =
+            TestChain.start(directory, CONFIG.with(AppConfig.API_CORS, true), GENESIS, NODE);
+        NodeClient client = NodeClient.connect(chain.node().address(AppConfig.GRPC_ADDRESS))) {
+      chain.fulfil(ALICE, TestChain.call(ALICE, "say", "[\"psst\"]").build());
+      HostAndPort rest = chain.node().address(AppConfig.API_ADDRESS);
+      assertThat(send(rest, "GET", "/health").statusCode()).isEqualTo(200);
+      for (String path : List.of("/", "/metrics", "/dashboard/calls", "/dashboard/main.js")) {
+        assertThat(send(rest, "GET", path).statusCode()).as(path).isEqualTo(501);
+      }
+      assertThat(send(rest, "GET", "/vatchain/v1/console").statusCode()).isEqualTo(403);
+      assertThat(
+              chain.abci().query("/vatchain.v1.Query/Console", ByteString.EMPTY, 0, false).getLog())
+          .contains("only at its monitor's address");
+      assertThatThrownBy(() -> new ConsoleReader(client, Optional.empty()).lines("teller", 0))
+          .hasMessageContainingAll("only at its monitor's address", "--monitor");
+
+      HostAndPort monitor = chain.node().address(AppConfig.MONITOR_ADDRESS);
+      assertThat(new ConsoleReader(client, Optional.of(monitor)).lines("teller", 0))
+          .extracting(QueryConsoleResponse.Line::getText)
+          .containsExactly("psst");
+      assertThat(send(rest, "GET", "/health").headers().firstValue("Access-Control-Allow-Origin"))
+          .isPresent();
+      assertThat(
+              send(monitor, "GET", "/health").headers().firstValue("Access-Control-Allow-Origin"))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void theMonitorNeedsNoRest() throws Exception {
+    AppConfig alone =
+        CONFIG.with(AppConfig.API_ENABLE, false).with(AppConfig.MONITOR_ADDRESS, "127.0.0.1:0");
+    try (TestChain chain = TestChain.start(directory, alone, GENESIS, NODE)) {
+      assertThat(json(chain, "/vatchain/v1/status", 200).path("height").asLong()).isEqualTo(1);
+    }
+  }
+
+  @Test
   void theDevChainServesThemToo() throws Exception {
     Home home = new Home(directory);
     Directories.create(home.config());
     JsonNode genesis = Json.object().put("chain_id", "dev").set("app_state", GENESIS.toJson());
     Files.writeString(home.genesisJson(), genesis.toString());
     try (AppServer node = Node.startDev(home, CONFIG, Duration.ofMinutes(1))) {
-      assertThat(send(node, "GET", "/").body()).contains("Timeline");
+      assertThat(send(node.address(AppConfig.API_ADDRESS), "GET", "/").body()).contains("Timeline");
       assertThat(send(node, "GET", "/health").body()).contains("\"ok\"");
       assertThat(send(node, "GET", "/metrics").body()).contains("vatchain_blocks_total 1.0");
     }
@@ -170,7 +215,12 @@ class MonitorTest {
 
   private static HttpResponse<String> send(AppServer node, String verb, String path)
       throws Exception {
-    URI url = URI.create("http://" + node.address(AppConfig.API_ADDRESS) + path);
+    return send(node.address(AppConfig.MONITOR_ADDRESS), verb, path);
+  }
+
+  private static HttpResponse<String> send(HostAndPort address, String verb, String path)
+      throws Exception {
+    URI url = URI.create("http://" + address + path);
     return HTTP.send(
         HttpRequest.newBuilder(url).method(verb, HttpRequest.BodyPublishers.noBody()).build(),
         HttpResponse.BodyHandlers.ofString());
