@@ -13,8 +13,9 @@ import org.vatchain.proto.blocks.GetNodeInfoResponse;
 import org.vatchain.proto.blocks.GetSyncingResponse;
 import org.vatchain.proto.blocks.GetValidatorSetResponse;
 import org.vatchain.proto.blocks.ServiceGrpc;
+import org.vatchain.proto.v1.LightGrpc;
 
-/** {@code cosmos.base.tendermint.v1beta1.Service}. */
+/** {@code cosmos.base.tendermint.v1beta1.Service} and {@code vatchain.v1.Light}. */
 final class BlockQueries {
   /** The Cosmos SDK whose formats the chain has. Clients choose their encodings by it. */
   private static final String SDK_VERSION = "v0.53.0";
@@ -46,6 +47,10 @@ final class BlockQueries {
         ServiceGrpc.getGetValidatorSetByHeightMethod(),
         "/cosmos/base/tendermint/v1beta1/validatorsets/{height}",
         request -> page(consensus.validators(request.getHeight()), request.getPagination()));
+    routes.relay(
+        LightGrpc.getBlockMethod(),
+        "/vatchain/v1/light_blocks/{height}",
+        request -> consensus.lightBlock(request.getHeight()));
     // As a relay it is refused over ABCI, so that a query cannot nest itself.
     routes.relay(
         ServiceGrpc.getABCIQueryMethod(),

@@ -11,6 +11,7 @@ import org.vatchain.proto.abci.ResponseCheckTx;
 import org.vatchain.proto.blocks.GetBlockResponse;
 import org.vatchain.proto.blocks.GetValidatorSetResponse;
 import org.vatchain.proto.comet.DefaultNodeInfo;
+import org.vatchain.proto.comet.LightBlock;
 
 /**
  * The consensus engine, as clients see it: CometBFT, or the dev chain's clock. A height of 0 is the
@@ -34,6 +35,8 @@ public interface Consensus {
   GetBlockResponse block(long height);
 
   GetValidatorSetResponse validators(long height);
+
+  LightBlock lightBlock(long height);
 
   DefaultNodeInfo nodeInfo();
 

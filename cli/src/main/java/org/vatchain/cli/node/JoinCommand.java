@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
+import org.vatchain.client.trust.TrustFile;
+import org.vatchain.cosmos.light.SignedBlock;
 import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.node.cometbft.GenesisDocument;
 import org.vatchain.node.cometbft.SyncSource;
@@ -54,7 +56,10 @@ public final class JoinCommand implements Runnable {
     SyncSource source = source();
     String genesis = source.fetchGenesis();
     String chainId = GenesisDocument.parse("the servers' genesis", genesis).chainId();
+    SignedBlock trusted = source.fetchTrusted();
     CometHome comet = newHome.create(source::fetchPeers);
+    // The genesis is only the servers' word, so proofs must not begin from it.
+    new TrustFile(comet.home().root()).write(trusted);
     source.configure(comet.home());
     HomeFiles.write(comet.home().genesisJson(), genesis);
     newHome.report(comet, chainId);

@@ -1,6 +1,7 @@
 package org.vatchain.cli.query;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.util.Timestamps;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -8,11 +9,16 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cli.Session;
 import org.vatchain.cli.terminal.Activity;
 import org.vatchain.client.grpc.NodeClient;
 import org.vatchain.client.grpc.Poll;
 import org.vatchain.client.grpc.ProvedState;
+import org.vatchain.cosmos.light.CometBytes;
+import org.vatchain.proto.comet.Header;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code --prove}: reading from a store with a proof, and checking it against an app hash. */
@@ -21,14 +27,16 @@ final class ProofOptions {
 
   @Option(
       names = "--prove",
-      description = "Check the answer's ICS-23 proof against the app hash in the next header.")
+      description = "Check the answer's proof against the next header, and that header's votes.")
   private boolean requested;
 
   @Option(
       names = "--app-hash",
       paramLabel = "HEX",
-      description = "With --height: prove against this hash, and not the node's own header.")
-  private @Nullable Hash trusted;
+      description = "With --height: prove against this hash, and use no header.")
+  private @Nullable Hash given;
+
+  @Mixin private TrustOptions trust;
 
   /**
    * Prints an answer that is taken on the node's word or, if a proof is wanted, one that is not.
@@ -37,39 +45,50 @@ final class ProofOptions {
       QueryOptions.Question question,
       Function<NodeClient, ObjectNode> onTrust,
       Function<ProvedState, ObjectNode> withProof) {
-    if (!requested && trusted == null) {
+    if (!requested && given == null && !trust.anyGiven()) {
       question.output().print(onTrust.apply(question.node()));
       return;
     }
-    ProvedState state = state(question);
-    ObjectNode json = withProof.apply(state);
-    json.putObject("proved")
-        .put("height", state.height())
-        .put("appHash", Text.hex(state.appHash()));
-    question.output().print(json);
+    long height = height(question);
+    ObjectNode proved = Json.object().put("height", height);
+    Hash appHash = given == null ? appHashIn(question.session(), height + 1, proved) : given;
+    proved.put("appHash", Text.hex(appHash));
+    ObjectNode json = withProof.apply(new ProvedState(question.session().node(), height, appHash));
+    question.output().print(json.set("proved", proved));
   }
 
-  /** The state that the question is about, pinned to one height and its app hash. */
-  private ProvedState state(QueryOptions.Question question) {
-    NodeClient node = question.session().node();
-    if (trusted != null && question.height() == 0) {
+  private long height(QueryOptions.Question question) {
+    if (given != null && question.height() == 0) {
       throw new BadInput("--app-hash needs the --height that it is the hash of");
+    } else if (given != null && trust.anyGiven()) {
+      throw new BadInput("--app-hash uses no header, so it takes no --trust option");
     }
-    long latest = node.vats().status().getHeight();
-    long height = question.height() == 0 ? latest : question.height();
-    if (height > latest) {
-      throw new BadInput("height " + height + " is in the future; the latest is " + latest);
+    long latest = question.session().node().vats().status().getHeight();
+    if (question.height() > latest) {
+      throw new BadInput(
+          "height " + question.height() + " is in the future; the latest is " + latest);
     }
-    return new ProvedState(node, height, trusted == null ? appHashIn(node, height + 1) : trusted);
+    return question.height() == 0 ? latest : question.height();
   }
 
-  private static Hash appHashIn(NodeClient node, long height) {
+  /** Adds to {@code proved} which header the hash is from. */
+  private Hash appHashIn(Session session, long height, ObjectNode proved) {
     Activity.now("waiting for block " + height);
-    if (!Poll.within(NEXT_BLOCK_PATIENCE, () -> node.vats().status().getHeight() >= height)) {
+    if (!Poll.within(
+        NEXT_BLOCK_PATIENCE, () -> session.node().vats().status().getHeight() >= height)) {
       throw new LocalFault(
           "the proof needs the header of block " + height + ", which has not come");
     }
-    return Text.parseHash(
-        Bytes.wrap(node.cosmos().header(height).getAppHash().toByteArray()).hex());
+    Activity.now("verifying block " + height);
+    TrustOptions.Believed believed = trust.header(session, height);
+    Header header = believed.header();
+    proved
+        .putObject("header")
+        .put("chainId", header.getChainId())
+        .put("height", header.getHeight())
+        .put("time", Timestamps.toString(header.getTime()))
+        .put("hash", Text.hex(CometBytes.hashOf(header)))
+        .put("verified", believed.verified());
+    return Text.parseHash(Bytes.wrap(header.getAppHash().toByteArray()).hex());
   }
 }

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.TextFiles;
+import org.vatchain.cdp.Hash;
 
 /** A newcomer and a contract's author, on one {@code vatd dev} that has only Java. */
 class DevChainIT {
@@ -76,6 +77,10 @@ class DevChainIT {
 
     assertThat(vatd("query bank balance dave ubld --prove -o json").json().path("amount").asText())
         .isEqualTo("777");
+    assertThat(vatd("query vat counter --prove -o json").json().at("/proved/header/verified"))
+        .hasToString("false");
+    assertThat(vatd("query vat counter --trust-height 1 --trust-hash " + Hash.ZERO).complaint())
+        .contains("not signed");
     assertThat(vatd("query bank balances dave --height", sent.path("height").asLong() - 1).ok())
         .isEqualTo("no coins");
     assertThat(vatd("query tx", sent.path("txHash").asText()).ok()).contains("memo: thanks");

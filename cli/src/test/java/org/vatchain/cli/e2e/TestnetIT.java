@@ -25,6 +25,7 @@ import org.vatchain.client.grpc.NodeClient;
 import org.vatchain.client.grpc.Poll;
 import org.vatchain.client.keys.HdPath;
 import org.vatchain.client.keys.Mnemonic;
+import org.vatchain.client.trust.TrustFile;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.node.cometbft.CometBinary;
 import org.vatchain.node.cometbft.CometHome;
@@ -189,6 +190,9 @@ class TestnetIT {
     CometRpc other = testnet.node("node2").rpc();
     awaitHeight(height + 2);
     assertThat(vat.at("/proved/appHash").asText()).isEqualTo(other.header(height + 1).appHash());
+    assertThat(vat.at("/proved/header/hash").asText())
+        .isEqualTo(other.header(height + 1).blockHash());
+    assertThat(vat.at("/proved/header/verified").asBoolean()).isTrue();
     assertThat(asClient("query app-hash -o json --height " + height).json().findValues("hash"))
         .contains(vat.path("hash"));
 
@@ -243,6 +247,7 @@ class TestnetIT {
         .contains(validatorAddress(fifth))
         .doesNotContain(validatorAddress(testnet.node("node2")));
     assertAgreementSince(removedAt);
+    assertThatOnlyATrustedBlockProves(fifth);
   }
 
   @Test
@@ -293,6 +298,21 @@ class TestnetIT {
         }
       }
     }
+  }
+
+  /** From a home of no node's, across both changes of the validators. */
+  private static void assertThatOnlyATrustedBlockProves(TestnetNode joined) {
+    TestnetNode node = testnet.node("node0");
+    String prove = "query vat counter --prove -o json --home stranger --grpc " + node.grpcAddress();
+    String trust = " --trust-height 2 --trust-hash ";
+    assertThat(shell.vatd(prove).complaint()).contains("no block is trusted yet");
+    assertThat(shell.vatd(prove + trust + node.rpc().header(3).blockHash()).complaint())
+        .contains("not the trusted");
+    shell.vatd(prove + trust + node.rpc().header(2).blockHash()).ok();
+    long remembered = new TrustFile(directory.resolve("stranger")).read().orElseThrow().height();
+    assertThat(remembered).isGreaterThan(joined.rpc().status().earliestHeight());
+    JsonNode earlier = shell.vatd(prove + " --height " + (remembered - 4)).json();
+    assertThat(earlier.at("/proved/header/verified").asBoolean()).isTrue();
   }
 
   /** Waits for every node that is running. */

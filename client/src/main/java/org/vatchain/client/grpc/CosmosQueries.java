@@ -4,7 +4,6 @@ import static org.vatchain.proto.auth.QueryGrpc.getAccountInfoMethod;
 import static org.vatchain.proto.bank.QueryGrpc.getAllBalancesMethod;
 import static org.vatchain.proto.bank.QueryGrpc.getTotalSupplyMethod;
 import static org.vatchain.proto.blocks.ServiceGrpc.getABCIQueryMethod;
-import static org.vatchain.proto.blocks.ServiceGrpc.getGetBlockByHeightMethod;
 import static org.vatchain.proto.tx.ServiceGrpc.getBroadcastTxMethod;
 import static org.vatchain.proto.tx.ServiceGrpc.getGetTxMethod;
 import static org.vatchain.proto.tx.ServiceGrpc.getSimulateMethod;
@@ -26,14 +25,15 @@ import org.vatchain.proto.bank.QueryTotalSupplyRequest;
 import org.vatchain.proto.bank.QueryTotalSupplyResponse;
 import org.vatchain.proto.blocks.ABCIQueryRequest;
 import org.vatchain.proto.blocks.ABCIQueryResponse;
-import org.vatchain.proto.blocks.GetBlockByHeightRequest;
-import org.vatchain.proto.comet.Header;
+import org.vatchain.proto.comet.LightBlock;
 import org.vatchain.proto.tx.BroadcastMode;
 import org.vatchain.proto.tx.BroadcastTxRequest;
 import org.vatchain.proto.tx.GetTxRequest;
 import org.vatchain.proto.tx.GetTxResponse;
 import org.vatchain.proto.tx.SimulateRequest;
 import org.vatchain.proto.tx.TxResponse;
+import org.vatchain.proto.v1.LightBlockRequest;
+import org.vatchain.proto.v1.LightGrpc;
 import org.vatchain.proto.vstorage.QueryChildrenRequest;
 import org.vatchain.proto.vstorage.QueryChildrenResponse;
 import org.vatchain.proto.vstorage.QueryDataRequest;
@@ -97,9 +97,9 @@ public final class CosmosQueries {
     return node.find(getGetTxMethod(), GetTxRequest.newBuilder().setHash(hash).build());
   }
 
-  public Header header(long height) {
-    var request = GetBlockByHeightRequest.newBuilder().setHeight(height).build();
-    return node.ask(getGetBlockByHeightMethod(), request).getBlock().getHeader();
+  public LightBlock lightBlock(long height) {
+    return node.ask(
+        LightGrpc.getBlockMethod(), LightBlockRequest.newBuilder().setHeight(height).build());
   }
 
   /** The value of a key in one of the host's stores. */

@@ -2,6 +2,7 @@ package org.vatchain.client.grpc;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ChannelCredentials;
@@ -79,6 +80,13 @@ public final class NodeClient implements AutoCloseable {
     headers.put(HEIGHT, Long.toString(height));
     ClientInterceptor attach = MetadataUtils.newAttachHeadersInterceptor(headers);
     return new NodeClient(address, connection, ClientInterceptors.intercept(connection, attach));
+  }
+
+  /** Whether the node is at a loopback address. */
+  public boolean isLocal() {
+    String host = address.getHost();
+    return host.equals("localhost")
+        || (InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isLoopbackAddress());
   }
 
   public VatQueries vats() {

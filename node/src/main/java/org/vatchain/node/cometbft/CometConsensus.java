@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Timestamp;
 import io.grpc.Status;
@@ -20,16 +21,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.vatchain.app.query.Consensus;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.light.Voters;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.proto.abci.ResponseCheckTx;
 import org.vatchain.proto.blocks.GetBlockResponse;
 import org.vatchain.proto.blocks.GetValidatorSetResponse;
 import org.vatchain.proto.comet.DefaultNodeInfo;
+import org.vatchain.proto.comet.LightBlock;
+import org.vatchain.proto.comet.SignedHeader;
+import org.vatchain.proto.comet.ValidatorSet;
 
 /** CometBFT, through its JSON-RPC. */
 public final class CometConsensus implements Consensus {
@@ -115,20 +121,19 @@ public final class CometConsensus implements Consensus {
 
   @Override
   public GetValidatorSetResponse validators(long height) {
-    GetValidatorSetResponse.Builder set =
-        GetValidatorSetResponse.newBuilder().setBlockHeight(height);
-    int page = 0;
-    JsonNode result;
-    do {
-      ObjectNode parameters = at(set.getBlockHeight()).put("page", Integer.toString(++page));
-      result =
-          call("validators", parameters.put("per_page", Integer.toString(VALIDATORS_PER_PAGE)));
-      set.setBlockHeight(result.path("block_height").asLong());
-      result
-          .path("validators")
-          .forEach(validator -> set.addValidators(CometJson.validator(validator)));
-    } while ((long) page * VALIDATORS_PER_PAGE < result.path("total").asLong());
-    return set.build();
+    GetValidatorSetResponse.Builder set = GetValidatorSetResponse.newBuilder();
+    return set.setBlockHeight(
+            eachValidator(height, validator -> set.addValidators(CometJson.validator(validator))))
+        .build();
+  }
+
+  @Override
+  public LightBlock lightBlock(long height) {
+    SignedHeader signed = CometJson.signedHeader(call("commit", at(height)).path("signed_header"));
+    ValidatorSet.Builder set = ValidatorSet.newBuilder();
+    eachValidator(
+        signed.getHeader().getHeight(), validator -> set.addValidators(CometJson.voter(validator)));
+    return LightBlock.newBuilder().setSignedHeader(signed).setValidatorSet(set).build();
   }
 
   @Override
@@ -139,6 +144,22 @@ public final class CometConsensus implements Consensus {
   @Override
   public boolean isSyncing() {
     return call("status", Json.object()).path("sync_info").path("catching_up").asBoolean();
+  }
+
+  /** Goes through every page, and returns the height that they are of. */
+  @CanIgnoreReturnValue
+  private long eachValidator(long height, Consumer<JsonNode> visitor) {
+    long found = height;
+    int total = 1;
+    for (int page = 0; page * VALIDATORS_PER_PAGE < total; page++) {
+      ObjectNode parameters = at(found).put("page", Integer.toString(page + 1));
+      JsonNode result =
+          call("validators", parameters.put("per_page", Integer.toString(VALIDATORS_PER_PAGE)));
+      result.path("validators").forEach(visitor);
+      found = result.path("block_height").asLong();
+      total = Math.min(result.path("total").asInt(), Voters.COUNT_MAX);
+    }
+    return found;
   }
 
   private Timestamp timeOf(long height) {

@@ -9,6 +9,7 @@ import java.util.Base64;
 import java.util.function.LongFunction;
 import org.vatchain.app.query.Consensus;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.light.Voter;
 import org.vatchain.proto.abci.Event;
 import org.vatchain.proto.abci.ExecTxResult;
 import org.vatchain.proto.blocks.GetBlockResponse;
@@ -18,6 +19,8 @@ import org.vatchain.proto.comet.BlockID;
 import org.vatchain.proto.comet.Commit;
 import org.vatchain.proto.comet.DefaultNodeInfo;
 import org.vatchain.proto.comet.Header;
+import org.vatchain.proto.comet.SignedHeader;
+import org.vatchain.proto.comet.ValidatorSet;
 import org.vatchain.proto.ed25519.PubKey;
 
 /** Turns the JSON of CometBFT's RPC, where hashes are hex and other bytes base64, into messages. */
@@ -74,6 +77,18 @@ final class CometJson {
                 "/"))
         .setVotingPower(json.path("voting_power").asLong())
         .setProposerPriority(json.path("proposer_priority").asLong())
+        .build();
+  }
+
+  static ValidatorSet.Validator voter(JsonNode json) {
+    return new Voter(base64(json.at("/pub_key/value")), json.path("voting_power").asLong())
+        .toProto();
+  }
+
+  static SignedHeader signedHeader(JsonNode json) {
+    return SignedHeader.newBuilder()
+        .setHeader(header(json.path("header")))
+        .setCommit(commit(json.path("commit")))
         .build();
   }
 

@@ -3,8 +3,10 @@ package org.vatchain.node.cometbft;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.protobuf.ByteString;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -12,6 +14,7 @@ import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.vatchain.app.config.HomeFiles;
@@ -22,6 +25,9 @@ import org.vatchain.app.release.Version;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.light.Trusted;
+import org.vatchain.cosmos.light.Voter;
+import org.vatchain.cosmos.light.Voters;
 
 /** A whole {@code genesis.json}: CometBFT's fields, around the application's {@link Genesis}. */
 public final class GenesisDocument {
@@ -95,6 +101,19 @@ public final class GenesisDocument {
 
   public List<Validator> validators() {
     return json.path("validators").valueStream().map(GenesisDocument::validator).toList();
+  }
+
+  /** What a light client that believes this file begins from, if it names any validator. */
+  public Optional<Trusted> trusted() {
+    List<Voter> voters =
+        Lists.transform(
+            validators(),
+            one -> new Voter(ByteString.copyFrom(one.key().publicKey().array()), one.power()));
+    long initialHeight = Math.max(1, json.path("initial_height").asLong());
+    Instant time = Instant.parse(json.path("genesis_time").asText());
+    return voters.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Trusted.genesis(chainId(), initialHeight, time, Voters.sorted(voters)));
   }
 
   /** Refuses a genesis that could make no block. */

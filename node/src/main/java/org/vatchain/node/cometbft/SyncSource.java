@@ -18,6 +18,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.light.SignedBlock;
 
 /**
  * The chain that a node joins by state sync: whom its light client asks, and the one block that it
@@ -77,6 +78,15 @@ public record SyncSource(List<String> servers, long trustHeight, Hash trustHash)
     return servers.stream().distinct().map(SyncSource::peerAt).toList();
   }
 
+  /** The trusted block itself, from which the home's queries verify later ones. */
+  public SignedBlock fetchTrusted() {
+    String server = servers.get(0);
+    SignedBlock block =
+        SignedBlock.fromProto(new CometConsensus(URI.create(server)).lightBlock(trustHeight));
+    requireTrusted(server, Text.hex(block.hash()));
+    return block;
+  }
+
   /** Adds the {@code [statesync]} table to a new {@code config.toml}. */
   public void configure(Home home) {
     HomeFiles.write(home.configToml(), TextFiles.read(home.configToml()) + toToml());
@@ -84,13 +94,16 @@ public record SyncSource(List<String> servers, long trustHeight, Hash trustHash)
 
   private String genesisOf(String server) {
     CometRpc rpc = new CometRpc(server);
-    String found = rpc.header(trustHeight).blockHash();
+    requireTrusted(server, rpc.header(trustHeight).blockHash());
+    return new String(rpc.genesis(), UTF_8);
+  }
+
+  private void requireTrusted(String server, String found) {
     if (!found.equals(Text.hex(trustHash))) {
       throw new BadInput(
           "block %s at %s has the hash %s, not the trusted %s"
               .formatted(trustHeight, server, Text.quote(found), Text.hex(trustHash)));
     }
-    return new String(rpc.genesis(), UTF_8);
   }
 
   private static String peerAt(String server) {

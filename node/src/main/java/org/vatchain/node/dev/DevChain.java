@@ -40,6 +40,8 @@ import org.vatchain.proto.blocks.GetValidatorSetResponse;
 import org.vatchain.proto.comet.ConsensusParams;
 import org.vatchain.proto.comet.DefaultNodeInfo;
 import org.vatchain.proto.comet.Header;
+import org.vatchain.proto.comet.LightBlock;
+import org.vatchain.proto.comet.SignedHeader;
 
 /**
  * A stand-in for CometBFT: one mempool and a clock, driving the application through ABCI. It makes
@@ -141,6 +143,14 @@ public final class DevChain implements Consensus, AutoCloseable {
   public GetValidatorSetResponse validators(long height) {
     return GetValidatorSetResponse.newBuilder()
         .setBlockHeight(block(height).getBlock().getHeader().getHeight())
+        .build();
+  }
+
+  @Override
+  public LightBlock lightBlock(long height) {
+    Header unsigned = block(height).getBlock().getHeader();
+    return LightBlock.newBuilder()
+        .setSignedHeader(SignedHeader.newBuilder().setHeader(unsigned))
         .build();
   }
 

@@ -227,7 +227,10 @@ class FloodTest {
   private static Duration longestGap(NodeClient client, long first, long last) {
     long[] millis =
         LongStream.rangeClosed(first, last)
-            .map(height -> Timestamps.toMillis(client.cosmos().header(height).getTime()))
+            .map(
+                height ->
+                    Timestamps.toMillis(
+                        client.cosmos().lightBlock(height).getSignedHeader().getHeader().getTime()))
             .toArray();
     return Duration.ofMillis(
         IntStream.range(1, millis.length)
