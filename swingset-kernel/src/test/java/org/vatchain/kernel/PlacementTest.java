@@ -10,6 +10,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -125,6 +130,25 @@ class PlacementTest {
   }
 
   @Test
+  void aDrainedWorkerStaysSoThoughItIsStillListed() {
+    restartNode(on(0, 1));
+    try (Placement placement = placement()) {
+      placement.setDrained(addresses[0], true);
+    }
+    restartNode(on(0, 1));
+    assertThat(counts()).containsExactly(0, 0, 6);
+    workers[0].close();
+    restartNode(on(0, 1));
+
+    startWorker(0, addresses[0]);
+    try (Placement placement = placement()) {
+      placement.setDrained(addresses[0], false);
+    }
+    restartNode(on(0, 1));
+    assertThat(counts()).containsExactly(0, 3, 3);
+  }
+
+  @Test
   void workersAreKnownByTheirDisksAndNotByTheirAddresses() {
     restartNode(on(0, 1));
     node.close();
@@ -143,16 +167,56 @@ class PlacementTest {
   }
 
   @Test
-  void anOlderCopyOfTheHomeIsRefusedHoweverOftenItTries() throws IOException {
+  void aCopyOfTheHomeIsRefusedAndSoIsWhatIsRestoredInIt() throws IOException {
     restartNode(on(0, 1));
     node.close();
-    Path copy = Directories.create(home.resolve("copy"));
-    Files.copy(node.home.resolve("placement.sqlite"), copy.resolve("placement.sqlite"));
-    restartNode(LOCAL);
-    for (int attempt = 0; attempt < 3; attempt++) {
-      assertThatThrownBy(() -> Kernel.open(copy, LOCAL)).hasMessageContaining("refuses epoch 2");
+    Path copy = copyOfPlacement("copy");
+    Path restored = home.resolve("restored");
+    Placement.carryOver(copy, Disk.DURABLE, restored);
+    for (Path other : List.of(copy, copy, restored)) {
+      assertThatThrownBy(() -> Kernel.open(other, LOCAL))
+          .hasMessageContainingAll("this home is a copy", "vatd worker claim");
     }
+    Files.move(Files.move(node.home, home.resolve("renamed")), node.home);
+    restartNode(LOCAL);
     agreeFor(2);
+  }
+
+  @Test
+  void aCopyThatClaimsTheWorkersHasThemUntilTheOriginalClaimsThemBack() throws IOException {
+    restartNode(on(0, 1));
+    node.close();
+    Path copy = copyOfPlacement("copy");
+    Instant now = Instant.now();
+    try (Placement placement = Placement.open(Disk.DURABLE, copy)) {
+      placement.claim(now);
+    }
+    Kernel.open(copy, LOCAL).close();
+    assertThatThrownBy(() -> Kernel.open(node.home, LOCAL))
+        .hasMessageContainingAll("refuses epoch 2", "vatd worker claim");
+    try (Placement placement = placement()) {
+      placement.claim(now.plusSeconds(1));
+    }
+    restartNode(LOCAL);
+    agreeFor(2);
+  }
+
+  @Test
+  void aPlacementOfTheFirstFormatIsTakenForTheOriginal() throws SQLException, IOException {
+    restartNode(on(0, 1));
+    node.close();
+    try (Connection file =
+            DriverManager.getConnection("jdbc:sqlite:" + node.home.resolve("placement.sqlite"));
+        Statement sql = file.createStatement()) {
+      sql.execute("ALTER TABLE node DROP COLUMN inode");
+      sql.execute("DROP TABLE drained");
+      sql.execute("PRAGMA user_version = 1");
+    }
+    restartNode(LOCAL);
+    agreeFor(2);
+    node.close();
+    Path copy = copyOfPlacement("copy");
+    assertThatThrownBy(() -> Kernel.open(copy, LOCAL)).hasMessageContaining("is a copy");
   }
 
   @Test
@@ -268,6 +332,12 @@ class PlacementTest {
             workerHome(worker),
             new WorkerServer.Options(address, null, 2, 2, LOCAL.memory(), LOCAL.versions()));
     addresses[worker] = workers[worker].address();
+  }
+
+  private Path copyOfPlacement(String name) throws IOException {
+    Path copy = Directories.create(home.resolve(name));
+    Files.copy(node.home.resolve("placement.sqlite"), copy.resolve("placement.sqlite"));
+    return copy;
   }
 
   private Placement placement() {

@@ -43,16 +43,16 @@ final class CertificateAuthority {
   private static final AlgorithmIdentifier ECDSA_SHA256 =
       new AlgorithmIdentifier(X9ObjectIdentifiers.ecdsa_with_SHA256);
 
-  /** RFC 5280's "no well-defined expiry": a validator must not stop because a date has passed. */
-  private static final Instant NEVER = Instant.parse("9999-12-31T23:59:59Z");
-
   private static final int SERIAL_BITS = 127;
 
   private final KeyPair keys = newKeys();
   private final X500Name name = new X500Name("CN=vatd workers " + UUID.randomUUID());
   private final String certificate;
 
-  CertificateAuthority() throws GeneralSecurityException, IOException {
+  private final Instant expiry;
+
+  CertificateAuthority(Instant expiry) throws GeneralSecurityException, IOException {
+    this.expiry = expiry;
     ExtensionsGenerator extensions = new ExtensionsGenerator();
     extensions.addExtension(Extension.basicConstraints, true, new BasicConstraints(0));
     extensions.addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign));
@@ -70,7 +70,7 @@ final class CertificateAuthority {
         false,
         new GeneralNames(new GeneralName(GeneralName.dNSName, subject)));
     KeyPair own = newKeys();
-    HomeFiles.createSecret(
+    HomeFiles.writeSecret(
         directory.resolve(Tls.KEY), pem("PRIVATE KEY", own.getPrivate().getEncoded()));
     HomeFiles.write(
         directory.resolve(Tls.CERTIFICATE), sign(new X500Name("CN=" + subject), own, extensions));
@@ -86,7 +86,7 @@ final class CertificateAuthority {
     fields.setIssuer(name);
     fields.setSubject(subject);
     fields.setStartDate(new Time(Date.from(Instant.EPOCH)));
-    fields.setEndDate(new Time(Date.from(NEVER)));
+    fields.setEndDate(new Time(Date.from(expiry)));
     fields.setSubjectPublicKeyInfo(
         SubjectPublicKeyInfo.getInstance(subjectKeys.getPublic().getEncoded()));
     fields.setExtensions(extensions.generate());

@@ -7,6 +7,7 @@ import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.slf4j.Logger;
@@ -71,17 +72,31 @@ final class Fleet implements AutoCloseable {
 
   void drain(HostAndPort address) {
     String worker = workerAt(address).id();
+    placement.setDrained(address, true);
     placement.requestDrain(worker);
     awaitMoves();
     if (!vatsOn(worker).isEmpty()) {
       throw new LocalFault(vatsOn(worker) + " did not move; the node's log says why");
     }
-    log.info("{} is drained; take it out of --workers or app.toml, or it is used again", address);
+  }
+
+  void undrain(HostAndPort address) {
+    if (!placement.drained().contains(address)) {
+      throw new BadInput(
+          "%s is not among the drained workers, %s".formatted(address, placement.drained()));
+    }
+    placement.setDrained(address, false);
+    log.info("the next start that has {} among its --workers uses it again", address);
+  }
+
+  void claim() {
+    placement.claim(Instant.now());
+    log.info("from its next start, the workers serve this home and refuse the other copies");
   }
 
   void print(Output output) {
     ArrayNode json = Json.array();
-    Columns table = new Columns("HOST", "VATS");
+    Columns table = new Columns("WORKER", "VATS");
     BiConsumer<String, String> add =
         (name, worker) -> {
           List<String> vats = Lists.transform(vatsOn(worker), VatId::toString);
@@ -137,7 +152,8 @@ final class Fleet implements AutoCloseable {
   private String listed(String address) {
     Placement.Worker worker = workerAt(AppConfig.address(address));
     if (!worker.listed()) {
-      throw new BadInput(address + " is drained; start the node with it among --workers first");
+      throw new BadInput(
+          address + " is drained; undrain it, and start the node with it among --workers");
     }
     return worker.id();
   }

@@ -83,4 +83,31 @@ final class PlacementCommands {
       fleet.drain(address);
     }
   }
+
+  @Command(
+      name = "undrain",
+      description = "Let the node use a drained worker again, from its next start.",
+      footerHeading = "%nExample:%n",
+      footer = "  vatd worker undrain 10.0.0.2:26660")
+  static final class Undrain extends OnFleet {
+    @Parameters(paramLabel = "ADDR", description = "The address that was drained.")
+    private HostAndPort address;
+
+    @Override
+    void change(Fleet fleet) {
+      fleet.undrain(address);
+    }
+  }
+
+  @Command(
+      name = "claim",
+      description = "Let this copy of a node's home use the workers, in place of any other copy.",
+      footerHeading = "%nExample:%n",
+      footer = "  vatd worker claim --home moved-home")
+  static final class Claim extends OnFleet {
+    @Override
+    void change(Fleet fleet) {
+      fleet.claim();
+    }
+  }
 }

@@ -21,12 +21,14 @@ import picocli.CommandLine.Option;
 /** {@code vatd worker}. */
 @Command(
     name = "worker",
-    description = "Worker vats for a node elsewhere.",
+    description = "Run vats for a node elsewhere.",
     subcommands = {
       CertificatesCommand.class,
       PlacementCommands.Show.class,
       PlacementCommands.Move.class,
-      PlacementCommands.Drain.class
+      PlacementCommands.Drain.class,
+      PlacementCommands.Undrain.class,
+      PlacementCommands.Claim.class
     },
     footerHeading = "%nExamples:%n",
     footer = {

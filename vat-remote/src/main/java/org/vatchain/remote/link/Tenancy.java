@@ -2,6 +2,7 @@ package org.vatchain.remote.link;
 
 import static java.util.Objects.requireNonNull;
 
+import io.grpc.Status;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -69,8 +70,13 @@ final class Tenancy implements AutoCloseable {
     } else if (caller.epoch() <= tenant.epoch()) {
       throw WorkerService.refusal(
           ("it has seen epoch %s of this node, and refuses epoch %s: another copy of the node's"
-                  + " home has been started since")
+                  + " home has been started since; to use this one instead, stop that and run"
+                  + " \"vatd worker claim\" on this")
               .formatted(tenant.epoch(), caller.epoch()));
+    } else if (tenantIsConnected) {
+      throw Status.ALREADY_EXISTS
+          .withDescription("another copy of this node's home is running, and is connected to it")
+          .asRuntimeException();
     }
   }
 

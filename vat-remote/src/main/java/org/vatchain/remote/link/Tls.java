@@ -11,7 +11,9 @@ import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
@@ -35,6 +37,7 @@ public final class Tls {
       requireLoopback(address, "--tls");
       return InsecureServerCredentials.create();
     }
+    Expiry.of(directory).requireAfter(Instant.now());
     try {
       return TlsServerCredentials.newBuilder()
           .keyManager(file(directory, CERTIFICATE), file(directory, KEY))
@@ -51,6 +54,7 @@ public final class Tls {
       requireLoopback(address, "--worker-tls");
       return InsecureChannelCredentials.create();
     }
+    Expiry.of(directory).requireAfter(Instant.now());
     try {
       return TlsChannelCredentials.newBuilder()
           .keyManager(file(directory, CERTIFICATE), file(directory, KEY))
@@ -62,8 +66,9 @@ public final class Tls {
   }
 
   static BadInput unusable(@Nullable Path directory, Exception cause) {
+    String missing = cause instanceof NoSuchFileException ? " does not exist" : "";
     return new BadInput(
-        "cannot use the certificates in " + directory + ": " + cause.getMessage(), cause);
+        "cannot use the certificates in " + directory + ": " + cause.getMessage() + missing, cause);
   }
 
   private static File file(Path directory, String name) {

@@ -1,5 +1,6 @@
 package org.vatchain.remote.link;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.ConnectException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -30,6 +32,10 @@ import org.vatchain.worker.protocol.VatId;
 
 /** The way to one address, and the calls that need no session. They wait for the worker. */
 public final class WorkerChannel implements AutoCloseable {
+  /** Longer than a worker takes to notice that a machine has lost its power. */
+  private static final Duration RIVAL_PATIENCE =
+      Duration.ofSeconds(3 * WorkerService.KEEPALIVE_SECONDS);
+
   private final HostAndPort address;
   private final boolean secure;
   private final ManagedChannel channel;
@@ -63,6 +69,12 @@ public final class WorkerChannel implements AutoCloseable {
 
   /** The id of the worker that listens there, or else its reason to refuse this caller. */
   public String identify(NodeRun caller) {
+    return identify(caller, RIVAL_PATIENCE);
+  }
+
+  /** A run that seems to be connected may be this node's own last one, so it is waited out. */
+  String identify(NodeRun caller, Duration rivalPatience) {
+    Stopwatch waited = Stopwatch.createStarted();
     while (true) {
       try {
         String worker =
@@ -80,6 +92,9 @@ public final class WorkerChannel implements AutoCloseable {
           throw fault(
               "TLS failed (%s); both need their certificates from one run of \"vatd worker certificates\""
                   .formatted(describe(e.getStatus())));
+        } else if (e.getStatus().getCode() == Status.Code.ALREADY_EXISTS
+            && waited.elapsed().compareTo(rivalPatience) > 0) {
+          throw fault(describe(e.getStatus()));
         }
         pauseAfter(e.getStatus());
       }
@@ -153,7 +168,10 @@ public final class WorkerChannel implements AutoCloseable {
       throw fault;
     }
     // A worker that wants TLS hangs up on plain text, and says nothing.
-    boolean hungUp = !secure && !(status.getCause() instanceof ConnectException);
+    boolean hungUp =
+        !secure
+            && status.getCode() != Status.Code.ALREADY_EXISTS
+            && !(status.getCause() instanceof ConnectException);
     waiting.goOn(describe(status) + (hungUp ? " (if it uses TLS, give --worker-tls)" : ""));
     Uninterruptibles.sleepUninterruptibly(Waiting.RETRY_INTERVAL);
     channel.resetConnectBackoff();

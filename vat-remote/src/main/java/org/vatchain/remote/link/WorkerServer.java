@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Timer;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -58,6 +59,7 @@ public final class WorkerServer implements AutoCloseable {
   private final Tenancy tenancy;
   private final ExecutorService background = Executors.newCachedThreadPool(Daemons.named("host"));
   private final Server server;
+  private final Timer reminders;
   private @Nullable WorkerSession session;
   private boolean connected;
   private boolean closed;
@@ -73,6 +75,7 @@ public final class WorkerServer implements AutoCloseable {
       throw e;
     }
     server = builder.addService(service()).build();
+    reminders = Expiry.watch(options.tls());
   }
 
   /** Starts a worker in a directory that is new, or that a worker has used. */
@@ -104,6 +107,7 @@ public final class WorkerServer implements AutoCloseable {
   @Override
   public void close() {
     server.shutdownNow();
+    reminders.cancel();
     synchronized (this) {
       closed = true;
       try (lock;

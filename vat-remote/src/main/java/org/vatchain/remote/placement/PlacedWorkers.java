@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.Timer;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -22,6 +23,7 @@ import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.runtime.LocalCdp;
 import org.vatchain.remote.link.Engines;
+import org.vatchain.remote.link.Expiry;
 import org.vatchain.remote.link.NodeRun;
 import org.vatchain.remote.link.RemoteSite;
 import org.vatchain.remote.placement.Placement.Worker;
@@ -44,6 +46,8 @@ public final class PlacedWorkers implements Workers {
   private final Placement placement;
   private final LocalWorkers local;
   private final Map<String, RemoteSite> workers = new ConcurrentHashMap<>();
+
+  private volatile @Nullable Timer reminders;
 
   private PlacedWorkers(Path directory, Placement placement, LocalWorkers local) {
     this.directory = directory;
@@ -151,6 +155,7 @@ public final class PlacedWorkers implements Workers {
 
   @Override
   public void close() {
+    Optional.ofNullable(reminders).ifPresent(Timer::cancel);
     try (placement) {
       workers.values().forEach(RemoteSite::close);
     }
@@ -182,6 +187,7 @@ public final class PlacedWorkers implements Workers {
               int count = placement.vatsOn(worker.id()).size();
               LOG.info("the worker at {} holds {} of this node's vats", worker.address(), count);
             });
+    reminders = Expiry.watch(workers.isEmpty() ? null : placement.node().tls());
   }
 
   /**

@@ -3,13 +3,16 @@ package org.vatchain.remote.placement;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Database;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
@@ -29,7 +32,8 @@ public final class Placement implements AutoCloseable {
 
   /**
    * Nothing here is hashed. A vat with no row is on the node's machine until there is a worker for
-   * it; one whose row says {@link #LOCAL} stays there. A move with no worker may go to any.
+   * it; one whose row says {@link #LOCAL} stays there. A move with no worker may go to any. The
+   * inode is that of this file in the original home: a rename keeps it, and a copy has another.
    */
   private static final Database.Schema SCHEMA =
       new Database.Schema(
@@ -39,7 +43,14 @@ public final class Placement implements AutoCloseable {
               "CREATE TABLE hosts (id TEXT PRIMARY KEY, address TEXT NOT NULL, listed INTEGER NOT NULL)",
               "CREATE TABLE vats (vat INTEGER PRIMARY KEY, host TEXT NOT NULL)",
               "CREATE INDEX vats_by_host ON vats (host)",
-              "CREATE TABLE moves (vat INTEGER PRIMARY KEY, host TEXT)"));
+              "CREATE TABLE moves (vat INTEGER PRIMARY KEY, host TEXT)"),
+          List.of(
+              List.of(
+                  "ALTER TABLE node ADD COLUMN inode INTEGER",
+                  "CREATE TABLE drained (address TEXT PRIMARY KEY)")));
+
+  /** No file has this number. */
+  private static final long NO_INODE = 0;
 
   /** The node, as its workers know it, with its last epoch and its certificates. */
   public record Node(String id, long epoch, @Nullable Path tls) {}
@@ -49,8 +60,11 @@ public final class Placement implements AutoCloseable {
 
   private final Database database;
 
-  private Placement(Database database) {
+  private final long inode;
+
+  private Placement(Database database, long inode) {
     this.database = database;
+    this.inode = inode;
   }
 
   /** Whether the kernel in this directory has ever used workers. */
@@ -65,9 +79,9 @@ public final class Placement implements AutoCloseable {
       database.transact(
           () ->
               database.update(
-                  "INSERT INTO node VALUES (?, 0, NULL)", UUID.randomUUID().toString()));
+                  "INSERT INTO node (id, epoch) VALUES (?, 0)", UUID.randomUUID().toString()));
     }
-    return new Placement(database);
+    return new Placement(database, inodeOf(file(directory)));
   }
 
   /**
@@ -78,6 +92,11 @@ public final class Placement implements AutoCloseable {
     try (Placement former = open(Disk.DURABLE, from);
         Placement restored = open(disk, to)) {
       restored.begin(former.node(), former.workers());
+      former.drained().forEach(address -> restored.setDrained(address, true));
+      if (former.isCopy()) {
+        restored.database.transact(
+            () -> restored.database.update("UPDATE node SET inode = ?", NO_INODE));
+      }
     }
   }
 
@@ -127,9 +146,39 @@ public final class Placement implements AutoCloseable {
         });
   }
 
+  /** The addresses that a start passes over, though its list has them. */
+  public synchronized List<HostAndPort> drained() {
+    return database.all(
+        "SELECT address FROM drained", row -> HostAndPort.fromString(row.getString(1)));
+  }
+
+  public synchronized void setDrained(HostAndPort address, boolean drained) {
+    String sql =
+        drained
+            ? "INSERT OR IGNORE INTO drained VALUES (?)"
+            : "DELETE FROM drained WHERE address = ?";
+    database.transact(() -> database.update(sql, address.toString()));
+  }
+
+  /**
+   * Makes this home the original, and the latest: its epoch leaps to the time in seconds, which no
+   * count of starts since an earlier claim can have reached.
+   */
+  public synchronized void claim(Instant now) {
+    database.transact(
+        () ->
+            database.update(
+                "UPDATE node SET inode = ?, epoch = max(epoch, ?)", inode, now.getEpochSecond()));
+  }
+
   @Override
   public synchronized void close() {
     database.close();
+  }
+
+  /** Whether this file was copied since the node last started, or came from another disk. */
+  synchronized boolean isCopy() {
+    return firstText("SELECT id FROM node WHERE inode != ?", inode).isPresent();
   }
 
   /** Records a new epoch, which no worker may hear of before, and its workers. */
@@ -138,7 +187,11 @@ public final class Placement implements AutoCloseable {
     database.transact(
         () -> {
           database.update(
-              "UPDATE node SET id = ?, epoch = ?, tls = ?", node.id(), node.epoch(), tls);
+              "UPDATE node SET id = ?, epoch = ?, tls = ?, inode = coalesce(inode, ?)",
+              node.id(),
+              node.epoch(),
+              tls,
+              inode);
           database.update("DELETE FROM hosts");
           for (Worker worker : workers) {
             database.update(
@@ -190,6 +243,14 @@ public final class Placement implements AutoCloseable {
 
   private Optional<String> firstText(String sql, Object... arguments) {
     return Optional.ofNullable(database.first(sql, row -> row.getString(1), arguments));
+  }
+
+  private static long inodeOf(Path file) {
+    try {
+      return (Long) Files.getAttribute(file, "unix:ino");
+    } catch (IOException e) {
+      throw new LocalFault("cannot read " + file, e);
+    }
   }
 
   private static Path file(Path directory) {

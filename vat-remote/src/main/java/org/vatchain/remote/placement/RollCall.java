@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.remote.link.NodeRun;
@@ -23,6 +25,8 @@ import org.vatchain.worker.protocol.VatId;
  * answered.
  */
 final class RollCall {
+  private static final Logger LOG = LoggerFactory.getLogger(RollCall.class);
+
   private final Placement placement;
   private final NodeRun caller;
   private final @Nullable Path tls;
@@ -46,7 +50,13 @@ final class RollCall {
     }
     RollCall roll = new RollCall(placement, caller, tls);
     try {
-      listed.forEach(address -> roll.call(address, true));
+      for (HostAndPort address : listed) {
+        if (placement.drained().contains(address)) {
+          LOG.info("{} is drained; to use it again, run: vatd worker undrain {}", address, address);
+        } else {
+          roll.call(address, true);
+        }
+      }
       placement.workers().forEach(roll::requireIfHolding);
       placement.begin(
           new Placement.Node(caller.node(), caller.epoch(), tls), roll.present.keySet());
@@ -58,6 +68,11 @@ final class RollCall {
   }
 
   private void call(HostAndPort address, boolean listed) {
+    if (placement.isCopy()) {
+      throw new BadInput(
+          "this home is a copy, or has moved to another disk, and would take the workers from the"
+              + " original; if that will never run again, run \"vatd worker claim\" on this one");
+    }
     WorkerChannel channel = new WorkerChannel(address, tls);
     dialled.add(channel);
     String id = channel.identify(caller);

@@ -44,9 +44,13 @@ final class TestWorker implements AutoCloseable {
         node, epoch, UUID.randomUUID().toString(), temporary, Engines.describe(versions));
   }
 
+  WorkerChannel dial() {
+    return new WorkerChannel(address, null);
+  }
+
   @CanIgnoreReturnValue
   RemoteSite connect(NodeRun caller) {
-    WorkerChannel channel = new WorkerChannel(address, null);
+    WorkerChannel channel = dial();
     try {
       String id = channel.identify(caller);
       sites.add(

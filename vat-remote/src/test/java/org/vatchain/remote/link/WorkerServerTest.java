@@ -138,11 +138,30 @@ class WorkerServerTest {
   }
 
   @Test
-  void aLaterEpochTakesOverAndNoEarlierOneComesBack() {
+  void aLaterEpochWaitsForARunningNodeAndThenGivesUp() {
+    try (WorkerChannel clone = worker.dial()) {
+      assertThatThrownBy(
+              () -> clone.identify(worker.caller("node", 6, false), Duration.ofMillis(300)))
+          .hasMessageContaining("another copy of this node's home is running");
+    }
+    submit(2, "a");
+    vat.commit(2, vat.collectOutput(2).hash());
+
+    CompletableFuture<RemoteSite> next =
+        CompletableFuture.supplyAsync(() -> worker.connect(worker.caller("node", 6, false)));
+    assertThat(next)
+        .failsWithin(Duration.ofMillis(300))
+        .withThrowableOfType(TimeoutException.class);
+    site.close();
+    assertThat(next.join().open(VAT).extent().committed()).isEqualTo(2);
+  }
+
+  @Test
+  void noEarlierEpochComesBack() {
+    site.close();
     StoredVat later = worker.connect(worker.caller("node", 6, false)).open(VAT);
     assertThat(later.extent().committed()).isEqualTo(1);
-    submit(2, "a");
-    assertThatThrownBy(() -> vat.collectOutput(2)).hasMessageContaining("taken it over");
+
     worker.stop();
     worker.start();
     for (long epoch : List.of(5, 6)) {
