@@ -53,6 +53,47 @@ export function buildRootObject({ D }) {
         brand === first.value.timerBrand && (await E(brand).isMyTimerService(timer)),
       ];
     },
+    async falsyTokens() {
+      const woken = [undefined, null, false, 0, 0n, '', NaN].map(token => {
+        const wait = E(timer).delay(1n, token);
+        return E.when(E(timer).cancel(token), () => wait);
+      });
+      await E(timer).cancel('no token');
+      return (await Promise.all(woken)).length;
+    },
+    async ownTokens() {
+      const notifier = await E(timer).makeNotifier(1n, 1n, timer);
+      const tokens = await Promise.all([
+        timer,
+        notifier,
+        E(timer).getClock(),
+        E(timer).getTimerBrand(),
+        E(timer).makeRepeater(1n, 1n),
+        E(notifier)[Symbol.asyncIterator](),
+      ]);
+      // Each token cancels its own wait, and no other.
+      return Promise.all(
+        tokens.map(async (_, cancelled) => {
+          await E(timer).delay(BigInt(10 * cancelled));
+          const waits = tokens.map(token => E(timer).delay(5n, token));
+          void E(timer).cancel(tokens[cancelled]);
+          const outcomes = await Promise.allSettled(waits);
+          return outcomes.flatMap(({ status }, i) => (status === 'rejected' ? [i] : [])).join();
+        }),
+      );
+    },
+    async farFuture() {
+      const token = Far('token', {});
+      const far = [2n ** 63n, 2n ** 64n, 2n ** 256n];
+      const waits = far.flatMap(time => [E(timer).wakeAt(time, token), E(timer).delay(time, token)]);
+      const { absValue } = await E(timer).setWakeup(far[1], token, token);
+      const notifier = await E(timer).makeNotifier(0n, far[1], token);
+      const { updateCount } = await E(notifier).getUpdateSince();
+      await E(timer).delay(2n);
+      void E(timer).cancel(token);
+      const statuses = (await Promise.allSettled(waits)).map(({ reason }) => reason.message);
+      return [absValue, updateCount, ...new Set(statuses)];
+    },
     spin() {
       for (let i = 0; i < 1000; i += 1);
     },

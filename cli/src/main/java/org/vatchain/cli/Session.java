@@ -2,6 +2,7 @@ package org.vatchain.cli;
 
 import com.google.common.net.HostAndPort;
 import java.util.Optional;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.terminal.Prompt;
 import org.vatchain.client.grpc.NodeClient;
 import org.vatchain.client.keys.StoredKey;
@@ -24,6 +25,15 @@ public record Session(NodeClient node, HomeOption home, Optional<HostAndPort> mo
         .orElseGet(() -> home.address(nameOrAddress));
   }
 
+  /** The address of one who is given coins or a right, which anybody could take from a dev key. */
+  public Address recipient(String nameOrAddress) {
+    Address address = address(nameOrAddress);
+    if (DevAccounts.ADDRESSES.contains(address.toString()) && !isDev()) {
+      throw new BadInput(address + " is an account of \"vatd dev\", whose key everybody has");
+    }
+    return address;
+  }
+
   /** The key to sign with. If it is encrypted, this asks for its passphrase. */
   public PrivateKey key(String name) {
     return devKey(name).orElseGet(() -> unlock(name));
@@ -40,9 +50,11 @@ public record Session(NodeClient node, HomeOption home, Optional<HostAndPort> mo
   }
 
   private Optional<PrivateKey> devKey(String name) {
-    boolean applies =
-        DemoChain.ACCOUNTS.contains(name)
-            && node.vats().status().getChainId().equals(DevAccounts.CHAIN_ID);
+    boolean applies = DemoChain.ACCOUNTS.contains(name) && isDev();
     return applies ? Optional.of(DevAccounts.key(name)) : Optional.empty();
+  }
+
+  private boolean isDev() {
+    return node.vats().status().getChainId().equals(DevAccounts.CHAIN_ID);
   }
 }

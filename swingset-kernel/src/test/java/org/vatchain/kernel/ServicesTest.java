@@ -32,6 +32,8 @@ class ServicesTest {
       assertThat(chain.callRoot("admin", "waitFor", "[\"b1-\"]"))
           .contains("128 hexadecimal digits");
       assertThat(chain.callRoot("admin", "create", "[{\"nme\":1}]")).contains("has no option");
+      assertThat(chain.callRoot("admin", "create", "[{\"enablePipelining\":true}]"))
+          .contains("enablePipelining is refused");
       assertThat(chain.callRoot("admin", "create", "[{\"critical\":true}]"))
           .contains("critical of createVatByName is not valid");
       assertThat(chain.settle().promises()).isZero();
@@ -67,6 +69,17 @@ class ServicesTest {
     try (TestChain chain = start("admin")) {
       assertThat(chain.callRoot("admin", "ticks", "[]"))
           .isEqualTo("[\"3\",[false,true],null,true]");
+    }
+  }
+
+  @Test
+  void theTimerTakesTheTokensAndTimesThatAgoricsDoes() {
+    try (TestChain chain = start("admin")) {
+      assertThat(chain.callRoot("admin", "falsyTokens", "[]")).isEqualTo("7");
+      assertThat(chain.callRoot("admin", "ownTokens", "[]"))
+          .isEqualTo("[\"0\",\"1\",\"2\",\"3\",\"4\",\"5\"]");
+      assertThat(chain.callRoot("admin", "farFuture", "[]"))
+          .isEqualTo("[\"18446744073709551616\",\"1\",\"TimerCancelled\"]");
     }
   }
 

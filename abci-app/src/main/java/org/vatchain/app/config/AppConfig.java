@@ -195,7 +195,7 @@ public final class AppConfig {
     try {
       return DEFAULT.withTable("", new TomlMapper().readTree(text));
     } catch (JsonProcessingException e) {
-      throw new BadInput(file + " is not valid TOML: " + Json.describe(e), e);
+      throw new BadInput(file + " is not valid TOML: " + Json.describe(e, text), e);
     } catch (BadInput e) {
       throw new BadInput(file + ": " + e.getMessage(), e);
     }

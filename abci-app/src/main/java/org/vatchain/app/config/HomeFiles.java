@@ -30,10 +30,11 @@ public final class HomeFiles {
   private HomeFiles() {}
 
   public static <T> T readJson(Path file, Class<T> type) {
+    String text = TextFiles.read(file);
     try {
-      return JSON.readValue(TextFiles.read(file), type);
+      return JSON.readValue(text, type);
     } catch (JsonProcessingException e) {
-      throw new BadInput(file + " is damaged: " + Json.describe(e), e);
+      throw new BadInput(file + " is damaged: " + Json.describe(e, text), e);
     }
   }
 

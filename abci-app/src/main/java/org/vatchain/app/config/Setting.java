@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Longs;
 import java.util.function.Function;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cosmos.module.Fields;
 
 /**
  * One key of app.toml.
@@ -21,7 +22,7 @@ public record Setting<T>(String key, T byDefault, Function<JsonNode, T> reader, 
           // The SDK's own files put some numbers in quotes.
           Long value =
               node.isIntegralNumber() || node.isTextual()
-                  ? Longs.tryParse(node.asText().strip())
+                  ? Longs.tryParse(Fields.trimmed(node.asText()))
                   : null;
           if (value == null || value < min || value > max) {
             String range = max == Long.MAX_VALUE ? min + " up" : min + " to " + max;
@@ -55,7 +56,7 @@ public record Setting<T>(String key, T byDefault, Function<JsonNode, T> reader, 
           if (!node.isTextual()) {
             throw new BadInput("expected text in quotes, not " + node);
           }
-          return parser.apply(node.asText().strip());
+          return parser.apply(Fields.trimmed(node.asText()));
         },
         comment);
   }

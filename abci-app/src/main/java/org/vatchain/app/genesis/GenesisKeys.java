@@ -3,7 +3,9 @@ package org.vatchain.app.genesis;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.List;
 import java.util.Map;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cosmos.module.Fields;
 
 /**
@@ -33,10 +35,19 @@ public final class GenesisKeys {
           .putAll("pub_key", "type", "value")
           .build();
 
+  private static final List<String> SDK_KEYS = List.of("consensus", "app_name", "app_version");
+
   private GenesisKeys() {}
 
   /** Refuses an unknown key. The error begins with {@code source}. */
   public static void check(String source, JsonNode document) {
+    if (SDK_KEYS.stream().anyMatch(document::has)) {
+      throw new BadInput(
+          source
+              + " is laid out as the Cosmos SDK 0.50 writes it, which CometBFT cannot read: move"
+              + " consensus.params to consensus_params and consensus.validators to validators, put"
+              + " initial_height in quotes, and take out consensus, app_name and app_version");
+    }
     Fields.within(source, () -> checked("", document));
   }
 

@@ -4,17 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.module.Fields;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Code;
@@ -23,9 +26,11 @@ import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.bundle.BundleReader;
 import org.vatchain.xs.bundler.Bundler;
+import org.vatchain.xs.bundler.Packages;
 
 /** Reads the configuration that {@code vatd run} takes, which is in the form of Agoric's kernel. */
 public final class SwingsetConfig {
+  private static final Pattern PACKAGE_SPECIFIER = Pattern.compile("@?\\w[\\w.-]*/.+");
   private static final List<String> BUNDLE_KEYS = List.of("sourceSpec", "bundleSpec");
   private static final List<String> VAT_KEYS =
       List.of(
@@ -37,23 +42,8 @@ public final class SwingsetConfig {
           "chain",
           "creationOptions");
 
-  /** All but the first only tune Agoric's own kernel. */
-  private static final List<String> CREATION_OPTIONS =
-      List.of(
-          "critical",
-          "description",
-          "enableDisavow",
-          "enablePipelining",
-          "enableSetup",
-          "managerType",
-          "neverReap",
-          "nodeOptions",
-          "reapGCKrefs",
-          "reapInterval",
-          "useTranscript",
-          "virtualObjectCacheSize");
-
   private final Path directory;
+  private final Map<String, Path> files = new HashMap<>();
   private final Map<Path, Bundle> bundledSources = new HashMap<>();
   private final List<Action.NamedBundle> bundles = new ArrayList<>();
 
@@ -81,7 +71,9 @@ public final class SwingsetConfig {
   }
 
   private Action.Genesis genesis(JsonNode document) {
-    Fields config = new Fields(document, List.of("bootstrap", "vats", "bundles"));
+    Fields config =
+        AgoricOptions.beside(
+            document, List.of("bootstrap", "vats", "bundles"), AgoricOptions.OF_CONFIG);
     config
         .optional(
             "bundles",
@@ -114,7 +106,9 @@ public final class SwingsetConfig {
     boolean critical =
         vat.optional(
                 "creationOptions",
-                json -> new Fields(json, CREATION_OPTIONS).flag("critical", false))
+                json ->
+                    AgoricOptions.beside(json, List.of("critical"), AgoricOptions.OF_VAT)
+                        .flag("critical", false))
             .orElse(false);
     return new VatSpec(
         VatSpec.checkName(name), code, parameters, vat.flag("chain", false), critical, true);
@@ -143,7 +137,21 @@ public final class SwingsetConfig {
     if (Fields.text(spec).indexOf('\0') >= 0) {
       throw new BadInput("a path cannot hold a NUL character");
     }
-    return directory.resolve(spec.asText()).normalize();
+    return files.computeIfAbsent(spec.asText(), this::find);
+  }
+
+  /** A file beside the config, or else one in an npm package. */
+  private Path find(String spec) {
+    Path beside = directory.resolve(spec).normalize();
+    if (Files.exists(beside) || !PACKAGE_SPECIFIER.matcher(spec).matches()) {
+      return beside;
+    }
+    return Packages.resolve(spec, directory)
+        .orElseThrow(
+            () ->
+                new BadInput(
+                    "%s does not exist, and no installed package has %s"
+                        .formatted(beside, Text.quote(spec))));
   }
 
   /** In name order, so that the order of a file's keys changes no hash. */

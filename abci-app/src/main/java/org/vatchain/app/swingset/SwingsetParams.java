@@ -80,18 +80,8 @@ public record SwingsetParams(
   public SwingsetParams with(JsonNode changes) {
     ObjectNode merged = toJson();
     new Fields(changes, ImmutableList.copyOf(merged.fieldNames())).copyTo(merged);
-    merged.forEachEntry(
-        (name, value) -> {
-          if (value.isNull()) {
-            throw new BadInput(name + " is null: give it a value, or leave it out");
-          }
-        });
     var params = Params.newBuilder();
-    try {
-      JsonFormat.parser().merge(merged.toString(), params);
-    } catch (InvalidProtocolBufferException e) {
-      throw new BadInput(Text.escape(String.valueOf(e.getMessage())), e);
-    }
+    merged.forEachEntry((name, value) -> params.mergeFrom(only(name, value)));
     return fromProto(params.build());
   }
 
@@ -103,6 +93,20 @@ public record SwingsetParams(
     } catch (InvalidProtocolBufferException e) {
       throw new IllegalStateException("the parameters hold no Any", e);
     }
+  }
+
+  /** Reads one parameter by itself, since the parser's errors do not say which is wrong. */
+  private static Params only(String name, JsonNode value) {
+    if (value.isNull()) {
+      throw new BadInput(name + " is null: give it a value, or leave it out");
+    }
+    var params = Params.newBuilder();
+    try {
+      JsonFormat.parser().merge(Json.object().set(name, value).toString(), params);
+    } catch (InvalidProtocolBufferException e) {
+      throw new BadInput(name + ": " + Text.escape(String.valueOf(e.getMessage())), e);
+    }
+    return params.build();
   }
 
   private static void require(String name, long value, long min, long max) {

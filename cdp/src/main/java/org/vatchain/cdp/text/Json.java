@@ -14,6 +14,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
 
 /** JSON as trees, with numbers kept exactly. */
@@ -63,6 +65,10 @@ public final class Json {
         }
       };
 
+  /** The parser's advice on its own settings, which whoever wrote the text cannot follow. */
+  private static final Pattern FOR_PROGRAMMERS =
+      Pattern.compile("( \\(start marker at | \\(not recognized as one|: enable `).*");
+
   private Json() {}
 
   /**
@@ -75,19 +81,34 @@ public final class Json {
       if (e.getCause() instanceof NumberFormatException) {
         throw new BadInput(what + " holds a number that is out of range", e);
       } else if (e.getCause() instanceof JsonParseException where) {
-        throw new BadInput(what + " is not valid JSON: " + describe(where), e);
+        throw new BadInput(what + " is not valid JSON: " + describe(where, text), e);
       }
       throw e;
     }
   }
 
   /** Where a JSON or TOML text went wrong, and how. */
-  public static String describe(JsonProcessingException error) {
+  public static String describe(JsonProcessingException error, String text) {
+    JsonLocation at = error.getLocation();
+    String line =
+        at == null ? "" : text.lines().skip(Math.max(0, at.getLineNr() - 1)).findFirst().orElse("");
+    Matcher odd = Text.ODD_SPACE.matcher(line);
+    return describe(error)
+        + (odd.find()
+            ? "; column "
+                + (odd.start() + 1)
+                + " has a "
+                + Text.nameOf(odd.group())
+                + ", and not a plain one"
+            : "");
+  }
+
+  private static String describe(JsonProcessingException error) {
     JsonLocation at = error.getLocation();
     return (at == null ? "" : "line " + at.getLineNr() + ", column " + at.getColumnNr() + ": ")
         + Text.escape(
             Text.shorten(
-                error.getOriginalMessage().replaceFirst(" \\(start marker at .*", ""), 200));
+                FOR_PROGRAMMERS.matcher(error.getOriginalMessage()).replaceFirst(""), 200));
   }
 
   public static ObjectNode object() {

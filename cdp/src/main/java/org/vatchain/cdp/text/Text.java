@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
@@ -14,11 +15,16 @@ import org.vatchain.cdp.Hash;
 public final class Text {
   private static final int QUOTED_CHARS_MAX = 100;
 
+  /** No-break and zero-width spaces, which come with text from a web page or a chat. */
+  static final Pattern ODD_SPACE =
+      Pattern.compile("[\\u00A0\\u2000-\\u200B\\u202F\\u2060\\u3000\\uFEFF]");
+
   private Text() {}
 
   /** The start of {@code text}, escaped and in quotes. */
   public static String quote(String text) {
-    return '"' + escape(shorten(text, QUOTED_CHARS_MAX)) + '"';
+    String shown = escape(shorten(text, QUOTED_CHARS_MAX));
+    return '"' + ODD_SPACE.matcher(shown).replaceAll(odd -> "<" + nameOf(odd.group()) + ">") + '"';
   }
 
   /** At most {@code charsMax} characters, the last three of them dots if some were cut. */
@@ -60,6 +66,10 @@ public final class Text {
     String typed = Ascii.toLowerCase(shorten(key, QUOTED_CHARS_MAX));
     String nearest = Collections.min(known, Comparator.comparingInt(one -> distance(typed, one)));
     return "unknown key " + quote(key) + "; the nearest known one is " + quote(nearest);
+  }
+
+  static String nameOf(String oddSpace) {
+    return Ascii.toLowerCase(Character.getName(oddSpace.charAt(0)));
   }
 
   private static boolean separatesOrReorders(char unit) {

@@ -75,7 +75,7 @@ final class AuthorityCommand {
         tx -> {
           if (json.path("deployers") instanceof ArrayNode deployers) {
             for (int i = 0; i < deployers.size(); i++) {
-              deployers.set(i, tx.session().address(deployers.get(i).asText()).toString());
+              deployers.set(i, tx.session().recipient(deployers.get(i).asText()).toString());
             }
           }
           SwingsetParams present =
@@ -97,7 +97,7 @@ final class AuthorityCommand {
             tx.send(
                 MsgSetAuthority.newBuilder()
                     .setAuthority(tx.signer())
-                    .setNewAuthority(tx.session().address(to).toString())
+                    .setNewAuthority(tx.session().recipient(to).toString())
                     .build()));
   }
 

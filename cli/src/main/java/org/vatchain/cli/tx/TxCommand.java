@@ -83,7 +83,7 @@ public final class TxCommand {
             tx.send(
                 MsgSend.newBuilder()
                     .setFromAddress(tx.signer())
-                    .setToAddress(tx.session().address(to).toString())
+                    .setToAddress(tx.session().recipient(to).toString())
                     .addAllAmount(coins.toProto())
                     .build()));
   }

@@ -31,6 +31,8 @@ import org.vatchain.node.cometbft.CometBinary;
 import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.node.cometbft.CometRpc;
 import org.vatchain.node.cometbft.GoProgram;
+import org.vatchain.node.dev.DemoChain;
+import org.vatchain.node.dev.DevAccounts;
 import org.vatchain.testnet.Load;
 import org.vatchain.testnet.Testnet;
 import org.vatchain.testnet.TestnetManifest;
@@ -231,6 +233,13 @@ class TestnetIT {
     String key = shell.vatd("comet show-validator --home", fifth.home().root()).ok();
     assertThat(asClient("tx authority set-validator " + key + " --from alice").complaint())
         .contains("authority");
+
+    for (String name : DemoChain.ACCOUNTS) {
+      assertThat(DevAccounts.ADDRESSES).contains(DevAccounts.key(name).address().toString());
+    }
+    String devBob = DevAccounts.key("bob").address().toString();
+    assertThat(asClient("tx authority hand-over " + devBob + " --from authority").complaint())
+        .contains("whose key everybody has");
 
     onTestnet("tx authority set-validator " + key + " --name node4 --from authority").ok();
     awaitSignature(fifth);

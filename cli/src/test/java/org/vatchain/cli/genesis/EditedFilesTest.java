@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,6 +76,34 @@ class EditedFilesTest {
     assertThatThrownBy(() -> read(kind, kind.sample.replace(key, typo)))
         .isInstanceOf(BadInput.class)
         .hasMessageContainingAll("unknown key", typo, "nearest known one is \"" + nearest + "\"");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aNoBreakSpaceBetweenValuesIsNamed(Kind kind) {
+    String pasted = kind.sample.replace(" 4321", "\u00A04321");
+    assertThatThrownBy(() -> read(kind, pasted)).hasMessageContainingAll("line ", "no-break space");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'\"n/a\"', 'outcome_blocks: Not an int64 value: \"n/a\"'",
+    "NaN, 'Non-standard token ''NaN'''",
+    "4321 // blocks, maybe a (non-standard) comment?"
+  })
+  void aValueThatIsNoNumberIsNamedWithNoAdviceForProgrammers(String value, String complaint) {
+    assertThatThrownBy(() -> read(Kind.GENESIS, Kind.GENESIS.sample.replace("4321", value)))
+        .hasMessageEndingWith(complaint);
+  }
+
+  @Test
+  void aNoBreakSpaceAroundAValueIsDroppedOrNamed() {
+    assertThat(read(Kind.SETTINGS, Kind.SETTINGS.sample.replace("9190", "9190\u00A0")))
+        .isEqualTo(read(Kind.SETTINGS, Kind.SETTINGS.sample));
+    assertThat(read(Kind.GENESIS, Kind.GENESIS.sample.replace("448ja", "448ja\u00A0")))
+        .isEqualTo(read(Kind.GENESIS, Kind.GENESIS.sample));
+    assertThatThrownBy(() -> read(Kind.GENESIS, Kind.GENESIS.sample.replace("demo", "demo\u00A0")))
+        .hasMessageContaining("\"demo<no-break space>\"");
   }
 
   private Object read(Kind kind, String text) {

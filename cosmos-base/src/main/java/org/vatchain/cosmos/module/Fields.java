@@ -2,6 +2,7 @@ package org.vatchain.cosmos.module;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CharMatcher;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.HashSet;
 import java.util.List;
@@ -43,7 +44,12 @@ public final class Fields {
   }
 
   public static Address address(JsonNode node) {
-    return Address.parse(text(node).strip());
+    return Address.parse(trimmed(text(node)));
+  }
+
+  /** A value without the spaces, of any kind, that were pasted around it. */
+  public static String trimmed(String text) {
+    return CharMatcher.whitespace().trimFrom(text);
   }
 
   public static <T> void requireDistinct(String kind, List<T> items, Function<T, Object> name) {

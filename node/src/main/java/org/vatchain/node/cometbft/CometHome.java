@@ -127,7 +127,11 @@ public record CometHome(Home home) {
           ? new TomlMapper().readTree(TextFiles.read(home.configToml()))
           : Json.object();
     } catch (JsonProcessingException e) {
-      throw new BadInput(home.configToml() + " is not valid TOML: " + Json.describe(e), e);
+      throw new BadInput(
+          home.configToml()
+              + " is not valid TOML: "
+              + Json.describe(e, TextFiles.read(home.configToml())),
+          e);
     }
   }
 

@@ -155,14 +155,17 @@ public final class GenesisDocument {
   /** Without a time, each CometBFT would take its own clock's, and no two would agree. */
   private static void checkTime(String time) {
     String rule =
-        "genesis_time is written like 2030-01-31T12:00:00Z, in UTC and with seconds, not ";
+        "genesis_time is written like 2030-01-31T12:00:00Z, in UTC and with seconds, not "
+            + Text.quote(time);
+    Instant meant;
     try {
-      OffsetDateTime.parse(time);
+      meant =
+          OffsetDateTime.parse(time.strip().replaceFirst(" ", "T").replace(" ", "")).toInstant();
     } catch (DateTimeParseException e) {
-      throw new BadInput(rule + Text.quote(time), e);
+      throw new BadInput(rule, e);
     }
     if (!UTC_TIME.matcher(time).matches()) {
-      throw new BadInput(rule + Text.quote(time));
+      throw new BadInput(rule + "; write " + meant);
     }
   }
 

@@ -3,6 +3,7 @@ package org.vatchain.node.dev;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import org.vatchain.cdp.Hash;
 import org.vatchain.client.keys.HdPath;
@@ -12,6 +13,14 @@ import org.vatchain.cosmos.crypto.PrivateKey;
 /** The dev chain's accounts. Their keys follow from their names, so everybody has them. */
 public final class DevAccounts {
   public static final String CHAIN_ID = "vatchain-dev";
+
+  /** Written out, since deriving them would slow every transfer. */
+  public static final ImmutableSet<String> ADDRESSES =
+      ImmutableSet.of(
+          "agoric14wnt6cyu8jxcs7kqwsx7chh5x9eqws83d5uksg",
+          "agoric14suvn364z9pgyh6nf78gwecac62sadl5u8ev2q",
+          "agoric1nd4thmt7s8fnft2cmdycyt6wgsq5c2a9r2mz7x",
+          "agoric1my8ylruwzejh00gys8qqa6mpk02l05mpdt97e2");
 
   private DevAccounts() {}
 

@@ -3,6 +3,7 @@ package org.vatchain.node.cometbft;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,9 +11,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.crypto.Address;
 
 class GenesisDocumentTest {
@@ -66,6 +69,26 @@ class GenesisDocumentTest {
         .isInstanceOf(BadInput.class)
         .hasMessageStartingWith("genesis.json: ")
         .hasMessageContaining(complaint);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"2030-01-31 12:00:00Z", "2030-01-31T14:00:00+02:00", "2030-01-31 07:00 -05:00"})
+  void saysHowToWriteATimeThatCometBftCannotRead(String time) {
+    String edited = text().replaceFirst("[0-9-]{10}T[0-9:]{8}Z", time);
+    assertThatThrownBy(() -> GenesisDocument.parse("genesis.json", edited))
+        .hasMessageEndingWith("; write 2030-01-31T12:00:00Z");
+  }
+
+  @Test
+  void saysHowToMendTheLayoutOfTheSdk() {
+    ObjectNode sdk = (ObjectNode) Json.parse("it", text());
+    ObjectNode consensus = sdk.putObject("consensus");
+    consensus.set("params", sdk.remove("consensus_params"));
+    consensus.set("validators", sdk.remove("validators"));
+    sdk.put("app_name", "simd").put("initial_height", 1);
+    assertThatThrownBy(() -> GenesisDocument.parse("genesis.json", sdk.toString()))
+        .hasMessageContainingAll("Cosmos SDK 0.50", "consensus.params to consensus_params");
   }
 
   @Test

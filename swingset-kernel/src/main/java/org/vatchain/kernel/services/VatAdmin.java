@@ -117,6 +117,9 @@ record VatAdmin(Core core) {
     }
     if (options.get("enableSetup", Boolean.class, false)) {
       throw new BadInput("every JavaScript vat runs on liveslots, so enableSetup is refused");
+    } else if (options.get("enablePipelining", Boolean.class, false)) {
+      throw new BadInput(
+          "messages to a promise wait in the kernel, so enablePipelining is refused");
     }
     String meter = subject(options, "meter", Capabilities.METER);
     VatInfo info =

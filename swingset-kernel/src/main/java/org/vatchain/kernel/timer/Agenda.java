@@ -15,6 +15,9 @@ record Agenda(Vat vat) {
   /** A larger crowd is woken over several deliveries. */
   private static final int EVENTS_PER_RING_MAX = 100;
 
+  /** Later times are all filed under this one, which no block reaches. */
+  private static final BigInteger NEVER = BigInteger.valueOf(Long.MAX_VALUE);
+
   /**
    * Schedules a repeating handler again once it has dealt with a wake, and drops it if it fails.
    */
@@ -54,12 +57,12 @@ record Agenda(Vat vat) {
   }
 
   /** Adds an event, which fires at once if its time has come. */
-  void add(long time, Event event) {
+  void add(BigInteger time, Event event) {
     String id = sortable(nextId());
     if (event.token() != null) {
       byToken().put(event.token().key() + " " + id, true);
     }
-    if (time <= Timestamp.now(vat)) {
+    if (time.compareTo(Timestamp.now(vat)) <= 0) {
       events().put(id, event);
       fire(id, event);
     } else {
@@ -70,7 +73,7 @@ record Agenda(Vat vat) {
   void fireDueEvents() {
     for (int i = 0; i < EVENTS_PER_RING_MAX; i++) {
       String first = byTime().keyAfter("").orElse(null);
-      if (first == null || timeOf(first) > Timestamp.now(vat)) {
+      if (first == null || timeOf(first).compareTo(Timestamp.now(vat)) > 0) {
         break;
       }
       String id = byTime().get(first).orElseThrow();
@@ -124,7 +127,7 @@ record Agenda(Vat vat) {
   }
 
   private void fire(String id, Event event) {
-    long now = Timestamp.now(vat);
+    BigInteger now = Timestamp.now(vat);
     if (event.handler() != null && event.series() != null) {
       unschedule(id, event);
       events().put(id, event.at(null));
@@ -171,18 +174,15 @@ record Agenda(Vat vat) {
 
   /** An alarm for an event that is then cancelled rings for nothing, which is harmless. */
   private void setAlarm(String timeKey) {
-    vat.send(
-        vat.table("alarm", Presence.class).get("").orElseThrow(),
-        "set",
-        BigInteger.valueOf(timeOf(timeKey)));
+    vat.send(vat.table("alarm", Presence.class).get("").orElseThrow(), "set", timeOf(timeKey));
   }
 
   private static String timeKey(String id, BigInteger time) {
-    return sortable(time.longValue()) + id;
+    return sortable(time.min(NEVER).longValue()) + id;
   }
 
-  private static long timeOf(String timeKey) {
-    return HexFormat.fromHexDigitsToLong(timeKey, 0, 16);
+  private static BigInteger timeOf(String timeKey) {
+    return BigInteger.valueOf(HexFormat.fromHexDigitsToLong(timeKey, 0, 16));
   }
 
   private static String sortable(long number) {

@@ -19,8 +19,7 @@ record Event(
     @Nullable Resolver resolver,
     @Nullable Series series,
     @Nullable CancelToken token) {
-  Event at(@Nullable Long seconds) {
-    return new Event(
-        seconds == null ? null : BigInteger.valueOf(seconds), handler, resolver, series, token);
+  Event at(@Nullable BigInteger seconds) {
+    return new Event(seconds, handler, resolver, series, token);
   }
 }

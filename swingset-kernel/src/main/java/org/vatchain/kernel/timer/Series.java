@@ -10,21 +10,22 @@ public record Series(BigInteger start, BigInteger interval) {
   public record Update(Timestamp value, @Nullable BigInteger updateCount) {}
 
   static Series from(Vat vat, Object delay, Object interval) {
-    long start = Timestamp.now(vat) + Timestamp.relative(delay);
-    return new Series(BigInteger.valueOf(start), BigInteger.valueOf(Timestamp.interval(interval)));
+    return new Series(
+        Timestamp.now(vat).add(Timestamp.relative(delay)), Timestamp.interval(interval));
   }
 
   /** How many of the times have been reached. */
-  long countAt(long now) {
-    return now < start.longValue() ? 0 : (now - start.longValue()) / interval.longValue() + 1;
+  BigInteger countAt(BigInteger now) {
+    return now.compareTo(start) < 0
+        ? BigInteger.ZERO
+        : now.subtract(start).divide(interval).add(BigInteger.ONE);
   }
 
-  long timeAfter(long now) {
-    return start.longValue() + countAt(now) * interval.longValue();
+  BigInteger timeAfter(BigInteger now) {
+    return start.add(countAt(now).multiply(interval));
   }
 
-  Update latestAt(long now) {
-    return new Update(
-        Timestamp.of(timeAfter(now) - interval.longValue()), BigInteger.valueOf(countAt(now)));
+  Update latestAt(BigInteger now) {
+    return new Update(Timestamp.of(timeAfter(now).subtract(interval)), countAt(now));
   }
 }

@@ -25,7 +25,7 @@ public record TimerService() implements Remotable {
   }
 
   public Timestamp setWakeup(Vat vat, Object when, Presence handler, @Nullable Object token) {
-    long time = Timestamp.absolute(when);
+    BigInteger time = Timestamp.absolute(when);
     new Agenda(vat).add(time, new Event(null, handler, null, null, CancelToken.optional(token)));
     return Timestamp.of(time);
   }
@@ -36,7 +36,7 @@ public record TimerService() implements Remotable {
 
   public void delay(Vat vat, Object delay, @Nullable Object token) {
     answerAt(
-        vat, Timestamp.now(vat) + Timestamp.relative(delay), null, CancelToken.optional(token));
+        vat, Timestamp.now(vat).add(Timestamp.relative(delay)), null, CancelToken.optional(token));
   }
 
   public void repeatAfter(
@@ -59,46 +59,47 @@ public record TimerService() implements Remotable {
     return notifier;
   }
 
-  public void cancel(Vat vat, Object token) {
-    new Agenda(vat).cancel(CancelToken.of(token));
+  /** What is no token has no events. */
+  public void cancel(Vat vat, @Nullable Object token) {
+    CancelToken.from(token).ifPresent(new Agenda(vat)::cancel);
   }
 
   private static void answerAt(
-      Vat vat, long time, @Nullable Series series, @Nullable CancelToken token) {
+      Vat vat, BigInteger time, @Nullable Series series, @Nullable CancelToken token) {
     new Agenda(vat).add(time, new Event(null, null, vat.defer(), series, token));
   }
 
   private static void repeat(
       Vat vat, Series series, Presence handler, @Nullable CancelToken token) {
-    long now = Timestamp.now(vat);
-    long first = series.start().longValue() == now ? now : series.timeAfter(now);
+    BigInteger now = Timestamp.now(vat);
+    BigInteger first = series.start().equals(now) ? now : series.timeAfter(now);
     new Agenda(vat).add(first, new Event(null, handler, null, series, token));
   }
 
   /** Wakes one handler at a time, until it is disabled. */
   public record Repeater(long id, Series series) implements Remotable {
     public void schedule(Vat vat, Presence handler) {
-      CancelToken token = CancelToken.of(this);
+      CancelToken token = CancelToken.inside(this);
       Refusal.unless(!new Agenda(vat).hasEvents(token), "repeater already scheduled");
       repeat(vat, series, handler, token);
     }
 
     public void disable(Vat vat) {
-      new Agenda(vat).cancel(CancelToken.of(this));
+      new Agenda(vat).cancel(CancelToken.inside(this));
     }
   }
 
   /** Tells the latest time of a series that has been reached, or waits for the next. */
   public record Notifier(long id, Series series, @Nullable CancelToken token) implements Remotable {
     public Series.@Nullable Update getUpdateSince(Vat vat, @Nullable BigInteger updateCount) {
-      long now = Timestamp.now(vat);
+      BigInteger now = Timestamp.now(vat);
       Optional<Series.Update> last =
           token == null ? Optional.empty() : new Agenda(vat).finalUpdate(id);
       if (last.isPresent()) {
         return last.get();
       }
-      long count = series.countAt(now);
-      if (count > 0 && !BigInteger.valueOf(count).equals(updateCount)) {
+      BigInteger count = series.countAt(now);
+      if (count.signum() > 0 && !count.equals(updateCount)) {
         return series.latestAt(now);
       }
       answerAt(vat, series.timeAfter(now), series, token);

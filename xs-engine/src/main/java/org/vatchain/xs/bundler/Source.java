@@ -1,5 +1,6 @@
 package org.vatchain.xs.bundler;
 
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,9 @@ record Source(Path file, boolean inProject) {
     }
     try {
       Path file = path.toRealPath();
+      if (!MoreFiles.getFileExtension(file).matches("[cm]?[jt]s|json")) {
+        throw new BadInput(file + " is JavaScript only if its name ends in .js, in lower case");
+      }
       return new Source(file, hasInstalledProject(file));
     } catch (IOException e) {
       throw new BadInput("cannot read the source file " + path, e);

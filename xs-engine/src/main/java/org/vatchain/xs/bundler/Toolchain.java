@@ -43,8 +43,11 @@ final class Toolchain {
 
   /** Runs {@code bundle.js}, which says what it takes and gives. */
   static byte[] run(byte[] request) {
-    Path directory = UserCache.directory("bundler-" + version(), Toolchain::install);
-    return execute(directory, request, List.of("node", "--no-warnings", "bundle.js"));
+    return execute(directory(), request, List.of("node", "--no-warnings", "bundle.js"));
+  }
+
+  static Path directory() {
+    return UserCache.directory("bundler-" + version(), Toolchain::install);
   }
 
   private static void install(Path directory) throws IOException {
@@ -58,7 +61,7 @@ final class Toolchain {
         List.of("npm", "ci", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"));
   }
 
-  private static byte[] execute(Path directory, byte[] input, List<String> command) {
+  static byte[] execute(Path directory, byte[] input, List<String> command) {
     String program = command.get(0);
     try {
       Path log = Files.createTempFile("vatchain-" + program, ".log");
