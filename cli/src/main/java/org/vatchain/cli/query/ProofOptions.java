@@ -3,6 +3,7 @@ package org.vatchain.cli.query;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.util.Timestamps;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
@@ -51,7 +52,7 @@ final class ProofOptions {
     }
     long height = height(question);
     ObjectNode proved = Json.object().put("height", height);
-    Hash appHash = given == null ? appHashIn(question.session(), height + 1, proved) : given;
+    Hash appHash = given == null ? appHashIn(question, height + 1, proved) : given;
     proved.put("appHash", Text.hex(appHash));
     ObjectNode json = withProof.apply(new ProvedState(question.session().node(), height, appHash));
     question.output().print(json.set("proved", proved));
@@ -72,7 +73,8 @@ final class ProofOptions {
   }
 
   /** Adds to {@code proved} which header the hash is from. */
-  private Hash appHashIn(Session session, long height, ObjectNode proved) {
+  private Hash appHashIn(QueryOptions.Question question, long height, ObjectNode proved) {
+    Session session = question.session();
     Activity.now("waiting for block " + height);
     if (!Poll.within(
         NEXT_BLOCK_PATIENCE, () -> session.node().vats().status().getHeight() >= height)) {
@@ -80,7 +82,10 @@ final class ProofOptions {
           "the proof needs the header of block " + height + ", which has not come");
     }
     Activity.now("verifying block " + height);
-    TrustOptions.Believed believed = trust.header(session, height);
+    TrustOptions.Believed believed = trust.header(session, height, Instant.now());
+    if (question.height() == 0) {
+      believed.requireRecent(Instant.now());
+    }
     Header header = believed.header();
     proved
         .putObject("header")

@@ -23,13 +23,24 @@ import picocli.CommandLine.Option;
 final class TrustOptions {
   private static final Logger log = LoggerFactory.getLogger(TrustOptions.class);
   private static final Duration CLOCK_DRIFT_MAX = Duration.ofSeconds(10);
+  private static final Duration LATEST_AGE_MAX = Duration.ofMinutes(10);
 
   /**
    * A header to prove against.
    *
    * @param verified whether it follows from a trusted block, or is only the node's word
    */
-  record Believed(Header header, boolean verified) {}
+  record Believed(Header header, boolean verified) {
+    /** Else a node could pass off a true answer of long ago as the latest. */
+    void requireRecent(Instant now) {
+      Instant time = Instant.ofEpochSecond(header.getTime().getSeconds());
+      if (verified && time.plus(LATEST_AGE_MAX).isBefore(now)) {
+        throw new BadInput(
+            "the node's latest block is of %s, so it is behind; to ask anyway, give --height %s"
+                .formatted(time, header.getHeight() - 1));
+      }
+    }
+  }
 
   @Option(
       names = "--trust-height",
@@ -55,7 +66,7 @@ final class TrustOptions {
     return trustNode || asksToVerify();
   }
 
-  Believed header(Session session, long wanted) {
+  Believed header(Session session, long wanted, Instant now) {
     check();
     NodeClient node = session.node();
     LightBlock offered = node.cosmos().lightBlock(wanted);
@@ -70,9 +81,7 @@ final class TrustOptions {
         new HomeTrust(
             session.home().path(),
             new LightClient(
-                verifier,
-                at -> at == wanted ? offered : node.cosmos().lightBlock(at),
-                Instant.now()));
+                verifier, at -> at == wanted ? offered : node.cosmos().lightBlock(at), now));
     if (!offered.getSignedHeader().hasCommit()) {
       // Any node can claim to be a dev chain, so that is believed only where nothing is at stake.
       if (asksToVerify() || !node.isLocal() || !trust.isBlank()) {

@@ -6,8 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * Says whether a block follows from a trusted one. It checks at most two signatures for each of the
- * block's validators.
+ * Says whether a block follows from a trusted one. It checks each vote's signature at most twice.
  *
  * @param level how much of the trusted power must have voted for a block that is not the next
  * @param trustingPeriod how long after a block its validators are still believed

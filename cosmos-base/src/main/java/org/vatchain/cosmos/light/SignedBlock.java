@@ -37,9 +37,6 @@ public record SignedBlock(Header header, Commit commit, Voters voters) {
     require(
         commit.getBlockId().getHash().equals(CometBytes.bytesOf(CometBytes.hashOf(header))),
         "its votes are for another header");
-    require(
-        commit.getSignaturesCount() == voters.inOrder().size(),
-        "it has not one vote or absence for each validator");
   }
 
   public static SignedBlock fromProto(LightBlock block) {
@@ -69,6 +66,9 @@ public record SignedBlock(Header header, Commit commit, Voters voters) {
 
   /** Whether its own validators decided it, each with a vote in its own place. */
   boolean isDecided() {
+    require(
+        commit.getSignaturesCount() == voters.inOrder().size(),
+        "it has not one vote or absence for each validator");
     return isBackedBy(
         TrustLevel.TWO_THIRDS.of(voters.totalPower()), i -> Optional.of(voters.inOrder().get(i)));
   }
@@ -89,6 +89,8 @@ public record SignedBlock(Header header, Commit commit, Voters voters) {
       Voter voter = voterOfVote.apply(i).orElse(null);
       if (voter != null && vote.getBlockIdFlag() == Commit.BlockIDFlag.BLOCK_ID_FLAG_COMMIT) {
         require(vote.getValidatorAddress().equals(voter.address()), "a vote is out of place");
+        require(
+            vote.getSignature().size() == Voter.SIGNATURE_BYTES, "a signature has not 64 bytes");
         require(needed.put(voter, vote) == null, "a validator votes twice");
         power += voter.power();
       }
@@ -131,6 +133,8 @@ public record SignedBlock(Header header, Commit commit, Voters voters) {
 
   private static void checkForm(Commit commit) {
     require(commit.getRound() >= 0, "its round is negative");
+    require(commit.getSignaturesCount() > 0, "it has no votes");
+    require(commit.getSignaturesCount() <= Voters.COUNT_MAX, "it has too many votes");
     checkHashes(commit.getBlockId().getPartSetHeader().getHash());
     require(
         commit.getSignaturesList().stream().allMatch(SignedBlock::isWellFormed),

@@ -11,6 +11,7 @@ import org.vatchain.proto.comet.ValidatorSet;
 /** A validator, as a light client knows it: an Ed25519 key and its power. */
 public record Voter(ByteString key, long power) {
   static final int ADDRESS_BYTES = 20;
+  static final int SIGNATURE_BYTES = Ed25519.SIGNATURE_SIZE;
 
   public Voter {
     if (key.size() != Ed25519.PUBLIC_KEY_SIZE) {
@@ -49,7 +50,7 @@ public record Voter(ByteString key, long power) {
    * canonically. No honest signer makes either, and they are refused here.
    */
   boolean signed(byte[] message, ByteString signature) {
-    return signature.size() == Ed25519.SIGNATURE_SIZE
+    return signature.size() == SIGNATURE_BYTES
         && Ed25519.verify(
             signature.toByteArray(), 0, key.toByteArray(), 0, message, 0, message.length);
   }

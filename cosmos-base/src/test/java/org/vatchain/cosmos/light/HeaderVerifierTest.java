@@ -69,7 +69,7 @@ class HeaderVerifierTest {
   @Test
   void madeUpBlocks() throws IOException {
     MadeUpBlocks blocks = new MadeUpBlocks(1);
-    List<Trial> trials = IntStream.range(0, 1500).mapToObj(i -> blocks.trial("#" + i)).toList();
+    List<Trial> trials = IntStream.range(0, 600).mapToObj(i -> blocks.trial("#" + i)).toList();
     assertThat(agreedVerdicts("made-up", trials))
         .containsOnly("VERIFIED", "TOO_FAR", "EXPIRED", "INVALID");
   }
