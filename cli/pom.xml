@@ -14,7 +14,25 @@
     <archive.name>vatd-${project.version}-linux-${os.arch}</archive.name>
     <archive.skip>false</archive.skip>
     <end-to-end.forks>2</end-to-end.forks>
+    <!-- How jars with native code name this CPU. -->
+    <native.arch>x86_64</native.arch>
+    <native.netty-arch>x86_64</native.netty-arch>
   </properties>
+
+  <profiles>
+    <profile>
+      <id>aarch64</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <native.arch>aarch64</native.arch>
+        <native.netty-arch>aarch_64</native.netty-arch>
+      </properties>
+    </profile>
+  </profiles>
 
   <dependencies>
     <dependency>
@@ -142,6 +160,8 @@
           <!-- Each keeps a network up for a minute or more, so .ci/long runs them. -->
           <excludes>
             <exclude>**/StateSyncIT.java</exclude>
+            <exclude>**/JoinIT.java</exclude>
+            <exclude>**/HomeIT.java</exclude>
             <exclude>**/RemoteValidatorIT.java</exclude>
             <exclude>**/ForensicsIT.java</exclude>
           </excludes>

@@ -19,5 +19,25 @@
         <exclude>org.bouncycastle:*</exclude>
       </excludes>
     </dependencySet>
+    <!-- These would else unpack their native code into the temporary directory at every start. -->
+    <dependencySet>
+      <outputDirectory>lib/native</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.xerial:sqlite-jdbc</include>
+        <include>com.github.luben:zstd-jni</include>
+        <include>fr.acinq.secp256k1:secp256k1-kmp-jni-jvm-linux</include>
+        <include>io.grpc:grpc-netty-shaded</include>
+      </includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>org/sqlite/native/Linux/${native.arch}/*.so</include>
+          <include>linux/${os.arch}/*.so</include>
+          <include>fr/acinq/secp256k1/jni/native/linux-${native.arch}/*.so</include>
+          <include>META-INF/native/*_${native.netty-arch}.so</include>
+        </includes>
+      </unpackOptions>
+    </dependencySet>
   </dependencySets>
 </component>
