@@ -106,7 +106,8 @@ public final class Chain implements AutoCloseable {
         Keepers.of(
             new UpgradeModule.Self(
                 release.planName(), config.get(AppConfig.SKIPPED_UPGRADES).list()),
-            link);
+            link,
+            new GenesisNames(home));
     this.release = release;
     this.modules = release.assemble(keepers);
     this.mempool = new Mempool(config.get(AppConfig.MINIMUM_GAS_PRICES), modules);
@@ -382,11 +383,12 @@ public final class Chain implements AutoCloseable {
     long lost = expected.step() - kernel.committedHead().step();
     if (lost > 0) {
       throw new LocalFault(
-          "%s has lost its last %s blocks; roll back as many, or restore a snapshot"
+          "%s has lost its last %s blocks; \"vatd verify\" gives the remedy"
               .formatted(home.kernel(), Math.min(lost, tip.height())));
     } else if (!kernel.hashAt(expected.step()).equals(expected.hash())) {
       throw new LocalFault(
-          "%s is not the kernel of height %s; join afresh".formatted(home.kernel(), tip.height()));
+          "%s is not the kernel of height %s; \"vatd verify\" gives the remedy"
+              .formatted(home.kernel(), tip.height()));
     }
   }
 

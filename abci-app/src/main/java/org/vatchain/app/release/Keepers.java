@@ -1,6 +1,8 @@
 package org.vatchain.app.release;
 
+import java.util.function.Function;
 import org.vatchain.app.swingset.KernelPort;
+import org.vatchain.cdp.Bytes;
 import org.vatchain.modules.auth.Accounts;
 import org.vatchain.modules.auth.Signatures;
 import org.vatchain.modules.authority.Authority;
@@ -14,10 +16,18 @@ public record Keepers(
     Bank bank,
     Authority authority,
     UpgradeModule.Self self,
-    KernelPort kernel) {
-  public static Keepers of(UpgradeModule.Self self, KernelPort kernel) {
+    KernelPort kernel,
+    Function<Bytes, String> genesisNames) {
+  public static Keepers of(
+      UpgradeModule.Self self, KernelPort kernel, Function<Bytes, String> genesisNames) {
     Accounts accounts = new Accounts();
     return new Keepers(
-        accounts, new Signatures(accounts), new Bank(accounts), new Authority(), self, kernel);
+        accounts,
+        new Signatures(accounts),
+        new Bank(accounts),
+        new Authority(),
+        self,
+        kernel,
+        genesisNames);
   }
 }

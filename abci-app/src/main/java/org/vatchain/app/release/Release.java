@@ -27,7 +27,7 @@ public record Release(String name, long appVersion, List<Function<Keepers, AppMo
               app -> new UpgradeModule(app.authority(), app.self()),
               app -> new AuthModule(app.accounts(), app.signatures()),
               app -> new BankModule(app.bank(), app.accounts()),
-              app -> new AuthorityModule(app.authority(), app.accounts()),
+              app -> new AuthorityModule(app.authority(), app.accounts(), app.genesisNames()),
               app -> new VstorageModule(),
               app -> new SwingsetModule(app.bank(), app.authority(), app.kernel())));
 
@@ -43,7 +43,8 @@ public record Release(String name, long appVersion, List<Function<Keepers, AppMo
 
   /** The modules, for reading their stores and messages. They can run no block. */
   public ModuleSet describe() {
-    return assemble(Keepers.of(new UpgradeModule.Self(planName(), List.of()), KernelPort.NONE));
+    return assemble(
+        Keepers.of(new UpgradeModule.Self(planName(), List.of()), KernelPort.NONE, key -> ""));
   }
 
   public Stores stores() {

@@ -2,6 +2,8 @@ package org.vatchain.modules.authority;
 
 import com.google.protobuf.ByteString;
 import java.util.List;
+import java.util.function.Function;
+import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.AppModule;
 import org.vatchain.cosmos.module.BlockResult;
@@ -22,8 +24,14 @@ import org.vatchain.proto.v1.MsgSetValidator;
 import org.vatchain.proto.v1.QueryValidatorsRequest;
 import org.vatchain.proto.v1.QueryValidatorsResponse;
 
-/** Lets the authority choose the validators, and its successor. */
-public record AuthorityModule(Authority authority, Accounts accounts) implements AppModule {
+/**
+ * Lets the authority choose the validators, and its successor.
+ *
+ * @param genesisNames by key, for queries only: the name of a validator that no message has named
+ */
+public record AuthorityModule(
+    Authority authority, Accounts accounts, Function<Bytes, String> genesisNames)
+    implements AppModule {
   /** Clients know it by this name from the events of its messages. */
   public static final String NAME = "gov";
 
@@ -92,7 +100,7 @@ public record AuthorityModule(Authority authority, Accounts accounts) implements
     return MsgSetAuthorityResponse.getDefaultInstance();
   }
 
-  private static QueryValidatorsResponse validators(StateView state) {
+  private QueryValidatorsResponse validators(StateView state) {
     QueryValidatorsResponse.Builder response = QueryValidatorsResponse.newBuilder();
     Validators.all(state)
         .forEach(
@@ -101,7 +109,8 @@ public record AuthorityModule(Authority authority, Accounts accounts) implements
                     .addValidatorsBuilder()
                     .setPubKey(ByteString.copyFrom(key.array()))
                     .setPower(validator.power())
-                    .setName(validator.name()));
+                    .setName(
+                        validator.name().isEmpty() ? genesisNames.apply(key) : validator.name()));
     return response.build();
   }
 }
