@@ -2,6 +2,7 @@ package org.vatchain.cli;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
@@ -29,9 +30,10 @@ public final class HomeOption {
     return new Home(path());
   }
 
-  /** The home, which {@code vatd init} must have made. */
+  /** The home, which {@code vatd init} must have made. It may have lost files since. */
   public Home initialized() {
-    if (Files.exists(home().genesisJson())) {
+    if (Stream.of(home().genesisJson(), home().configToml(), home().host())
+        .anyMatch(Files::exists)) {
       return home();
     } else if (Testnet.existsIn(path())) {
       throw new BadInput(

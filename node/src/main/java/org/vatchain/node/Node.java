@@ -14,6 +14,7 @@ import org.vatchain.cdp.disk.Disk;
 import org.vatchain.node.cometbft.CometConsensus;
 import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.node.dev.DevChain;
+import org.vatchain.node.home.DiskSpace;
 import org.vatchain.node.monitor.Monitor;
 
 /** Starts the application with all that a node has around it. */
@@ -28,13 +29,16 @@ public final class Node {
   }
 
   public static AppServer start(Home home, AppConfig config, Disk disk, Release release) {
+    CometHome comet = new CometHome(home);
+    DiskSpace space = DiskSpace.of(comet, config);
+    space.check();
     return AppServer.start(
         home,
         config,
         disk,
         release,
-        new CometHome(home)::decidesAlone,
-        server -> serveCometBft(server, home, config));
+        comet::decidesAlone,
+        server -> serveCometBft(server, home, config, space));
   }
 
   /**
@@ -55,14 +59,18 @@ public final class Node {
         server -> serveDev(server, home, config, blockTime));
   }
 
-  private static void serveCometBft(AppServer server, Home home, AppConfig config) {
+  private static void serveCometBft(
+      AppServer server, Home home, AppConfig config, DiskSpace space) {
     Chain chain = server.chain();
 
+    server.own(space.watch(server::fail));
     chain.announcer().quietenConsoles();
     server.serve(
         new CometConsensus(config.get(AppConfig.COMETBFT_RPC)),
         application ->
-            server.own(new Monitor(home, chain, application::restore, Duration.ZERO)).pages());
+            server
+                .own(new Monitor(home, chain, application::restore, space, Duration.ZERO))
+                .pages());
     LOG.info(
         "at height {}, waiting for CometBFT on {} ({}); gRPC on {}",
         chain.tip().height(),
@@ -77,11 +85,12 @@ public final class Node {
   private static void serveDev(AppServer server, Home home, AppConfig config, Duration blockTime) {
     Chain chain = server.chain();
 
+    DiskSpace space = DiskSpace.of(new CometHome(home), config);
     DevChain dev = server.own(new DevChain(chain, home.genesisJson(), blockTime));
     Queries queries = new Queries(chain, config, dev, /* showsConsoles= */ true);
     server.serveClients(
         queries,
-        () -> server.own(new Monitor(home, chain, Optional::empty, blockTime)).pages(),
+        () -> server.own(new Monitor(home, chain, Optional::empty, space, blockTime)).pages(),
         /* sharesRest= */ true);
     dev.start(server.application(queries, true), server);
   }

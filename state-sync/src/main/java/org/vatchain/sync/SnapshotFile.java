@@ -81,8 +81,8 @@ public final class SnapshotFile {
       throws IOException {
     fill(
         path,
-        format,
         out -> {
+          writeHeader(format, out);
           ArtifactWriter artifacts = new ArtifactWriter(out);
           source.writeTo(artifacts);
           writeEnding(artifacts.finish(format, height, appHash), out);
@@ -100,28 +100,37 @@ public final class SnapshotFile {
     return chunk;
   }
 
-  /** Copies this over an existing file, durably, and checks every chunk on the way. */
-  public void copyTo(Path target) throws IOException {
-    fill(
-        target,
-        manifest.format(),
-        out -> {
-          for (int index = 0; index < manifest.chunks().size(); index++) {
-            out.write(chunk(index));
-          }
-          writeEnding(manifest, out);
-        });
+  public void checkChunks() {
+    for (int index = 0; index < manifest.chunks().size(); index++) {
+      chunk(index);
+    }
   }
 
-  private static void fill(Path path, int format, Content afterHeader) throws IOException {
+  /** Copies this over an existing file, durably, and checks every chunk on the way. */
+  public void copyTo(Path target) throws IOException {
+    fill(target, this::writeTo);
+  }
+
+  /** Gives the file's bytes, and checks every chunk on the way. */
+  public void writeTo(OutputStream out) throws IOException {
+    writeHeader(manifest.format(), out);
+    for (int index = 0; index < manifest.chunks().size(); index++) {
+      out.write(chunk(index));
+    }
+    writeEnding(manifest, out);
+  }
+
+  private static void fill(Path path, Content content) throws IOException {
     try (FileChannel file =
         FileChannel.open(path, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
-      DataOutputStream out = new DataOutputStream(Channels.newOutputStream(file));
-      out.write(MAGIC);
-      out.writeInt(format);
-      afterHeader.writeTo(out);
+      content.writeTo(Channels.newOutputStream(file));
       file.force(true);
     }
+  }
+
+  private static void writeHeader(int format, OutputStream out) throws IOException {
+    out.write(MAGIC);
+    new DataOutputStream(out).writeInt(format);
   }
 
   private static void writeEnding(Manifest manifest, OutputStream out) throws IOException {

@@ -216,7 +216,7 @@ public final class Application {
       LOG.info("stopping at halt-height {}", height);
       stopped.complete(null);
     }
-    long keepFrom = Retention.keepFrom(height, config.get(AppConfig.KEEP_BLOCKS));
+    long keepFrom = Retention.keepFrom(height, config.get(AppConfig.MIN_RETAIN_BLOCKS));
     return ResponseCommit.newBuilder()
         .setRetainHeight(Math.min(keepFrom, stateSync.provider().oldestBlockNeeded()))
         .build();

@@ -19,13 +19,18 @@ public final class Retention {
     return count == 0 ? 0 : Math.max(0, latest - Math.max(count - 1, ROLLBACK_BLOCKS_MAX));
   }
 
+  /** The furthest that a rollback can go. */
+  public static long lowestUnretired(Heights retained) {
+    return Math.max(retained.oldest(), retained.peak() - ROLLBACK_BLOCKS_MAX);
+  }
+
   /**
    * Refuses a height whose steps the kernel may have retired.
    *
    * @param verb what is to be done, such as "roll back to"
    */
   public static void requireUnretired(Heights retained, long height, String verb) {
-    long lowest = Math.max(retained.oldest(), retained.peak() - ROLLBACK_BLOCKS_MAX);
+    long lowest = lowestUnretired(retained);
     if (retained.latest() == 0) {
       throw new BadInput("there is no block to " + verb);
     } else if (height < lowest || height > retained.latest()) {

@@ -51,6 +51,23 @@ public final class AppConfig {
           "",
           HeightList::parse,
           "Heights at which a plan is dropped, as \"100,200\". All nodes must agree.");
+
+  /** At a block a second, this outlasts evidence (2 days) and a light client's trust (7 days). */
+  public static final Setting<Long> MIN_RETAIN_BLOCKS =
+      Setting.number(
+          "min-retain-blocks",
+          1_000_000,
+          0,
+          Long.MAX_VALUE,
+          "How many of the latest blocks CometBFT keeps, and indexes, at least. 0 keeps them all.");
+
+  public static final Setting<Long> MIN_FREE_DISK =
+      Setting.number(
+          "min-free-disk-mib",
+          256,
+          0,
+          1 << 30,
+          "The node stops with less room than this, and warns with less than ten times as much.");
   public static final Setting<Transport> ABCI_TRANSPORT =
       Setting.text(
           "abci.transport",
@@ -92,13 +109,6 @@ public final class AppConfig {
           0,
           Long.MAX_VALUE,
           "How many of the latest heights can be queried. 0 keeps them all.");
-  public static final Setting<Long> KEEP_BLOCKS =
-      Setting.number(
-          "pruning.keep-blocks",
-          0,
-          0,
-          Long.MAX_VALUE,
-          "How many of the latest blocks CometBFT keeps, at least. 0 keeps them all.");
   public static final Setting<Boolean> SERIAL =
       Setting.flag(
           "swingset.serial",
@@ -151,6 +161,8 @@ public final class AppConfig {
   public static final Setting<Long> SNAPSHOT_KEEP_RECENT =
       Setting.number("state-sync.snapshot-keep-recent", 2, 1, 1000, "How many snapshots to keep.");
 
+  private static final String FORMER_RETAIN_KEY = "pruning.keep-blocks";
+
   /** In the order of the file. */
   private static final ImmutableMap<String, Setting<?>> SETTINGS =
       Maps.uniqueIndex(
@@ -159,6 +171,8 @@ public final class AppConfig {
               HALT_HEIGHT,
               UPGRADE_HEIGHT,
               SKIPPED_UPGRADES,
+              MIN_RETAIN_BLOCKS,
+              MIN_FREE_DISK,
               ABCI_TRANSPORT,
               ABCI_ADDRESS,
               COMETBFT_RPC,
@@ -168,7 +182,6 @@ public final class AppConfig {
               API_CORS,
               MONITOR_ADDRESS,
               KEEP_HEIGHTS,
-              KEEP_BLOCKS,
               SERIAL,
               THREADS,
               VATS_ONLINE_MAX,
@@ -286,8 +299,10 @@ public final class AppConfig {
     AppConfig config = this;
     for (Map.Entry<String, JsonNode> entry : table.properties()) {
       String key = prefix + entry.getKey();
-      Setting<?> setting = SETTINGS.get(key);
-      if (setting != null) {
+      Setting<?> setting = key.equals(FORMER_RETAIN_KEY) ? MIN_RETAIN_BLOCKS : SETTINGS.get(key);
+      if (key.equals(FORMER_RETAIN_KEY) && config.values.containsKey(MIN_RETAIN_BLOCKS.key())) {
+        throw new BadInput(key + " is the former name of min-retain-blocks; delete one of the two");
+      } else if (setting != null) {
         config = config.withNode(setting, entry.getValue());
       } else if (entry.getValue().isObject()) {
         config = config.withTable(key + ".", entry.getValue());

@@ -29,6 +29,11 @@ public final class HomeFiles {
 
   private HomeFiles() {}
 
+  /** Whether the file is missing or empty. */
+  public static boolean isLost(Path file) {
+    return file.toFile().length() == 0;
+  }
+
   public static <T> T readJson(Path file, Class<T> type) {
     String text = TextFiles.read(file);
     try {

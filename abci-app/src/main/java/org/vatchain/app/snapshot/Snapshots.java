@@ -75,19 +75,25 @@ public record Snapshots(Home home, Release release) {
    * @param appHash the trusted one, or none to trust what this node had at that height
    */
   public void restore(SnapshotFile snapshot, @Nullable Hash appHash) {
-    Manifest manifest = snapshot.manifest();
     try (DirectoryLock ignored = DirectoryLock.acquire(home.data())) {
-      Staging staging = new Staging(home.data());
-      staging.recover();
-      requireTrusted(manifest, appHash);
-      try (Import imported = new Import(home, manifest, release.stores())) {
-        for (int index = 0; index < manifest.chunks().size(); index++) {
-          imported.restore().apply(snapshot.chunk(index));
-        }
-        imported.seal();
-      }
-      staging.recover();
+      new Staging(home.data()).recover();
+      requireTrusted(snapshot.manifest(), appHash);
+      replaceState(snapshot);
     }
+  }
+
+  /** The same, for a caller that holds the home's lock and vouches for the snapshot's app hash. */
+  public void replaceState(SnapshotFile snapshot) {
+    Manifest manifest = snapshot.manifest();
+    Staging staging = new Staging(home.data());
+    staging.recover();
+    try (Import imported = new Import(home, manifest, release.stores())) {
+      for (int index = 0; index < manifest.chunks().size(); index++) {
+        imported.restore().apply(snapshot.chunk(index));
+      }
+      imported.seal();
+    }
+    staging.recover();
   }
 
   /** After a rollback, those heights may be decided differently. */

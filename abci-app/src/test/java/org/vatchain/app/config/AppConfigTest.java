@@ -50,6 +50,14 @@ class AppConfigTest {
     assertThat(read("halt-height = \"12\"").get(AppConfig.HALT_HEIGHT)).isEqualTo(12);
   }
 
+  @Test
+  void blocksArePrunedUnlessAnEarlierFileKeepsThemAll() throws IOException {
+    assertThat(read("").get(AppConfig.MIN_RETAIN_BLOCKS)).isEqualTo(1_000_000);
+    assertThat(read("[pruning]\nkeep-blocks = 0").get(AppConfig.MIN_RETAIN_BLOCKS)).isZero();
+    assertThatThrownBy(() -> read("min-retain-blocks = 5\n[pruning]\nkeep-blocks = 0"))
+        .hasMessageContaining("delete one of the two");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

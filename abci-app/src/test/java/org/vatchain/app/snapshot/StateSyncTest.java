@@ -125,7 +125,7 @@ class StateSyncTest {
   @Test
   void pruningSparesWhatIsListedOrBeingFetched() {
     AppConfig config =
-        CONFIG.with(AppConfig.SNAPSHOT_INTERVAL, 10L).with(AppConfig.KEEP_BLOCKS, 1L);
+        CONFIG.with(AppConfig.SNAPSHOT_INTERVAL, 10L).with(AppConfig.MIN_RETAIN_BLOCKS, 1L);
     Snapshots snapshots = new Snapshots(new Home(directory));
     try (TestChain chain = TestChain.start(directory, config, TestChain.GENESIS)) {
       for (long height = 10; height <= 50; height += 10) {

@@ -85,6 +85,18 @@ public final class Database implements AutoCloseable {
     return open(disk, file, schema, Access.READ);
   }
 
+  /** Whether the file is missing, or has never been given its tables. */
+  public static boolean isBlank(Path file) {
+    if (file.toFile().length() == 0) {
+      return true;
+    }
+    try (Database database = new Database(Disk.DURABLE, file, Disk.DURABLE.openReader(file))) {
+      return database.storedVersion() == 0;
+    } catch (SQLException e) {
+      throw fault("cannot open ", file, e);
+    }
+  }
+
   /** A column for a query to select, or {@code NULL} if the file awaits the format that adds it. */
   public String columnSince(int format, String column) {
     return version >= format ? column : "NULL";
@@ -205,7 +217,7 @@ public final class Database implements AutoCloseable {
 
   private Database prepare(Schema schema, Access access) throws SQLException {
     try {
-      version = requireNonNull(first("PRAGMA user_version", row -> row.getInt(1)));
+      version = storedVersion();
       boolean creates = access != Access.READ && version == 0;
       if (!creates && (version < schema.firstVersion() || version > schema.version())) {
         throw new LocalFault(
@@ -230,6 +242,10 @@ public final class Database implements AutoCloseable {
       close();
       throw e;
     }
+  }
+
+  private int storedVersion() {
+    return requireNonNull(first("PRAGMA user_version", row -> row.getInt(1)));
   }
 
   private PreparedStatement bind(String sql, @Nullable Object[] arguments) throws SQLException {

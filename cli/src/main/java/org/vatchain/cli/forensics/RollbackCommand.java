@@ -8,8 +8,8 @@ import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.node.CometOption;
 import org.vatchain.cli.terminal.Output;
-import org.vatchain.node.cometbft.CometBinary;
 import org.vatchain.node.cometbft.CometRollback;
+import org.vatchain.node.home.Checkup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
       "Rewind a stopped node.",
       "The host, the kernel, every vat and CometBFT go back together, and the next start runs the"
           + " later blocks again. No block is deleted, and nothing is signed twice. If it is"
-          + " interrupted, run it again."
+          + " interrupted, the next start finishes it."
     },
     footerHeading = "%nExamples:%n",
     footer = {"  vatd rollback", "  vatd rollback --height 1200 --home net/node3"})
@@ -39,12 +39,9 @@ public final class RollbackCommand implements Runnable {
   @Override
   public void run() {
     Home home = homeOption.initialized();
+    Long target = Checkup.of(home, homeOption::command).rollbackHeight(height);
     CometRollback.Result result =
-        CometRollback.run(
-            home,
-            AppConfig.read(home.appToml()),
-            () -> comet.given().orElseGet(CometBinary::pinned),
-            height);
+        CometRollback.run(home, AppConfig.read(home.appToml()), comet::binary, target);
     String appHash = Text.hex(result.appHash());
     String rerun =
         result.lastBlock() == null

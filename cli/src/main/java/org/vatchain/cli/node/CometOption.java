@@ -20,7 +20,7 @@ public final class CometOption {
     return Optional.ofNullable(given).map(CometBinary::given);
   }
 
-  CometBinary binary() {
+  public CometBinary binary() {
     return given().orElseGet(CometBinary::pinned);
   }
 }

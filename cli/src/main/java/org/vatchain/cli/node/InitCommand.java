@@ -10,7 +10,6 @@ import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.ValidatorOptions;
-import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.node.cometbft.GenesisDocument;
 import picocli.CommandLine.Command;
@@ -23,12 +22,10 @@ import picocli.CommandLine.Option;
     description = "Make a node's home: its keys, its settings and a genesis.",
     footer = {
       "  vatd init first --chain-id demo --authority alice",
-      "  vatd init second --genesis genesis.json --peers ID@first.example:26656"
+      "  vatd init second --genesis genesis.json --peers ID@first.example:26656",
+      "  vatd init first --mend --p2p-address 0.0.0.0:26656"
     })
 public final class InitCommand implements Runnable {
-  /** No key has this address, so nobody governs a chain until someone is named. */
-  private static final Address NO_AUTHORITY = Address.ofModule("nobody");
-
   @Option(
       names = "--chain-id",
       paramLabel = "ID",
@@ -38,7 +35,8 @@ public final class InitCommand implements Runnable {
   @Option(
       names = "--authority",
       paramLabel = "ACCOUNT",
-      description = "Who governs a new chain: an address, or a key's name.")
+      description =
+          "Who governs a new chain: an address, or a key's name. It cannot start without one.")
   private @Nullable String authority;
 
   @Option(
@@ -47,10 +45,23 @@ public final class InitCommand implements Runnable {
       description = "Use this genesis. Without it, the node is the one validator of a new chain.")
   private @Nullable Path genesisFile;
 
+  @Option(
+      names = "--mend",
+      description = "In an existing home, write only the keys and settings that are missing.")
+  private boolean mend;
+
   @Mixin private NewHome newHome;
 
   @Override
   public void run() {
+    if (mend) {
+      if (chainId != null || authority != null || genesisFile != null) {
+        throw new BadInput("--mend leaves the genesis as it is, and takes no option about it");
+      }
+      String mended = GenesisDocument.read(newHome.option().initialized().genesisJson()).chainId();
+      newHome.report(newHome.mend(), mended);
+      return;
+    }
     newHome.requireUnused();
     GenesisDocument genesis = genesis();
     CometHome comet = newHome.create(List::of);
@@ -69,7 +80,10 @@ public final class InitCommand implements Runnable {
   private GenesisDocument genesis() {
     if (genesisFile == null) {
       Genesis state =
-          Genesis.of(authority == null ? NO_AUTHORITY : newHome.option().address(authority));
+          Genesis.of(
+              authority == null
+                  ? GenesisDocument.NO_AUTHORITY
+                  : newHome.option().address(authority));
       return GenesisDocument.create(requireNonNullElse(chainId, "vatchain"), state);
     } else if (chainId != null || authority != null) {
       throw new BadInput("--chain-id and --authority are for a new chain; --genesis has its own");

@@ -36,8 +36,7 @@ public final class JoinCommand implements Runnable {
   @Option(
       names = "--trust-height",
       paramLabel = "H",
-      description =
-          "A block of the last week, before the latest snapshot, from a source that you trust.")
+      description = "A block of the last week, from a source that you trust.")
   private @Nullable Long trustHeight;
 
   @Option(names = "--trust-hash", paramLabel = "HASH", description = "That block's hash.")
@@ -57,10 +56,11 @@ public final class JoinCommand implements Runnable {
     String genesis = source.fetchGenesis();
     String chainId = GenesisDocument.parse("the servers' genesis", genesis).chainId();
     SignedBlock trusted = source.fetchTrusted();
+    SyncSource early = source.beforeSnapshots(newHome.snapshotInterval());
     CometHome comet = newHome.create(source::fetchPeers);
     // The genesis is only the servers' word, so proofs must not begin from it.
     new TrustFile(comet.home().root()).write(trusted);
-    source.configure(comet.home());
+    early.configure(comet.home());
     HomeFiles.write(comet.home().genesisJson(), genesis);
     newHome.report(comet, chainId);
     System.err.println("Start it with: " + newHome.option().command("start"));

@@ -56,9 +56,10 @@ final class NewHome {
 
   void requireUnused() {
     Home home = option.home();
-    for (Path file : List.of(home.genesisJson(), home.configToml())) {
+    for (Path file : List.of(home.genesisJson(), home.configToml(), home.host())) {
       if (Files.exists(file)) {
-        throw new BadInput(home.root() + " is a node's home already: it has " + file.getFileName());
+        throw new BadInput(
+            home.root() + " is a node's home already: it has " + home.root().relativize(file));
       }
     }
   }
@@ -72,19 +73,40 @@ final class NewHome {
             .put("validatorKey", comet.validatorKey().base64()));
   }
 
+  /** The chain's own is not known, so this is the longer of the default and the new node's. */
+  long snapshotInterval() {
+    return Math.max(
+        appConfig().get(AppConfig.SNAPSHOT_INTERVAL), AppConfig.SNAPSHOT_INTERVAL.byDefault());
+  }
+
   String moniker() {
     return moniker;
   }
 
   /** Writes all but the genesis, and nothing if an option is wrong. */
   CometHome create(Supplier<List<String>> peersByDefault) {
-    List<String> chosen = peers.isEmpty() ? peersByDefault.get() : peers;
-    CometConfig config = new CometConfig(moniker, p2p, chosen, Duration.ofSeconds(1), false);
-    AppConfig app = settings.applyTo(AppConfig.DEFAULT);
+    CometConfig config = cometConfig(peers.isEmpty() ? peersByDefault.get() : peers);
+    AppConfig app = appConfig();
     CometHome comet = new CometHome(option.home());
     comet.createKeys();
-    comet.configure(
-        config, rpc == null ? app : app.with(AppConfig.COMETBFT_RPC, URI.create("http://" + rpc)));
+    comet.configure(config, app);
     return comet;
+  }
+
+  /** Writes the keys and settings that a home has lost. */
+  CometHome mend() {
+    CometHome comet = new CometHome(option.home());
+    comet.mendSettings(cometConfig(peers), appConfig());
+    comet.createKeys();
+    return comet;
+  }
+
+  private CometConfig cometConfig(List<String> chosenPeers) {
+    return new CometConfig(moniker, p2p, chosenPeers, Duration.ofSeconds(1), false);
+  }
+
+  private AppConfig appConfig() {
+    AppConfig app = settings.applyTo(AppConfig.DEFAULT);
+    return rpc == null ? app : app.with(AppConfig.COMETBFT_RPC, URI.create("http://" + rpc));
   }
 }

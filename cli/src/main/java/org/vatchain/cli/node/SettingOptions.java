@@ -30,6 +30,12 @@ final class SettingOptions {
       description = "Take a state-sync snapshot every K blocks; 0 takes none.")
   private @Nullable Long snapshotInterval;
 
+  @Option(
+      names = "--min-retain-blocks",
+      paramLabel = "N",
+      description = "Have CometBFT keep the latest N blocks; 0 keeps them all.")
+  private @Nullable Long minRetainBlocks;
+
   @Option(names = "--halt-height", paramLabel = "H", description = "Commit block H, and stop.")
   private @Nullable Long haltHeight;
 
@@ -47,6 +53,7 @@ final class SettingOptions {
     config = override(config, AppConfig.ABCI_ADDRESS, abci);
     config = override(config, AppConfig.MINIMUM_GAS_PRICES, gasPrices);
     config = override(config, AppConfig.SNAPSHOT_INTERVAL, snapshotInterval);
+    config = override(config, AppConfig.MIN_RETAIN_BLOCKS, minRetainBlocks);
     config = override(config, AppConfig.HALT_HEIGHT, haltHeight);
     config = override(config, AppConfig.MONITOR_ADDRESS, Objects.toString(monitor, null));
     return kernel.applyTo(api.applyTo(config));

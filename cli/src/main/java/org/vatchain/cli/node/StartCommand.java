@@ -2,6 +2,7 @@ package org.vatchain.cli.node;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,7 +17,9 @@ import org.vatchain.node.cometbft.CometBinary;
 import org.vatchain.node.cometbft.CometConfig;
 import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.node.cometbft.CometProcess;
+import org.vatchain.node.cometbft.CometRollback;
 import org.vatchain.node.cometbft.GenesisDocument;
+import org.vatchain.node.home.Checkup;
 import org.vatchain.xs.process.XsEngine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -68,6 +71,10 @@ public final class StartCommand implements Runnable {
   @Override
   public void run() {
     Home home = homeOption.initialized();
+    CometHome cometHome = new CometHome(home);
+    finishRollback(cometHome);
+    Checkup checkup = checkup(cometHome);
+    checkup.requireSound();
     AppConfig config = settings.applyTo(AppConfig.read(home.appToml()));
     config = SettingOptions.override(config, AppConfig.UPGRADE_HEIGHT, upgradeHeight);
     if (skippedUpgrades != null) {
@@ -77,21 +84,39 @@ public final class StartCommand implements Runnable {
     // Its faults are clearer in our words than in CometBFT's.
     GenesisDocument genesis = GenesisDocument.read(home.genesisJson());
     genesis.requireValidators();
+    if (checkup.isNew() && !cometHome.joinsByStateSync()) {
+      genesis.requireAuthority();
+    }
     if (withComet
         && genesis.appVersion() > 0
         && genesis.appVersion() < Version.APP
-        && !new CometHome(home).hasStarted()) {
+        && checkup.isNew()) {
       log.info(
           "an earlier release wrote this genesis; if its chain has blocks, this one can join it only by state sync");
     }
     XsEngine.installed().verify();
     if (withComet) {
-      runWithComet(new CometHome(home), config);
+      runWithComet(cometHome, config);
     } else {
       try (StopSignal signal = new StopSignal();
           AppServer node = Node.start(home, config)) {
         signal.awaitOr(node.stopped());
       }
+    }
+  }
+
+  private Checkup checkup(CometHome home) {
+    return Checkup.beforeStart(home, withComet, !peers.isEmpty(), homeOption::command);
+  }
+
+  private void finishRollback(CometHome cometHome) {
+    Home home = cometHome.home();
+    Optional<Long> unfinished = CometRollback.unfinished(home);
+    if (unfinished.isPresent()) {
+      Long height = checkup(cometHome).rollbackHeight(unfinished.get());
+      CometRollback.Result done =
+          CometRollback.run(home, AppConfig.read(home.appToml()), comet::binary, height);
+      log.info("finished an interrupted rollback, to height {}", done.height());
     }
   }
 

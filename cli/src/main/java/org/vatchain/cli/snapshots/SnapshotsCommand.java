@@ -2,11 +2,15 @@ package org.vatchain.cli.snapshots;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,12 +23,14 @@ import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.HomeOption;
+import org.vatchain.cli.node.CometOption;
 import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.node.cometbft.CometHome;
+import org.vatchain.node.home.Dump;
+import org.vatchain.node.home.Restoration;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.Progress;
-import org.vatchain.sync.SnapshotFile;
 import org.vatchain.sync.SnapshotStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,9 +46,10 @@ import picocli.CommandLine.Parameters;
       "  vatd snapshots list",
       "  vatd snapshots export",
       "  vatd snapshots delete 4000",
-      "  vatd snapshots dump 5000 5000.snapshot --home a",
-      "  vatd snapshots load 5000.snapshot --home b",
-      "  vatd snapshots restore 5000 --home b"
+      "  vatd snapshots dump latest backup.zip --home a",
+      "  vatd snapshots load backup.zip --home b",
+      "  vatd snapshots restore 5000 --home b",
+      "  vatd snapshots restore backup.zip --home new"
     })
 public final class SnapshotsCommand {
   private static final Logger log = LoggerFactory.getLogger(SnapshotsCommand.class);
@@ -82,59 +89,80 @@ public final class SnapshotsCommand {
     output.print(describe(new Snapshots(home.home()).export(config, height).manifest()));
   }
 
-  @Command(description = "Copy a snapshot to a new file.")
+  @Command(
+      description =
+          "Back up to a new file: a snapshot, the genesis and the later blocks. The node may run.")
   void dump(
-      @Parameters(paramLabel = "HEIGHT") long height,
+      @Parameters(paramLabel = "HEIGHT", description = "A snapshot's, or latest.") String which,
       @Parameters(paramLabel = "FILE") Path file,
       @Mixin HomeOption home,
       @Mixin Output output) {
-    SnapshotFile snapshot = storeOf(home).get(height);
+    Manifest manifest =
+        storeOf(home)
+            .get(
+                heightOf(which, home)
+                    .orElseThrow(() -> new BadInput("HEIGHT is a number or latest, not " + which)))
+            .manifest();
     create(file);
+    OptionalLong lastBlock;
     try {
-      snapshot.copyTo(file);
-    } catch (IOException | BadInput e) {
+      lastBlock = Dump.write(new CometHome(home.home()), manifest.height(), file);
+    } catch (IOException e) {
       Directories.delete(file);
-      throw e instanceof BadInput damaged ? damaged : new LocalFault("cannot write " + file, e);
+      throw new LocalFault("cannot write " + file, e);
+    } catch (RuntimeException e) {
+      Directories.delete(file);
+      throw e;
     }
-    output.print(describe(snapshot.manifest()).put("file", file.toString()));
+    ObjectNode json = describe(manifest).put("file", file.toString());
+    lastBlock.ifPresentOrElse(
+        last -> json.put("lastBlock", last),
+        () -> log.warn("this node lacks the blocks after it, so the file cannot start a new home"));
+    output.print(json);
   }
 
-  @Command(description = "Add a dumped snapshot, which the node then offers to its peers.")
+  @Command(description = "Add a dump's snapshot, which the node then offers to its peers.")
   void load(
       @Parameters(paramLabel = "FILE") Path file, @Mixin HomeOption home, @Mixin Output output) {
     SnapshotStore store = storeOf(home);
-    SnapshotFile snapshot = new Snapshots(home.home()).open(file);
-    long height = snapshot.manifest().height();
-    if (store.heights().contains(height)) {
-      throw new BadInput(
-          "there is a snapshot of height %s already; remove it with: %s"
-              .formatted(height, home.command("snapshots delete " + height)));
+    try (Dump dump = Dump.open(file, home.home(), home.home().data().resolve("loading"))) {
+      long height = dump.snapshot().manifest().height();
+      if (store.heights().contains(height)) {
+        throw new BadInput(
+            "there is a snapshot of height %s already; remove it with: %s"
+                .formatted(height, home.command("snapshots delete " + height)));
+      }
+      output.print(describe(store.add(dump.snapshot()).manifest()));
     }
-    output.print(describe(store.add(snapshot).manifest()));
   }
 
   @Command(
       description = {
         "Replace a stopped node's state with a snapshot's.",
-        "At the next start, CometBFT replays the blocks after it, which it must still hold."
+        "The next start runs the blocks after it. A dump brings those that the home lacks, and the"
+            + " genesis, so it restores a new home too."
       })
   void restore(
-      @Parameters(paramLabel = "HEIGHT") long height,
+      @Parameters(
+              paramLabel = "HEIGHT|FILE",
+              description = "A snapshot's height, latest, or a dump.")
+          String source,
       @Option(
               names = "--app-hash",
               paramLabel = "HASH",
-              description = "The trusted one (default: what this node had at that height).")
+              description = "One that it must have, besides the one in CometBFT's blocks.")
           @Nullable Hash appHash,
+      @Mixin CometOption comet,
       @Mixin HomeOption home,
       @Mixin Output output) {
-    SnapshotFile snapshot = storeOf(home).get(height);
-    if (!new CometHome(home.home()).hasStarted()) {
-      throw new BadInput(
-          "CometBFT has no blocks here, and cannot start from a file; load the snapshot on a"
-              + " running node, and use \"vatd join\" for this one");
-    }
-    new Snapshots(home.home()).restore(snapshot, appHash);
-    output.print(describe(snapshot.manifest()));
+    Restoration restoration = new Restoration(home.initialized(), comet::binary, appHash);
+    Restoration.Result result =
+        heightOf(source, home)
+            .map(restoration::from)
+            .orElseGet(() -> restoration.from(Path.of(source)));
+    ObjectNode json = describe(result.manifest()).put("lastBlock", result.lastBlock());
+    output.print(
+        result.setAside() == null ? json : json.put("setAside", result.setAside().toString()));
   }
 
   @Command(description = "Delete a snapshot.")
@@ -144,6 +172,20 @@ public final class SnapshotsCommand {
 
   private static SnapshotStore storeOf(HomeOption home) {
     return new Snapshots(home.initialized()).store();
+  }
+
+  private static Optional<Long> heightOf(String text, HomeOption home) {
+    if (!text.equals("latest")) {
+      return Optional.ofNullable(Longs.tryParse(text));
+    }
+    return Optional.of(
+        storeOf(home).heights().stream()
+            .max(Comparator.naturalOrder())
+            .orElseThrow(
+                () ->
+                    new BadInput(
+                        "there is no snapshot; take one with: "
+                            + home.command("snapshots export"))));
   }
 
   private static void create(Path file) {

@@ -13,13 +13,15 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.node.cometbft.CometRpc;
 
 /** Starts a network by hand, as docs/running-a-node.md says to, with ports in place of machines. */
 class OperatorIT {
+  private static final Address AUTHORITY = Address.ofModule("authority");
+
   @TempDir Path directory;
   private final int ports = Shell.freePorts();
   private Shell shell;
@@ -63,6 +65,12 @@ class OperatorIT {
     String call = "tx call greeter greet Ada --from admin --home a --grpc " + port(1, 3);
     assertThat(shell.vatdReading("correct horse", call).ok()).isEqualTo("\"Hello, Ada\"");
     assertThat(shell.vatd("query console greeter --home b").ok()).contains("greeting Ada");
+    assertThat(
+            shell
+                .quickVatd("query validators -o json --home", directory.resolve("b"))
+                .json()
+                .findValuesAsText("name"))
+        .containsExactlyInAnyOrder("a", "b");
     assertThat(shell.vatd("start --home a").complaint()).contains("locked");
     assertThat(shell.vatd("genesis add-examples --home a").complaint())
         .contains("genesis is fixed");
@@ -78,9 +86,12 @@ class OperatorIT {
 
   @Test
   void aNodeNamesWhatStopsItAndHaltsWhenTold() throws IOException {
-    shell.vatd("init" + addresses(0)).ok();
+    shell.vatd("init --authority " + AUTHORITY + addresses(0)).ok();
     assertThat(shell.vatd("init").complaint()).contains("a node's home already");
     assertThat(shell.vatd("start --cometbft true").complaint()).contains("is not CometBFT");
+    Path outdated = shell.write("outdated", "#!/bin/sh\necho 0.38.17\n");
+    assertThat(outdated.toFile().setExecutable(true)).isTrue();
+    assertThat(shell.quickVatd("start --cometbft", outdated).complaint()).contains("a minority");
     for (int taken : List.of(ports + 3, ports)) {
       try (ServerSocket squatter = new ServerSocket(taken, 1, InetAddress.getLoopbackAddress())) {
         assertThat(shell.vatd("start").complaint())
@@ -88,9 +99,18 @@ class OperatorIT {
       }
     }
 
+    // Neither vatd's native libraries nor CometBFT may need this.
+    shell.export("VATD_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=/dev/null/tmp");
     Shell.Result halted = shell.vatd("start --halt-height 2");
     assertThat(halted.ok()).isEmpty();
     assertThat(halted.stderr()).contains("halt");
+
+    // HomeIT has every other part, and the remedies.
+    Path blocks = directory.resolve("default home/data/blockstore.db");
+    Directories.delete(blocks);
+    for (String command : List.of("start", "rollback")) {
+      assertThat(shell.quickVatd(command).complaint()).contains(blocks + " is missing", "restore");
+    }
 
     String settings = "default home/config/config.toml";
     shell.write(
@@ -103,6 +123,10 @@ class OperatorIT {
   @Test
   void aGenesisWhoseVatFailsCanBeMendedAfterAStart() throws IOException {
     shell.vatd("init" + addresses(0)).ok();
+    for (String command : List.of("genesis validate", "start")) {
+      assertThat(shell.quickVatd(command).complaint()).contains("no authority", "set-authority");
+    }
+    shell.quickVatd("genesis set-authority", AUTHORITY).ok();
     Path genesis = directory.resolve("default home/config/genesis.json");
     String sound = Files.readString(genesis);
     shell.vatd("genesis add-vat broken", Vats.path("throws-at-start.js")).ok();
@@ -117,8 +141,7 @@ class OperatorIT {
   }
 
   private String addresses(int node) {
-    return " --p2p-address %s --rpc-address %s --abci-address %s --grpc-address %s --api-address %s"
-        .formatted(port(node, 0), port(node, 1), port(node, 2), port(node, 3), port(node, 4));
+    return Shell.addresses(ports + 10 * node);
   }
 
   private String port(int node, int offset) {
@@ -126,10 +149,6 @@ class OperatorIT {
   }
 
   private long height(int node) {
-    try {
-      return new CometRpc("http://" + port(node, 1)).status().height();
-    } catch (LocalFault notAnswering) {
-      return 0;
-    }
+    return Shell.heightAt(new CometRpc("http://" + port(node, 1)));
   }
 }

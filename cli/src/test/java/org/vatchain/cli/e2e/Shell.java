@@ -30,9 +30,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.config.TextFiles;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Vatd;
 import org.vatchain.client.grpc.Poll;
+import org.vatchain.node.cometbft.CometRpc;
 
 /** Runs the packaged vatd, and other programs, as a user would: in processes of their own. */
 final class Shell implements AutoCloseable {
@@ -124,6 +126,24 @@ final class Shell implements AutoCloseable {
         .filter(first -> IntStream.range(first, first + 99).allMatch(Shell::isFree))
         .findFirst()
         .orElseThrow();
+  }
+
+  /** The options that give a new home the five ports from {@code first} on, each after a space. */
+  static String addresses(int first) {
+    List<String> listeners = List.of("p2p", "rpc", "abci", "grpc", "api");
+    return IntStream.range(0, listeners.size())
+        .mapToObj(
+            index -> " --%s-address 127.0.0.1:%s".formatted(listeners.get(index), first + index))
+        .collect(Collectors.joining());
+  }
+
+  /** A node's height, or 0 if it does not answer. */
+  static long heightAt(CometRpc node) {
+    try {
+      return node.status().height();
+    } catch (LocalFault notAnswering) {
+      return 0;
+    }
   }
 
   /** Runs vatd with the words of {@code command}, and then {@code more}, which may have spaces. */

@@ -32,7 +32,6 @@ import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.config.Transport;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.snapshot.Snapshots;
-import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.client.grpc.NodeClient;
@@ -268,11 +267,7 @@ class StateSyncIT {
   }
 
   private static long outsiderHeight() {
-    try {
-      return outsiderRpc.status().height();
-    } catch (LocalFault notListeningYet) {
-      return 0;
-    }
+    return Shell.heightAt(outsiderRpc);
   }
 
   private static List<Home> homes() {

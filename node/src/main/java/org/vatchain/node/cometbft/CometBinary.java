@@ -14,7 +14,9 @@ public record CometBinary(Path executable) {
   private static final GoProgram PINNED =
       new GoProgram("github.com/cometbft/cometbft/cmd/cometbft", "v0.38.27");
 
-  /** {@code cometbft version} lags the release's tag, so only the release line can be checked. */
+  /** {@code cometbft version} lags the release's tag, so v0.38.27 calls itself 0.38.26. */
+  private static final Pattern CAN_BE_HALTED = Pattern.compile("v?0\\.38\\.(1?\\d|2[0-5])(\\D.*)?");
+
   private static final Pattern SPEAKS_ABCI_2 = Pattern.compile("v?0\\.(38|39|40)\\..*");
 
   /** The release that Vatchain is tested with, which is installed if it is not yet. */
@@ -38,6 +40,11 @@ public record CometBinary(Path executable) {
       throw new BadInput(
           "%s is not CometBFT 0.38, 0.39 or 0.40: its version is \"%s\""
               .formatted(executable, Ascii.truncate(firstLine, 80, "...")));
+    }
+    if (CAN_BE_HALTED.matcher(firstLine).matches()) {
+      throw new BadInput(
+          "%s is CometBFT %s, in which a minority of validators can halt a chain; use %s or later"
+              .formatted(executable, firstLine, PINNED.version()));
     }
     return new CometBinary(
         executable.getParent() == null ? executable : executable.toAbsolutePath());

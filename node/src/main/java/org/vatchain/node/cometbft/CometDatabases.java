@@ -4,13 +4,30 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.disk.Directories;
 
 /** CometBFT's databases, in the directory that its {@code db_dir} names. */
-record CometDatabases(Path directory) {
+public record CometDatabases(Path directory) {
   /** The files that LevelDB writes even to a database that holds nothing. */
   private static final Pattern BOOKKEEPING = Pattern.compile("(CURRENT|LOCK|LOG|MANIFEST).*");
+
+  public Path state() {
+    return directory.resolve("state.db");
+  }
+
+  public Path blocks() {
+    return directory.resolve("blockstore.db");
+  }
+
+  public Path index() {
+    return directory.resolve("tx_index.db");
+  }
+
+  public List<Path> all() {
+    return List.of(state(), blocks(), index(), directory.resolve("evidence.db"));
+  }
 
   boolean exist() {
     return Files.exists(state());
@@ -28,13 +45,5 @@ record CometDatabases(Path directory) {
   void delete() {
     Directories.delete(state());
     Directories.delete(blocks());
-  }
-
-  private Path state() {
-    return directory.resolve("state.db");
-  }
-
-  private Path blocks() {
-    return directory.resolve("blockstore.db");
   }
 }

@@ -120,7 +120,7 @@ final class CometJson {
         .build();
   }
 
-  private static Header header(JsonNode json) {
+  static Header header(JsonNode json) {
     return Header.newBuilder()
         .setVersion(
             Header.Version.newBuilder()

@@ -3,6 +3,7 @@ package org.vatchain.node.cometbft;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Base64;
@@ -51,12 +52,22 @@ public record CometKey(Bytes publicKey) {
   }
 
   /** Reads the private key's second half, which a node key that CometBFT made has too. */
+  @CanIgnoreReturnValue
   static CometKey read(Path file) {
     String pair = HomeFiles.readJson(file, JsonNode.class).at("/priv_key/value").asText();
     if (!pair.matches("[A-Za-z0-9+/]{86}==")) {
       throw new BadInput(file + " holds no Ed25519 key");
     }
     return new CometKey(Bytes.wrap(Base64.getDecoder().decode(pair)).skip(Ed25519.SECRET_KEY_SIZE));
+  }
+
+  public static boolean isIn(Path file) {
+    try {
+      read(file);
+      return true;
+    } catch (BadInput damaged) {
+      return false;
+    }
   }
 
   public String base64() {

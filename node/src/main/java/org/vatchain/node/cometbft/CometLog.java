@@ -65,6 +65,10 @@ final class CometLog {
   }
 
   String cause() {
+    if (panicked && cause.contains("AppHash does not match AppHash after replay")) {
+      return "running its stored blocks again gave another app hash; run \"vatd verify\", and if"
+          + " that finds nothing, \"vatd rollback\"";
+    }
     return consensusHalted && WRONG_HASH.matcher(cause).find()
         ? cause + "; this node disagrees with the chain, and \"vatd diff\" shows where"
         : cause;

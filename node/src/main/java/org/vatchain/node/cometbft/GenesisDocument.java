@@ -25,6 +25,7 @@ import org.vatchain.app.release.Version;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.light.Trusted;
 import org.vatchain.cosmos.light.Voter;
 import org.vatchain.cosmos.light.Voters;
@@ -36,6 +37,9 @@ public final class GenesisDocument {
 
   private static final Pattern UTC_TIME =
       Pattern.compile("[0-9]{4}-[0-9-]{5}T[0-9:]{8}(\\.[0-9]+)?Z");
+
+  /** No key has this address. It stands in a new genesis until someone is named. */
+  public static final Address NO_AUTHORITY = Address.ofModule("nobody");
 
   /** A validator of the first block. */
   public record Validator(CometKey key, long power, String name) {}
@@ -95,6 +99,10 @@ public final class GenesisDocument {
     return json.at("/consensus_params/version/app").asLong();
   }
 
+  public long initialHeight() {
+    return Math.max(1, json.path("initial_height").asLong());
+  }
+
   public Genesis appState() {
     return Genesis.fromJson(json.path("app_state"));
   }
@@ -109,17 +117,25 @@ public final class GenesisDocument {
         Lists.transform(
             validators(),
             one -> new Voter(ByteString.copyFrom(one.key().publicKey().array()), one.power()));
-    long initialHeight = Math.max(1, json.path("initial_height").asLong());
     Instant time = Instant.parse(json.path("genesis_time").asText());
     return voters.isEmpty()
         ? Optional.empty()
-        : Optional.of(Trusted.genesis(chainId(), initialHeight, time, Voters.sorted(voters)));
+        : Optional.of(Trusted.genesis(chainId(), initialHeight(), time, Voters.sorted(voters)));
   }
 
   /** Refuses a genesis that could make no block. */
   public void requireValidators() {
     if (validators().isEmpty()) {
       throw new BadInput("the genesis has no validator; add one with: vatd genesis add-validator");
+    }
+  }
+
+  /** Refuses a genesis whose chain nobody could ever govern, deploy to or upgrade. */
+  public void requireAuthority() {
+    if (appState().authority().equals(NO_AUTHORITY)) {
+      throw new BadInput(
+          "the genesis names no authority, so nobody could govern its chain; name one with: vatd"
+              + " genesis set-authority ACCOUNT");
     }
   }
 

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
 import com.google.common.net.HostAndPort;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
 import org.vatchain.app.config.AppConfig;
@@ -15,10 +17,13 @@ import org.vatchain.app.config.Home;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.cosmos.light.SignedBlock;
+import org.vatchain.proto.comet.Header;
 
 /**
  * The chain that a node joins by state sync: whom its light client asks, and the one block that it
@@ -62,6 +67,30 @@ public record SyncSource(List<String> servers, long trustHeight, Hash trustHash)
         servers, latest - back, Text.parseHash(rpc.header(latest - back).blockHash()));
   }
 
+  /**
+   * The same trust, in a block that is no later than the servers' snapshots. Each header has the
+   * hash of the one before, and a request here fetches twenty where CometBFT makes two for each.
+   */
+  public SyncSource beforeSnapshots(long interval) {
+    CometRpc rpc = new CometRpc(servers.get(0));
+    long target =
+        Math.max(
+            trustingServers(servers).trustHeight,
+            rpc.status().height() - LongMath.saturatedMultiply(2, interval));
+    SyncSource trusted = this;
+    while (trusted.trustHeight > target) {
+      String range = "minHeight=%s&maxHeight=%s".formatted(target + 1, trusted.trustHeight);
+      JsonNode newestFirst = rpc.get("blockchain?" + range).path("block_metas");
+      if (newestFirst.isEmpty()) {
+        throw new BadInput(servers.get(0) + " gives no header of block " + trusted.trustHeight);
+      }
+      for (JsonNode block : newestFirst) {
+        trusted = trusted.parent(block.path("header"));
+      }
+    }
+    return trusted;
+  }
+
   /** The text of the genesis, on which every server must agree, as on the trusted block. */
   public String fetchGenesis() {
     String genesis = genesisOf(servers.get(0));
@@ -90,6 +119,18 @@ public record SyncSource(List<String> servers, long trustHeight, Hash trustHash)
   /** Adds the {@code [statesync]} table to a new {@code config.toml}. */
   public void configure(Home home) {
     HomeFiles.write(home.configToml(), TextFiles.read(home.configToml()) + toToml());
+  }
+
+  private SyncSource parent(JsonNode json) {
+    Header header;
+    try {
+      header = CometJson.header(json);
+    } catch (IllegalArgumentException | DateTimeParseException e) {
+      throw new BadInput(servers.get(0) + " gives a malformed header of block " + trustHeight, e);
+    }
+    requireTrusted(servers.get(0), Text.hex(CometBytes.hashOf(header)));
+    Hash before = new Hash(Bytes.wrap(header.getLastBlockId().getHash().toByteArray()));
+    return new SyncSource(servers, trustHeight - 1, before);
   }
 
   private String genesisOf(String server) {

@@ -3,6 +3,7 @@ package org.vatchain.node.forensics;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Hash;
+import org.vatchain.node.home.Finding;
 
 /**
  * What a rehash of a home found.
@@ -18,13 +19,10 @@ public record Verification(
     long bytes,
     int snapshots,
     List<String> elsewhere,
-    List<Fault> faults) {
-  /**
-   * Something that is wrong.
-   *
-   * @param part {@code host}, {@code kernel}, a vat's id, or {@code snapshot}
-   */
-  public record Fault(String part, String problem) {}
+    List<Finding> faults) {
+  /** Of a home that has nothing to rehash. */
+  public static final Verification NOTHING =
+      new Verification(0, null, 0, 0, 0, List.of(), List.of());
 
   public boolean isSound() {
     return faults.isEmpty();

@@ -24,16 +24,15 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.DirectoryLock;
-import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.store.Head;
 import org.vatchain.cdp.store.StoreCheck;
 import org.vatchain.cdp.store.StoreReader;
 import org.vatchain.kernel.KernelFiles;
 import org.vatchain.kernel.KernelRecords;
 import org.vatchain.modules.bank.SupplyCheck;
+import org.vatchain.node.home.Finding;
 import org.vatchain.remote.placement.Placement;
 import org.vatchain.sync.Progress;
-import org.vatchain.sync.SnapshotFile;
 import org.vatchain.sync.SnapshotStore;
 import org.vatchain.worker.protocol.VatId;
 
@@ -54,7 +53,7 @@ public final class Verifier {
 
   private final Home home;
   private final Set<VatId> onRemoteWorkers = new HashSet<>();
-  private final List<Verification.Fault> faults = new ArrayList<>();
+  private final List<Finding> faults = new ArrayList<>();
   private final List<String> elsewhere = new ArrayList<>();
   private final List<Claim> kernelClaims = new ArrayList<>();
   private final SortedMap<VatId, List<Claim>> vatClaims = new TreeMap<>();
@@ -67,12 +66,16 @@ public final class Verifier {
   }
 
   public static Verification verify(Home home) {
-    if (!Files.isDirectory(home.kernel()) && !Files.isDirectory(home.host())) {
+    if (!hasState(home)) {
       throw new BadInput(home.root() + " has no block yet");
     }
     try (DirectoryLock ignored = DirectoryLock.acquire(home.data())) {
       return new Verifier(home).run();
     }
+  }
+
+  public static boolean hasState(Home home) {
+    return Files.isDirectory(home.kernel()) || Files.isDirectory(home.host());
   }
 
   private Verification run() {
@@ -84,12 +87,12 @@ public final class Verifier {
     }
     LOG.info("verifying the kernel");
     check("kernel", found -> checkKernel(files.kernel(), found));
-    check("kernel", unused -> readPlacement());
+    check("kernel", unused -> onRemoteWorkers.addAll(Placement.remoteVats(home.kernel())));
     checkVats(files);
     SnapshotStore snapshots = new Snapshots(home).store();
     for (long snapshot : snapshots.heights()) {
       LOG.info("verifying the snapshot of height {}", snapshot);
-      check("snapshot", unused -> readEveryChunk(snapshots.get(snapshot)));
+      check("snapshot", unused -> snapshots.get(snapshot).checkChunks());
     }
     return new Verification(
         height,
@@ -135,16 +138,6 @@ public final class Verifier {
     }
   }
 
-  private void readPlacement() {
-    if (Placement.existsIn(home.kernel())) {
-      try (Placement placement = Placement.open(Disk.DURABLE, home.kernel())) {
-        placement
-            .workers()
-            .forEach(worker -> onRemoteWorkers.addAll(placement.vatsOn(worker.id())));
-      }
-    }
-  }
-
   private void checkVats(KernelFiles files) {
     LOG.info("verifying {} vats", vatClaims.size());
     Stopwatch sinceReport = Stopwatch.createStarted();
@@ -157,7 +150,7 @@ public final class Verifier {
       } else if (Files.isDirectory(directory)) {
         check(id, found -> checkVat(directory, vat.getValue(), found));
       } else {
-        faults.add(new Verification.Fault(id, directory + " is missing"));
+        faults.add(new Finding(id, directory + " is missing"));
       }
       done++;
       if (sinceReport.elapsed().compareTo(PROGRESS_INTERVAL) >= 0) {
@@ -201,15 +194,9 @@ public final class Verifier {
     }
   }
 
-  private static void readEveryChunk(SnapshotFile snapshot) {
-    for (int index = 0; index < snapshot.manifest().chunks().size(); index++) {
-      snapshot.chunk(index);
-    }
-  }
-
   /** Damaged bytes can fail whatever reads them, in any way, and that is then the finding. */
   private void check(String part, Consumer<Consumer<String>> checks) {
-    Consumer<String> found = problem -> faults.add(new Verification.Fault(part, problem));
+    Consumer<String> found = problem -> faults.add(new Finding(part, problem));
     try {
       checks.accept(found);
     } catch (RuntimeException e) {

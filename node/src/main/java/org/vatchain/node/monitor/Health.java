@@ -7,6 +7,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.abci.RestoreProgress;
+import org.vatchain.node.home.DiskSpace;
 
 /** Whether the node is getting anywhere. It takes no lock, so it answers while a block hangs. */
 final class Health {
@@ -35,15 +36,26 @@ final class Health {
    *
    * @param idleSeconds since the last block or chunk, or else since the start
    */
-  record Reading(Status status, long height, double idleSeconds, @Nullable Restore restore) {}
+  record Reading(
+      Status status,
+      long height,
+      double idleSeconds,
+      @Nullable Restore restore,
+      DiskSpace.Reading disk) {}
 
   private final LongSupplier height;
   private final Supplier<Optional<RestoreProgress>> restore;
+  private final Supplier<DiskSpace.Reading> disk;
   private final Duration usualPatience;
   private volatile long advancedNanos = System.nanoTime();
   private volatile boolean hasCommitted;
 
-  Health(LongSupplier height, Supplier<Optional<RestoreProgress>> restore, Duration blockTime) {
+  Health(
+      LongSupplier height,
+      Supplier<Optional<RestoreProgress>> restore,
+      Supplier<DiskSpace.Reading> disk,
+      Duration blockTime) {
+    this.disk = disk;
     this.height = height;
     this.restore = restore;
     usualPatience = Comparators.max(PATIENCE_MIN, blockTime.multipliedBy(MISSED_BLOCKS_MAX));
@@ -74,6 +86,7 @@ final class Health {
         status,
         height.getAsLong(),
         idle.toMillis() / 1e3,
-        progress.map(it -> new Restore(it.height(), it.chunksApplied(), it.chunks())).orElse(null));
+        progress.map(it -> new Restore(it.height(), it.chunksApplied(), it.chunks())).orElse(null),
+        disk.get());
   }
 }

@@ -68,6 +68,9 @@ final class Metrics {
     sample("height", "The last block committed.", () -> (double) health.read().height());
     sample("idle_seconds", "Time since a block or chunk.", () -> health.read().idleSeconds());
     sample("healthy", "1 if /health passes.", () -> health.read().status().isHealthy() ? 1 : 0);
+    sample(
+        "disk_free_bytes", "Room for the data.", () -> (double) health.read().disk().freeBytes());
+    sample("disk_low", "1 if that is running out.", () -> health.read().disk().low() ? 1 : 0);
     JvmMemoryMetrics.builder().register(registry);
     JvmGarbageCollectorMetrics.builder().register(registry);
     ProcessMetrics.builder().register(registry);

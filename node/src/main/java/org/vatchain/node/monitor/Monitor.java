@@ -13,6 +13,7 @@ import org.vatchain.app.chain.CommittedBlock;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.net.Pages;
 import org.vatchain.cdp.Daemons;
+import org.vatchain.node.home.DiskSpace;
 
 /**
  * Watches a chain. Commit only hands a block over, whatever its size; its steps are digested on
@@ -35,8 +36,12 @@ public final class Monitor implements AutoCloseable {
    * @param blockTime how long this chain may normally take between blocks
    */
   public Monitor(
-      Home home, Chain chain, Supplier<Optional<RestoreProgress>> restore, Duration blockTime) {
-    health = new Health(() -> chain.tip().height(), restore, blockTime);
+      Home home,
+      Chain chain,
+      Supplier<Optional<RestoreProgress>> restore,
+      DiskSpace disk,
+      Duration blockTime) {
+    health = new Health(() -> chain.tip().height(), restore, disk::read, blockTime);
     metrics = new Metrics(health);
     pages = new MonitorPages(health, metrics, timeline, calls, new Storage(home), chain);
     digester =

@@ -37,7 +37,7 @@ import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.kernel.KernelFiles;
-import org.vatchain.node.forensics.Verification.Fault;
+import org.vatchain.node.home.Finding;
 import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.remote.placement.Placement;
 import org.vatchain.sync.SnapshotFile;
@@ -105,7 +105,7 @@ class DamageTest {
             .findFirst()
             .orElseThrow();
     harm.to(file);
-    assertThat(faults()).extracting(Fault::part).containsOnly(idOf(part));
+    assertThat(faults()).extracting(Finding::part).containsOnly(idOf(part));
     assertStops(Specimen.CONFIG, Disk.DURABLE, cause);
     assertRestoreMends();
   }
@@ -114,7 +114,7 @@ class DamageTest {
   @ValueSource(strings = {"segment = zeroblob(50)", "size = 3", "last_entry = last_entry - 1"})
   void aDamagedTranscriptIsFoundAndStopsTheNode(String change) {
     Specimen.tamper(directoryOf("greeter"), "UPDATE journal SET " + change + " WHERE track = 1");
-    assertThat(faults()).extracting(Fault::part).containsOnly(idOf("greeter"));
+    assertThat(faults()).extracting(Finding::part).containsOnly(idOf("greeter"));
     assertThatThrownBy(() -> work(home, Specimen.CONFIG, Disk.DURABLE))
         .isInstanceOf(LocalFault.class)
         .hasStackTraceContaining("damaged");
@@ -124,7 +124,7 @@ class DamageTest {
   @Test
   void aLostKernelIsFoundAndStopsTheNode() throws IOException {
     Files.delete(directoryOf("kernel").resolve("state.sqlite"));
-    assertThat(faults()).extracting(Fault::part).containsOnly("kernel");
+    assertThat(faults()).extracting(Finding::part).containsOnly("kernel");
     assertStops(Specimen.CONFIG, Disk.DURABLE, "has lost its last");
     assertRestoreMends();
   }
@@ -133,7 +133,7 @@ class DamageTest {
   void aDamagedHeapCacheOrSnapshotFileCostsNothing() throws IOException {
     Files.writeString(directoryOf("greeter").resolve("heap.cache"), "rubbish".repeat(100));
     overwrite(home.snapshots().resolve(Specimen.HEIGHT + ".snapshot"), 1000);
-    assertThat(faults()).extracting(Fault::part).containsExactly("snapshot");
+    assertThat(faults()).extracting(Finding::part).containsExactly("snapshot");
     assertThat(work(home, Specimen.CONFIG, Disk.DURABLE)).isEqualTo(expected);
   }
 
@@ -224,7 +224,7 @@ class DamageTest {
   @Test
   void aRowThatNoHashCoversIsFound() {
     Specimen.tamper(home.host(), "INSERT INTO live VALUES (x'0299', 1, x'31', NULL)");
-    assertThat(faults()).containsExactly(new Fault("host", "no hash covers 1 of its rows"));
+    assertThat(faults()).containsExactly(new Finding("host", "no hash covers 1 of its rows"));
   }
 
   @Test
@@ -241,7 +241,7 @@ class DamageTest {
 
     Files.move(specimen.directoryOf(other, "fickle"), directoryOf("fickle"));
     assertThat(faults())
-        .extracting(Fault::problem)
+        .extracting(Finding::problem)
         .hasSize(2)
         .allMatch(problem -> problem.matches("its hash after step .* the (host|kernel) has"));
   }
@@ -298,7 +298,7 @@ class DamageTest {
     }
   }
 
-  private List<Fault> faults() {
+  private List<Finding> faults() {
     return Verifier.verify(home).faults();
   }
 

@@ -16,6 +16,7 @@ import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.Report;
+import org.vatchain.node.home.DiskSpace;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.VatId;
 
@@ -47,7 +48,10 @@ class LimitsTest {
 
   @Test
   void onlyLivingAndLatelyBusyVatsHaveSeries() {
-    Metrics metrics = new Metrics(new Health(() -> 0, Optional::empty, Duration.ZERO));
+    Metrics metrics =
+        new Metrics(
+            new Health(
+                () -> 0, Optional::empty, () -> new DiskSpace.Reading(0, false), Duration.ZERO));
     List<Report> changed =
         IntStream.rangeClosed(1, 500)
             .<Report>mapToObj(

@@ -104,6 +104,16 @@ class MonitorTest {
   }
 
   @Test
+  void aFillingDiskShowsInTheHealthAndTheMetrics() throws Exception {
+    long quarter = directory.toFile().getUsableSpace() / 4;
+    AppConfig config = CONFIG.with(AppConfig.MIN_FREE_DISK, quarter >> 20);
+    try (TestChain chain = TestChain.start(directory, config, GENESIS, NODE)) {
+      assertThat(json(chain, "/health", 200).at("/disk/low").asBoolean()).isTrue();
+      assertThat(send(chain.node(), "GET", "/metrics").body()).contains("vatchain_disk_low 1.0");
+    }
+  }
+
+  @Test
   void theDevChainServesThemToo() throws Exception {
     Home home = new Home(directory);
     Directories.create(home.config());

@@ -10,7 +10,9 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Database;
@@ -70,6 +72,18 @@ public final class Placement implements AutoCloseable {
   /** Whether the kernel in this directory has ever used workers. */
   public static boolean existsIn(Path directory) {
     return Files.exists(file(directory));
+  }
+
+  /** The vats of the kernel in this directory that workers keep. */
+  public static Set<VatId> remoteVats(Path directory) {
+    if (!existsIn(directory)) {
+      return Set.of();
+    }
+    try (Placement placement = open(Disk.DURABLE, directory)) {
+      return placement.workers().stream()
+          .flatMap(worker -> placement.vatsOn(worker.id()).stream())
+          .collect(Collectors.toSet());
+    }
   }
 
   /** Opens the record, or makes it and so gives the node its id. */
