@@ -2,6 +2,8 @@ package org.vatchain.app.chain;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import com.google.protobuf.ByteString;
@@ -18,6 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.coins.GasPrices;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.ChainState;
@@ -47,6 +50,12 @@ public final class Mempool {
 
   public static final int BLOCK_TXS_MAX = 10_000;
 
+  private static final int EVICTIONS_MAX = 10_000;
+  private static final int EVICTION_CHARS_MAX = 300;
+
+  /** Why the recheck after a block refused a transaction. CometBFT tells its sender nothing. */
+  public record Eviction(long afterHeight, String cause) {}
+
   /** The committed state, and the mempool's changes to it. */
   private record Pending(
       StateView committed, Overlay state, BlockTime nextBlock, OptionalLong maxGas) {}
@@ -58,6 +67,8 @@ public final class Mempool {
   private final TxRules txRules;
   private final List<MempoolRule> rules;
   private final Stranded stranded = new Stranded();
+  private final Cache<Hash, Eviction> evictions =
+      CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(EVICTIONS_MAX).build();
   private volatile @Nullable Pending pending;
 
   Mempool(GasPrices minimumGasPrices, ModuleSet modules) {
@@ -67,10 +78,31 @@ public final class Mempool {
     this.rules = modules.mempoolRules();
   }
 
-  /** Runs the checks of CheckTx. Anyone can ask for them, so a bug in one only refuses. */
+  /** Runs the checks of CheckTx. */
   public ExecTxResult check(ByteString bytes, boolean again) {
+    Hash hash = Hash.of(bytes.toByteArray());
+    ExecTxResult result = checkOrRefuse(bytes, hash, again);
+    Pending now = pending;
+    if (result.getCode() == 0) {
+      evictions.invalidate(hash);
+    } else if (again && now != null) {
+      evictions.put(
+          hash,
+          new Eviction(
+              now.nextBlock().height() - 1, Text.shorten(result.getLog(), EVICTION_CHARS_MAX)));
+    }
+    return result;
+  }
+
+  /** Only the latest are remembered, and only until the transaction is accepted again. */
+  public Optional<Eviction> evictionOf(Hash tx) {
+    return Optional.ofNullable(evictions.getIfPresent(tx));
+  }
+
+  /** Anyone can ask for the checks, so a bug in one only refuses. */
+  private ExecTxResult checkOrRefuse(ByteString bytes, Hash hash, boolean again) {
     try {
-      return runChecks(bytes, again);
+      return runChecks(bytes, hash, again);
     } catch (LocalFault e) {
       throw e;
     } catch (RuntimeException e) {
@@ -80,13 +112,13 @@ public final class Mempool {
     }
   }
 
-  private ExecTxResult runChecks(ByteString bytes, boolean again) {
+  private ExecTxResult runChecks(ByteString bytes, Hash hash, boolean again) {
     Transaction tx = txRules.decode(bytes);
     synchronized (this) {
       Pending now = pending;
       if (now == null) {
         return TxRun.refusal(ErrorCode.INVALID_HEIGHT.because("the chain has not started"));
-      } else if (again && stranded.includes(Hash.of(bytes.toByteArray()), now.nextBlock())) {
+      } else if (again && stranded.includes(hash, now.nextBlock())) {
         return TxRun.refusal(
             ErrorCode.MEMPOOL_FULL.because("no block has taken it; send it again"));
       }

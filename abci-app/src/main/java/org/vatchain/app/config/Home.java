@@ -34,6 +34,11 @@ public record Home(Path root) {
     return data().resolve("kernel");
   }
 
+  /** The lines of the delivery log that the last rollback undid. */
+  public Path undoneDeliveries() {
+    return deliveryLog().resolveSibling("undone-deliveries.jsonl");
+  }
+
   public Path deliveryLog() {
     return data().resolve("deliveries.jsonl");
   }

@@ -1,6 +1,9 @@
 package org.vatchain.app.query;
 
+import com.google.protobuf.ByteString;
 import org.vatchain.app.release.Version;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.query.Paged;
 import org.vatchain.cosmos.query.QueryRouter;
 import org.vatchain.proto.abci.RequestQuery;
@@ -9,6 +12,8 @@ import org.vatchain.proto.base.PageRequest;
 import org.vatchain.proto.base.PageResponse;
 import org.vatchain.proto.blocks.ABCIQueryRequest;
 import org.vatchain.proto.blocks.ABCIQueryResponse;
+import org.vatchain.proto.blocks.Block;
+import org.vatchain.proto.blocks.GetBlockResponse;
 import org.vatchain.proto.blocks.GetNodeInfoResponse;
 import org.vatchain.proto.blocks.GetSyncingResponse;
 import org.vatchain.proto.blocks.GetValidatorSetResponse;
@@ -34,11 +39,14 @@ final class BlockQueries {
     routes.relay(
         ServiceGrpc.getGetLatestBlockMethod(),
         "/cosmos/base/tendermint/v1beta1/blocks/latest",
-        request -> queries.turns().fetching(() -> consensus.block(0)));
+        request -> queries.turns().fetching(() -> withSdkBlock(consensus.block(0))));
     routes.relay(
         ServiceGrpc.getGetBlockByHeightMethod(),
         "/cosmos/base/tendermint/v1beta1/blocks/{height}",
-        request -> queries.turns().fetching(() -> consensus.block(request.getHeight())));
+        request ->
+            queries
+                .turns()
+                .fetching(() -> withSdkBlock(consensus.block(positive(request.getHeight())))));
     routes.relay(
         ServiceGrpc.getGetLatestValidatorSetMethod(),
         "/cosmos/base/tendermint/v1beta1/validatorsets/latest",
@@ -46,16 +54,24 @@ final class BlockQueries {
     routes.relay(
         ServiceGrpc.getGetValidatorSetByHeightMethod(),
         "/cosmos/base/tendermint/v1beta1/validatorsets/{height}",
-        request -> page(consensus.validators(request.getHeight()), request.getPagination()));
+        request ->
+            page(consensus.validators(positive(request.getHeight())), request.getPagination()));
     routes.relay(
         LightGrpc.getBlockMethod(),
         "/vatchain/v1/light_blocks/{height}",
         request -> consensus.lightBlock(request.getHeight()));
-    // As a relay it is refused over ABCI, so that a query cannot nest itself.
     routes.relay(
         ServiceGrpc.getABCIQueryMethod(),
         "/cosmos/base/tendermint/v1beta1/abci_query",
         request -> abciQuery(queries, request));
+  }
+
+  /** The SDK does not read 0 as the latest, and a client that sends it has left the height out. */
+  static long positive(long height) {
+    if (height < 1) {
+      throw new BadInput("height must be greater than 0, but got " + height);
+    }
+    return height;
   }
 
   private static GetNodeInfoResponse nodeInfo(Consensus consensus) {
@@ -67,6 +83,30 @@ final class BlockQueries {
         .setAppName(Version.NAME)
         .setVersion(Version.RELEASE)
         .setCosmosSdkVersion(SDK_VERSION);
+    return response.build();
+  }
+
+  private static GetBlockResponse withSdkBlock(GetBlockResponse found) {
+    GetBlockResponse.Builder response = found.toBuilder();
+    Block.Header.Builder header =
+        response
+            .getSdkBlockBuilder()
+            .setData(found.getBlock().getData())
+            .setEvidence(found.getBlock().getEvidence())
+            .setLastCommit(found.getBlock().getLastCommit())
+            .getHeaderBuilder();
+    // The two headers have the same fields, and only a validator's address has another type.
+    found
+        .getBlock()
+        .getHeader()
+        .getAllFields()
+        .forEach(
+            (field, value) ->
+                header.setField(
+                    header.getDescriptorForType().findFieldByNumber(field.getNumber()),
+                    field.getNumber() == Block.Header.PROPOSER_ADDRESS_FIELD_NUMBER
+                        ? Address.consensusText(((ByteString) value).toByteArray())
+                        : value));
     return response.build();
   }
 

@@ -11,10 +11,14 @@ import com.google.protobuf.Message;
 import com.google.protobuf.TypeRegistry;
 import com.google.protobuf.util.JsonFormat;
 import java.io.IOException;
+import java.util.Base64;
+import java.util.function.UnaryOperator;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.ModuleSet;
+import org.vatchain.cosmos.tx.TxRules;
 import org.vatchain.proto.tx.Tx;
 
 /** Messages as the SDK's REST gateway writes and reads them. */
@@ -29,8 +33,10 @@ public final class ProtoJson {
 
   private final JsonFormat.Printer printer;
   private final JsonFormat.Parser parser;
+  private final TxRules rules;
 
   public ProtoJson(ModuleSet modules) {
+    rules = modules.txRules();
     TypeRegistry types =
         TypeRegistry.newBuilder()
             .add(modules.packedTypes())
@@ -73,9 +79,22 @@ public final class ProtoJson {
           && page.path("next_key").asText().isEmpty()) {
         page.putNull("next_key");
       }
+      convertRawSigners(
+          json, base64 -> Address.bech32(Address.PREFIX, Base64.getDecoder().decode(base64)));
       return json;
     } catch (IOException e) {
       throw new IllegalStateException("a response holds a message of an unknown type", e);
+    }
+  }
+
+  /** Agoric's messages hold their signer as bytes, and its JSON shows that as an address. */
+  private void convertRawSigners(JsonNode json, UnaryOperator<String> convert) {
+    for (JsonNode packed : json.findParents("@type")) {
+      TxRules.Route route = rules.messages().get(packed.path("@type").asText());
+      if (route != null && route.type().hasRawSigner()) {
+        String field = route.type().signerField();
+        ((ObjectNode) packed).put(field, convert.apply(packed.path(field).asText()));
+      }
     }
   }
 
@@ -109,6 +128,8 @@ public final class ProtoJson {
 
   Message read(Message prototype, JsonNode json) {
     Message.Builder message = prototype.newBuilderForType();
+    convertRawSigners(
+        json, bech32 -> Base64.getEncoder().encodeToString(Address.parse(bech32).bytes().array()));
     try {
       parser.merge(json.toString(), message);
     } catch (InvalidProtocolBufferException e) {

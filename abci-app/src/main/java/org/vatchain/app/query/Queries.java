@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.CaseFormat;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
@@ -21,6 +22,7 @@ import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.net.ByteBudget;
+import org.vatchain.app.release.Version;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Text;
@@ -49,6 +51,15 @@ public final class Queries {
   /** Above the longest key of any store. */
   private static final int KEY_BYTES_MAX = 4096;
 
+  /** Over gRPC, CometBFT stops at an answer of 4 MiB. */
+  private static final int ABCI_ANSWER_BYTES_MAX = 4_000_000;
+
+  /** One would have CometBFT call back while it waits, and the other could nest itself. */
+  private static final ImmutableSet<String> NOT_OVER_ABCI =
+      ImmutableSet.of(
+          "cosmos.tx.v1beta1.Service/BroadcastTx",
+          "cosmos.base.tendermint.v1beta1.Service/ABCIQuery");
+
   private static final int ERROR_CHARS_MAX = 1100;
   private static final long UNSENT_BYTES_MAX = 32 << 20;
 
@@ -75,7 +86,10 @@ public final class Queries {
     BlockQueries.addTo(routes, consensus, this);
   }
 
-  /** Answers an ABCI query, whose path is a gRPC method or {@code /store/NAME/key}. */
+  /**
+   * Answers an ABCI query, whose path is a gRPC method, {@code /store/NAME/key} or {@code
+   * /app/version}.
+   */
   public ResponseQuery answer(RequestQuery request) {
     try (QueryContext context = new QueryContext(chain::view, request.getHeight())) {
       Matcher store = STORE_PATH.matcher(request.getPath());
@@ -150,14 +164,19 @@ public final class Queries {
   }
 
   private ResponseQuery.Builder callMethod(RequestQuery request, QueryContext context) {
-    QueryRouter.Route route = route(CharMatcher.is('/').trimLeadingFrom(request.getPath()));
-    if (route.callsConsensus()) {
-      throw ErrorCode.INVALID_REQUEST.because(
-          request.getPath() + " is served over gRPC and REST only");
+    String method = CharMatcher.is('/').trimLeadingFrom(request.getPath());
+    if (method.equals("app/version")) {
+      return ResponseQuery.newBuilder().setValue(ByteString.copyFromUtf8(Version.RELEASE));
+    } else if (NOT_OVER_ABCI.contains(method)) {
+      throw ErrorCode.INVALID_REQUEST.because(method + " is served over gRPC and REST only");
     }
     ByteString data = request.getData();
-    return ResponseQuery.newBuilder()
-        .setValue(run(route, data.size(), parsing(data), context).toByteString());
+    Message answer = run(route(method), data.size(), parsing(data), context);
+    if (answer.getSerializedSize() > ABCI_ANSWER_BYTES_MAX) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          "the answer is over " + ABCI_ANSWER_BYTES_MAX + " bytes; ask for less, or use gRPC");
+    }
+    return ResponseQuery.newBuilder().setValue(answer.toByteString());
   }
 
   private Message run(

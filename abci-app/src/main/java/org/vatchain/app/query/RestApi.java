@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
 import com.google.protobuf.Message;
 import io.grpc.Status;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.regex.Matcher;
 import org.vatchain.app.net.ByteBudget;
 import org.vatchain.app.net.Listener;
@@ -110,7 +110,9 @@ public final class RestApi implements RestListener.Service {
       return RestReply.failure(405, Status.UNIMPLEMENTED.withDescription("this path is read-only"))
           .with("Allow", "GET, HEAD");
     }
-    return page.render(Maps.transformValues(request.parameters().asMap(), Iterables::getLast))
+    Map<String, String> parameters = new HashMap<>();
+    request.parameters().forEach(parameters::putIfAbsent);
+    return page.render(parameters)
         .with("Content-Security-Policy", PAGE_POLICY)
         .with("Cache-Control", "no-store");
   }

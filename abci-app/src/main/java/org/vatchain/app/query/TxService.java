@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import org.vatchain.app.chain.Chain;
+import org.vatchain.app.net.DroppedTx;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Text;
@@ -124,16 +125,21 @@ final class TxService {
   }
 
   private GetTxResponse find(GetTxRequest request) {
+    Hash hash = Text.parseHash(request.getHash());
     Consensus.Included found =
         consensus
-            .find(Text.parseHash(request.getHash()))
-            .orElseThrow(
-                () ->
-                    Status.NOT_FOUND
-                        .withDescription("tx not found: " + request.getHash())
-                        .asRuntimeException());
+            .find(hash)
+            .orElseThrow(() -> absence(hash, request.getHash()).asRuntimeException());
     Tx tx = decode(found.tx());
     return GetTxResponse.newBuilder().setTx(tx).setTxResponse(describe(found, tx)).build();
+  }
+
+  private Status absence(Hash hash, String asWritten) {
+    return chain
+        .mempool()
+        .evictionOf(hash)
+        .map(eviction -> DroppedTx.status(asWritten, eviction.afterHeight(), eviction.cause()))
+        .orElseGet(() -> Status.NOT_FOUND.withDescription("tx not found: " + asWritten));
   }
 
   private GetTxsEventResponse search(GetTxsEventRequest request) {
@@ -159,7 +165,7 @@ final class TxService {
   }
 
   private GetBlockWithTxsResponse block(GetBlockWithTxsRequest request) {
-    GetBlockResponse block = consensus.block(request.getHeight());
+    GetBlockResponse block = consensus.block(BlockQueries.positive(request.getHeight()));
     List<ByteString> txs = block.getBlock().getData().getTxsList();
     return GetBlockWithTxsResponse.newBuilder()
         .setBlockId(block.getBlockId())

@@ -37,6 +37,7 @@ import org.vatchain.app.query.RestApi;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.app.snapshot.StateSync;
+import org.vatchain.app.trace.DeliveryLog;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cosmos.store.StateView;
@@ -98,6 +99,7 @@ public final class AppServer implements AutoCloseable {
       new RequestLog(home).clear();
       chain.rollBack(height);
       new Snapshots(home).deleteAfter(height);
+      DeliveryLog.saveAfter(height, home.deliveryLog(), home.undoneDeliveries());
     }
   }
 

@@ -37,11 +37,13 @@ record BundleMessages(Deployers deployers) {
                 "swingset/InstallBundle",
                 "submitter",
                 this::install)
-            .inCamelCase());
+            .inCamelCase()
+            .alwaysSigning("bundle", "compressed_bundle", "uncompressed_size"));
+    // Agoric gives it no amino name, and its type URL then stands in.
     registry.message(
         MessageType.of(
                 MsgSendChunk.getDefaultInstance(),
-                "swingset/SendChunk",
+                "/agoric.swingset.MsgSendChunk",
                 "submitter",
                 this::sendChunk)
             .inCamelCase());

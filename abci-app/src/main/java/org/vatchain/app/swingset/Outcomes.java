@@ -46,8 +46,10 @@ public final class Outcomes {
     record Kept(String coins) implements Duty {}
   }
 
+  static final String ESCROW_NAME = "call_escrow";
+
   /** Holds the funds of calls until their first delivery. */
-  public static final Address ESCROW = Address.ofModule("call_escrow");
+  public static final Address ESCROW = Address.ofModule(ESCROW_NAME);
 
   /** By the id of the message's context. */
   public static final StoreMap<Outcome> BY_ACTION =

@@ -82,7 +82,7 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
             "vatchain/UninstallBundle",
             "authority",
             this::uninstall));
-    registry.account(Outcomes.ESCROW);
+    registry.account(Outcomes.ESCROW_NAME);
     registry.ante(AnteStep.Stage.ADMISSION, new Admission(authority));
     registry.mempoolRule(new VatMempoolRule(authority, kernel));
     new SwingsetQueries(authority).addTo(registry.queries());

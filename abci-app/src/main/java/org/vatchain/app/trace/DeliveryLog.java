@@ -42,6 +42,15 @@ public final class DeliveryLog implements AutoCloseable {
     this.files = new LogFiles(path, fileBytesMax);
   }
 
+  /** Saves the lines that the blocks after a rollback will replace, which are its evidence. */
+  public static void saveAfter(long height, Path path, Path target) {
+    try {
+      new LogFiles(path, FILE_BYTES_MAX).copyFrom(height + 1, target);
+    } catch (IOException e) {
+      throw new LocalFault("cannot write " + target, e);
+    }
+  }
+
   /** Begins to write a block's steps, and does not wait. */
   public synchronized void add(BlockTrace block) {
     written = written.thenRunAsync(() -> write(block), writer);

@@ -8,6 +8,8 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -15,7 +17,9 @@ import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -60,6 +64,24 @@ record LogFiles(Path current, long fileBytesMax) {
           return;
         }
       }
+    }
+  }
+
+  /** Copies the lines from a height on to another file, which stays as it is if there are none. */
+  void copyFrom(long height, Path target) throws IOException {
+    List<ByteSource> tails = new ArrayList<>();
+    for (int age = 0; age < FILES_MAX; age++) {
+      if (Files.exists(file(age))) {
+        long below = bytesBelow(height, file(age));
+        tails.add(0, MoreFiles.asByteSource(file(age)).slice(below, Long.MAX_VALUE));
+        if (below > 0) {
+          break;
+        }
+      }
+    }
+    ByteSource lines = ByteSource.concat(tails);
+    if (!lines.isEmpty()) {
+      lines.copyTo(MoreFiles.asByteSink(target));
     }
   }
 

@@ -1,10 +1,14 @@
 package org.vatchain.app.vstorage;
 
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.query.Paged;
 import org.vatchain.cosmos.query.QueryContext;
 import org.vatchain.cosmos.query.QueryRouter;
+import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.proto.base.PageRequest;
+import org.vatchain.proto.base.PageResponse;
 import org.vatchain.proto.vstorage.QueryChildrenRequest;
 import org.vatchain.proto.vstorage.QueryChildrenResponse;
 import org.vatchain.proto.vstorage.QueryDataResponse;
@@ -12,8 +16,11 @@ import org.vatchain.proto.vstorage.QueryGrpc;
 
 /** {@code agoric.vstorage.Query}. */
 final class VstorageQueries {
-  /** Agoric's clients expect every child at once. */
-  private static final int CHILDREN_DEFAULT = 5000;
+  private static final int PAGE_MAX = 5000;
+  private static final int UNPAGED_MAX = 100_000;
+
+  /** With their framing, such names fit the 4 MiB that a gRPC client takes. */
+  private static final int UNPAGED_BYTES_MAX = 3 << 20;
 
   private VstorageQueries() {}
 
@@ -34,10 +41,32 @@ final class VstorageQueries {
   private static QueryChildrenResponse children(
       QueryChildrenRequest request, QueryContext context) {
     StoreMap<?> children = Vstorage.children(StoragePath.parse(request.getPath()));
-    Paged page = Paged.of(children, context.state(), request.getPagination(), CHILDREN_DEFAULT);
+    PageRequest paging = request.getPagination();
+    if (paging.getLimit() == 0 && paging.getOffset() == 0 && paging.getKey().isEmpty()) {
+      return all(children, context.state(), paging.getReverse());
+    }
+    Paged page = Paged.of(children, context.state(), paging, PAGE_MAX);
     return QueryChildrenResponse.newBuilder()
         .addAllChildren(page.map(Bytes::text))
         .setPagination(page.response())
         .build();
+  }
+
+  /** Agoric's clients never look for a next page, so they get every child or an error. */
+  private static QueryChildrenResponse all(StoreMap<?> children, StateView state, boolean reverse) {
+    QueryChildrenResponse.Builder all = QueryChildrenResponse.newBuilder();
+    PageRequest.Builder next = PageRequest.newBuilder().setLimit(PAGE_MAX).setReverse(reverse);
+    long bytes = 0;
+    do {
+      Paged page = Paged.of(children, state, next.build(), PAGE_MAX);
+      bytes += page.ids().stream().mapToLong(Bytes::size).sum();
+      all.addAllChildren(page.map(Bytes::text));
+      if (all.getChildrenCount() > UNPAGED_MAX || bytes > UNPAGED_BYTES_MAX) {
+        throw new BadInput(
+            "there are too many children for one answer; give pagination.limit, and follow next_key");
+      }
+      next.setKey(page.response().getNextKey());
+    } while (!next.getKey().isEmpty());
+    return all.setPagination(PageResponse.newBuilder().setTotal(all.getChildrenCount())).build();
   }
 }

@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.proto.abci.ValidatorUpdate;
 import org.vatchain.proto.v1.MsgSetAuthority;
@@ -61,6 +63,21 @@ class GovernanceTest {
                     setValidator(1, 1).toBuilder().setAuthority(ALICE.address().toString()).build())
                 .getCode())
         .isEqualTo(4);
+  }
+
+  @Test
+  void refusesAValidatorWhoseVoteNoBlockHasRoomFor() {
+    chain.close();
+    chain = new TestChain(directory.resolve("small"), TestChain.CONFIG, Disk.DURABLE);
+    RequestInitChain.Builder genesis = TestChain.initChain(TestChain.GENESIS);
+    genesis.getConsensusParamsBuilder().getBlockBuilder().setMaxBytes(14_000);
+    chain.abci().initChain(genesis.build());
+    chain.block();
+
+    assertThat(updates(setValidator(1, 5))).hasSize(1);
+    assertRefused(
+        setValidator(2, 5), "over 2 validators, the most that block.max_bytes has room for");
+    assertThat(updates(setValidator(1, 6))).hasSize(1);
   }
 
   @Test

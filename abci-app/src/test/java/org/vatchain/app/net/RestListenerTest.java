@@ -149,9 +149,10 @@ class RestListenerTest {
     for (Client holder : holders) {
       holder.socket.close();
     }
-    String reply;
-    while (!(reply = client.ask(largest)).startsWith("HTTP/1.1 200")) {
+    String reply = client.ask(largest);
+    while (!reply.startsWith("HTTP/1.1 200")) {
       assertThat(reply).contains("429", "busy with large requests");
+      reply = client.ask(largest);
     }
   }
 

@@ -44,10 +44,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.release.Version;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.proto.abci.RequestQuery;
 import org.vatchain.proto.abci.ResponseQuery;
+import org.vatchain.proto.swingset.MsgSendChunk;
+import org.vatchain.proto.tx.TxBody;
 import org.vatchain.proto.v1.QueryAppHashRequest;
 import org.vatchain.proto.v1.QueryAppHashResponse;
 import org.vatchain.proto.v1.QueryGrpc;
@@ -190,6 +194,14 @@ class QueriesTest {
     "/agoric/vstorage/data/a..b, 400, a storage path",
     "/vatchain/v1/vats/nobody, 404, not found",
     "/cosmos/base/tendermint/v1beta1/blocks/latest, 503, there is no CometBFT",
+    "/cosmos/base/tendermint/v1beta1/blocks/0, 400, greater than 0",
+    "/cosmos/base/tendermint/v1beta1/validatorsets/0, 400, greater than 0",
+    "/cosmos/tx/v1beta1/txs/block/0, 400, greater than 0",
+    "/cosmos/bank/v1beta1/params, 200, '{\"params\":{\"send_enabled\":[],\"default_send_enabled\":true}}'",
+    "/cosmos/bank/v1beta1/denoms_metadata, 200, '{\"metadatas\":[],\"pagination\":{\"next_key\":null'",
+    "/cosmos/auth/v1beta1/module_accounts, 200, '\"name\":\"fee_collector\",\"permissions\":[]'",
+    "/cosmos/auth/v1beta1/module_accounts/fee_collector, 200, /cosmos.auth.v1beta1.ModuleAccount",
+    "/cosmos/auth/v1beta1/module_accounts/mint, 404, not found",
     "/cosmos/gov/v1/proposals, 501, nothing is served",
     "/cosmos/staking/v1beta1/delegations/anyone, 200, delegation_responses",
     "/vatchain/v1/vats/teller, 200, java-1"
@@ -222,6 +234,37 @@ class QueriesTest {
                     .POST(HttpRequest.BodyPublishers.ofString(body)))
                 .body())
         .contains("gas_used", "/vatchain.v1.MsgCallResponse");
+  }
+
+  @Test
+  void aRawSignerIsAnAddressInJson() {
+    MsgSendChunk chunk =
+        MsgSendChunk.newBuilder()
+            .setSubmitter(ByteString.copyFrom(BOB.address().bytes().array()))
+            .build();
+    TxBody body = TxSigner.body(List.of(chunk), "");
+    ProtoJson codec = new ProtoJson(chain.node().chain().modules());
+    JsonNode json = codec.write(body);
+    assertThat(json.at("/messages/0/submitter").asText()).isEqualTo(BOB.address().toString());
+    assertThat(codec.read(body, json)).isEqualTo(body);
+  }
+
+  @Test
+  void abciQueryGivesTheVersionAndNeitherBroadcastsNorNests() {
+    assertThat(
+            chain
+                .abci()
+                .query("/app/version", ByteString.EMPTY, 0, false)
+                .getValue()
+                .toStringUtf8())
+        .isEqualTo(Version.RELEASE);
+    for (String path :
+        List.of(
+            "/cosmos.tx.v1beta1.Service/BroadcastTx",
+            "/cosmos.base.tendermint.v1beta1.Service/ABCIQuery")) {
+      assertThat(chain.abci().query(path, ByteString.EMPTY, 0, false).getLog())
+          .contains("gRPC and REST only");
+    }
   }
 
   @Test

@@ -50,10 +50,15 @@ class DeliveryLogTest {
       chain.block(call(1, "count"));
       chain.block(call(2, "count"));
     }
+    List<String> before = Files.readAllLines(new Home(home).deliveryLog());
     AppServer.rollBack(new Home(home), serial, 2);
     try (TestChain chain = new TestChain(home, serial, Disk.DURABLE)) {
       chain.block(call(1, "refuse"));
       assertThat(Files.readAllLines(chain.home().deliveryLog())).isEqualTo(calm);
+      assertThat(Files.readAllLines(chain.home().undoneDeliveries()))
+          .isNotEmpty()
+          .isEqualTo(
+              before.stream().filter(line -> line.matches("\\{\"height\":[34],.*")).toList());
     }
 
     assertThat(calm.get(0)).startsWith("{\"height\":0,").contains("\"type\":\"create\"");

@@ -1,22 +1,33 @@
 package org.vatchain.cli.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.Resources;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.client.grpc.Poll;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.node.cometbft.CometRpc;
+import org.vatchain.proto.tx.GetTxRequest;
+import org.vatchain.proto.tx.GetTxResponse;
 
 /** Starts a network by hand, as docs/running-a-node.md says to, with ports in place of machines. */
 class OperatorIT {
@@ -71,6 +82,7 @@ class OperatorIT {
                 .json()
                 .findValuesAsText("name"))
         .containsExactlyInAnyOrder("a", "b");
+    assertServesBlocksAndTransactions();
     assertThat(shell.vatd("start --home a").complaint()).contains("locked");
     assertThat(shell.vatd("genesis add-examples --home a").complaint())
         .contains("genesis is fixed");
@@ -138,6 +150,52 @@ class OperatorIT {
     assertThat(shell.vatd("start --halt-height 1").stderr())
         .contains("halt")
         .doesNotContain("broken");
+  }
+
+  /** In an abci_query CometBFT asks vatd, which asks it in turn, over either transport. */
+  private void assertServesBlocksAndTransactions() throws IOException {
+    JsonNode found =
+        Poll.first(
+                Duration.ofSeconds(20),
+                () ->
+                    Optional.of(
+                            rest("/cosmos/tx/v1beta1/txs?query=tx.height>=1").at("/tx_responses/0"))
+                        .filter(JsonNode::isObject))
+            .orElseThrow();
+    assertThat(found.path("logs").isArray()).isTrue();
+    JsonNode block =
+        rest("/cosmos/base/tendermint/v1beta1/blocks/" + found.path("height").asText());
+    assertThat(block.at("/sdk_block/header/proposer_address").asText())
+        .startsWith("agoricvalcons1");
+    assertThat(block.at("/sdk_block/header/app_hash"))
+        .isEqualTo(block.at("/block/header/app_hash"));
+    assertThat(block.at("/sdk_block/data/txs")).hasSize(1);
+
+    byte[] request =
+        GetTxRequest.newBuilder().setHash(found.path("txhash").asText()).build().toByteArray();
+    for (int node = 0; node < 2; node++) {
+      JsonNode answer =
+          new CometRpc("http://" + port(node, 1))
+              .get(
+                  "abci_query?path=%22/cosmos.tx.v1beta1.Service/GetTx%22&data=0x"
+                      + HexFormat.of().formatHex(request));
+      assertThat(
+              GetTxResponse.parseFrom(
+                      Base64.getDecoder().decode(answer.at("/response/value").asText("")))
+                  .getTxResponse()
+                  .getHeight())
+          .as(answer.toString())
+          .isEqualTo(found.path("height").asLong());
+    }
+  }
+
+  /** Unlike a URI, a URL is sent with no more escapes than it has. */
+  private JsonNode rest(String path) {
+    try {
+      return Json.parse(path, Resources.toString(new URL("http://" + port(1, 4) + path), UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private String addresses(int node) {

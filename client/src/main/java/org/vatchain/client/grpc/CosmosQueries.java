@@ -40,6 +40,8 @@ import org.vatchain.proto.vstorage.QueryDataRequest;
 
 /** The Cosmos SDK's services, and Agoric's vstorage. Lists come whole. */
 public final class CosmosQueries {
+  private static final int CHILDREN_PER_PAGE = 5000;
+
   private final NodeClient node;
 
   CosmosQueries(NodeClient node) {
@@ -85,14 +87,17 @@ public final class CosmosQueries {
   public List<String> children(String path) {
     var request = QueryChildrenRequest.newBuilder().setPath(path);
     return NodeClient.pages(
-            page -> node.ask(getChildrenMethod(), request.setPagination(page).build()),
+            page ->
+                node.ask(
+                    getChildrenMethod(),
+                    request.setPagination(page.toBuilder().setLimit(CHILDREN_PER_PAGE)).build()),
             QueryChildrenResponse::getPagination)
         .stream()
         .flatMap(page -> page.getChildrenList().stream())
         .toList();
   }
 
-  /** Nothing until the transaction is in a block. */
+  /** Nothing until the transaction is in a block. If the node has dropped it, this says why. */
   public Optional<GetTxResponse> transaction(String hash) {
     return node.find(getGetTxMethod(), GetTxRequest.newBuilder().setHash(hash).build());
   }

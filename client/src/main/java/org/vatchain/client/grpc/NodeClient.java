@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
+import org.vatchain.app.net.DroppedTx;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Text;
@@ -115,7 +116,7 @@ public final class NodeClient implements AutoCloseable {
     try {
       return Optional.of(call(method, request));
     } catch (StatusRuntimeException e) {
-      if (e.getStatus().getCode() == Status.Code.NOT_FOUND) {
+      if (e.getStatus().getCode() == Status.Code.NOT_FOUND && !DroppedTx.caused(e)) {
         return Optional.empty();
       }
       throw explain(e);

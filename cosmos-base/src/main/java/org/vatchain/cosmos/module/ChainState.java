@@ -1,5 +1,6 @@
 package org.vatchain.cosmos.module;
 
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.cosmos.store.Item;
@@ -24,7 +25,17 @@ public final class ChainState {
 
   private static final Item<Long> MAX_GAS = Item.of(STORE, "max_gas", Long.class);
 
+  private static final Item<Long> MAX_BYTES = Item.of(STORE, "max_bytes", Long.class);
+
+  /** No rule comes near a block of this size, so only a smaller limit is kept. */
+  private static final long AMPLE_BLOCK_BYTES = 8 << 20;
+
   private ChainState() {}
+
+  /** CometBFT's {@code block.max_bytes}, unless it is ample. Release 0.1.0 never recorded it. */
+  public static Optional<Long> maxBytes(StateView state) {
+    return MAX_BYTES.find(state);
+  }
 
   /** CometBFT's {@code block.max_gas}, if it is positive. Release 0.1.0 never recorded it. */
   public static OptionalLong maxGas(StateView state) {
@@ -33,10 +44,18 @@ public final class ChainState {
 
   /** Keeps what the rules need of the parameters that CometBFT is to use from now on. */
   static void follow(State state, ConsensusParams params) {
-    if (params.getBlock().getMaxGas() > 0) {
-      MAX_GAS.set(state, params.getBlock().getMaxGas());
-    } else if (params.hasBlock() && maxGas(state).isPresent()) {
-      MAX_GAS.remove(state);
+    if (params.hasBlock()) {
+      long bytes = params.getBlock().getMaxBytes();
+      keepIfPositive(state, MAX_GAS, params.getBlock().getMaxGas());
+      keepIfPositive(state, MAX_BYTES, bytes < AMPLE_BLOCK_BYTES ? bytes : 0);
+    }
+  }
+
+  private static void keepIfPositive(State state, Item<Long> item, long limit) {
+    if (limit > 0) {
+      item.set(state, limit);
+    } else if (item.find(state).isPresent()) {
+      item.remove(state);
     }
   }
 

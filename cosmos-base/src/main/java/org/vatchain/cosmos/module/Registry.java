@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.protobuf.Descriptors.Descriptor;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -27,7 +28,7 @@ import org.vatchain.cosmos.tx.TxRules;
 public final class Registry {
   private final ImmutableMap.Builder<String, TxRules.Route> messages = ImmutableMap.builder();
   private final SortedMap<AnteStep.Stage, List<AnteStep>> ante = new TreeMap<>();
-  private final ImmutableSet.Builder<Address> accounts = ImmutableSet.builder();
+  private final Set<String> accountNames = new TreeSet<>();
   private final Set<String> errors = new TreeSet<>();
   final QueryRouter queries = new QueryRouter();
   final List<MempoolRule> mempoolRules = new ArrayList<>();
@@ -75,9 +76,16 @@ public final class Registry {
     }
   }
 
-  /** An address whose balance the module accounts for, so that users cannot pay to it. */
-  public void account(Address address) {
-    accounts.add(address);
+  /**
+   * The address {@link Address#ofModule} a name. The module keeps its books, so none may pay it.
+   */
+  public void account(String name) {
+    checkArgument(accountNames.add(name), "the account %s is taken", name);
+  }
+
+  /** Those of all modules in order, once all have registered. */
+  public Set<String> accountNames() {
+    return Collections.unmodifiableSet(accountNames);
   }
 
   public void ante(AnteStep.Stage stage, AnteStep step) {
@@ -97,6 +105,6 @@ public final class Registry {
     return new TxRules(
         messages.buildOrThrow(),
         ImmutableList.copyOf(Iterables.concat(ante.values())),
-        accounts.build());
+        accountNames.stream().map(Address::ofModule).collect(ImmutableSet.toImmutableSet()));
   }
 }

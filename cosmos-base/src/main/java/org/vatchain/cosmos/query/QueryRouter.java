@@ -22,7 +22,7 @@ public final class QueryRouter {
   /**
    * A method and its handler.
    *
-   * @param callsConsensus whether it asks CometBFT, which therefore must not be the one asking
+   * @param callsConsensus whether it waits for CometBFT, and reads no state itself
    */
   public record Route(
       MethodDescriptor<?, ?> method,

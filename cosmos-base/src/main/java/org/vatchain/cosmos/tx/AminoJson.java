@@ -16,8 +16,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.cdp.Bytes;
-import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.proto.base.Coin;
 import org.vatchain.proto.tx.Fee;
 
@@ -58,45 +56,45 @@ public final class AminoJson {
     if (tx.body().getTimeoutHeight() != 0) {
       doc.put("timeout_height", number(tx.body().getTimeoutHeight()));
     }
+    if (tx.body().hasTimeoutTimestamp()) {
+      doc.put("timeout_timestamp", time(tx.body().getTimeoutTimestamp()));
+    }
     return object(doc).getBytes(UTF_8);
   }
 
   /** Whether the document holds all that the transaction says. If not, it cannot be so signed. */
   public static boolean covers(Transaction.Decoded tx) {
-    return tx.nested().isEmpty()
-        && !tx.hasUnknownFields()
-        && !tx.authInfo().hasTip()
-        && !tx.body().hasTimeoutTimestamp();
+    return tx.nested().isEmpty() && !tx.hasUnknownFields() && !tx.authInfo().hasTip();
   }
 
-  /** Fields at their defaults are left out, but for amounts. A coin of the fee has no type. */
+  /** Only a transaction's own messages have a type. Those within them have no special rules. */
   private static String message(Message message, @Nullable MessageType<?> type) {
     SortedMap<String, String> fields = new TreeMap<>();
-    boolean camelCase = type != null && type.camelCase();
-    FieldDescriptor amount = message.getDescriptorForType().findFieldByName(AMOUNT);
-    if (message instanceof Coin) {
-      fields.put(AMOUNT, number(0));
-    } else if (amount != null && amount.isRepeated()) {
-      fields.put(AMOUNT, "[]");
+    for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
+      String name = type != null && type.camelCase() ? field.getJsonName() : field.getName();
+      Object value = message.getField(field);
+      if (value instanceof List<?> items) {
+        if (!items.isEmpty() || field.getName().equals(AMOUNT)) {
+          fields.put(name, array(items, item -> value(field, item)));
+        }
+      } else if (type != null
+          && field.getName().equals(type.signerField())
+          && type.hasRawSigner()) {
+        fields.put(name, string(type.signerOf(message).toString()));
+      } else if (message.hasField(field)
+          || (type != null && type.alwaysSigned().contains(field.getName()))) {
+        fields.put(name, value(field, value));
+      }
     }
-    message
-        .getAllFields()
-        .forEach(
-            (field, value) ->
-                fields.put(
-                    camelCase ? field.getJsonName() : field.getName(),
-                    value instanceof List<?> items
-                        ? array(items, item -> value(field, item, type))
-                        : value(field, value, type)));
+    if (message instanceof Coin) {
+      fields.putIfAbsent(AMOUNT, number(0));
+    }
     return object(fields);
   }
 
-  private static String value(FieldDescriptor field, Object value, @Nullable MessageType<?> type) {
+  private static String value(FieldDescriptor field, Object value) {
     return switch (field.getJavaType()) {
-      case MESSAGE ->
-          value instanceof Timestamp time
-              ? string(Timestamps.toString(time))
-              : message((Message) value, type);
+      case MESSAGE -> value instanceof Timestamp time ? time(time) : message((Message) value, null);
       case STRING -> string((String) value);
       case LONG ->
           field.getType() == FieldDescriptor.Type.UINT64
@@ -105,13 +103,17 @@ public final class AminoJson {
       case ENUM -> Integer.toString(((EnumValueDescriptor) value).getNumber());
       case BYTE_STRING -> {
         byte[] bytes = ((ByteString) value).toByteArray();
-        yield string(
-            type != null && field.getName().equals(type.signerField())
-                ? new Address(Bytes.wrap(bytes)).toString()
-                : Base64.getEncoder().encodeToString(bytes));
+        yield bytes.length == 0 && !field.isRepeated()
+            ? "null"
+            : string(Base64.getEncoder().encodeToString(bytes));
       }
       case INT, BOOLEAN, FLOAT, DOUBLE -> value.toString();
     };
+  }
+
+  /** Go ends a fraction of a second at its last digit that is not 0. */
+  private static String time(Timestamp time) {
+    return string(Timestamps.toString(time).replaceFirst("(\\.[0-9]*[1-9])0+Z", "$1Z"));
   }
 
   private static String object(SortedMap<String, String> fields) {

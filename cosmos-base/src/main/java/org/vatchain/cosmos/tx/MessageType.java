@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import java.util.List;
 import java.util.function.BiFunction;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.crypto.Address;
@@ -14,7 +15,8 @@ import org.vatchain.cosmos.crypto.Address;
  *
  * @param aminoName its {@code type} in an amino JSON sign document
  * @param signerField holds the address that must sign it, in Bech32 or as raw bytes
- * @param camelCase whether amino JSON names its fields in camel case
+ * @param camelCase whether amino JSON names its own fields in camel case
+ * @param alwaysSigned the fields that amino JSON has even when they are empty
  * @param <M> the message
  */
 public record MessageType<M extends Message>(
@@ -22,6 +24,7 @@ public record MessageType<M extends Message>(
     String aminoName,
     String signerField,
     boolean camelCase,
+    List<String> alwaysSigned,
     BiFunction<M, MessageContext, Message> handler) {
 
   public static <M extends Message> MessageType<M> of(
@@ -34,15 +37,26 @@ public record MessageType<M extends Message>(
         "%s has no field %s",
         aminoName,
         signerField);
-    return new MessageType<>(prototype, aminoName, signerField, false, handler);
+    return new MessageType<>(prototype, aminoName, signerField, false, List.of(), handler);
   }
 
   public MessageType<M> inCamelCase() {
-    return new MessageType<>(prototype, aminoName, signerField, true, handler);
+    return new MessageType<>(prototype, aminoName, signerField, true, alwaysSigned, handler);
+  }
+
+  public MessageType<M> alwaysSigning(String... fields) {
+    return new MessageType<>(
+        prototype, aminoName, signerField, camelCase, List.of(fields), handler);
   }
 
   public String url() {
     return urlOf(prototype);
+  }
+
+  /** Whether its signer is given as bytes, and not in Bech32. */
+  public boolean hasRawSigner() {
+    return prototype.getField(prototype.getDescriptorForType().findFieldByName(signerField))
+        instanceof ByteString;
   }
 
   static String urlOf(Message message) {

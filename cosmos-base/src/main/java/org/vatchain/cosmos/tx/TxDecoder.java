@@ -173,7 +173,7 @@ final class TxDecoder {
               && (amount.length() < 78
                   || new BigInteger(amount).bitLength() <= Coins.AMOUNT_BITS_MAX),
           "an amount is not a decimal integer of at most 256 bits");
-    } else if (depth > 0 && message instanceof Timestamp time) {
+    } else if (message instanceof Timestamp time) {
       require(Timestamps.isValid(time), "a time is out of range");
     } else if (depth > 0
         && message instanceof Any packed

@@ -6,6 +6,7 @@ import org.vatchain.cosmos.module.Registry;
 import org.vatchain.cosmos.store.StoreKey;
 import org.vatchain.cosmos.tx.AnteStep;
 import org.vatchain.proto.auth.BaseAccount;
+import org.vatchain.proto.auth.ModuleAccount;
 
 /** Accounts, and the checks that a transaction is well formed and signed. */
 public record AuthModule(Accounts accounts, Signatures signatures) implements AppModule {
@@ -25,6 +26,7 @@ public record AuthModule(Accounts accounts, Signatures signatures) implements Ap
     registry.ante(AnteStep.Stage.SIGNATURES, new SignatureCheck(accounts, signatures));
     registry.warmUp(signatures::checkAhead);
     registry.packedType(BaseAccount.getDescriptor());
-    AuthQueries.addTo(registry.queries());
+    registry.packedType(ModuleAccount.getDescriptor());
+    AuthQueries.addTo(registry.queries(), registry.accountNames());
   }
 }

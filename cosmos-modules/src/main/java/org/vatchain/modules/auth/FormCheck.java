@@ -2,6 +2,7 @@ package org.vatchain.modules.auth;
 
 import com.google.common.math.LongMath;
 import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Timestamps;
 import java.time.Instant;
 import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.cosmos.sdk.ErrorCode;
@@ -51,7 +52,10 @@ final class FormCheck implements AnteStep {
     long millis =
         LongMath.saturatedAdd(
             LongMath.saturatedMultiply(time.getSeconds(), 1000), time.getNanos() / 1_000_000);
-    if (time.getSeconds() != 0 && millis < block.timeMillis()) {
+    // Go's zero time means no timeout too.
+    if (time.getSeconds() != 0
+        && !time.equals(Timestamps.MIN_VALUE)
+        && millis < block.timeMillis()) {
       throw ErrorCode.TIMEOUT.because(
           "block time: "
               + Instant.ofEpochMilli(block.timeMillis())

@@ -31,6 +31,9 @@ public final class Validators {
   private static final int NAME_CHARS_MAX = 70;
   private static final long TOTAL_POWER_MAX = Long.MAX_VALUE / 8;
 
+  /** What CometBFT sets aside in a block for each validator, as if it signed with ML-DSA. */
+  private static final long VOTE_BYTES = 3358;
+
   private Validators() {}
 
   /** The set, by ed25519 key. */
@@ -42,8 +45,8 @@ public final class Validators {
 
   /** Records the validators of CometBFT's genesis, which it has checked. */
   static void initialize(State state, List<ValidatorUpdate> validators) {
-    if (validators.size() > COUNT_MAX) {
-      throw new BadInput("the genesis has over " + COUNT_MAX + " validators");
+    if (validators.size() > countMax(state)) {
+      throw new BadInput("the genesis has " + tooMany(state));
     }
     for (ValidatorUpdate validator : validators) {
       Bytes key = Bytes.wrap(validator.getPubKey().getEd25519().toByteArray());
@@ -72,7 +75,9 @@ public final class Validators {
       long othersPower = others.values().stream().mapToLong(Validator::power).sum();
       require(
           power <= TOTAL_POWER_MAX - othersPower, "the total power would pass " + TOTAL_POWER_MAX);
-      require(others.size() < COUNT_MAX, "there would be over " + COUNT_MAX + " validators");
+      if (before == null && others.size() >= countMax(context.state())) {
+        throw ErrorCode.INVALID_REQUEST.because("there would be " + tooMany(context.state()));
+      }
       String name =
           message.getName().isEmpty() && before != null ? before.name() : message.getName();
       BY_KEY.put(context.state(), key, new Validator(power, name));
@@ -92,6 +97,21 @@ public final class Validators {
             result.setPower(key, power);
           }
         });
+  }
+
+  /** CometBFT panics if votes and evidence overfill a block, so votes get only half of one. */
+  private static long countMax(StateView state) {
+    return ChainState.maxBytes(state)
+        .map(bytes -> Math.min(COUNT_MAX, bytes / 2 / VOTE_BYTES))
+        .orElse((long) COUNT_MAX);
+  }
+
+  private static String tooMany(StateView state) {
+    long most = countMax(state);
+    return "over "
+        + most
+        + " validators"
+        + (most < COUNT_MAX ? ", the most that block.max_bytes has room for" : "");
   }
 
   private static void require(boolean holds, String otherwise) {

@@ -6,7 +6,6 @@ import java.math.BigInteger;
 import java.util.Map;
 import java.util.TreeMap;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.codec.Encoder;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
@@ -21,7 +20,8 @@ import org.vatchain.modules.auth.Accounts;
 /** The {@code bank} store, with the Cosmos SDK's keys. A balance of 0 has no entry. */
 public final class Bank {
   public static final StoreKey STORE = new StoreKey("bank", 2);
-  public static final Address FEE_COLLECTOR = Address.ofModule("fee_collector");
+  static final String FEE_COLLECTOR_NAME = "fee_collector";
+  public static final Address FEE_COLLECTOR = Address.ofModule(FEE_COLLECTOR_NAME);
 
   /** By denomination. */
   public static final StoreMap<BigInteger> SUPPLY = amounts("\0");
@@ -37,7 +37,8 @@ public final class Bank {
 
   /** One address's balances, by denomination. */
   public static StoreMap<BigInteger> balancesOf(Address address) {
-    return BALANCES.under(new Encoder().bytes(address.bytes()).toBytes());
+    Bytes length = Bytes.wrap(new byte[] {(byte) address.bytes().size()});
+    return BALANCES.under(length.concat(address.bytes()));
   }
 
   public BigInteger balance(StateView state, Address address, String denom) {

@@ -38,7 +38,7 @@ public record BankModule(Bank bank, Accounts accounts) implements AppModule {
     registry.message(
         MessageType.of(
             MsgSend.getDefaultInstance(), "cosmos-sdk/MsgSend", "from_address", this::send));
-    registry.account(Bank.FEE_COLLECTOR);
+    registry.account(Bank.FEE_COLLECTOR_NAME);
     registry.ante(AnteStep.Stage.FEE, new FeePayment(bank, accounts));
     BankQueries.addTo(registry.queries());
   }

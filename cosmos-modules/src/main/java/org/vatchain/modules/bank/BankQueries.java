@@ -11,11 +11,14 @@ import org.vatchain.cosmos.store.StoreMap;
 import org.vatchain.proto.bank.QueryAllBalancesRequest;
 import org.vatchain.proto.bank.QueryAllBalancesResponse;
 import org.vatchain.proto.bank.QueryBalanceResponse;
+import org.vatchain.proto.bank.QueryBankParamsResponse;
+import org.vatchain.proto.bank.QueryDenomsMetadataResponse;
 import org.vatchain.proto.bank.QueryGrpc;
 import org.vatchain.proto.bank.QuerySupplyOfResponse;
 import org.vatchain.proto.bank.QueryTotalSupplyRequest;
 import org.vatchain.proto.bank.QueryTotalSupplyResponse;
 import org.vatchain.proto.base.Coin;
+import org.vatchain.proto.base.PageResponse;
 
 /** {@code cosmos.bank.v1beta1.Query}. */
 final class BankQueries {
@@ -49,6 +52,21 @@ final class BankQueries {
         (request, context) ->
             QuerySupplyOfResponse.newBuilder()
                 .setAmount(coin(Bank.SUPPLY, context, request.getDenom()))
+                .build());
+    // Every denomination can be sent, and none has metadata. Explorers ask as they start.
+    routes.add(
+        QueryGrpc.getParamsMethod(),
+        "/cosmos/bank/v1beta1/params",
+        (request, context) ->
+            QueryBankParamsResponse.newBuilder()
+                .setParams(QueryBankParamsResponse.Params.newBuilder().setDefaultSendEnabled(true))
+                .build());
+    routes.add(
+        QueryGrpc.getDenomsMetadataMethod(),
+        "/cosmos/bank/v1beta1/denoms_metadata",
+        (request, context) ->
+            QueryDenomsMetadataResponse.newBuilder()
+                .setPagination(PageResponse.getDefaultInstance())
                 .build());
   }
 

@@ -57,6 +57,7 @@ final class CometJson {
     Block.Builder built =
         Block.newBuilder()
             .setHeader(header(block.path("header")))
+            .setEvidence(CometEvidence.list(block.at("/evidence/evidence")))
             .setLastCommit(commit(block.path("last_commit")));
     built
         .getDataBuilder()
@@ -69,8 +70,7 @@ final class CometJson {
 
   static GetValidatorSetResponse.Validator validator(JsonNode json) {
     return GetValidatorSetResponse.Validator.newBuilder()
-        .setAddress(
-            Address.bech32(Address.PREFIX + "valcons", hex(json.path("address")).toByteArray()))
+        .setAddress(Address.consensusText(hex(json.path("address")).toByteArray()))
         .setPubKey(
             Any.pack(
                 PubKey.newBuilder().setKey(base64(json.path("pub_key").path("value"))).build(),
@@ -159,7 +159,7 @@ final class CometJson {
     return commit.build();
   }
 
-  private static BlockID blockId(JsonNode json) {
+  static BlockID blockId(JsonNode json) {
     BlockID.Builder id = BlockID.newBuilder().setHash(hex(json.path("hash")));
     id.getPartSetHeaderBuilder()
         .setTotal(json.path("parts").path("total").asInt())
@@ -167,11 +167,11 @@ final class CometJson {
     return id.build();
   }
 
-  private static ByteString hex(JsonNode json) {
+  static ByteString hex(JsonNode json) {
     return ByteString.fromHex(json.asText(""));
   }
 
-  private static ByteString base64(JsonNode json) {
+  static ByteString base64(JsonNode json) {
     return ByteString.copyFrom(Base64.getDecoder().decode(json.asText("")));
   }
 }

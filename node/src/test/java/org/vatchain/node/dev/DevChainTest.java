@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.Status;
@@ -14,17 +15,31 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.chain.Mempool;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.server.AppServer;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.client.grpc.Poll;
+import org.vatchain.client.grpc.TxSender;
+import org.vatchain.client.grpc.TxTerms;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.store.StoreView;
+import org.vatchain.modules.bank.SupplyCheck;
 import org.vatchain.node.Node;
 import org.vatchain.proto.tx.BroadcastMode;
 import org.vatchain.proto.tx.BroadcastTxRequest;
@@ -32,6 +47,7 @@ import org.vatchain.proto.tx.GetTxRequest;
 import org.vatchain.proto.tx.GetTxResponse;
 import org.vatchain.proto.tx.ServiceGrpc;
 import org.vatchain.proto.tx.TxResponse;
+import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.QueryGrpc;
 import org.vatchain.proto.v1.QueryOutcomeRequest;
 
@@ -40,18 +56,22 @@ import org.vatchain.proto.v1.QueryOutcomeRequest;
 class DevChainTest {
   private static final Duration BLOCK_TIME = Duration.ofMillis(100);
 
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
   @TempDir Path directory;
 
   private Home home;
 
   @BeforeEach
   void writeGenesis() throws IOException {
+    writeGenesis(TestChain.GENESIS);
+  }
+
+  private void writeGenesis(Genesis genesis) throws IOException {
     home = new Home(directory);
     Directories.create(home.config());
     JsonNode document =
-        Json.object()
-            .put("chain_id", TestChain.CHAIN_ID)
-            .set("app_state", TestChain.GENESIS.toJson());
+        Json.object().put("chain_id", TestChain.CHAIN_ID).set("app_state", genesis.toJson());
     Files.writeString(home.genesisJson(), document.toString());
   }
 
@@ -68,6 +88,52 @@ class DevChainTest {
         } finally {
           channel.shutdownNow();
         }
+      }
+    }
+  }
+
+  @Test
+  void aSenderHearsWhyItsAcceptedCallWasDropped() throws IOException {
+    writeGenesis(
+        TestChain.withParams(
+            "{\"backlog_max\": 8, \"background_computrons\": 1, \"foreground_computrons\": 1, \"inbound_max\": 20}"));
+    MsgCall count = TestChain.call(TestChain.ALICE, "count", "").build();
+    try (AppServer node = Node.startDev(home, TestChain.CONFIG, BLOCK_TIME);
+        NodeClient client = NodeClient.connect(node.address(AppConfig.GRPC_ADDRESS))) {
+      // As CometBFT would recheck one that came just before the calls that make the vat busy.
+      ByteString late =
+          TestChain.sign(TestChain.BOB, 0, TestChain.call(TestChain.BOB, "count", "").build());
+      String hash = Text.hex(Hash.of(late.toByteArray()));
+      assertThat(client.cosmos().transaction(hash)).isEmpty();
+      client
+          .cosmos()
+          .broadcast(
+              TestChain.sign(
+                  TestChain.ALICE, 0, Collections.nCopies(20, count).toArray(Message[]::new)));
+      Mempool mempool = node.chain().mempool();
+      assertThat(
+              Poll.within(PATIENCE, () -> mempool.check(late, true).getLog().contains("waiting")))
+          .isTrue();
+      assertThatThrownBy(() -> client.cosmos().transaction(hash))
+          .isInstanceOf(BadInput.class)
+          .hasMessageContainingAll(
+              "tx not found: " + hash, "dropped it after block", "deliveries waiting");
+
+      assertThat(Poll.within(PATIENCE, () -> mempool.check(late, false).getCode() == 0)).isTrue();
+      assertThat(client.cosmos().transaction(hash)).isEmpty();
+    }
+  }
+
+  @Test
+  void coinsReachTheLongestAddress() {
+    Address longest = new Address(Bytes.of("a".repeat(255)));
+    try (AppServer node = Node.startDev(home, TestChain.CONFIG, BLOCK_TIME);
+        NodeClient client = NodeClient.connect(node.address(AppConfig.GRPC_ADDRESS))) {
+      new TxSender(client, TestChain.ALICE, TxTerms.AUTOMATIC)
+          .commit(TestChain.send(TestChain.ALICE, longest, "5uist"));
+      assertThat(client.cosmos().balances(longest)).isEqualTo(Coins.parse("5uist"));
+      try (StoreView state = node.chain().view(0)) {
+        assertThat(SupplyCheck.faults(state)).isEmpty();
       }
     }
   }

@@ -198,6 +198,8 @@ class FloodTest {
       assertThat(Poll.within(PATIENCE, () -> refused(results) >= 20)).isTrue();
       assertServesSmallQueries(doors);
     }
+    assertThat(doors.abciQuery("/cosmos.tx.v1beta1.Service/GetBlockWithTxs", request))
+        .contains("the answer is over");
 
     assertThat(
             Poll.within(
