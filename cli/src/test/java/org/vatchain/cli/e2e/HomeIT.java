@@ -165,6 +165,15 @@ class HomeIT {
   }
 
   @Test
+  void aRefusedRollbackLeavesNothingToFinish() throws IOException {
+    copy(directory.resolve("last"), home);
+    on(home, "snapshots export").ok();
+    on(home, "snapshots restore latest").ok();
+    assertThat(on(home, "rollback --height " + (last - 1)).complaint()).contains("can roll back");
+    assertThat(runTo(home, last + 2)).doesNotContain("interrupted");
+  }
+
+  @Test
   void aDumpAndTheKeyBringBackAChainWhoseOnlyDiskIsLost() throws IOException {
     copy(
         directory.resolve("last/config/priv_validator_key.json"),

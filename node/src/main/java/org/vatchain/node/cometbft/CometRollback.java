@@ -59,6 +59,7 @@ public final class CometRollback {
   /** With no {@code wanted} height, it goes to the one before CometBFT's last block. */
   public static Result run(
       Home home, AppConfig config, Supplier<CometBinary> binary, @Nullable Long wanted) {
+    CometHome comet = new CometHome(home);
     Heights heights;
     Long lastBlock = null;
     long height;
@@ -66,6 +67,11 @@ public final class CometRollback {
       try (HostReader host = HostReader.open(home.host(), Release.CURRENT.stores())) {
         heights = host.heights();
         height = wanted == null ? heights.latest() : wanted;
+        // A second rollback does not stop short of one that was interrupted.
+        height = Math.min(height, unfinished(home).orElse(height));
+        if (comet.usesLevelDb() && new CometRecords(comet.databases()).lastBlock() == height) {
+          height--;
+        }
         // The application checks these too, but only once CometBFT has been changed.
         Retention.requireUnretired(heights, height, "roll back to");
         UpgradeGate.requireNoUpgradeBetween(
@@ -74,9 +80,7 @@ public final class CometRollback {
             Release.CURRENT);
       }
       UpgradeGate.requireOwn(home, Release.CURRENT, "roll it back");
-      // A second rollback does not stop short of one that was interrupted.
-      height = Math.min(height, unfinished(home).orElse(height));
-      if (new CometHome(home).hasStarted()) {
+      if (comet.hasStarted()) {
         lastBlock = markAndUndoLastBlock(binary.get(), home, height) + 1;
         height = Math.min(height, lastBlock - 1);
       } else if (wanted == null) {
@@ -85,7 +89,13 @@ public final class CometRollback {
         HomeFiles.write(mark(home), height + "\n");
       }
     }
-    AppServer.rollBack(home, config, height);
+    try {
+      AppServer.rollBack(home, config, height);
+    } catch (BadInput refused) {
+      // No start could finish it either, and CometBFT alone has lost nothing.
+      unmark(home);
+      throw refused;
+    }
     unmark(home);
     try (HostReader host = HostReader.open(home.host(), Release.CURRENT.stores())) {
       return new Result(heights.latest(), height, host.at(height).appHash(), lastBlock);
