@@ -174,9 +174,17 @@ public final class LevelReader {
   private static void readRecords(Path file, Consumer<Slice> visitor) throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
       LogReader log = new LogReader(channel, LENIENT, true, 0);
-      for (Slice record = log.readRecord(); record != null; record = log.readRecord()) {
-        visitor.accept(record.copySlice());
+      for (Slice record = next(log); record != null; record = next(log)) {
+        visitor.accept(record);
       }
+    }
+  }
+
+  private static @Nullable Slice next(LogReader log) {
+    try {
+      return log.readRecord();
+    } catch (IndexOutOfBoundsException endsWithinAHeader) {
+      return null;
     }
   }
 

@@ -35,6 +35,9 @@ public final class LevelWriter implements AutoCloseable {
   public void close() {
     try {
       database.close();
+      // Go's LevelDB drops the start of this library's log, which its manifest counts as written.
+      // Opening the database again moves the log into a table.
+      new DbImpl(new Options(), directory.toFile()).close();
     } catch (IOException e) {
       throw new LocalFault("cannot write " + directory, e);
     }

@@ -24,7 +24,7 @@ class LevelReaderTest {
   @TempDir Path directory;
   private final SortedMap<Bytes, Bytes> written = new TreeMap<>();
 
-  /** Enough for several tables and a log, with most keys written more than once. */
+  /** Enough for several tables, with most keys written more than once. */
   @BeforeEach
   void write() {
     Random random = new Random(1);
@@ -49,6 +49,20 @@ class LevelReaderTest {
     written.forEach((key, value) -> assertThat(reader.get(key)).isEqualTo(value));
     assertThat(reader.get(Bytes.of("key 5x"))).isNull();
     assertThat(new LevelReader(directory.resolve("none")).get(Bytes.of("key 5"))).isNull();
+  }
+
+  @Test
+  void theWriterLeavesNothingInALog() {
+    assertThat(Directories.list(directory))
+        .filteredOn(file -> file.toString().endsWith(".log"))
+        .singleElement()
+        .satisfies(log -> assertThat(log).isEmptyFile());
+  }
+
+  @Test
+  void aLogThatACrashCutShortIsNoDamage() throws IOException {
+    Files.write(directory.resolve("999999.log"), new byte[3]);
+    assertThat(new LevelReader(directory).get(written.firstKey())).isNotNull();
   }
 
   @Test
