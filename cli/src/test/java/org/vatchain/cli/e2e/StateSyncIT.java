@@ -263,7 +263,7 @@ class StateSyncIT {
   }
 
   private static HostAndPort outsiderAddress(int offset) {
-    return HostAndPort.fromParts("127.0.0.1", basePort + 90 + offset);
+    return HostAndPort.fromParts("127.0.0.1", basePort + 80 + offset);
   }
 
   private static long outsiderHeight() {
