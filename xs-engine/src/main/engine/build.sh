@@ -1,6 +1,7 @@
 #!/bin/sh
-# Builds the engine and its booted heap into the directory given. The result is kept in the user's
-# cache under a digest of its inputs. CC, CFLAGS and EMULATOR select another compiler or CPU.
+# Builds each worker version's engine and booted heap into the directory given. The result is kept
+# in the user's cache under a digest of its inputs. CC, CFLAGS and EMULATOR select another compiler
+# or CPU, and VERSIONS fewer versions.
 set -eu
 
 fail() {
@@ -18,10 +19,11 @@ mkdir -p "$1"
 output=$(cd "$1" && pwd)
 cd "$(dirname "$0")"
 export LC_ALL=C CC="${CC:-cc}" CFLAGS="${CFLAGS:-}" EMULATOR="${EMULATOR:-}"
+versions=${VERSIONS:-1 2}
 
 inputs=$({
-  echo "$(uname -m) $CC $CFLAGS"
-  sha256sum build.sh boot-scripts.js Makefile package-lock.json patches/* src/*
+  echo "$(uname -m) $CC $CFLAGS $versions"
+  find build.sh ./*.js Makefile package-lock.json patches src -type f | sort | xargs sha256sum
 } | sha256sum | cut -c1-20)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/vatchain
 built=$cache/engine-build-$inputs
@@ -32,18 +34,20 @@ build() {
   need patch "GNU patch"
   need node "Node.js 20 or later"
   need npm "npm, which comes with Node.js"
-  echo "Compiling the JavaScript engine. This takes about a minute, once." >&2
+  echo "Compiling the JavaScript engine. This takes a minute or two, once." >&2
   scratch=$built.partial
   rm -rf "$scratch"
   mkdir -p "$scratch/out"
-  cp -R boot-scripts.js Makefile package.json package-lock.json patches src "$scratch"
+  cp -R ./*.js Makefile package.json package-lock.json patches src "$scratch"
   cd "$scratch"
   npm ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error >&2
-  mv node_modules/@agoric/xsnap/moddable/* .
-  cat patches/* | patch --silent --strip=1 --fuzz=0
-  make --silent --jobs="$(nproc)" >&2
-  mv xs-worker boot.heap out
-  (cd out && sha256sum xs-worker boot.heap > SHA256SUMS && sync ./*)
+  for version in $versions; do
+    node adapt-xs.js "xsnap-$version" >&2
+    make --silent --jobs="$(nproc)" XSNAP="$version" >&2
+    mkdir "out/xsnap-$version"
+    mv "xsnap-$version/xs-worker" "xsnap-$version/boot.heap" "out/xsnap-$version"
+  done
+  (cd out && sha256sum ./*/* > SHA256SUMS && sync ./*/* ./*)
   mv out "$built"
   cd "$cache"
   rm -rf "$scratch"
@@ -60,4 +64,4 @@ fi
 
 # The sums go last, so a copy that was interrupted is made again.
 cmp -s "$built/SHA256SUMS" "$output/SHA256SUMS" ||
-  cp "$built/xs-worker" "$built/boot.heap" "$built/SHA256SUMS" "$output"
+  cp -R "$built"/xsnap-* "$built/SHA256SUMS" "$output"

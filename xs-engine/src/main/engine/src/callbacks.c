@@ -2,7 +2,7 @@
 #include "snapshot.h"
 
 static const txCallback built_ins[] = {
-#include "built_ins.inc" // The Makefile takes this list from XS's own snapshot code.
+#include "built_ins.inc" // adapt-xs.js takes this list from XS's own snapshot code.
 };
 
 txCallback callback_at(uint32_t number) {
@@ -16,6 +16,10 @@ txCallback callback_at(uint32_t number) {
   number -= host_function_count;
   if (number < (uint32_t)text_function_count) {
     return text_functions[number];
+  }
+  number -= text_function_count;
+  if (XSNAP >= 2 && number < (uint32_t)added_function_count) {
+    return added_functions[number];
   }
   die("a heap holds a C function that this engine does not know");
 }

@@ -5,10 +5,13 @@
 //
 // A collection is due when as much has been allocated as was live after the last one. Its cost is
 // therefore in proportion to allocation, which is what the meter charges for.
+#include "footprint.h"
 #include "layout.h"
+#include "names.h"
 
 #define CYCLE_BYTES_MIN (24ull << 20)
 #define CYCLE_BYTES_MAX (LIVE_BYTES_MAX / 2)
+#define NEW_KEY_BYTES_MIN (2ull << 20)
 
 typedef struct {
   txSlot **items;
@@ -24,13 +27,13 @@ static uint64_t live_bytes;
 static inline void append(List *list, txSlot *slot) {
   if (unlikely(list->count == list->capacity)) {
     list->capacity = 2 * list->capacity + 1024;
-    list->items = reallocate(list->items, list->capacity * sizeof slot);
+    list->items = resize_lasting(list->items, list->capacity * sizeof slot);
   }
   list->items[list->count++] = slot;
 }
 
 static inline bool is_marked(const txSlot *slot) {
-  return has_bit(slot_region.marks, slot_number(slot));
+  return has_bit(slot_space.marks, slot_number(slot));
 }
 
 static inline void reach(txSlot *slot) {
@@ -101,7 +104,7 @@ static void visit_weak_map(txSlot *map) {
 
 static inline void mark_chain(txSlot *slot) {
   for (txSlot *before = NULL; slot && !is_marked(slot); before = slot, slot = slot->next) {
-    set_bit(slot_region.marks, slot_number(slot));
+    set_bit(slot_space.marks, slot_number(slot));
     live_bytes += sizeof(txSlot);
     if (slot->kind == XS_WEAK_ENTRY_KIND) {
       visit_weak_entry(before, slot);
@@ -150,7 +153,10 @@ static uint64_t cycle_bytes(uint64_t live) {
   return live < CYCLE_BYTES_MIN ? CYCLE_BYTES_MIN : live > CYCLE_BYTES_MAX ? CYCLE_BYTES_MAX : live;
 }
 
-static void collect(void) {
+static void collect(bool lets_targets_go) {
+  finalizing = lets_targets_go;
+  heap_allocated();
+  footprint_check_slots();
   finalizers_drop_unregistered();
   heap_clear_marks();
   live_bytes = 0;
@@ -161,23 +167,58 @@ static void collect(void) {
   mark_reached();
   unlink_entries_of_dead_maps();
   clear_dead_targets();
-  if (live_bytes > LIVE_BYTES_MAX) {
+  if (XSNAP < 2 && live_bytes > LIVE_BYTES_MAX) {
     fault(FAULT_HEAP);
   }
   heap_reuse_unmarked(live_bytes, cycle_bytes(live_bytes));
   forget_lookups();
 }
 
+static void charge_for_collection(void) { charge(usage.live / sizeof(txSlot) * SLOT_COMPUTRONS); }
+
+// From xsnap-2 on, a collection that is due waits a little for its command to end. Less is live
+// then, and an undo has least to copy just after one.
 void collect_if_due(void) {
-  if (heap_allocated() >= cycle_bytes(usage.live)) {
-    collect();
+  uint64_t cycle = cycle_bytes(usage.live);
+  if (heap_allocated() >= cycle + (XSNAP >= 2 ? cycle / 4 : 0)) {
+    collect(false);
   }
 }
 
 void collect_and_finalize(void) {
-  finalizing = true;
-  collect();
-  finalizing = false;
-  charge(usage.live / sizeof(txSlot) * SLOT_COMPUTRONS);
+  collect(true);
+  charge_for_collection();
   finalizers_schedule();
+}
+
+static bool are_keys_due(void) {
+  return keys.new_bytes >= NEW_KEY_BYTES_MIN && keys.new_bytes >= usage.live / 2;
+}
+
+// No command ends with more than a vat may keep, so the one that passes a limit is the one to
+// fault. Allocation has not paid for finding that out.
+static void enforce_limits(void) {
+  collect(false);
+  keys_free_unused();
+  charge_for_collection();
+  if (usage.live > LIVE_BYTES_MAX) {
+    collect(false);
+  }
+  if (usage.live > LIVE_BYTES_MAX || key_count() > KEYS_KEPT_MAX) {
+    fault(usage.live > LIVE_BYTES_MAX ? FAULT_HEAP : FAULT_KEYS);
+  }
+  meter_checkpoint();
+}
+
+void collect_after_command(void) {
+  heap_allocated();
+  footprint_check_slots();
+  if (usage.live + usage.allocated > LIVE_BYTES_MAX || key_count() > KEYS_KEPT_MAX) {
+    enforce_limits();
+  } else if (are_keys_due()) {
+    collect(false);
+    keys_free_unused();
+  } else if (usage.allocated >= cycle_bytes(usage.live)) {
+    collect(false);
+  }
 }

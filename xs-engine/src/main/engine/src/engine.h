@@ -4,7 +4,7 @@
 
 #include "xsAll.h"
 
-// For each function of XS that we replace, the Makefile declares here the original, as stock_NAME.
+// For each function of XS that we replace, adapt-xs.js declares here the original, as stock_NAME.
 typedef struct sxParser txParser;
 #include "stock.inc"
 
@@ -20,12 +20,26 @@ typedef struct sxParser txParser;
 #define TOKEN_BYTES_MAX (8 << 20)
 
 // The one machine of this process, and its stack, which grows down.
-#define STACK_SLOTS 4096
+#define STACK_SLOTS (XSNAP >= 2 ? 1 << 17 : 1 << 12)
 extern txMachine machine;
 extern txSlot js_stack[STACK_SLOTS];
 
-// main.c: ends the process for a reason of this machine's own.
+// serve.c. To die is to end the process, for a reason of this machine's own.
+_Noreturn void serve(void);
 _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void abandon_command(void); // The node has sent TAG_UNDO in place of an answer.
+
+// boot.c
+extern bool is_booting;
+_Noreturn void boot(char **paths);
+
+// sandbox.c: the first comes before any thread starts. After the second, only that file is read.
+void sandbox_prepare(void);
+void sandbox_enter(int heap_file);
+
+// scratch.c: an undo frees all that allocate() has given, and nothing that resize_lasting() has.
+void release_all(void);
+void *resize_lasting(void *bytes, size_t size);
 
 // wire.c: frames to and from the node. A frame is a tag, a 32-bit length and that many bytes.
 typedef enum {
@@ -33,12 +47,14 @@ typedef enum {
   TAG_CALL = 'C',     // In: a 64-bit limit in computrons, then a command for the supervisor.
   TAG_EVALUATE = 'E', // In: a limit, then a script for the start compartment.
   TAG_SNAPSHOT = 'S', // In: asks for the heap.
+  TAG_BEGIN = 'B',    // In: a step begins.
+  TAG_UNDO = 'U',     // In: go back to where it began. Out: its price in 64 bits, or -1.
   TAG_HEAP = 'H',     // In and out: a piece of a heap. An empty piece ends it.
   // The rest go out, and begin with the computrons that the command has used so far, in 64 bits.
   TAG_ASK = 'Q',   // A message that waits for an answer.
   TAG_TELL = 'T',  // A message that does not.
   TAG_REPLY = 'R', // The result.
-  TAG_FAULT = 'F', // The name of a Fault. The engine then exits.
+  TAG_FAULT = 'F', // The name of a Fault, then its places. Only TAG_UNDO may follow.
 } Tag;
 
 typedef struct {
@@ -49,20 +65,45 @@ typedef struct {
 Frame wire_receive(void);
 void wire_read(void *bytes, size_t size);
 void wire_begin(Tag tag, size_t size);
+void wire_begin_metered(Tag tag, size_t size);
 void wire_write(const void *bytes, size_t size);
 void wire_send_metered(Tag tag, const void *bytes, size_t size);
 void wire_flush(void);
+size_t wire_receive_heap(void *bytes, size_t size_max);
+
+// commands.c. A script leaves on the stack its value or, if false is returned, what it threw.
+void run_command(txMachine *the, Frame frame);
+bool evaluate(txMachine *the, char *script, size_t size);
+
+// undo.c
+#define UNDO_IMPOSSIBLE UINT64_MAX
+void undo_begin_step(void);
+void undo_count(uint64_t computrons);
+void undo_record(const void *bytes, size_t size);
+uint64_t undo_price(void); // In computrons.
+void undo_step(void serve_frame(void));
+bool undo_is_replaying(void);
+void undo_replay(void *bytes, size_t size);
+
+// For the functions named *_keep, which say what an undo must put back.
+void undo_keep(void *address, size_t size);
+#define KEEP(variable) undo_keep(&(variable), sizeof(variable))
+
+// interpreter.c: after an undo, which frees their records.
+void forget_tries(void);
 
 // meter.c
-void meter_start(uint64_t limit);
+void meter_start(uint64_t allowed);
 
 // collector.c
 void collect_if_due(void);
+void collect_after_command(void);
 void collect_and_finalize(void);
 
 // globals.c: the powers of the start compartment.
 extern const txCallback host_functions[];
 extern const int host_function_count;
+void define_global(txMachine *the, char *name, txCallback function);
 void globals_install(txMachine *the);
 
 // messages.c
@@ -97,6 +138,7 @@ uint32_t hash_bytes(const void *bytes, size_t size);
 
 // names.c, maps.c: their tables are not in a snapshot, and are made again after one is read.
 void names_reindex(void);
+void names_keep(void);
 void map_reindex(txSlot *table);
 
 // weak.c
@@ -121,6 +163,16 @@ void set_string(txSlot *slot, const char *bytes, size_t size);
 extern const txCallback text_functions[];
 extern const int text_function_count;
 void text_install(txMachine *the);
+
+// The files of xsnap-2.
+extern const txCallback added_functions[];
+extern const int added_function_count;
+void additions_install(txMachine *the);
+void keys_free_unused(void);
+txByte *lines_new_script(txSize code_size); // Returns where its code goes.
+const char *places_of_stack(void);
+void places_note_throw(const txSlot *thrown, txByte *pc);
+void places_take(txMachine *the);
 
 // Copies a value word by word. A wider load would stall behind the narrow store that made it.
 static inline void copy_words(txSlot *to, const txSlot *from) {

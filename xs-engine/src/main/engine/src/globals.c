@@ -13,21 +13,24 @@ const txCallback host_functions[] = {
 };
 const int host_function_count = COUNT(host_functions);
 
-static void define(txMachine *the, char *name, txCallback function) {
+void define_global(txMachine *the, char *name, txCallback function) {
   fxNextHostFunctionProperty(the, fxLastProperty(the, mxGlobal.value.reference), function, 1,
                              fxID(the, name), XS_DONT_ENUM_FLAG);
 }
 
 void globals_install(txMachine *the) {
   fxBeginHost(the);
-  define(the, "currentMeterLimit", return_zero);
-  define(the, "gc", collect_garbage);
-  define(the, "harden", fx_harden);
-  define(the, "issueCommand", issue_command);
-  define(the, "print", return_zero); // The supervisor replaces it.
-  define(the, "resetMeter", return_zero);
-  define(the, "setImmediate", jobs_set_immediate);
+  define_global(the, "currentMeterLimit", return_zero);
+  define_global(the, "gc", collect_garbage);
+  define_global(the, "harden", fx_harden);
+  define_global(the, "issueCommand", issue_command);
+  define_global(the, "print", return_zero); // The supervisor replaces it.
+  define_global(the, "resetMeter", return_zero);
+  define_global(the, "setImmediate", jobs_set_immediate);
   text_install(the);
   vatstore_cache_install();
+  if (XSNAP >= 2) {
+    additions_install(the);
+  }
   fxEndHost(the);
 }

@@ -1,75 +1,46 @@
-// Address space, and the slots in it. There is no sweep: the allocator steps over marked slots.
-#include "heap.h"
-
-#include <sys/mman.h>
-
-#define HUGE_PAGE (2ull << 20)
-
-// What a vat may hold between two collections, garbage included.
-#define HELD_BYTES_MAX (2 * LIVE_BYTES_MAX)
+// The slots, and the count of what the vat holds. There is no sweep: the allocator steps over
+// marked slots.
+#include "footprint.h"
 
 // Runs of free slots differ between replicas, so limits are checked only at every so many slots.
 #define SLOTS_PER_CHECK 4096
 
+#define SLOT_SPACE_BYTES (2 * HELD_BYTES_MAX)
+
 txMachine machine;
 txSlot js_stack[STACK_SLOTS] __attribute__((aligned(64)));
-Region slot_region;
+Space slot_space;
 struct Usage usage;
 struct FreeSlots free_slots;
 
 static txSlot *run_start;
 static size_t slots_until_check;
 
-void region_reserve(Region *region, size_t size) {
-  char *space = mmap(NULL, size + HUGE_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (space == MAP_FAILED) {
-    die("out of memory: could not reserve %zu MB of address space; see ulimit -v", size >> 20);
-  }
-  region->base = space + -(uintptr_t)space % HUGE_PAGE;
-  madvise(region->base, size, MADV_HUGEPAGE);
-}
-
-void region_grow(Region *region, size_t size, size_t unit) {
-  if (size <= region->size) {
-    return;
-  }
-  size += -size % HUGE_PAGE;
-  if (mprotect(region->base + region->size, size - region->size, PROT_READ | PROT_WRITE)) {
-    die("out of memory: could not grow the heap to %zu MB", size >> 20);
-  }
-  region->marks = reallocate(region->marks, size / unit / 8);
-  memset((char *)region->marks + region->size / unit / 8, 0, (size - region->size) / unit / 8);
-  region->size = size;
-}
-
-// Gives what lies beyond `size` back to the system, unless it is little.
-void region_trim(Region *region, size_t size) {
-  size += -size % HUGE_PAGE;
-  if (region->size > size + size / 2) {
-    madvise(region->base + size, region->size - size, MADV_DONTNEED);
-    region->size = size;
-  }
-}
-
 static void restart_slots(size_t number) {
-  run_start = free_slots.next = free_slots.end = (txSlot *)slot_region.base + number;
+  run_start = free_slots.next = free_slots.end = slot_at(number);
 }
 
 void heap_create(void) {
-  region_reserve(&slot_region, 2 * HELD_BYTES_MAX);
+  space_reserve(&slot_space, SLOT_SPACE_BYTES, sizeof(txSlot));
   restart_slots(0);
   chunks_create();
 }
 
 txSlot *heap_first_slots(size_t count) {
-  region_grow(&slot_region, count * sizeof(txSlot), sizeof(txSlot));
+  space_grow(&slot_space, count * sizeof(txSlot));
+  size_t before = slot_number(free_slots.next);
+  unpoison(free_slots.next, (count - before) * sizeof(txSlot));
+  memset(free_slots.next, 0, (count - before) * sizeof(txSlot));
   restart_slots(count);
-  return (txSlot *)slot_region.base;
+  footprint.slots = count;
+  return slot_at(0);
 }
 
 static void settle_run(void) {
-  usage.allocated += (free_slots.next - run_start) * sizeof(txSlot);
-  slots_until_check -= free_slots.next - run_start;
+  size_t count = free_slots.next - run_start;
+  usage.allocated += count * sizeof(txSlot);
+  footprint.slots += count;
+  slots_until_check -= count;
   run_start = free_slots.end = free_slots.next;
 }
 
@@ -80,26 +51,13 @@ uint64_t heap_allocated(void) {
   return usage.allocated;
 }
 
+static size_t slots_in_run(void) { return free_slots.next - run_start; }
+
 void heap_count(size_t bytes) {
   usage.allocated += bytes;
-  uint64_t run_bytes = (free_slots.next - run_start) * sizeof(txSlot);
-  if (usage.live + usage.allocated + run_bytes > HELD_BYTES_MAX) {
+  if (usage.live + usage.allocated + slots_in_run() * sizeof(txSlot) > HELD_BYTES_MAX) {
     fault(FAULT_HEAP);
   }
-}
-
-// Returns the first slot from `number` on whose mark is `wanted`, or `end` if that comes first.
-static size_t find_mark(size_t number, size_t end, bool wanted) {
-  while (number < end) {
-    uint64_t word = slot_region.marks[number / 64];
-    uint64_t matches = (wanted ? word : ~word) >> number % 64;
-    if (matches) {
-      number += __builtin_ctzll(matches);
-      break;
-    }
-    number += 64 - number % 64;
-  }
-  return number < end ? number : end;
 }
 
 void find_free_slots(void) {
@@ -107,30 +65,80 @@ void find_free_slots(void) {
   if (!slots_until_check) {
     charge(0);
     heap_count(0);
+    footprint_check_slots();
     slots_until_check = SLOTS_PER_CHECK;
   }
-  size_t start = find_mark(slot_number(free_slots.next), slot_region.size / sizeof(txSlot), false);
+  size_t start = find_bit(slot_space.marks, slot_number(free_slots.next), slot_number_end(), false);
   size_t end = start + slots_until_check;
-  region_grow(&slot_region, end * sizeof(txSlot), sizeof(txSlot));
+  space_grow(&slot_space, end * sizeof(txSlot));
   restart_slots(start);
-  free_slots.end += find_mark(start, end, true) - start;
+  free_slots.end = slot_at(find_bit(slot_space.marks, start, end, true));
 }
 
 void heap_clear_marks(void) {
-  memset(slot_region.marks, 0, slot_region.size / sizeof(txSlot) / 8);
-  memset(chunk_region.marks, 0, chunk_region.size / CHUNK_ALIGNMENT / 8);
+  space_clear_marks(&slot_space);
+  space_clear_marks(&chunk_space);
+  memset(large_marks, 0, sizeof large_marks);
 }
 
+// Calls `visit` for each run of slots, from `number` on, whose marks are `wanted`.
+static inline void each_run(size_t number, bool wanted, void visit(void *, size_t)) {
+  size_t end = slot_number_end();
+  while ((number = find_bit(slot_space.marks, number, end, wanted)) < end) {
+    size_t after = find_bit(slot_space.marks, number, end, !wanted);
+    visit(slot_at(number), (after - number) * sizeof(txSlot));
+    number = after;
+  }
+}
+
+static void poison_run(void *slots, size_t size) { poison(slots, size); }
+
 void heap_reuse_unmarked(uint64_t live_bytes, uint64_t next_cycle_bytes) {
-  size_t words = slot_region.size / sizeof(txSlot) / 64;
-  while (words && !slot_region.marks[words - 1]) {
+  size_t words = slot_number_end() / 64;
+  while (words && !slot_space.marks[words - 1]) {
     words--;
   }
-  region_trim(&slot_region, words * 64 * sizeof(txSlot) + next_cycle_bytes);
+  if (POISONS) {
+    each_run(0, false, poison_run);
+  }
+  region_trim(&slot_space.region, words * 64 * sizeof(txSlot) + next_cycle_bytes);
   restart_slots(0);
   slots_until_check = SLOTS_PER_CHECK;
+  footprint.slots = 0;
+  for (size_t i = 0; i < words; i++) {
+    footprint.slots += __builtin_popcountll(slot_space.marks[i]);
+  }
   chunks_reuse_unmarked(next_cycle_bytes);
   usage = (struct Usage){.live = live_bytes};
+}
+
+size_t heap_bytes_to_keep(void) {
+  return footprint.slots * sizeof(txSlot) + chunks_page_bytes() + footprint.large_bytes;
+}
+
+// Every slot that the allocator has passed may be in use. Ahead of it, only the marked are.
+void heap_keep(void) {
+  KEEP(machine);
+  undo_keep(machine.stack, (machine.stackTop - machine.stack) * sizeof(txSlot));
+  KEEP(usage);
+  KEEP(footprint);
+  KEEP(free_slots);
+  KEEP(run_start);
+  KEEP(slots_until_check);
+  space_keep(&slot_space);
+  undo_keep(slot_at(0), slot_number(free_slots.next) * sizeof(txSlot));
+  each_run(slot_number(free_slots.next), true, undo_keep);
+  chunks_keep();
+}
+
+static void vacate_rest(const Region *region, size_t reserved) {
+  vacate_space(region->base + region->size, reserved - region->size);
+}
+
+void heap_restored(void) {
+  vacate_rest(&slot_space.region, SLOT_SPACE_BYTES);
+  vacate_rest(&chunk_space.region, CHUNK_SPACE_BYTES);
+  large_vacate_unmarked();
 }
 
 void fxAllocate(txMachine *the, txCreation *creation) {

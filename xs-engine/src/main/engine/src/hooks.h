@@ -13,7 +13,7 @@
 #undef mxPull
 #undef mxPullSlot
 #define mxOverflow(count) \
-  (unlikely(the->stack + (count) < the->stackBottom) ? fault(FAULT_STACK) : (void)0)
+  (unlikely(the->stack + (count) < the->stackBottom) ? fault_here(FAULT_STACK) : (void)0)
 #define mxPop() (the->stack++)
 #define mxPull(slot) mxPullSlot(&(slot))
 #define mxPullSlot(slot) ((slot)->value = the->stack->value, (slot)->kind = (the->stack++)->kind)
@@ -34,6 +34,7 @@ static inline txSlot *new_slot(void) {
   }
   txSlot *slot = free_slots.next++;
   meter.used += SLOT_COMPUTRONS;
+  unpoison(slot, sizeof *slot);
   *slot = (txSlot){0};
   return slot;
 }

@@ -47,6 +47,8 @@ static txJump *begin_try(jmp_buf *landing) {
   return the->firstJump = jump;
 }
 
+void forget_tries(void) { spare_tries = NULL; }
+
 void end_try(void) {
   txJump *jump = the->firstJump;
   the->firstJump = jump->nextJump;
@@ -119,7 +121,7 @@ static void suspend(txSlot *generator, txJump *outer) {
 static void restore(txSlot *generator, jmp_buf *landing) {
   txSlot *saved = generator->next, *end = the->stack, *sp = end - saved->value.stack.length;
   if (sp < js_stack) {
-    fault(FAULT_STACK);
+    fault_here(FAULT_STACK);
   }
   c_memcpy(sp, saved->value.stack.address, (end - sp) * sizeof(txSlot));
   txByte *code = (sp++)->value.reference->next->value.code.address;
@@ -197,9 +199,11 @@ void fxRunScript(txMachine *the, txScript *script, txSlot *receiver, txSlot *tar
   for (txID i = 1; i < count; i++, name += strlen((char *)name) + 1) {
     ids[i] = fxNewNameC(the, (char *)name);
   }
-  txByte *code = c_memcpy(fxNewChunk(the, script->codeSize), script->codeBuffer, script->codeSize);
+  txByte *code =
+      XSNAP >= 2 ? lines_new_script(script->codeSize) : fxNewChunk(the, script->codeSize);
+  c_memcpy(code, script->codeBuffer, script->codeSize);
   fxRemapIDs(the, code, script->codeSize, ids);
-  free(ids);
+  release(ids);
   fxDeleteScript(script);
 
   mxPushSlot(receiver ? receiver : &mxUndefined);

@@ -31,7 +31,7 @@ void end_try(void);
 
 #define the (&machine)
 
-// The Makefile gathers these into opcodes.inc.
+// adapt-xs.js gathers these into opcodes.inc.
 #define OPCODE(name) Exit op_##name(STATE)
 #define ALIAS(name, same_as) Opcode op_##same_as
 

@@ -201,7 +201,7 @@ static struct {
 
 static inline char *make_room(size_t count) {
   if (unlikely(text.size + count > text.capacity)) {
-    text.bytes = reallocate(text.bytes, text.capacity = 2 * (text.size + count));
+    text.bytes = resize_lasting(text.bytes, text.capacity = 2 * (text.size + count));
   }
   return text.bytes + text.size;
 }

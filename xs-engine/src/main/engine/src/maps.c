@@ -12,7 +12,7 @@ typedef struct {
   uint32_t key; // Its slot's number + 1, or 0 in an empty entry.
 } Entry;
 
-static txSlot *key_of(const Entry *entry) { return (txSlot *)slot_region.base + entry->key - 1; }
+static txSlot *key_of(const Entry *entry) { return slot_at(entry->key - 1); }
 
 // Gives each key one form: an integer if it can be, which covers -0, and a single NaN.
 static void normalize(txSlot *key) {

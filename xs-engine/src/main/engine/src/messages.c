@@ -48,7 +48,9 @@ static Json ask(txMachine *the, Json message) {
   charge(MESSAGE_COMPUTRONS + ROUND_TRIP_COMPUTRONS);
   wire_send_metered(TAG_ASK, message.text, message.size);
   Frame frame = wire_receive();
-  if (frame.tag != TAG_ANSWER) {
+  if (frame.tag == TAG_UNDO) {
+    abandon_command();
+  } else if (frame.tag != TAG_ANSWER || frame.size > MESSAGE_BYTES_MAX) {
     die("expected an answer, but got a frame tagged %d", frame.tag);
   }
   char *answer = fxArrayBuffer(the, mxResult, NULL, frame.size, -1);

@@ -1,23 +1,29 @@
 // The C library's loops, charged for what they read.
 #include "engine.h"
 
-struct Meter meter = {.limit = UINT64_MAX, .checkpoint = UINT64_MAX};
+struct Meter meter = {.limit = UINT64_MAX, .checkpoint = UINT64_MAX, .allowed = UINT64_MAX};
 
 #define CHECKPOINT_COMPUTRONS 65536
 
+// A vat that runs out mostly gets as far as the next checkpoint, where its place is known.
+#define GRACE_COMPUTRONS (XSNAP >= 2 ? CHECKPOINT_COMPUTRONS : 0)
+
 static void set_checkpoint(void) {
-  uint64_t left = meter.limit - meter.used;
+  uint64_t left = meter.allowed - meter.used;
   meter.checkpoint = meter.used + (left < CHECKPOINT_COMPUTRONS ? left : CHECKPOINT_COMPUTRONS);
 }
 
-void meter_start(uint64_t limit) {
+void meter_start(uint64_t allowed) {
   meter.used = 0;
-  meter.limit = limit;
+  meter.allowed = allowed;
+  meter.limit = allowed > UINT64_MAX - GRACE_COMPUTRONS ? UINT64_MAX : allowed + GRACE_COMPUTRONS;
   set_checkpoint();
 }
 
 void meter_checkpoint(void) {
-  charge(0);
+  if (meter.used > meter.allowed) {
+    fault_here(FAULT_METER);
+  }
   collect_if_due();
   set_checkpoint();
 }
@@ -60,5 +66,5 @@ void metered_sort(void *items, size_t count, size_t size,
     memcpy(out, *from, size);
     *from += size;
   }
-  free(copy);
+  release(copy);
 }

@@ -18,10 +18,14 @@
 typedef enum { FAULT_METER, FAULT_STACK, FAULT_HEAP, FAULT_KEYS } Fault;
 _Noreturn void fault(Fault kind) __attribute__((cold));
 
+// The same, and says where the vat stands. The interpreter must have saved its state.
+_Noreturn void fault_here(Fault kind) __attribute__((cold));
+
 extern struct Meter {
   uint64_t used;       // By the current command.
-  uint64_t limit;      // Using more is a fault.
+  uint64_t limit;      // Past this even a built-in stops. It is `allowed`, or a little more.
   uint64_t checkpoint; // Past this the interpreter stops, for the limit and for the collector.
+  uint64_t allowed;    // Using more is a fault.
 } meter;
 
 // Checks the limit, and collects garbage if that is due.

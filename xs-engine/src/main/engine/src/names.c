@@ -1,7 +1,14 @@
-// Property names and registered symbols. Each gets an id when first used, and keeps it for ever.
-#include "engine.h"
+// Property names and registered symbols. Each gets an id when it is first used.
+#include "names.h"
 
-#define KEYS_MAX (1 << 22)
+#include "region.h"
+
+#define KEYS_MIN (1 << 13)
+
+// A key's slot, its text's chunk and its places in the tables.
+#define KEY_BYTES 96
+
+struct Keys keys;
 
 // A key's flag tells a name from a registered symbol of the same text.
 #define NAME XS_DONT_ENUM_FLAG
@@ -27,8 +34,8 @@ static struct Entry *find(txMachine *the, const char *text, uint32_t hash, txFla
 }
 
 static void reindex(txMachine *the) {
-  free(table);
-  table = allocate_zeroed(table_size = 2 * the->keyCount, sizeof *table);
+  table_size = 2 * the->keyCount;
+  table = memset(resize_lasting(table, table_size * sizeof *table), 0, table_size * sizeof *table);
   for (txID id = 1; id < the->keyIndex; id++) {
     txSlot *key = the->keyArray[id];
     if (key && key->kind == XS_KEY_KIND) {
@@ -39,15 +46,53 @@ static void reindex(txMachine *the) {
   }
 }
 
-void names_reindex(void) { reindex(&machine); }
+void names_reindex(void) {
+  while (machine.keyCount > KEYS_MIN && machine.keyCount / 2 > machine.keyIndex) {
+    machine.keyCount /= 2;
+  }
+  reindex(&machine);
+}
+
+void names_keep(void) {
+  KEEP(keys);
+  undo_keep(machine.keyArray, machine.keyIndex * sizeof *machine.keyArray);
+  undo_keep(keys.vacant, keys.vacant_count * sizeof *keys.vacant);
+}
 
 void fxGrowKeys(txMachine *the, txID count) {
   if (the->keyCount == KEYS_MAX) {
     fault(FAULT_KEYS);
   }
-  the->keyCount = the->keyCount ? 2 * the->keyCount : 1 << 13;
-  the->keyArray = reallocate(the->keyArray, the->keyCount * sizeof(txSlot *));
+  if (!the->keyArray) {
+    the->keyArray = (txSlot **)reserve_space(KEYS_MAX * sizeof *the->keyArray);
+    keys.vacant = (txID *)reserve_space(KEYS_MAX * sizeof *keys.vacant);
+  }
+  the->keyCount = the->keyCount ? 2 * the->keyCount : KEYS_MIN;
+  commit_space((char *)the->keyArray, the->keyCount * sizeof *the->keyArray);
+  commit_space((char *)keys.vacant, the->keyCount * sizeof *keys.vacant);
   reindex(the);
+}
+
+static txID add(txMachine *the, txSlot *key, size_t text_bytes) {
+  if (!keys.vacant_count && the->keyIndex == the->keyCount) {
+    fxGrowKeys(the, 1);
+  }
+  txID id = keys.vacant_count ? keys.vacant[--keys.vacant_count] : the->keyIndex++;
+  the->keyArray[id] = key;
+  keys.new_bytes += KEY_BYTES + text_bytes;
+  return id;
+}
+
+txID key_add(txSlot *key, size_t text_bytes) { return add(&machine, key, text_bytes); }
+
+// From the highest id down.
+void key_vacate(txID id) {
+  machine.keyArray[id] = NULL;
+  if (id == machine.keyIndex - 1) {
+    machine.keyIndex--;
+  } else {
+    keys.vacant[keys.vacant_count++] = id;
+  }
 }
 
 static uint32_t charge_and_hash(const char *text) {
@@ -63,15 +108,12 @@ static txID intern(txMachine *the, char *text, txFlag flag, bool in_heap) {
     return id;
   }
   charge(64);
-  if (the->keyIndex == the->keyCount) {
-    fxGrowKeys(the, 1);
-  }
-  txSlot *key = new_slot();
+  id = add(the, NULL, strlen(text));
+  txSlot *key = the->keyArray[id] = new_slot();
   key->value.key.string = in_heap ? text : fxCopyStringC(the, key, text);
   key->kind = XS_KEY_KIND;
   key->flag = flag;
-  key->ID = the->keyIndex++;
-  the->keyArray[key->ID] = key;
+  key->ID = id;
   *find(the, text, hash, flag) = (struct Entry){hash, key->ID};
   return key->ID;
 }

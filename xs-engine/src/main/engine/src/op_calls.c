@@ -133,10 +133,15 @@ OPCODE(RUN) {
   CALL(count);
 }
 
+// A tail call takes its caller's frame, and with it a line of any error's places. So it does that
+// only once the stack is deep enough to suggest a loop.
+#define TAIL_CALL_DEPTH_MIN (XSNAP >= 2 ? 4096 : 0)
+
 OPCODE(RUN_TAIL_1) {
   int count = S1(1);
   pc += 2;
-  if (TARGET(frame)->kind == XS_UNDEFINED_KIND) {
+  if (sp < js_stack + STACK_SLOTS - TAIL_CALL_DEPTH_MIN &&
+      TARGET(frame)->kind == XS_UNDEFINED_KIND) {
     txSlot *from = sp + count + 5, *to = THIS(frame);
     scope = frame->value.frame.scope;
     pc = (txU1 *)frame->value.frame.code;
@@ -224,8 +229,17 @@ OPCODE(EXCEPTION) {
   NEXT(1);
 }
 
+OPCODE(THROW) {
+  if (XSNAP >= 2) {
+    places_note_throw(sp, (txByte *)pc);
+  }
+  return stock(PASS);
+}
+
 OPCODE(THROW_STATUS) {
-  STOCK_UNLESS(!(the->status & XS_THROW_STATUS));
+  if (unlikely(the->status & XS_THROW_STATUS)) {
+    return op_THROW(PASS);
+  }
   NEXT(1);
 }
 

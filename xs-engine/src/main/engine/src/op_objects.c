@@ -31,6 +31,13 @@ static inline txSlot *variable_returned_by(txSlot *getter) {
   return variable->kind == XS_UNINITIALIZED_KIND ? NULL : variable;
 }
 
+// xsnap-1 left the last few opcodes uncharged.
+static _Noreturn void overflow(STATE) {
+  ticks = XSNAP >= 2 ? ticks : 0;
+  SAVE();
+  fault_here(FAULT_STACK);
+}
+
 // Replaces the receiver on top of the stack with the value of its property, which may be NULL.
 static inline __attribute__((always_inline)) Exit read(txSlot *property, STATE) {
   if (property && unlikely(property->kind == XS_ACCESSOR_KIND)) {
@@ -38,7 +45,7 @@ static inline __attribute__((always_inline)) Exit read(txSlot *property, STATE) 
     property = getter ? variable_returned_by(getter) : NULL;
     if (getter && !property) {
       if (unlikely(sp - 5 < js_stack)) {
-        fault(FAULT_STACK);
+        overflow(PASS);
       }
       set_reference(sp - 1, getter);
       open_frame(sp -= 5);

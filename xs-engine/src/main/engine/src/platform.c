@@ -1,21 +1,6 @@
 // The functions that XS leaves to its platform.
 #include "engine.h"
 
-static void *present(void *block, size_t size) {
-  if (!block) {
-    die("out of memory: could not allocate %zu bytes", size);
-  }
-  return block;
-}
-
-void *allocate(size_t size) { return present(malloc(size), size); }
-
-void *allocate_zeroed(size_t count, size_t size) {
-  return present(calloc(count, size), count * size);
-}
-
-void *reallocate(void *block, size_t size) { return present(realloc(block, size), size); }
-
 void fxCreateMachinePlatform(txMachine *the) {}
 
 // The process ends without tidying up.
@@ -50,7 +35,7 @@ void log_uncaught(txMachine *the, char *heading) {
 void fxAbort(txMachine *the, int status) {
   switch (status) {
   case XS_STACK_OVERFLOW_EXIT:
-    fault(FAULT_STACK);
+    fault_here(FAULT_STACK);
   case XS_NOT_ENOUGH_MEMORY_EXIT:
     fault(FAULT_HEAP);
   default:

@@ -1,5 +1,8 @@
 // What XS asks of its platform. XS includes this before anything else, so each choice made here
 // replaces a default that would let the host show through.
+//
+// XSNAP is the number of the worker version being built. Whatever a vat, the meter or a snapshot
+// could tell apart goes under `XSNAP >= N` or into the directory xsnap-N, so older ones stay exact.
 #ifndef PLATFORM_H
 #define PLATFORM_H
 
@@ -24,6 +27,7 @@
 
 #include "exact_math.h"
 #include "meter.h"
+#include "poison.h"
 
 #if !defined(__x86_64__) && !defined(__aarch64__)
 #error "The engine runs on x86-64 and on 64-bit ARM."
@@ -61,6 +65,8 @@
 void *allocate(size_t size);
 void *allocate_zeroed(size_t count, size_t size);
 void *reallocate(void *block, size_t size);
+void release(void *block);
+#define c_free release
 #define c_calloc allocate_zeroed
 #define c_malloc(size) (charge(16 + (size) / 16), allocate(size))
 #define c_realloc(block, size) (charge(80), reallocate(block, size))
@@ -96,6 +102,11 @@ static inline void leave_nesting(char ***depth) { --**depth; }
   char **NESTING_NAME(__LINE__) __attribute__((cleanup(leave_nesting))) = &(parser)->stackLimit; \
   if ((uintptr_t)++(parser)->stackLimit > NESTING_MAX)                                           \
   overflow
+
+// xsnap-2/lines.c: the compiler says which file it is compiling, and where each line's code begins.
+void lines_begin(const char *file);
+void lines_add(int32_t offset, int32_t line);
+int32_t lines_of_error(void);
 
 // Every turn of every loop in XS costs a computron, so no built-in can outrun the meter.
 // clang-format off

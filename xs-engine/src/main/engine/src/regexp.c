@@ -62,7 +62,7 @@ static inline void record(Matcher *m, Entry entry) {
       fault(FAULT_HEAP);
     }
     trail_capacity = trail_capacity ? 2 * trail_capacity : 1024;
-    trail = reallocate(trail, trail_capacity * sizeof entry);
+    trail = resize_lasting(trail, trail_capacity * sizeof entry);
   }
   trail[m->depth++] = entry;
 }
@@ -307,6 +307,6 @@ txBoolean fxMatchRegExp(void *the, txInteger *program, txInteger *captures, txSt
     bool is_whole = m.registers[i & ~1] != UNSET && m.registers[i | 1] != UNSET;
     captures[i] = i == 0 ? start : i == 1 ? offset : is_whole ? m.registers[i] : UNSET;
   }
-  free(m.registers);
+  release(m.registers);
   return step != 0;
 }

@@ -145,12 +145,23 @@ static void put_roots(void) {
   }
 }
 
+static void put_ledger(void) {
+  for (size_t i = 0; i < FOOTPRINT_NUMBERS; i++) {
+    put(((uint64_t *)&footprint)[i]);
+  }
+  put(keys.new_bytes);
+  put(keys.vacant_count);
+  for (size_t i = 0; i < keys.vacant_count; i++) {
+    put(keys.vacant[i]);
+  }
+}
+
 void snapshot_write(Sink to) {
   sink = to;
   out = buffer;
-  slot_numbers = allocate_zeroed(slot_region.size / sizeof(txSlot), sizeof(uint32_t));
-  chunk_numbers = allocate_zeroed(chunk_region.size / CHUNK_ALIGNMENT, sizeof(uint32_t));
-  runs = allocate(slot_region.size / sizeof(txSlot) * sizeof(Run));
+  slot_numbers = allocate_zeroed(slot_number_end(), sizeof(uint32_t));
+  chunk_numbers = allocate_zeroed(chunk_number_end(), sizeof(uint32_t));
+  runs = allocate(slot_number_end() * sizeof(Run));
   slot_count = chunk_count = run_count = 0;
 
   put_raw(SNAPSHOT_MAGIC, strlen(SNAPSHOT_MAGIC));
@@ -161,15 +172,18 @@ void snapshot_write(Sink to) {
   put((uint32_t)machine.tag);
   put_roots();
   for (size_t i = 0; i < run_count; i++) {
-    txSlot *slot = (txSlot *)slot_region.base + runs[i].first;
+    txSlot *slot = slot_at(runs[i].first);
     for (uint32_t left = runs[i].length; left; left--, slot = slot->next) {
       put_value(slot);
     }
     put_reference(slot);
   }
+  if (SNAPSHOT_VERSION >= 3) {
+    put_ledger();
+  }
   flush();
 
-  free(slot_numbers);
-  free(chunk_numbers);
-  free(runs);
+  release(slot_numbers);
+  release(chunk_numbers);
+  release(runs);
 }

@@ -19,7 +19,7 @@ static size_t transferred(ssize_t count) {
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
-void wire_read(void *bytes, size_t size) {
+static void read_from_node(void *bytes, size_t size) {
   for (char *next = bytes; size;) {
     if (input.start == input.end) {
       wire_flush();
@@ -34,12 +34,32 @@ void wire_read(void *bytes, size_t size) {
   }
 }
 
+void wire_read(void *bytes, size_t size) {
+  if (undo_is_replaying()) {
+    undo_replay(bytes, size);
+  } else {
+    read_from_node(bytes, size);
+    undo_record(bytes, size);
+  }
+}
+
 Frame wire_receive(void) {
   uint8_t tag;
   uint32_t size;
   wire_read(&tag, sizeof tag);
   wire_read(&size, sizeof size);
   return (Frame){tag, size};
+}
+
+size_t wire_receive_heap(void *bytes, size_t size_max) {
+  static size_t unread;
+  if (!unread) {
+    unread = wire_receive().size;
+  }
+  size_t size = smaller(unread, size_max);
+  wire_read(bytes, size);
+  unread -= size;
+  return size;
 }
 
 void wire_flush(void) {
@@ -51,7 +71,7 @@ void wire_flush(void) {
 }
 
 void wire_write(const void *bytes, size_t size) {
-  for (const char *next = bytes; size;) {
+  for (const char *next = bytes; size && !undo_is_replaying();) {
     if (output.end == sizeof output.bytes) {
       wire_flush();
     }
@@ -68,8 +88,12 @@ void wire_begin(Tag tag, size_t size) {
   wire_write(&(uint32_t){size}, sizeof(uint32_t));
 }
 
-void wire_send_metered(Tag tag, const void *bytes, size_t size) {
+void wire_begin_metered(Tag tag, size_t size) {
   wire_begin(tag, sizeof meter.used + size);
   wire_write(&meter.used, sizeof meter.used);
+}
+
+void wire_send_metered(Tag tag, const void *bytes, size_t size) {
+  wire_begin_metered(tag, size);
   wire_write(bytes, size);
 }

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.vatchain.cdp.Hash;
+import org.vatchain.worker.protocol.Program;
 import org.vatchain.xs.process.XsEngine;
 
 /**
@@ -46,15 +47,19 @@ class ScenarioPortabilityCheck {
     build.environment().put("CC", TARGET + "-gcc");
     build.environment().put("EMULATOR", EMULATOR);
     assertThat(build.start().waitFor()).isZero();
+    built = built.resolve(Program.XSNAP_2);
 
     Path resources = OTHER_ENGINE.resolve(XsEngine.class.getPackageName().replace('.', '/'));
-    Files.createDirectories(resources);
-    String launcher = "#!/bin/sh\nexec %s '%s/xs-worker' \"$@\"\n".formatted(EMULATOR, built);
-    Files.writeString(resources.resolve("xs-worker"), launcher);
-    Files.copy(built.resolve("boot.heap"), resources.resolve("boot.heap"), REPLACE_EXISTING);
+    Path version = Files.createDirectories(resources.resolve(Program.XSNAP_2));
+    String launcher =
+        "#!/bin/sh\nVATD_ENGINE_SANDBOX=off exec %s '%s/xs-worker' \"$@\"\n"
+            .formatted(EMULATOR, built);
+    Files.writeString(version.resolve("xs-worker"), launcher);
+    Files.copy(built.resolve("boot.heap"), version.resolve("boot.heap"), REPLACE_EXISTING);
     // This file names the engine's directory in the user's cache.
     Files.writeString(
-        resources.resolve("SHA256SUMS"), Files.readString(built.resolve("SHA256SUMS")) + launcher);
+        resources.resolve("SHA256SUMS"),
+        Files.readString(built.resolveSibling("SHA256SUMS")) + launcher);
   }
 
   static List<String> scenarios() throws IOException {
@@ -97,7 +102,8 @@ class ScenarioPortabilityCheck {
   static final class Elsewhere {
     public static void main(String[] arguments) throws IOException {
       Hash hash = Scenario.load(arguments[0]).run(Path.of(arguments[1]), KernelOptions.parallel());
-      assertThat(XsEngine.class.getResource("xs-worker").getPath()).contains("other-engine");
+      assertThat(XsEngine.class.getResource("xsnap-2/xs-worker").getPath())
+          .contains("other-engine");
       System.out.printf("JDK %s: appHash %s%n", Runtime.version().feature(), hash.hex());
     }
 

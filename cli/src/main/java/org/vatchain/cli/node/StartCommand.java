@@ -20,7 +20,7 @@ import org.vatchain.node.cometbft.CometProcess;
 import org.vatchain.node.cometbft.CometRollback;
 import org.vatchain.node.cometbft.GenesisDocument;
 import org.vatchain.node.home.Checkup;
-import org.vatchain.xs.process.XsEngine;
+import org.vatchain.xs.liveslots.WorkerVersions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -94,7 +94,7 @@ public final class StartCommand implements Runnable {
       log.info(
           "an earlier release wrote this genesis; if its chain has blocks, this one can join it only by state sync");
     }
-    XsEngine.installed().verify();
+    WorkerVersions.verifyEngines();
     if (withComet) {
       runWithComet(cometHome, config);
     } else {

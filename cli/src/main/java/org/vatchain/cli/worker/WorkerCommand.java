@@ -14,7 +14,6 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.terminal.Activity;
 import org.vatchain.remote.link.WorkerServer;
 import org.vatchain.xs.liveslots.WorkerVersions;
-import org.vatchain.xs.process.XsEngine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -87,7 +86,7 @@ public final class WorkerCommand implements Runnable {
   public void run() {
     Home home = home();
     WorkerServer.Options options = options();
-    XsEngine.installed().verify();
+    WorkerVersions.verifyEngines();
     WorkerServer worker = WorkerServer.start(home.kernel(), options);
     Runtime.getRuntime().addShutdownHook(new Thread(worker::close, "stop-worker"));
     log.info("running vats on {}{}", worker.address(), tls == null ? "" : ", with mutual TLS");

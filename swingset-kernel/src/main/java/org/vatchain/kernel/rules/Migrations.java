@@ -25,8 +25,9 @@ public final class Migrations {
       // The first version did not record which bundles vats had been given.
       state.bundles.allKeys().forEach(id -> state.lentBundles.put(id, true));
       new EscrowMigration(core).run();
+      // A vat on xsnap-1 could exhaust every node's memory, so that one only replays.
       state.javaScriptVersions.set(
-          new JavaScriptVersions(Program.XSNAP_2, List.of(Program.XSNAP_1, Program.XSNAP_2)));
+          new JavaScriptVersions(Program.XSNAP_2, List.of(Program.XSNAP_2)));
     }
     state.version.set(VERSION);
   }

@@ -194,7 +194,7 @@ class WorkerServerTest {
     assertThatThrownBy(() -> worker.connect(caller))
         .hasMessageContainingAll(
             "it has the Java vat drifter, and the node has the Java vat clerk, xsnap-2 (",
-            XsEngine.installed().fingerprint().hex().substring(0, 8));
+            XsEngine.SECOND.fingerprint().hex().substring(0, 8));
   }
 
   @Test

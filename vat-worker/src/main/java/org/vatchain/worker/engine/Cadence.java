@@ -5,8 +5,8 @@ package org.vatchain.worker.engine;
  *
  * @param releasesPerReap objects that the kernel has released
  * @param computronsPerSnapshot bounds what a reload must replay
- * @param computronsPerSnapshotAfterUndo the same after a step is undone, since a caller can have
- *     that happen again and again
+ * @param computronsPerSnapshotAfterUndo the same after an undo that took a reload, since a caller
+ *     can have that happen again and again
  * @param computronsPerHeapByte has a large heap written less often, so that snapshots stay a small
  *     share of the work
  */

@@ -1,6 +1,7 @@
 package org.vatchain.worker.engine;
 
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,17 @@ public interface Engine {
 
   /** Writes a heap snapshot. */
   default void snapshot() {}
+
+  /** Marks the point that {@link #undoStep} goes back to. */
+  default void beginStep() {}
+
+  /**
+   * Goes back to where the step began, and returns what that costs in computrons. If it cannot, it
+   * must be unloaded. The answer is the same on every replica, loaded or not.
+   */
+  default OptionalLong undoStep() {
+    return OptionalLong.empty();
+  }
 
   /** Prepares for an eviction, so that loading again is cheap. It changes no state. */
   default void park() {}

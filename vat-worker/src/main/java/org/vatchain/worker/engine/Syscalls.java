@@ -34,7 +34,7 @@ public interface Syscalls {
 
   void log(String level, String text);
 
-  /** The same at no cost, for text that differs between machines. */
+  /** The same at no cost, for text that is paid for already or that no hash may depend on. */
   void logFreely(String level, String text);
 
   /** The consensus time. */

@@ -3,6 +3,7 @@ package org.vatchain.worker.vat;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.store.HashedStore;
@@ -36,6 +37,9 @@ final class RunningVat {
   private @Nullable Incarnation incarnation;
 
   private volatile @Nullable Engine engine;
+
+  /** Whether this step has started an incarnation, which leaves no heap to go back to. */
+  private boolean restarted;
 
   RunningVat(VatId id, HashedStore store, VatContext context) {
     this.id = id;
@@ -146,8 +150,28 @@ final class RunningVat {
     store.set(VatKeys.SCHEDULE, null);
   }
 
-  /** Charges for loading the vat again after a step was undone, and makes the next time cheap. */
-  void reload(Crank crank) {
+  void beginStep() {
+    restarted = false;
+    Engine current = engine;
+    if (current != null) {
+      current.beginStep();
+    }
+  }
+
+  /** Follows the store back to where the step began, and charges for that. */
+  void undoStep(Crank crank) {
+    OptionalLong price = restarted ? OptionalLong.empty() : engine().undoStep();
+    if (price.isPresent()) {
+      incarnation = null;
+      crank.charge(price.getAsLong());
+    } else {
+      forget();
+      reload(crank);
+    }
+  }
+
+  /** Charges for loading the vat again, and makes the next time cheap. */
+  private void reload(Crank crank) {
     Schedule schedule = schedule();
     crank.charge(schedule.computrons() + snapshotComputrons());
     if (schedule.isSnapshotDueAfterUndo(version().cadence(), heap.extent())) {
@@ -184,6 +208,7 @@ final class RunningVat {
   }
 
   private void start(Incarnation next, CapData parameters, Crank crank) {
+    restarted = true;
     forget();
     heap.discard();
     set(next);

@@ -139,6 +139,7 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
   }
 
   private VatOutput run(long step, VatInput input) {
+    vat.beginStep();
     Crank crank = vat.crank(step, input);
     Delivery delivery = input.delivery();
     if (store.get(VatKeys.ENDED) != null) {
@@ -210,8 +211,8 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
       store.undoOpenStep();
       return crank.outputWhenUndone(new Outcome.Undone(reason));
     }
-    undo();
-    vat.reload(crank);
+    store.undoOpenStep();
+    vat.undoStep(crank);
     boolean onlyRejects =
         delivery instanceof Upgrade
             || delivery instanceof Replay

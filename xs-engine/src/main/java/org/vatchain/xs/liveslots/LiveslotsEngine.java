@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ final class LiveslotsEngine implements Engine {
   /** Whether the parked copy is the heap as it is now, and need not be written again. */
   private boolean parked;
 
+  /** Whether the current step has given the process a command. */
+  private boolean stepHasRun;
+
   LiveslotsEngine(XsnapVersion version, VatId vat, Heap heap, Supplier<Bytes> bundle) {
     this.version = version;
     this.vat = vat;
@@ -47,6 +51,8 @@ final class LiveslotsEngine implements Engine {
   public void start(VatData parameters, Syscalls syscalls) {
     Bytes setBundle = Commands.setBundle(vat, bundle.get());
     process = version.xs().start();
+    // A step that starts a vat is never undone in its process, which so needs no copy of its heap.
+    stepHasRun = true;
     // Not recorded: a step that starts a vat always ends with a snapshot.
     syscalls.charge(
         converse(setBundle, syscalls, new Conversation(unheard(unused -> Bytes.EMPTY)))
@@ -92,6 +98,19 @@ final class LiveslotsEngine implements Engine {
   @Override
   public void snapshot() {
     heap.writeSnapshot(online()::snapshot);
+  }
+
+  @Override
+  public void beginStep() {
+    stepHasRun = false;
+  }
+
+  @Override
+  public OptionalLong undoStep() {
+    if (version.reloadsAfterFault()) {
+      return OptionalLong.empty();
+    }
+    return stepHasRun ? online().undoStep() : OptionalLong.of(0);
   }
 
   @Override
@@ -142,14 +161,23 @@ final class LiveslotsEngine implements Engine {
   private TranscriptEntry converse(Bytes command, Syscalls syscalls, Conversation conversation) {
     long computronsMax = syscalls.computronsMax();
     XsProcess running = online();
+    if (!stepHasRun && !version.reloadsAfterFault()) {
+      running.beginStep();
+    }
+    stepHasRun = true;
     try {
       return conversation.hold(running, command, computronsMax);
     } catch (XsFault | VatFault fault) {
+      String reason = requireNonNull(fault.getMessage());
+      if (fault instanceof XsFault limit) {
+        Places.describe(reason, limit.places())
+            .ifPresent(line -> syscalls.logFreely("error", line));
+      }
       syscalls.charge(
-          version.chargesWholeLimit()
+          version.reloadsAfterFault()
               ? computronsMax
               : Math.min(running.computronsUsed(), computronsMax));
-      throw new VatFault(requireNonNull(fault.getMessage()));
+      throw new VatFault(reason);
     }
   }
 

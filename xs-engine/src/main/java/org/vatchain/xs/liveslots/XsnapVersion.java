@@ -15,20 +15,20 @@ import org.vatchain.xs.process.XsEngine;
 /**
  * Runs JavaScript vats, one process for each that is online.
  *
- * @param chargesWholeLimit whether a delivery that faults is charged its limit, and not what it
- *     used
+ * @param reloadsAfterFault whether a fault costs its delivery's whole limit and a reload, and not
+ *     what it used and an undo
  */
 public record XsnapVersion(
-    String name, XsEngine xs, Tariff tariff, Cadence cadence, boolean chargesWholeLimit)
+    String name, XsEngine xs, Tariff tariff, Cadence cadence, boolean reloadsAfterFault)
     implements WorkerVersion {
 
   /** Stored transcripts were made by this one, so it can never change. */
   public static final XsnapVersion FIRST =
-      new XsnapVersion(Program.XSNAP_1, XsEngine.installed(), Tariff.FIRST, Cadence.FIRST, true);
+      new XsnapVersion(Program.XSNAP_1, XsEngine.FIRST, Tariff.FIRST, Cadence.FIRST, true);
 
   /** It reads the heap snapshots of the first, so a vat can move to it at one. */
   public static final XsnapVersion SECOND =
-      new XsnapVersion(Program.XSNAP_2, XsEngine.installed(), Tariff.FIRST, Cadence.SECOND, false);
+      new XsnapVersion(Program.XSNAP_2, XsEngine.SECOND, Tariff.FIRST, Cadence.SECOND, false);
 
   @Override
   public Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles) {

@@ -3,6 +3,7 @@ package org.vatchain.xs.process;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import org.vatchain.worker.engine.EngineDied;
 
 /** Frames to and from an engine: a tag, a length and that many bytes, as in {@code engine.h}. */
 final class EnginePipe {
@@ -10,6 +11,8 @@ final class EnginePipe {
   static final int CALL = 'C';
   static final int EVALUATE = 'E';
   static final int SNAPSHOT = 'S';
+  static final int BEGIN = 'B';
+  static final int UNDO = 'U';
   static final int HEAP = 'H';
   static final int ASK = 'Q';
   static final int TELL = 'T';
@@ -38,10 +41,19 @@ final class EnginePipe {
     out.flush();
   }
 
+  /** An empty frame, which goes with the next. */
+  void post(int tag) throws IOException {
+    begin(tag, 0);
+  }
+
   /** Waits for the next frame, and returns its tag. */
   int receive() throws IOException {
     int tag = in.readUnsignedByte();
     unread = Integer.reverseBytes(in.readInt());
+    // The sandbox is worth little if an engine can still have the node allocate without limit.
+    if (unread < 0 || unread > Long.BYTES + XsProcess.MESSAGE_BYTES_MAX) {
+      throw new EngineDied("sent a frame of " + Integer.toUnsignedString(unread) + " bytes");
+    }
     return tag;
   }
 
@@ -51,6 +63,9 @@ final class EnginePipe {
   }
 
   long readNumber() throws IOException {
+    if (unread < Long.BYTES) {
+      throw new EngineDied("sent a frame that is too short");
+    }
     unread -= Long.BYTES;
     return Long.reverseBytes(in.readLong());
   }
@@ -59,6 +74,10 @@ final class EnginePipe {
     byte[] bytes = new byte[unread];
     in.readFully(bytes);
     return bytes;
+  }
+
+  void skipRest() throws IOException {
+    in.skipNBytes(unread);
   }
 
   private void begin(int tag, int size) throws IOException {

@@ -6,16 +6,11 @@ import com.google.common.primitives.Longs;
 import java.io.OutputStream;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.util.HexFormat;
-import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 
 /** Runs a script that visits each way in which machines differ, and hashes all that it leaves. */
 final class KnownAnswer {
-  /** Changes with any change to the engine's behaviour, which is a new worker version. */
-  static final Hash EXPECTED =
-      parse("1dfbd2a73e314ae8ae08fc97263b65d44347d6e77d3a9fff907621a2784b3e1d");
 
   private static final long COMPUTRONS_MAX = 1_000_000_000;
 
@@ -46,9 +41,5 @@ final class KnownAnswer {
     } catch (XsFault e) {
       throw new LocalFault("the JavaScript engine fails its known-answer check", e);
     }
-  }
-
-  private static Hash parse(String hex) {
-    return new Hash(Bytes.wrap(HexFormat.of().parseHex(hex)));
   }
 }

@@ -11,23 +11,27 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Supplier;
+import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.worker.protocol.Program;
 
-/** The engine that this build carries, from which processes are started. Thread-safe. */
+/** One worker version's engine, from which processes are started. Thread-safe. */
 public final class XsEngine {
   private static final String PROGRAM = "xs-worker";
   private static final String BOOT_HEAP = "boot.heap";
 
-  private static final Supplier<XsEngine> INSTALLED =
-      Suppliers.memoize(
-          () -> {
-            String name = "engine-" + Hash.of(resource("SHA256SUMS")).hex().substring(0, 20);
-            return new XsEngine(List.of(), () -> UserCache.directory(name, XsEngine::unpack));
-          });
+  public static final XsEngine FIRST =
+      installed(
+          Program.XSNAP_1, "1dfbd2a73e314ae8ae08fc97263b65d44347d6e77d3a9fff907621a2784b3e1d");
+  public static final XsEngine SECOND =
+      installed(
+          Program.XSNAP_2, "ddeef68444fe8960d204f0d9d474d1ca808ce74277b052586669c7e8a3b0d79e");
 
+  private final Hash fingerprint;
   private final ImmutableList<String> launcher;
   private final Supplier<Path> directory;
 
@@ -35,14 +39,21 @@ public final class XsEngine {
    * @param launcher what runs the program, such as an emulator, or nothing
    * @param directory asked at each start, so that a running node survives the cache's deletion
    */
-  XsEngine(List<String> launcher, Supplier<Path> directory) {
+  private XsEngine(Hash fingerprint, List<String> launcher, Supplier<Path> directory) {
+    this.fingerprint = fingerprint;
     this.launcher = ImmutableList.copyOf(launcher);
     this.directory = directory;
   }
 
-  /** The engine on the class path. It is unpacked into the user's cache when first started. */
-  public static XsEngine installed() {
-    return INSTALLED.get();
+  /** An engine on the class path. It is unpacked into the user's cache when first started. */
+  private static XsEngine installed(String version, String knownAnswer) {
+    Supplier<String> name =
+        Suppliers.memoize(
+            () -> version + "-" + Hash.of(resource("SHA256SUMS")).hex().substring(0, 20));
+    return new XsEngine(
+        new Hash(Bytes.wrap(HexFormat.of().parseHex(knownAnswer))),
+        List.of(),
+        () -> UserCache.directory(name.get(), empty -> unpack(version, empty)));
   }
 
   /** Starts a process with lockdown and the supervisor loaded, ready for {@code setBundle}. */
@@ -60,9 +71,12 @@ public final class XsEngine {
     return process;
   }
 
-  /** Names the engine's behaviour: results, computrons and heap bytes. Equal on every CPU. */
+  /**
+   * Names the engine's behaviour by its {@link KnownAnswer}, which is equal on every CPU. Once a
+   * version is released, a change to that takes a new one.
+   */
   public Hash fingerprint() {
-    return KnownAnswer.EXPECTED;
+    return fingerprint;
   }
 
   /**
@@ -82,7 +96,12 @@ public final class XsEngine {
 
   /** The same engine, run by another program, such as a shell that sets a limit. */
   XsEngine launchedBy(List<String> launcher) {
-    return new XsEngine(launcher, directory);
+    return new XsEngine(fingerprint, launcher, directory);
+  }
+
+  /** The same version, as another build has left it in a directory. */
+  XsEngine builtIn(Path other) {
+    return new XsEngine(fingerprint, launcher, () -> other);
   }
 
   static byte[] resource(String name) {
@@ -102,9 +121,9 @@ public final class XsEngine {
             .build());
   }
 
-  private static void unpack(Path directory) throws IOException {
+  private static void unpack(String version, Path directory) throws IOException {
     for (String name : List.of(PROGRAM, BOOT_HEAP)) {
-      Files.write(directory.resolve(name), resource(name), CREATE_NEW, DSYNC);
+      Files.write(directory.resolve(name), resource(version + "/" + name), CREATE_NEW, DSYNC);
     }
     Files.setPosixFilePermissions(
         directory.resolve(PROGRAM), PosixFilePermissions.fromString("rwxr-xr-x"));

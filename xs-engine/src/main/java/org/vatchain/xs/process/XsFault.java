@@ -1,6 +1,9 @@
 package org.vatchain.xs.process;
 
-/** A vat hit a counted limit, as it does on every replica. Its process is dead. */
+import com.google.common.base.Enums;
+import org.vatchain.worker.engine.EngineDied;
+
+/** A vat hit a counted limit, as it does on every replica. Its process can only undo the step. */
 public final class XsFault extends Exception {
   private static final long serialVersionUID = 1;
 
@@ -19,10 +22,27 @@ public final class XsFault extends Exception {
   }
 
   private final Kind kind;
+  private final String places;
 
-  XsFault(Kind kind) {
+  XsFault(Kind kind, String places) {
     super(kind.message);
     this.kind = kind;
+    this.places = places;
+  }
+
+  /** Reads what the engine reports. */
+  static XsFault parse(String report) {
+    String name = report.lines().findFirst().orElse("");
+    Kind kind = Enums.getIfPresent(Kind.class, name).orNull();
+    if (kind == null) {
+      throw new EngineDied("reported an unknown fault");
+    }
+    return new XsFault(kind, report.substring(name.length()));
+  }
+
+  /** Where the vat stood, if that is known: a line break before each {@code FILE:LINE}. */
+  public String places() {
+    return places;
   }
 
   public Kind kind() {

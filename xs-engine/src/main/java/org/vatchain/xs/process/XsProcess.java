@@ -10,15 +10,18 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.StepMemory;
 import org.vatchain.worker.engine.EngineDied;
+import org.vatchain.worker.engine.VatFault;
 
 /**
- * One vat's engine. One thread at a time drives it, and any thread may close it. Whatever a method
- * throws, the process is dead afterwards.
+ * One vat's engine. One thread at a time drives it, and any thread may close it. After an {@link
+ * XsFault}, or a {@link VatFault} from a listener, it can only undo its step. Whatever else a
+ * method throws, the process is dead afterwards.
  */
 public final class XsProcess implements AutoCloseable {
   /** A larger command, answer, message or result is a {@code HEAP} fault. */
@@ -34,6 +37,11 @@ public final class XsProcess implements AutoCloseable {
 
   private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
 
+  /** The one variable that an engine reads. */
+  private static final String SANDBOX_SETTING = "VATD_ENGINE_SANDBOX";
+
+  private static final int KILLED_BY_SANDBOX = 128 + 31;
+
   private final Process process;
   private final EnginePipe wire;
   private long computronsUsed;
@@ -43,7 +51,7 @@ public final class XsProcess implements AutoCloseable {
 
   XsProcess(List<String> command) {
     ProcessBuilder builder = new ProcessBuilder(command);
-    builder.environment().clear();
+    builder.environment().keySet().removeIf(name -> !name.equals(SANDBOX_SETTING));
     try {
       process = builder.start();
     } catch (IOException e) {
@@ -68,6 +76,31 @@ public final class XsProcess implements AutoCloseable {
   /** Runs a script beside the supervisor. The result is its value, or what it threw, as text. */
   EngineReply evaluate(String script, long computronsMax, EngineListener listener) throws XsFault {
     return run(EnginePipe.EVALUATE, script.getBytes(UTF_8), computronsMax, listener);
+  }
+
+  /** Marks the point that {@link #undoStep} goes back to. */
+  public void beginStep() {
+    try {
+      wire.post(EnginePipe.BEGIN);
+    } catch (IOException e) {
+      throw died();
+    }
+  }
+
+  /**
+   * Takes back every command since {@link #beginStep}.
+   *
+   * @return the price in computrons, or nothing if the heap was too large and the process has ended
+   */
+  public OptionalLong undoStep() {
+    try {
+      wire.send(EnginePipe.UNDO, new byte[0], 0);
+      expect(EnginePipe.UNDO);
+      long price = wire.readNumber();
+      return price < 0 ? OptionalLong.empty() : OptionalLong.of(price);
+    } catch (IOException e) {
+      throw died();
+    }
   }
 
   /** Writes the heap to {@code out}, which stays open. The process lives on. */
@@ -141,28 +174,27 @@ public final class XsProcess implements AutoCloseable {
 
   private EngineReply run(int tag, byte[] command, long computronsMax, EngineListener listener)
       throws XsFault {
-    boolean complete = false;
+    checkArgument(computronsMax >= 0, "a limit of %s computrons", computronsMax);
     try {
-      checkArgument(computronsMax >= 0, "a limit of %s computrons", computronsMax);
       computronsUsed = 0;
       wire.send(tag, computronsMax, withinLimit(command));
-      EngineReply reply = converse(listener);
-      complete = true;
-      return reply;
+      return converse(listener);
     } catch (IOException e) {
       throw died();
-    } finally {
-      closeUnless(complete);
+    } catch (VatFault undoable) {
+      throw undoable;
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
     }
   }
 
   private EngineReply converse(EngineListener listener) throws IOException, XsFault {
     while (true) {
-      int tag = wire.receive();
-      computronsUsed = wire.readNumber();
+      int tag = receiveMetered();
       StepMemory.borrow(MESSAGE_COPIES * wire.unread());
       switch (tag) {
-        case EnginePipe.TELL -> listener.tell(wire.readRest());
+        case EnginePipe.TELL -> tell(listener);
         case EnginePipe.ASK -> {
           byte[] answer = withinLimit(listener.ask(wire.readRest()));
           StepMemory.borrow(MESSAGE_COPIES * answer.length);
@@ -171,10 +203,36 @@ public final class XsProcess implements AutoCloseable {
         case EnginePipe.REPLY -> {
           return new EngineReply(wire.readRest(), computronsUsed);
         }
-        case EnginePipe.FAULT ->
-            throw new XsFault(XsFault.Kind.valueOf(new String(wire.readRest(), UTF_8)));
+        case EnginePipe.FAULT -> throw XsFault.parse(new String(wire.readRest(), UTF_8));
         default -> throw unexpected(tag);
       }
+    }
+  }
+
+  /** The engine runs on after it has told, so after a fault it is heard out until it waits. */
+  private void tell(EngineListener listener) throws IOException {
+    try {
+      listener.tell(wire.readRest());
+    } catch (VatFault fault) {
+      int tag;
+      do {
+        tag = receiveMetered();
+        wire.skipRest();
+      } while (tag == EnginePipe.TELL);
+      throw fault;
+    }
+  }
+
+  private int receiveMetered() throws IOException {
+    int tag = wire.receive();
+    computronsUsed = wire.readNumber();
+    return tag;
+  }
+
+  private void expect(int expected) throws IOException {
+    int tag = wire.receive();
+    if (tag != expected) {
+      throw unexpected(tag);
     }
   }
 
@@ -188,10 +246,7 @@ public final class XsProcess implements AutoCloseable {
 
   private byte[] receiveHeap() {
     try {
-      int tag = wire.receive();
-      if (tag != EnginePipe.HEAP) {
-        throw unexpected(tag);
-      }
+      expect(EnginePipe.HEAP);
       return wire.readRest();
     } catch (IOException e) {
       throw died();
@@ -200,7 +255,7 @@ public final class XsProcess implements AutoCloseable {
 
   private static byte[] withinLimit(byte[] message) throws XsFault {
     if (message.length > MESSAGE_BYTES_MAX) {
-      throw new XsFault(XsFault.Kind.HEAP);
+      throw new XsFault(XsFault.Kind.HEAP, "");
     }
     return message;
   }
@@ -212,7 +267,9 @@ public final class XsProcess implements AutoCloseable {
   /** Explains a broken pipe, which means that the process is ending or was closed. */
   private EngineDied died() {
     int status = process.onExit().join().exitValue();
-    if (status > 128) {
+    if (status == KILLED_BY_SANDBOX) {
+      return new EngineDied("was stopped by its sandbox, at a system call that it may not make");
+    } else if (status > 128) {
       return new EngineDied("was killed by signal " + (status - 128));
     }
     try {

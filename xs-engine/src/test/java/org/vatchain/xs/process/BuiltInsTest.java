@@ -38,7 +38,7 @@ class BuiltInsTest {
           .put("tanh", (x, y) -> StrictMath.tanh(x))
           .buildOrThrow();
 
-  private final XsProcess process = XsEngine.installed().start();
+  private final XsProcess process = XsEngine.SECOND.start();
   private final Random random = new Random(1);
 
   @AfterEach

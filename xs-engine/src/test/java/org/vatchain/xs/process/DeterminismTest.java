@@ -20,7 +20,7 @@ class DeterminismTest {
   static final ImmutableList<String> SMALL_STACK =
       ImmutableList.of("sh", "-c", "ulimit -s 64; exec \"$@\"", "sh");
 
-  private final XsEngine engine = XsEngine.installed();
+  private final XsEngine engine = XsEngine.SECOND;
 
   /** What befalls a vat between two deliveries, which must leave no trace. */
   interface Interruption {
@@ -144,6 +144,10 @@ class DeterminismTest {
   }
 
   private XsProcess reload(XsProcess process) {
+    return reload(engine, process);
+  }
+
+  static XsProcess reload(XsEngine engine, XsProcess process) {
     try (process) {
       return engine.restore(new ByteArrayInputStream(heapOf(process)));
     }

@@ -19,7 +19,7 @@ import org.vatchain.worker.engine.EngineDied;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LocalFaultTest {
-  private final XsEngine engine = XsEngine.installed();
+  private final XsEngine engine = XsEngine.SECOND;
 
   /**
    * Memory fails for the heap, for our own C, and for XS's, which would throw a catchable error.
@@ -33,7 +33,7 @@ class LocalFaultTest {
         "JSON.stringify(Array(99).fill('a'.repeat(1e6)), null, 1) @ could not allocate",
       })
   void aMachineShortOfMemoryIsNotTheVatsFault(String hoard, String cause) {
-    List<String> limit = List.of("sh", "-c", "ulimit -d 300000; exec \"$@\"", "sh");
+    List<String> limit = List.of("sh", "-c", "ulimit -d 310000; exec \"$@\"", "sh");
     try (XsProcess process = engine.launchedBy(limit).start()) {
       String script = "try { " + hoard + " } catch {}";
       assertThatThrownBy(() -> process.evaluate(script, Long.MAX_VALUE, new ToyKernel()))
@@ -52,7 +52,7 @@ class LocalFaultTest {
     assertThatThrownBy(
             () -> engine.restore(new ByteArrayInputStream(heap)).evaluate("", 0, new ToyKernel()))
         .isInstanceOf(EngineDied.class)
-        .hasMessageContaining("has format 3, and this engine reads only format 2");
+        .hasMessageContaining("has format 4, and this engine reads formats 2 to 3");
   }
 
   @Test
@@ -98,7 +98,7 @@ class LocalFaultTest {
   /** Prints its engine's id once that is in an endless loop. */
   static final class Node {
     public static void main(String[] arguments) throws XsFault {
-      XsProcess process = XsEngine.installed().start();
+      XsProcess process = XsEngine.SECOND.start();
       EngineListener announcer =
           new EngineListener() {
             @Override

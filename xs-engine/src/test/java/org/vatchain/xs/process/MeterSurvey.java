@@ -22,7 +22,7 @@ class MeterSurvey {
 
   private record Cost(String expression, double nanos) {}
 
-  private final XsEngine engine = XsEngine.installed();
+  private final XsEngine engine = XsEngine.SECOND;
   private final ToyKernel kernel = new ToyKernel();
   private byte[] heap;
 

@@ -28,7 +28,7 @@ class MeterTest {
       all.forEach((object, i) => (object.next = all[(i * 7919) % all.length]));
       """;
 
-  private static final XsEngine ENGINE = XsEngine.installed();
+  private static final XsEngine ENGINE = XsEngine.SECOND;
   private static double loopNanos;
 
   private final ToyKernel kernel = new ToyKernel();

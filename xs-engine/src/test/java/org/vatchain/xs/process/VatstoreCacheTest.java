@@ -53,7 +53,7 @@ class VatstoreCacheTest {
       set(process, "k", "undone");
     }
     kernel.log.clear();
-    try (XsProcess process = XsEngine.installed().restore(new ByteArrayInputStream(heap))) {
+    try (XsProcess process = XsEngine.SECOND.restore(new ByteArrayInputStream(heap))) {
       assertThat(get(process, "k")).isEqualTo("\"kept\"");
     }
     assertThat(kernel.log).isEmpty();
@@ -90,7 +90,7 @@ class VatstoreCacheTest {
   }
 
   private XsProcess start() throws XsFault {
-    XsProcess process = XsEngine.installed().start();
+    XsProcess process = XsEngine.SECOND.start();
     run(process, SYSCALL);
     return process;
   }

@@ -18,13 +18,13 @@ import org.vatchain.worker.engine.EngineDied;
 
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class XsProcessTest {
-  private final XsEngine engine = XsEngine.installed();
+  private final XsEngine engine = XsEngine.SECOND;
   private final ToyKernel kernel = new ToyKernel();
 
   @Test
-  void passesItsKnownAnswerCheck() {
-    assertThat(KnownAnswer.compute(engine)).isEqualTo(engine.fingerprint());
-    engine.verify();
+  void eachVersionPassesItsKnownAnswerCheck() {
+    assertThat(KnownAnswer.compute(XsEngine.FIRST)).isEqualTo(XsEngine.FIRST.fingerprint());
+    assertThat(KnownAnswer.compute(XsEngine.SECOND)).isEqualTo(XsEngine.SECOND.fingerprint());
   }
 
   @Test

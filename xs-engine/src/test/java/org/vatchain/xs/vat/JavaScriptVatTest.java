@@ -121,9 +121,11 @@ class JavaScriptVatTest {
   void anUpgradeRescuesAVatWhoseHeapIsTooLargeToReap() {
     // As after the snapshot of a large heap, when the next is a long way off.
     Cadence rare = new Cadence(1000, 200, Long.MAX_VALUE, Long.MAX_VALUE, 3);
+    // Only the first version lets a heap grow past its limit unnoticed.
     XsnapVersion version =
-        new XsnapVersion(Program.XSNAP_2, XsEngine.installed(), Tariff.FIRST, rare, false);
-    try (VatDriver vat = new VatDriver(home, VatDriver.subject(Program.XSNAP_2), version)) {
+        new XsnapVersion(Program.XSNAP_1, XsEngine.FIRST, Tariff.FIRST, rare, true);
+    try (VatDriver vat =
+        new VatDriver(home, VatDriver.subject(Program.XSNAP_1), version, XsnapVersion.SECOND)) {
       vat.json("put", "kept", 1);
       for (int call = 0; call < 5; call++) {
         Delivery hoard = VatDriver.message(ROOT, vat.nextResult(), "hoard", 240 << 20);
@@ -131,7 +133,6 @@ class JavaScriptVatTest {
       }
       VatOutput reaping = vat.reap();
       assertThat(reaping.outcome().toString()).contains("Faulted", "memory");
-      assertThat(reaping.computrons()).isLessThan(3_000_000_000L);
 
       Delivery upgrade =
           new Delivery.Upgrade(VatDriver.subject(Program.XSNAP_2), CapData.of(Map.of()), "");

@@ -84,7 +84,7 @@ class WorkerVersionsTest {
     XsnapVersion other =
         new XsnapVersion(
             "other",
-            XsEngine.installed(),
+            XsEngine.SECOND,
             dear,
             new Cadence(1, 200, Long.MAX_VALUE, Long.MAX_VALUE, 3),
             false);

@@ -1,0 +1,98 @@
+// Serves the node's frames. That is cut short in one of two ways. fault() is for counted limits,
+// and becomes part of consensus. die() and every signal are this machine's trouble, and never do.
+#include "engine.h"
+
+#include <unistd.h>
+
+// The node holds each piece whole.
+#define HEAP_PIECE_BYTES_MAX (1 << 20)
+
+// Why a command stopped half-way.
+enum { FAULTED = 1, ABANDONED };
+static jmp_buf interruption;
+static bool is_serving;
+
+static _Noreturn void report(Fault kind, const char *places) {
+  static const char *const names[] = {"METER", "STACK", "HEAP", "KEYS"};
+  const char *name = names[meter.used > meter.allowed ? FAULT_METER : kind];
+  if (!is_serving || undo_is_replaying()) {
+    die("had a %s fault while %s", name, is_serving ? "undoing a step" : "making its heap");
+  }
+  wire_begin_metered(TAG_FAULT, strlen(name) + strlen(places));
+  wire_write(name, strlen(name));
+  wire_write(places, strlen(places));
+  wire_flush();
+  longjmp(interruption, FAULTED);
+}
+
+void fault(Fault kind) { report(kind, ""); }
+
+void fault_here(Fault kind) { report(kind, XSNAP >= 2 ? places_of_stack() : ""); }
+
+void die(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  fputc('\n', stderr);
+  _exit(EXIT_FAILURE);
+}
+
+void abandon_command(void) { longjmp(interruption, ABANDONED); }
+
+static void send_heap(const void *bytes, size_t size) {
+  for (size_t sent = 0, piece; sent < size; sent += piece) {
+    piece = size - sent < HEAP_PIECE_BYTES_MAX ? size - sent : HEAP_PIECE_BYTES_MAX;
+    wire_begin(TAG_HEAP, piece);
+    wire_write((const char *)bytes + sent, piece);
+  }
+}
+
+static void serve_frame(void);
+
+// The node goes on as soon as it has the answer, while the step is being taken back.
+static void undo(void) {
+  uint64_t price = undo_price();
+  wire_begin(TAG_UNDO, sizeof price);
+  wire_write(&price, sizeof price);
+  wire_flush();
+  if (price == UNDO_IMPOSSIBLE) {
+    _exit(EXIT_SUCCESS);
+  }
+  meter_start(UINT64_MAX);
+  undo_step(serve_frame);
+}
+
+static void serve_frame(void) {
+  Frame frame = wire_receive();
+  if (frame.tag == TAG_CALL || frame.tag == TAG_EVALUATE) {
+    run_command(&machine, frame);
+    undo_count(meter.used);
+  } else if (frame.tag == TAG_BEGIN) {
+    undo_begin_step();
+  } else if (frame.tag == TAG_UNDO) {
+    undo();
+  } else if (frame.tag != TAG_SNAPSHOT) {
+    die("expected a command, but got a frame tagged %d", frame.tag);
+  } else if (!undo_is_replaying()) {
+    snapshot_write(send_heap);
+    wire_begin(TAG_HEAP, 0);
+  }
+}
+
+void serve(void) {
+  is_serving = true;
+  switch (setjmp(interruption)) {
+  case FAULTED:
+    // The heap is good for nothing else.
+    if (wire_receive().tag != TAG_UNDO) {
+      _exit(EXIT_SUCCESS);
+    }
+    // Falls through.
+  case ABANDONED:
+    undo();
+  }
+  for (;;) {
+    serve_frame();
+  }
+}

@@ -1,0 +1,9 @@
+include Makefile
+
+WRAPPED = $(shell grep -o "__wrap_[a-z_][a-z_]*" fuzz.c | cut -c8-)
+
+fuzzer: fuzz.c $(filter-out $(OUT)/main.o $(OUT)/sandbox.o,$(OBJECTS))
+	$(COMPILE) $(LINK) -fsanitize=fuzzer $(WRAPPED:%=-Wl,--wrap=%) $^ -lm -o $@
+
+fuzz.heap: $(OUT)/xs-worker checks.js
+	$< boot checks.js > $@
