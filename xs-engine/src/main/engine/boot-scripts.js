@@ -10,15 +10,35 @@ const MODULE_LITERAL = /(?<=^\[)"\(\{imports:(?:[^"\\]|\\.)*"/gm;
 
 const version = process.argv[2];
 
-/** @param {string} bundle */
-const scriptsOf = bundle => {
+/**
+ * What xsnap-2 changes in the text of the supervisor's modules. They would name a file without its
+ * package's scope, tell the author's from no other, and leave a CommonJS module with no name.
+ *
+ * @type {[RegExp, string][]}
+ */
+const NAMING = [
+  [
+    /(?<=computeSourceLocation = )undefined(?=,\\n[^,]+,\\n +Compartment: CompartmentParseOption)/g,
+    '(...at) => nameSource(compartmentMap, ...at)',
+  ],
+  [/(?<=functor = compartment\.evaluate\()source(?=\))/g, "source + '//# sourceURL=' + location"],
+];
+
+/** @param {string} text @param {[RegExp, string]} edit */
+const edited = (text, [pattern, replacement]) => {
+  if (text.match(pattern)?.length !== 1) throw Error(`${pattern} must match exactly once`);
+  return text.replace(pattern, replacement);
+};
+
+/** @param {string} bundle @param {[RegExp, string][]} edits */
+const scriptsOf = (bundle, edits = []) => {
   /** @type {string[]} */
   const literals = [];
   /** @type {{ source: string }} */
   const { source } = JSON.parse(fs.readFileSync(`node_modules/@agoric/${bundle}`, 'utf8'));
   const loader = source.replace(MODULE_LITERAL, text => `modules[${literals.push(text) - 1}]`);
   return [
-    `globalThis.modules = JSON.parse(JSON.stringify([${literals}])); 0`,
+    `globalThis.modules = JSON.parse(JSON.stringify([${edits.reduce(edited, `${literals}`)}])); 0`,
     `(${loader}\n)(); delete globalThis.modules`,
   ];
 };
@@ -29,7 +49,10 @@ const scripts = [
   ...(fs.existsSync(own) ? fs.readdirSync(own).sort() : [])
     .filter(name => name.endsWith('.js'))
     .map(name => fs.readFileSync(`${own}/${name}`, 'utf8')),
-  ...scriptsOf('swingset-xsnap-supervisor/dist/supervisor.bundle'),
+  ...scriptsOf(
+    'swingset-xsnap-supervisor/dist/supervisor.bundle',
+    version === 'xsnap-1' ? [] : NAMING,
+  ),
 ];
 
 for (const [index, script] of scripts.entries()) {

@@ -229,8 +229,19 @@ OPCODE(EXCEPTION) {
   NEXT(1);
 }
 
+// A `throw` statement is two of these, unlike what passes an error on from a `finally`.
 OPCODE(THROW) {
-  if (XSNAP >= 2) {
+  if (XSNAP >= 2 && pc[1] == XS_CODE_THROW) {
+    places_note_throw(sp, (txByte *)pc);
+  }
+  return stock(PASS);
+}
+
+// Follows an `await`, and throws if that was rejected.
+ALIAS(BRANCH_STATUS_2, BRANCH_STATUS_1);
+ALIAS(BRANCH_STATUS_4, BRANCH_STATUS_1);
+OPCODE(BRANCH_STATUS_1) {
+  if (XSNAP >= 2 && the->status & XS_THROW_STATUS) {
     places_note_throw(sp, (txByte *)pc);
   }
   return stock(PASS);

@@ -104,6 +104,7 @@ static inline void leave_nesting(char ***depth) { --**depth; }
   overflow
 
 // xsnap-2/lines.c: the compiler says which file it is compiling, and where each line's code begins.
+char *lines_escape(char *to, const char *end, uint32_t character);
 void lines_begin(const char *file);
 void lines_add(int32_t offset, int32_t line);
 int32_t lines_of_error(void);

@@ -31,6 +31,19 @@ void fxVReportError(void *the, txString path, txInteger line, txString format, c
 
 txInteger lines_of_error(void) { return table.error_line; }
 
+// Keeps a file's name to ASCII, as in a URL, so that it can be cut anywhere.
+char *lines_escape(char *to, const char *end, txU4 character) {
+  if (character < 0x80) {
+    *to = character;
+    return to + 1;
+  }
+  char bytes[4];
+  for (char *byte = bytes, *last = fxUTF8Encode(bytes, character); byte < last && to + 3 <= end;) {
+    to += sprintf(to, "%%%02X", (txU1)*byte++);
+  }
+  return to;
+}
+
 void lines_begin(const char *file) {
   table.size = table.offset = table.line = 0;
   if (file && !is_booting) {
@@ -74,6 +87,8 @@ bool has_place(const txByte *pc) {
   const txU1 *script = script_of(pc);
   return script && *script == XS_CODE_STRING_4;
 }
+
+const char *file_of(const txByte *pc) { return (const char *)script_of(pc) + HEADER_BYTES; }
 
 Place place_of(const txByte *pc) {
   const txU1 *script = script_of(pc);

@@ -4,7 +4,7 @@
 
 #include "heap.h"
 
-#define FILE_BYTES_MAX 400
+#define FILE_BYTES_MAX 1000
 
 typedef struct {
   const char *file;
@@ -12,6 +12,7 @@ typedef struct {
 } Place;
 
 bool has_place(const txByte *pc);
+const char *file_of(const txByte *pc);
 Place place_of(const txByte *pc);
 
 #endif

@@ -6,6 +6,7 @@
 // How far up the stack to look, how many places to take from it, and how many with later throws.
 #define FRAMES_MAX 64
 #define STACK_PLACES_MAX 12
+#define LIBRARY_PLACES_MAX 4 // So that they leave room for the author's, whose files begin with a dot.
 #define PLACES_MAX 20
 
 #define PLACE_KIND XS_CODE_X_KIND
@@ -20,9 +21,10 @@ static Places on_stack(void) {
   txSlot *frame = machine.frame;
   // A call that fails has its frame already, and still stands where that would return to.
   txByte *pc = frame && machine.code != frame->value.frame.code ? machine.code : NULL;
+  int in_libraries = 0;
   for (int i = 0; frame && i < FRAMES_MAX && places.count < STACK_PLACES_MAX; i++) {
     meter.used += 2;
-    if (has_place(pc)) {
+    if (has_place(pc) && (*file_of(pc) == '.' || in_libraries++ < LIBRARY_PLACES_MAX)) {
       places.pcs[places.count++] = pc;
     }
     pc = frame->value.frame.code ? frame->value.frame.code - 1 : NULL;

@@ -15,12 +15,14 @@
     }
   };
 
-  /** @param {unknown} value */
-  const report = value => {
-    const places = takePlaces(value);
-    if (places) {
-      issueCommand(encoder.encode(JSON.stringify(['thrown', describe(value), places])).buffer);
+  /** An error's cause goes first. A cycle ends, since places can be taken only once. */
+  const report = (/** @type {unknown} */ value) => {
+    const reports = [];
+    for (let error = value, places; (places = takePlaces(error));) {
+      reports.push(JSON.stringify(['thrown', describe(error), places]));
+      error = Object.getOwnPropertyDescriptor(error, 'cause')?.value;
     }
+    for (const text of reports.reverse()) issueCommand(encoder.encode(text).buffer);
   };
 
   /** @param {string} level */
