@@ -1,7 +1,7 @@
-// Reads a JSON array of { file, inProject, traced } from stdin. Writes one with, for each, its
+// Reads a JSON array of { file, inProject } from stdin. Writes one with, for each, its
 // inputs and either a bundle or an error. The inputs are the files that were looked for, relative
 // to the source, each with its SHA-256 or "absent": the outcome holds for as long as they stay so.
-// A traced bundle comes with the names that its modules import, and where.
+// A bundle comes with each module's file and script, for the engine to compile.
 import '@endo/init';
 import crypto from 'node:crypto';
 import fs from 'node:fs';
@@ -9,11 +9,12 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import url from 'node:url';
 import bundleSource from '@endo/bundle-source';
-import { importedNames, scan, SourceError } from './imports.js';
-import { traceModule } from './trace.js';
+import { readArchive } from './archive.js';
+import { isRelative, scan } from './imports.js';
+import { SourceError, stripTypes } from './syntax.js';
 
 /** @typedef {import('./imports.js').Load} Load */
-/** @typedef {{ file: string, inProject: boolean, traced: boolean }} Source */
+/** @typedef {{ file: string, inProject: boolean }} Source */
 
 const home = path.dirname(url.fileURLToPath(import.meta.url));
 
@@ -58,25 +59,14 @@ const makeLoader = entry => {
 };
 
 /**
- * Shows the author's modules rewritten by trace.js, and its runtime beside the entry. Files are
- * named relative to the entry, so that the bundle does not depend on where it lies.
+ * Shows TypeScript as JavaScript.
  *
- * @param {string} entry
- * @param {Map<string, import('./imports.js').Program>} programs
  * @param {Load} load
  * @returns {Load}
  */
-const withTracing = (entry, programs, load) => {
-  const runtime = path.join(path.dirname(entry), 'vatd-trace.mjs');
-  return file => {
-    if (file === runtime) return load(path.join(home, 'trace-runtime.js'));
-    const program = programs.get(file);
-    if (program?.sourceType !== 'module') return load(file);
-    const tree = /** @type {import('./trace.js').Node} */ (program);
-    const name = path.relative(path.dirname(entry), file);
-    const specifier = path.relative(path.dirname(file), runtime).replace(/^(?!\.\.\/)/, './');
-    return Buffer.from(traceModule(`${load(file)}`, tree, name, specifier));
-  };
+const withoutTypes = load => file => {
+  const bytes = load(file);
+  return bytes && /\.[cm]?ts$/.test(file) ? Buffer.from(stripTypes(file, `${bytes}`)) : bytes;
 };
 
 /**
@@ -109,30 +99,34 @@ const makePowers = (load, root) => {
 };
 
 /** @param {Source} source @param {Load} load */
-const bundleOne = async ({ file, inProject, traced }, load) => {
-  const { files, programs, packageImports } = scan(file, load);
-  const root = inProject ? undefined : commonDirectory(files);
-  const powers = makePowers(traced ? withTracing(file, programs, load) : load, root);
+const bundleOne = async ({ file, inProject }, load) => {
+  const imports = scan(file, load);
+  const root = inProject ? undefined : commonDirectory([...imports.keys()]);
+  const entry = root ? path.join(stage, path.relative(root, file)) : file;
+  let bundle;
   try {
-    const entry = root ? path.join(stage, path.relative(root, file)) : file;
-    const bundle = await bundleSource(entry, { format: 'endoZipBase64' }, powers);
-    return { bundle, names: traced ? importedNames(programs) : [] };
+    bundle = await bundleSource(entry, { format: 'endoZipBase64' }, makePowers(load, root));
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
-    const missing = packageImports.find(({ specifier }) => message.includes(`"${specifier}"`));
+    const missing = [...imports.values()]
+      .flat()
+      .find(({ specifier }) => !isRelative(specifier) && message.includes(`"${specifier}"`));
     if (!missing) throw new SourceError(`${file}: ${message.replaceAll(stage, root ?? stage)}`);
     const remedy = inProject
       ? 'install it, and list it under "dependencies" in package.json'
       : 'to use other packages, put the source in an npm project that installs them';
     throw new SourceError(`${missing.place}: cannot find "${missing.specifier}"; ${remedy}`);
   }
+  const archive = readArchive(bundle.endoZipBase64, file);
+  archive.checkImports(imports);
+  return { bundle, scripts: archive.scripts };
 };
 
 const outcomes = [];
 for (const source of /** @type {Source[]} */ (await json(process.stdin))) {
   const { inputs, load } = makeLoader(source.file);
   try {
-    outcomes.push({ ...(await bundleOne(source, load)), inputs });
+    outcomes.push({ ...(await bundleOne(source, withoutTypes(load))), inputs });
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
     outcomes.push({ error: error.message, inputs });

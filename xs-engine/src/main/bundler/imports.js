@@ -1,90 +1,69 @@
 // Follows a source's relative imports. Endo would find the same mistakes, but not say where.
 import path from 'node:path';
-import { parse } from '@babel/parser';
+import { parseModule, placeOf, SourceError } from './syntax.js';
 
-/** A mistake in a source. Its message starts with the file and line. */
-export class SourceError extends Error {}
-
-/** @typedef {{ specifier: string, place: string }} Import */
-/** @typedef {Import & { name: string }} ImportedName */
+/** @typedef {import('./syntax.js').Node} Node */
+/** @typedef {{ name: string, place: string }} ImportedName */
+/** @typedef {{ specifier: string, place: string, names: ImportedName[] }} Import */
+/** @typedef {(file: string) => Buffer | undefined} Load */
 
 /** What Endo tries adding to a relative specifier. */
 const SUFFIXES = ['', '.js', '.json', '/index.js', '/index.json'];
 
-/** @typedef {(file: string) => Buffer | undefined} Load */
+/** @param {string} specifier */
+export const isRelative = specifier => /^\.\.?(\/|$)/.test(specifier);
 
-/** @param {string} file @param {string} source */
-const parseModule = (file, source) => {
-  try {
-    const options = { createParenthesizedExpressions: true, attachComment: false };
-    return parse(source, { sourceType: 'unambiguous', ...options }).program;
-  } catch (error) {
-    const { loc, message } = /** @type {Error & { loc?: { line: number } }} */ (error);
-    throw new SourceError(`${file}:${loc?.line ?? 1}: ${message.replace(/ \(\d+:\d+\)$/, '')}`);
-  }
-};
-
-/** @typedef {ReturnType<typeof parseModule>} Program */
+/** @param {string} file @param {Node[]} specifiers */
+const namesIn = (file, specifiers = []) =>
+  specifiers
+    .filter(one => !one.type.includes('Namespace'))
+    .map(one => ({
+      name: one.type === 'ImportDefaultSpecifier' ? 'default' : (one.imported ?? one.local).name,
+      place: placeOf(file, one),
+    }));
 
 /**
  * @param {string} file
- * @param {Program | undefined} program
+ * @param {Load} load
  * @returns {Import[]}
  */
-const importsOf = (file, program) =>
-  (program?.body ?? []).flatMap(node =>
-    'source' in node && node.source
-      ? [{ specifier: node.source.value, place: `${file}:${node.source.loc?.start.line}` }]
-      : [],
-  );
+const importsOf = (file, load) => {
+  /** @type {Node[]} */
+  const body = /\.m?[jt]s$/.test(file) ? parseModule(file, `${load(file) ?? ''}`).body : [];
+  return body
+    .filter(node => node.source)
+    .map(({ source, specifiers }) => ({
+      specifier: source.value,
+      place: placeOf(file, source),
+      names: namesIn(file, specifiers),
+    }));
+};
 
 /**
- * @param {Map<string, Program>} programs
- * @returns {ImportedName[]}
- */
-export const importedNames = programs =>
-  [...programs].flatMap(([file, { body }]) =>
-    body.flatMap(node =>
-      node.type === 'ImportDeclaration'
-        ? node.specifiers.map(one => ({
-            specifier: node.source.value,
-            name: 'imported' in one && 'name' in one.imported ? one.imported.name : 'default',
-            place: `${file}:${one.loc?.start.line}`,
-          }))
-        : [],
-    ),
-  );
-
-/**
- * Returns the files that `entry` reaches by relative imports, the syntax of those that are
- * JavaScript, and their imports of packages.
+ * Returns the files that `entry` reaches by relative imports, each with all its imports.
  *
  * @param {string} entry
  * @param {Load} load
  */
 export const scan = (entry, load) => {
-  const files = new Set([entry]);
-  /** @type {Map<string, Program>} */
-  const programs = new Map();
-  /** @type {Import[]} */
-  const packageImports = [];
-  for (const file of files) {
-    if (/\.m?js$/.test(file)) programs.set(file, parseModule(file, `${load(file) ?? ''}`));
-    for (const { specifier, place } of importsOf(file, programs.get(file))) {
+  const files = new Map([[entry, importsOf(entry, load)]]);
+  for (const [file, imports] of files) {
+    for (const { specifier, place } of imports) {
       if (specifier.startsWith('node:')) {
         throw new SourceError(
           `${place}: a vat cannot import "${specifier}", which is part of Node`,
         );
       }
-      if (!/^\.\.?(\/|$)/.test(specifier)) {
-        packageImports.push({ specifier, place });
-        continue;
-      }
+      if (!isRelative(specifier)) continue;
       const target = path.resolve(path.dirname(file), specifier);
       const found = SUFFIXES.map(suffix => target + suffix).find(file => load(file));
-      if (!found) throw new SourceError(`${place}: cannot find "${specifier}"`);
-      files.add(found);
+      if (!found) {
+        const typed = specifier.replace(/js$/, 'ts');
+        const hint = load(path.resolve(path.dirname(file), typed)) ? `; import "${typed}"` : '';
+        throw new SourceError(`${place}: cannot find "${specifier}"${hint}`);
+      }
+      if (!files.has(found)) files.set(found, importsOf(found, load));
     }
   }
-  return { files: [...files], programs, packageImports };
+  return files;
 };

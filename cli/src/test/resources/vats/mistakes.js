@@ -1,4 +1,5 @@
 // Each method that fails has its name in a comment, on the line where it does.
+import { makeScalarMapStore, M, mustMatch } from '@agoric/store';
 import { Fail } from '@endo/errors';
 import { E, Far } from '@endo/far';
 
@@ -31,7 +32,7 @@ function* count([from, to]) {
 }
 
 // prettier-ignore
-const methods = {
+export const methods = {
   plain() {
     id(1)
     throw TypeError('plain') // plain
@@ -87,6 +88,38 @@ const methods = {
     await null;
     await E(Far('Empty', {})).nonesuch(); // afterAwait
   },
+  inAStore() {
+    makeScalarMapStore('things').get('absent'); // inAStore
+  },
+  inAPattern() {
+    mustMatch(harden([[[[[1]]]]]), harden([[[[[M.string()]]]]])); // inAPattern
+  },
+  spins() {
+    for (;;); // spins
+  },
+  overflows() {
+    const down = n => 1 + down(n + 1); // overflows
+    return down(0);
+  },
+  wraps() {
+    try {
+      fail();
+    } catch (cause) {
+      throw Error('outer', { cause });
+    }
+  },
+  unhandled() {
+    void Promise.reject(Error('lost')); // unhandled
+  },
+  pries() {
+    try {
+      return fail();
+    } catch (error) {
+      const own = Reflect.ownKeys(error).map(key => error[key]);
+      const { takePlaces, nameSource } = globalThis;
+      return [`${error.stack} ${own} ${assert.quote(error)}`, typeof takePlaces, typeof nameSource];
+    }
+  },
   caught() {
     try {
       return fail();
@@ -112,5 +145,3 @@ const methods = {
     return [new Derived(undefined, undefined, 4).sum, [...count([1, 3])], box?.n, box.tag];
   },
 };
-
-export const buildRootObject = () => Far('root', { bootstrap() {}, ...methods });

@@ -43,6 +43,11 @@ final class VatchainQueries {
           }
           return chain.announcer().consoles().recent(request.getVat(), request.getAfter());
         });
+    routes.add(
+        QueryGrpc.getErrorsMethod(),
+        "/vatchain/v1/errors",
+        (request, context) ->
+            chain.announcer().consoles().errors(request.getVat(), request.getAfter()));
   }
 
   private static QueryStatusResponse status(StoreView state, AppConfig config) {

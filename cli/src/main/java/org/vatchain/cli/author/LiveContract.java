@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.BadInput;
@@ -39,7 +38,6 @@ import org.vatchain.xs.bundler.SourceFiles;
  */
 public final class LiveContract {
   private static final Logger log = LoggerFactory.getLogger(LiveContract.class);
-  private static final Pattern PLACED = Pattern.compile("[^:]+:[0-9]+: ");
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(200);
   private static final Executor THREAD = task -> Daemons.named("contract").newThread(task).start();
 
@@ -80,8 +78,7 @@ public final class LiveContract {
       Message start = exists ? upgrade(authority, bundle) : deployment(authority, bundle);
       QueryOutcomeResponse outcome = authority.outcomeOf(authority.commit(start));
       if (outcome.getState() != QueryOutcomeResponse.State.FULFILLED) {
-        throw new BadInput(
-            placeInConsole(node, outcome).orElseGet(() -> draft.place(outcome.getResult())));
+        throw new BadInput(placeInConsole(node, outcome).orElse(outcome.getResult()));
       }
       log.info("{} {}", exists ? "upgraded" : "deployed", name);
     } catch (BadInput mistake) {
@@ -107,17 +104,13 @@ public final class LiveContract {
         THREAD);
   }
 
-  /** The rewritten code logs where an error was thrown, which the outcome does not say. */
+  /** The console says where an error was thrown, which the outcome does not. */
   private Optional<String> placeInConsole(NodeClient node, QueryOutcomeResponse outcome) {
     return Streams.findLast(
-        node.vats().console("", 0).stream()
-            .filter(
-                line ->
-                    line.getVatName().equals(name)
-                        && line.getHeight() == outcome.getSettledHeight())
+        node.vats().errors(name, 0).stream()
+            .filter(line -> line.getHeight() >= outcome.getQueuedHeight())
             .map(QueryConsoleResponse.Line::getText)
-            .filter(
-                text -> PLACED.matcher(text).lookingAt() && text.contains(outcome.getResult())));
+            .filter(text -> text.contains(outcome.getResult())));
   }
 
   /** The chain's state may be all that the author has, so a bundler that fails does not end it. */

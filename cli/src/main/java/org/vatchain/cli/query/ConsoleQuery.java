@@ -3,6 +3,7 @@ package org.vatchain.cli.query;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cli.NodeOption;
@@ -31,6 +32,9 @@ final class ConsoleQuery implements Runnable {
       description = "Keep printing lines as they come.")
   private boolean follows;
 
+  @Option(names = "--errors", description = "Only errors and their places, which any node tells.")
+  private boolean onlyErrors;
+
   @Option(
       names = "--monitor",
       paramLabel = "ADDR",
@@ -56,7 +60,9 @@ final class ConsoleQuery implements Runnable {
 
   /** Returns the sequence number of the last line so far. */
   private long printAfter(long sequence, ConsoleReader console) {
-    for (QueryConsoleResponse.Line line : console.lines(vat, sequence)) {
+    List<QueryConsoleResponse.Line> lines =
+        onlyErrors ? console.node().vats().errors(vat, sequence) : console.lines(vat, sequence);
+    for (QueryConsoleResponse.Line line : lines) {
       output.print(Printed.of(line), line.getHeight() + " " + OutcomeText.consoleLine(line));
       sequence = line.getSequence();
     }

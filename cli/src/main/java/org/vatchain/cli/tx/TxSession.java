@@ -80,10 +80,10 @@ record TxSession(Session session, TxSender sender, Output output, boolean waits)
     }
   }
 
-  /** Another's node keeps it to itself, which must not hide the outcome. */
+  /** It is no part of the outcome, which a failure to read it must not hide. */
   private List<QueryConsoleResponse.Line> consoleOf(String vat) {
     try {
-      return new ConsoleReader(session.node(), session.monitor()).lines(vat, 0);
+      return new ConsoleReader(session.node(), session.monitor()).linesOrErrors(vat);
     } catch (BadInput | LocalFault notShown) {
       return List.of();
     }

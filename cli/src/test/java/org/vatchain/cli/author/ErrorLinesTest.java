@@ -1,6 +1,7 @@
 package org.vatchain.cli.author;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.config.TextFiles;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.KernelParams;
@@ -25,34 +27,50 @@ import org.vatchain.kernel.solo.SoloChain;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.xs.bundler.Bundler;
 
-/** A draft on the real engine: it computes what its source says, and its errors have its lines. */
+/** An ordinary bundle on the real engine: its errors have the files and lines of its sources. */
 class ErrorLinesTest {
   private static final String SOURCE =
       TextFiles.read(Path.of("src/test/resources/vats/mistakes.js"));
 
+  private static final String ENTRY =
+      """
+      import { Far } from '@endo/far';
+      import { typed } from '../lib/ты 𝒳+1.ts';
+      import { methods } from './mistakes.js';
+      import old from './old.cjs';
+
+      export const buildRootObject = (_powers: unknown, { fails }: { fails?: boolean }) => {
+        if (fails) throw Error('no start');
+        return Far('root', { bootstrap() {}, ...methods, typed: () => typed(), old: () => old() });
+      };
+      """;
+
+  private static final String TYPED =
+      """
+      // SES would refuse import('this') and <!-- this -->.
+      interface Box {
+        size: number;
+      }
+      export const typed = (box?: Box): number =>
+        box!.size;
+      """;
+
   @TempDir static Path directory;
   private static final List<String> console = new ArrayList<>();
+  private static Path entry;
   private static Bundle bundle;
   private static SoloChain chain;
 
   @BeforeAll
   static void start() {
-    bundle = draft("here");
-    VatSpec vat = new VatSpec("v", new Code.JavaScript(bundle.id()), "{}", false, false, true);
-    chain =
-        SoloChain.start(
-            directory.resolve("chain"),
-            AppConfig.DEFAULT.kernelOptions(),
-            new Action.Genesis(
-                KernelParams.DEFAULT,
-                List.of(new Action.NamedBundle(null, bundle)),
-                List.of(vat),
-                "v"),
-            report -> {
-              if (report instanceof Report.Console line) {
-                console.add(line.text());
-              }
-            });
+    // Saved as on Windows, which must shift no line.
+    write("vat/mistakes.js", "\uFEFF" + SOURCE.replace("\n", "\r\n"));
+    write("vat/old.cjs", "module.exports = () => {\n  throw Error('old');\n};");
+    write("lib/ты 𝒳+1.ts", TYPED);
+    write("vat/my vät.ts", ENTRY);
+    entry = directory.resolve("vat/my vät.ts");
+    bundle = Bundler.bundle(List.of(entry)).get(0);
+    chain = startChain("chain", "{}");
   }
 
   @BeforeEach
@@ -79,7 +97,11 @@ class ErrorLinesTest {
         "inABranch",
         "beforeFinally",
         "rethrown",
-        "afterAwait"
+        "afterAwait",
+        "inAStore",
+        "inAPattern",
+        "spins",
+        "overflows"
       })
   void anErrorIsLoggedOnceWithItsLine(String method) {
     assertThat(chain.call("v", method, "[]").fulfilled()).isFalse();
@@ -103,15 +125,81 @@ class ErrorLinesTest {
   }
 
   @Test
-  void aDraftDoesNotDependOnWhereItLies() {
-    assertThat(draft("far/away")).isEqualTo(bundle);
+  void aLibraryIsNamedAfterTheAuthorsLine() {
+    chain.call("v", "inAStore", "[]");
+
+    assertThat(console)
+        .singleElement()
+        .asString()
+        .containsPattern("\\(in @agoric/store/src/stores/\\w+.js:\\d+\\)$");
   }
 
-  /** Saved as on Windows, which must shift no line. */
-  private static Bundle draft(String place) {
-    Path file = directory.resolve(place).resolve("mistakes.js");
-    HomeFiles.write(file, "\uFEFF" + SOURCE.replace("\n", "\r\n"));
-    return Bundler.draft(file).bundle().get();
+  @Test
+  void typeScriptCommonJsAndOddNamesHaveTheirLines() {
+    chain.call("v", "typed", "[]");
+    chain.call("v", "old", "[]");
+
+    assertThat(console).hasSize(2);
+    assertThat(console.get(0))
+        .startsWith("../lib/ты 𝒳+1.ts:6: TypeError: ")
+        .endsWith("(from my vät.ts:8)");
+    assertThat(console.get(1)).isEqualTo("old.cjs:2: Error: old (from my vät.ts:8)");
+  }
+
+  @Test
+  void aCauseGoesBeforeItsError() {
+    chain.call("v", "wraps", "[]");
+
+    assertThat(console).hasSize(2);
+    assertThat(console.get(0)).startsWith(placeOf("'deep'") + ": Error: deep");
+    assertThat(console.get(1)).isEqualTo(placeOf("'outer'") + ": Error: outer");
+  }
+
+  @Test
+  void anUnhandledRejectionHasItsLine() {
+    assertThat(chain.call("v", "unhandled", "[]").fulfilled()).isTrue();
+
+    assertThat(console).startsWith(placeOf("// unhandled") + ": Error: lost");
+  }
+
+  @Test
+  void aGenesisThatFailsSaysWhere() {
+    assertThatThrownBy(() -> startChain("failing", "{\"fails\": true}"))
+        .isInstanceOf(BadInput.class)
+        .hasMessageEndingWith("; my vät.ts:7: Error: no start");
+  }
+
+  @Test
+  void aContractCannotReadAPlace() {
+    assertThat(chain.call("v", "pries", "[]").json())
+        .contains("deep")
+        .doesNotContain("mistakes")
+        .doesNotContainPattern("\\d")
+        .endsWith("\"undefined\",\"undefined\"]");
+  }
+
+  @Test
+  void devRunsTheSameBundleAsANetwork() {
+    assertThat(Bundler.draft(entry).bundle().get()).isEqualTo(bundle);
+  }
+
+  private static SoloChain startChain(String name, String parameters) {
+    VatSpec vat =
+        new VatSpec("v", new Code.JavaScript(bundle.id()), parameters, false, false, true);
+    return SoloChain.start(
+        directory.resolve(name),
+        AppConfig.DEFAULT.kernelOptions(),
+        new Action.Genesis(
+            KernelParams.DEFAULT, List.of(new Action.NamedBundle(null, bundle)), List.of(vat), "v"),
+        report -> {
+          if (report instanceof Report.Console line) {
+            console.add(line.text());
+          }
+        });
+  }
+
+  private static void write(String name, String text) {
+    HomeFiles.write(directory.resolve(name), text);
   }
 
   private static String placeOf(String pattern) {

@@ -51,8 +51,10 @@ class AuthorIT {
     shell.write(CONTRACT, forgetful);
     assertThat(shell.vatd("new", "my work/book").complaint()).contains("book.js exists already");
 
-    assertThat(shell.run("sh", "-c", suggestions.get(0)).complaint())
-        .contains("notes survive an upgrade", "hello", "but got null");
+    Shell.Result failed = shell.run("sh", "-c", suggestions.get(0));
+    assertThat(failed.complaint()).contains("notes survive an upgrade", "hello", "but got null");
+    assertThat(failed.stderr())
+        .containsPattern("book.test.js:\\d+: Error: expected .*from book.test.js:\\d+");
   }
 
   @Test
@@ -72,7 +74,7 @@ class AuthorIT {
     shell.write(CONTRACT, importing);
     awaitLog("cannot find \"./shout.js\"");
     Path imported = shell.write("my work/book/shout.js", "export const shuot = text => text;");
-    awaitLog("book.js:" + importing.lines().count() + ": Vat Creation Error: SyntaxError");
+    awaitLog("book.js:" + importing.lines().count() + ": \"./shout.js\" has no export named");
     Files.writeString(imported, "export const shout = text => text;");
     awaitLog("deployed book");
     assertThat(call("sign hello").ok()).isEqualTo("1");

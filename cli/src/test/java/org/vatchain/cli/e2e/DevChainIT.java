@@ -138,7 +138,7 @@ class DevChainIT {
 
     Shell.Result threw = vatd("tx deploy broken --from authority", Vats.path("throws-at-start.js"));
     assertThat(threw.complaint()).contains("not today");
-    assertThat(threw.stderr()).contains("about to throw");
+    assertThat(threw.stderr()).contains("about to throw", "throws-at-start.js:3: Error: not today");
   }
 
   @Test

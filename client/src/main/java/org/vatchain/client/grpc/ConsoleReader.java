@@ -39,8 +39,17 @@ public record ConsoleReader(NodeClient node, Optional<HostAndPort> monitor) {
               () ->
                   new BadInput(
                       refusal.getMessage()
-                          + "; give --monitor, or the node's --home without --grpc")),
+                          + "; give --monitor, or the node's --home without --grpc, or ask for --errors alone")),
           "/vatchain/v1/console?vat=" + URLEncoder.encode(vat, UTF_8) + "&after=" + after);
+    }
+  }
+
+  /** All of a vat's lines or, from a node that keeps them to itself, its errors. */
+  public List<QueryConsoleResponse.Line> linesOrErrors(String vat) {
+    try {
+      return lines(vat, 0);
+    } catch (BadInput | LocalFault notShown) {
+      return node.vats().errors(vat, 0);
     }
   }
 

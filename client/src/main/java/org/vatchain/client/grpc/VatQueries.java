@@ -113,4 +113,10 @@ public final class VatQueries {
     var request = QueryConsoleRequest.newBuilder().setVat(vat).setAfter(after).build();
     return node.ask(QueryGrpc.getConsoleMethod(), request).getLinesList();
   }
+
+  /** The console's lines that give an error with its place, which every node tells. */
+  public List<QueryConsoleResponse.Line> errors(String vat, long after) {
+    var request = QueryConsoleRequest.newBuilder().setVat(vat).setAfter(after).build();
+    return node.ask(QueryGrpc.getErrorsMethod(), request).getLinesList();
+  }
 }

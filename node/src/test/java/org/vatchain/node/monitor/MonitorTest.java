@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.server.AppServer;
 import org.vatchain.app.snapshot.Snapshots;
@@ -37,7 +38,10 @@ import org.vatchain.proto.abci.RequestApplySnapshotChunk;
 import org.vatchain.proto.abci.RequestListSnapshots;
 import org.vatchain.proto.abci.RequestOfferSnapshot;
 import org.vatchain.proto.abci.ResponseListSnapshots;
+import org.vatchain.proto.v1.MsgDeploy;
 import org.vatchain.proto.v1.QueryConsoleResponse;
+import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.xs.bundler.Bundler;
 
 /** The monitor's paths, on a real node. */
 @Timeout(120)
@@ -91,6 +95,37 @@ class MonitorTest {
       assertThat(
               send(monitor, "GET", "/health").headers().firstValue("Access-Control-Allow-Origin"))
           .isEmpty();
+    }
+  }
+
+  @Test
+  void clientsOfARealNodeAreToldWhereAnErrorIs() throws Exception {
+    Path source =
+        Files.writeString(
+            directory.resolve("broken.js"), "console.log('psst');\nthrow Error('no start');");
+    Bundle bundle = Bundler.bundle(List.of(source)).get(0);
+    Genesis genesis = GENESIS.withBundle("broken", Json.parse("the bundle", bundle.json().text()));
+    try (TestChain chain = TestChain.start(directory.resolve("home"), CONFIG, genesis, NODE);
+        NodeClient client = NodeClient.connect(chain.node().address(AppConfig.GRPC_ADDRESS))) {
+      MsgDeploy deploy =
+          MsgDeploy.newBuilder()
+              .setSender(TestChain.AUTHORITY.address().toString())
+              .setName("broken")
+              .setBundleId(bundle.id())
+              .setParameters("{}")
+              .build();
+      assertThat(chain.reject(TestChain.AUTHORITY, deploy))
+          .contains("no start")
+          .doesNotContain("broken.js");
+
+      assertThat(new ConsoleReader(client, Optional.empty()).linesOrErrors("broken"))
+          .extracting(QueryConsoleResponse.Line::getText)
+          .containsExactly("broken.js:2: Error: no start");
+      assertThat(
+              send(chain.node().address(AppConfig.API_ADDRESS), "GET", "/vatchain/v1/errors")
+                  .body())
+          .contains("broken.js:2")
+          .doesNotContain("psst");
     }
   }
 

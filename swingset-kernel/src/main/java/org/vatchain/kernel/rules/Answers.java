@@ -18,7 +18,7 @@ final class Answers {
   static void give(Ledger ledger, Watch watch, Resolution resolution) {
     if (watch.audience() == Audience.GENESIS) {
       if (resolution.rejected()) {
-        ledger.genesisFailures().add(watch.id() + ": " + resolution.data().reasonText());
+        ledger.failGenesis(watch.id() + ": " + resolution.data().reasonText());
       }
       return;
     }

@@ -1,11 +1,13 @@
 package org.vatchain.kernel.rules;
 
+import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.codec.Encoder;
@@ -95,6 +97,19 @@ public final class Ledger {
 
   void changed(VatId vat) {
     changedVats.add(vat);
+  }
+
+  /** A block that fails reports nothing, so the last error's place goes with the cause. */
+  void failGenesis(String cause) {
+    Stream<String> thrown =
+        reports.stream()
+            .flatMap(
+                report ->
+                    report instanceof Report.Console line
+                            && line.level().equals(VatOutput.ConsoleLine.THROWN)
+                        ? Stream.of(line.text())
+                        : Stream.empty());
+    genesisFailures.add(cause + Streams.findLast(thrown).map(line -> "; " + line).orElse(""));
   }
 
   List<String> genesisFailures() {

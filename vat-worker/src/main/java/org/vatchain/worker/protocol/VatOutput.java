@@ -17,8 +17,12 @@ public record VatOutput(
     Outcome outcome,
     long computrons,
     List<ConsoleLine> console) {
-  /** A line that the vat wrote. The level {@link #TEST_LOG} marks one from {@code testLog}. */
+  /** A line that the vat wrote, or that was written about it. */
   public record ConsoleLine(String level, String text) {
+    /** The level of a line from {@code testLog}. */
     public static final String TEST_LOG = "testLog";
+
+    /** The level of a line that gives an error or a fault with its place. */
+    public static final String THROWN = "thrown";
   }
 }

@@ -67,6 +67,10 @@ final class Crank implements Syscalls {
     return outcome;
   }
 
+  List<VatOutput.ConsoleLine> console() {
+    return console.lines();
+  }
+
   VatOutput output() {
     boolean failed = !outcome.counts();
     // A failure's reason may mention references that the kernel has yet to learn.

@@ -95,15 +95,15 @@ final class ReplayUpgrade {
       }
       vat.run(delivery, replayed);
     } catch (VatFault fault) {
-      throw differs(entry, "failed: " + fault.reason());
+      throw differs(entry, replayed, "failed: " + fault.reason());
     } finally {
       crank.charge(replayed.meter().computrons());
     }
     if (!(replayed.outcome() instanceof Outcome.Done)) {
-      throw differs(entry, "exited");
+      throw differs(entry, replayed, "exited");
     }
     if (!History.digest(replayed.effects()).equals(entry.acts())) {
-      throw differs(entry, "sent or resolved something else");
+      throw differs(entry, replayed, "sent or resolved something else");
     }
     // Faults the whole replay once it has spent what the step may.
     crank.meter().chargeRead(0);
@@ -150,7 +150,9 @@ final class ReplayUpgrade {
     crank.charge(tidying.meter().computrons());
   }
 
-  private static VatFault differs(History.Entry entry, String how) {
+  /** Of all that the replay logged, the author is shown this delivery's part. */
+  private VatFault differs(History.Entry entry, Crank replayed, String how) {
+    replayed.console().forEach(line -> crank.logFreely(line.level(), line.text()));
     Delivery delivery = entry.input().delivery();
     Message message = delivery.message();
     String other = delivery.program() == null ? "not a message" : "a start";

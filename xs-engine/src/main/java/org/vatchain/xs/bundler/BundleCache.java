@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,8 +17,9 @@ import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.xs.process.UserCache;
 
 /**
- * Bundles made earlier. An entry is found by its source's name and content, and holds what {@code
- * bundle.js} gave: the bundle, and the hash of each file that was looked for while making it.
+ * Bundles that were made earlier and passed the engine's check. An entry is found by that engine
+ * and its source's name and content. It holds the bundle, and the hash of each file that was looked
+ * for while making it.
  */
 final class BundleCache {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -35,20 +37,24 @@ final class BundleCache {
     }
   }
 
-  Bundle add(Source source, JsonNode entry) {
-    Bundle bundle = Bundler.bundleIn(entry);
+  void add(Source source, JsonNode outcome) {
+    JsonNode entry = outcome.<ObjectNode>deepCopy().retain("bundle", "inputs");
     try {
       Path partial = Files.createTempFile(directory, "entry", ".partial");
       Files.move(Files.write(partial, JSON.writeValueAsBytes(entry)), pathOf(source), ATOMIC_MOVE);
     } catch (IOException e) {
       throw new LocalFault("cannot write to " + directory, e);
     }
-    return bundle;
   }
 
   private Path pathOf(Source source) {
     String key =
-        source.inProject() + " " + SourceFiles.hashOf(source.file()) + source.file().getFileName();
+        "%s %s %s %s"
+            .formatted(
+                SyntaxCheck.ENGINE.fingerprint(),
+                source.inProject(),
+                SourceFiles.hashOf(source.file()),
+                source.file().getFileName());
     return directory.resolve(Hash.of(key.getBytes(UTF_8)) + ".json");
   }
 }

@@ -26,7 +26,7 @@ public final class Bundler {
   /**
    * Returns one bundle for each source, in order. Its bytes do not depend on where the source lies.
    *
-   * @throws BadInput naming the file and line of a syntax error or a missing import
+   * @throws BadInput naming the file and line of a missing import, or of what the engine refuses
    * @throws LocalFault if Node.js is needed and is missing
    */
   public static List<Bundle> bundle(List<Path> paths) {
@@ -38,17 +38,17 @@ public final class Bundler {
       cache.find(source).ifPresentOrElse(hit -> bundles.put(source, hit), () -> misses.add(source));
     }
     if (!misses.isEmpty()) {
-      JsonNode outcomes = build(misses, false);
+      JsonNode outcomes = build(misses);
       for (int i = 0; i < misses.size(); i++) {
-        bundles.put(misses.get(i), cache.add(misses.get(i), outcomes.path(i)));
+        bundles.put(misses.get(i), accept(outcomes.path(i)));
+        cache.add(misses.get(i), outcomes.path(i));
       }
     }
     return sources.stream().map(bundles::get).collect(ImmutableList.toImmutableList());
   }
 
   /**
-   * Bundles a source so that the vat logs the file and line of each error that it throws. That
-   * costs computrons, so it is for development.
+   * Makes the same bundle, and tells which files it was made from, even if they have a mistake.
    *
    * @throws LocalFault if Node.js is missing
    */
@@ -56,15 +56,8 @@ public final class Bundler {
     SourceFiles named = SourceFiles.of(path);
     try {
       Source source = Source.at(path);
-      JsonNode outcome = build(List.of(source), true).path(0);
-      return new Draft(
-          named.and(SourceFiles.of(source, outcome).ownOnly()),
-          () -> bundleIn(outcome),
-          outcome
-              .path("names")
-              .valueStream()
-              .map(name -> JSON.convertValue(name, Draft.ImportedName.class))
-              .toList());
+      JsonNode outcome = build(List.of(source)).path(0);
+      return new Draft(named.and(SourceFiles.of(source, outcome).ownOnly()), () -> accept(outcome));
     } catch (BadInput unreadable) {
       return new Draft(
           named,
@@ -74,22 +67,31 @@ public final class Bundler {
     }
   }
 
-  /** Reads an outcome of {@code bundle.js}. */
+  /** Reads the bundle in an outcome of {@code bundle.js}. */
   static Bundle bundleIn(JsonNode outcome) {
-    if (outcome.has("error")) {
-      throw new BadInput(outcome.path("error").asText());
-    }
     return BundleReader.read(Bytes.of(outcome.path("bundle").toString()));
   }
 
-  private static JsonNode build(List<Source> sources, boolean traced) {
+  private static Bundle accept(JsonNode outcome) {
+    if (outcome.has("error")) {
+      throw new BadInput(outcome.path("error").asText());
+    }
+    Bundle bundle = bundleIn(outcome);
+    try (SyntaxCheck engine = new SyntaxCheck()) {
+      for (JsonNode module : outcome.path("scripts")) {
+        engine.compile(module.path("file").asText(), module.path("script").asText());
+      }
+    }
+    return bundle;
+  }
+
+  private static JsonNode build(List<Source> sources) {
     ArrayNode request = JSON.createArrayNode();
     for (Source source : sources) {
       request
           .addObject()
           .put("file", source.file().toString())
-          .put("inProject", source.inProject())
-          .put("traced", traced);
+          .put("inProject", source.inProject());
     }
     try {
       return JSON.readTree(Toolchain.run(JSON.writeValueAsBytes(request)));

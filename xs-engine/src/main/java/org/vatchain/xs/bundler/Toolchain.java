@@ -21,8 +21,8 @@ final class Toolchain {
       ImmutableList.of(
           "bundle.js",
           "imports.js",
-          "trace.js",
-          "trace-runtime.js",
+          "syntax.js",
+          "archive.js",
           "package.json",
           "package-lock.json");
 

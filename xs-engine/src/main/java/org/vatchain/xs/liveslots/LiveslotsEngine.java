@@ -9,7 +9,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
@@ -55,7 +54,10 @@ final class LiveslotsEngine implements Engine {
     stepHasRun = true;
     // Not recorded: a step that starts a vat always ends with a snapshot.
     syscalls.charge(
-        converse(setBundle, syscalls, new Conversation(unheard(unused -> Bytes.EMPTY)))
+        converse(
+                setBundle,
+                syscalls,
+                new Conversation(EngineListener.answering(unused -> Bytes.EMPTY)))
             .computrons());
     run(Commands.startVat(parameters), syscalls);
   }
@@ -170,8 +172,7 @@ final class LiveslotsEngine implements Engine {
     } catch (XsFault | VatFault fault) {
       String reason = requireNonNull(fault.getMessage());
       if (fault instanceof XsFault limit) {
-        Places.describe(reason, limit.places())
-            .ifPresent(line -> syscalls.logFreely("error", line));
+        Places.log(syscalls, reason, limit.places());
       }
       syscalls.charge(
           version.reloadsAfterFault()
@@ -212,7 +213,7 @@ final class LiveslotsEngine implements Engine {
     Iterator<Bytes> answers = original.answers().iterator();
     Conversation conversation =
         new Conversation(
-            unheard(
+            EngineListener.answering(
                 question -> {
                   if (!answers.hasNext()) {
                     throw strayed(original, "it also asked " + Bytes.wrap(question));
@@ -232,19 +233,6 @@ final class LiveslotsEngine implements Engine {
     } catch (XsFault fault) {
       throw strayed(original, requireNonNull(fault.getMessage()));
     }
-  }
-
-  /** Performs no syscalls, and only answers. */
-  private static EngineListener unheard(Function<byte[], Bytes> answerer) {
-    return new EngineListener() {
-      @Override
-      public void tell(byte[] message) {}
-
-      @Override
-      public byte[] ask(byte[] message) {
-        return answerer.apply(message).array();
-      }
-    };
   }
 
   private LocalFault strayed(TranscriptEntry original, String how) {

@@ -1,38 +1,78 @@
 package org.vatchain.xs.liveslots;
 
-import java.util.List;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Words the places that the engine gives for an error or a fault, as a line for the console. */
+import com.google.common.base.Ascii;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.vatchain.worker.engine.Syscalls;
+import org.vatchain.worker.protocol.VatOutput;
+
+/**
+ * Words the places that the engine gives for an error or a fault, as a line for the console. No
+ * hash depends on that line.
+ *
+ * <p>The author's files begin with {@code ./}, and any other with its package's name. A bundle that
+ * a vat loads for itself, as Zoe's contracts are loaded, has Endo's names: {@code .../} and the
+ * package's name without its scope.
+ */
 final class Places {
   private static final int CALLERS_MAX = 7;
+  private static final int ERROR_CHARACTERS_MAX = 1000;
 
-  /** A module's place in a bundle: its package's name and version, and its path in that. */
-  private static final Pattern MODULE =
-      Pattern.compile(".*?/((?:@[^/]+/)?[^/]+?)-v\\d[^/]*/(.+:\\d+)");
+  private static final Pattern OWN = Pattern.compile("^(\\./|\\.{3}/vatchain-contract/)");
+  private static final Pattern PREFIX = Pattern.compile(OWN + "|^\\.{3}/");
+
+  /** What {@link URLDecoder} would misread. */
+  private static final Pattern LITERAL = Pattern.compile("\\+|%(?!\\p{XDigit}{2})");
 
   private Places() {}
 
   /**
+   * Logs nothing if all lie in Endo, as when an exo's guard refuses a call.
+   *
    * @param places a line break before each {@code FILE:LINE}, the innermost first
-   * @return nothing if all lie in Endo, as when an exo's guard refuses a call
    */
-  static Optional<String> describe(String what, String places) {
-    List<Matcher> modules = places.lines().map(MODULE::matcher).filter(Matcher::matches).toList();
-    List<String> own =
-        modules.stream()
-            .filter(module -> !module.group(1).startsWith("@endo/"))
-            .map(module -> module.group(2))
-            .distinct()
-            .limit(1 + CALLERS_MAX)
-            .toList();
-    if (own.isEmpty()) {
-      return Optional.empty();
+  static void log(Syscalls syscalls, String error, String places) {
+    List<String> all = places.lines().filter(Places::isWorthNaming).distinct().toList();
+    if (all.isEmpty()) {
+      return;
     }
-    String from =
-        own.size() == 1 ? "" : " (from " + String.join(", ", own.subList(1, own.size())) + ")";
-    return Optional.of(own.get(0) + ": " + what + from);
+    List<String> own = all.stream().filter(OWN.asPredicate()).toList();
+    List<String> chain = own.isEmpty() ? all : own;
+    // Line 1 is where Endo's wrapper imports a module and runs it.
+    List<String> callers =
+        chain.stream()
+            .skip(1)
+            .filter(place -> !place.endsWith(":1"))
+            .limit(CALLERS_MAX)
+            .map(Places::readable)
+            .toList();
+    List<String> notes = new ArrayList<>();
+    if (!own.isEmpty() && !own.contains(all.get(0))) {
+      notes.add("in " + readable(all.get(0)));
+    }
+    if (!callers.isEmpty()) {
+      notes.add("from " + String.join(", ", callers));
+    }
+    String line =
+        readable(chain.get(0)) + ": " + Ascii.truncate(error, ERROR_CHARACTERS_MAX, "...");
+    syscalls.logFreely(
+        VatOutput.ConsoleLine.THROWN,
+        notes.isEmpty() ? line : line + " (" + String.join("; ", notes) + ")");
+  }
+
+  /** A script that failed to compile has a line and no file. */
+  private static boolean isWorthNaming(String place) {
+    return !place.isEmpty() && !place.startsWith(":") && !place.startsWith("@endo/");
+  }
+
+  private static String readable(String place) {
+    String path = PREFIX.matcher(place).replaceFirst("");
+    return URLDecoder.decode(
+        LITERAL.matcher(path).replaceAll(found -> found.group().equals("+") ? "%2B" : "%25"),
+        UTF_8);
   }
 }

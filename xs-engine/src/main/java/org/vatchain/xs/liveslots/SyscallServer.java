@@ -90,8 +90,7 @@ final class SyscallServer implements EngineListener {
     if (fields.get(0).equals("testLog")) {
       syscalls.log(VatOutput.ConsoleLine.TEST_LOG, words(fields, 1));
     } else if (fields.get(0).equals("thrown") && fields.size() == 3) {
-      Places.describe(String.valueOf(fields.get(1)), String.valueOf(fields.get(2)))
-          .ifPresent(line -> syscalls.logFreely("error", line));
+      Places.log(syscalls, String.valueOf(fields.get(1)), String.valueOf(fields.get(2)));
     } else if (fields.size() < 3 || !(fields.get(2) instanceof String level)) {
       throw SyscallReader.malformed();
     } else if (!fields.get(1).equals("ls")) {

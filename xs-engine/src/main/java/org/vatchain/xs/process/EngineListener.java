@@ -1,10 +1,26 @@
 package org.vatchain.xs.process;
 
+import java.util.function.Function;
+import org.vatchain.cdp.Bytes;
+
 /**
  * Hears a vat's messages in order, on the thread that made the call. Each is a JSON array that
  * starts with {@code "syscall"}, {@code "sourcedConsole"} or {@code "testLog"}.
  */
 public interface EngineListener {
+  /** Performs no syscalls, and only answers. */
+  static EngineListener answering(Function<byte[], Bytes> answerer) {
+    return new EngineListener() {
+      @Override
+      public void tell(byte[] message) {}
+
+      @Override
+      public byte[] ask(byte[] message) {
+        return answerer.apply(message).array();
+      }
+    };
+  }
+
   /** Takes a message that the engine has already answered with {@code ["ok",null]}. */
   void tell(byte[] message);
 

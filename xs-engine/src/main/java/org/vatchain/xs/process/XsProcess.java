@@ -74,7 +74,8 @@ public final class XsProcess implements AutoCloseable {
   }
 
   /** Runs a script beside the supervisor. The result is its value, or what it threw, as text. */
-  EngineReply evaluate(String script, long computronsMax, EngineListener listener) throws XsFault {
+  public EngineReply evaluate(String script, long computronsMax, EngineListener listener)
+      throws XsFault {
     return run(EnginePipe.EVALUATE, script.getBytes(UTF_8), computronsMax, listener);
   }
 

@@ -73,6 +73,35 @@ class BundlerTest {
         .hasMessage("cannot read the source file " + at("absent.js"));
   }
 
+  @Test
+  void whatNoVatCanRunIsRefusedWithItsLine() throws IOException {
+    assertRefused("\nexport const a = await (1);", "main.js:2: a vat cannot await at the top");
+    assertRefused(
+        "\nexport const f = () => import('./main.js');", "main.js:2: a vat cannot use import()");
+    assertRefused(
+        "let a;\nexport { a as 'b c' };",
+        "main.js:2: a vat cannot import or export under a string");
+    write("typed.ts", "\nenum Colour { Red }");
+    assertRefused("import './typed.ts';", "typed.ts:2: TypeScript enum is not supported");
+  }
+
+  @Test
+  void whatOnlyTheEngineRefusesIsRefusedWithItsLine() throws IOException {
+    write("pattern.js", "export const a = 1;\n\nexport const b = /(?<n>a)\\k<m>/u;");
+    assertRefused("import './pattern.js';", "pattern.js:3: the engine refuses this: ");
+    assertRefused(
+        "\nexport const f = text => eval(text);",
+        "main.js:2: the engine refuses this: Possible direct eval");
+  }
+
+  @Test
+  void anImportedNameMustExist() throws IOException {
+    write("a.js", "export * from './b.js'; export const a = 1;");
+    write("b.js", "export * from './a.js'; export const b = 1;");
+    assertRefused(
+        "import {\n  a, b,\n  c,\n} from './a';", "main.js:3: \"./a\" has no export named \"c\"");
+  }
+
   private void assertRefused(String source, String message) throws IOException {
     write("main.js", source);
     assertThatThrownBy(() -> bundle("main.js"))

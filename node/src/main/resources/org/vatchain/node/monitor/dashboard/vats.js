@@ -14,7 +14,7 @@ const lines = items =>
     'ol',
     'lines',
     ...items.toReversed().map(({ height, text, level = '' }) => {
-      const tone = level === 'warn' || level === 'error' ? level : '';
+      const tone = { warn: 'warn', error: 'error', thrown: 'error' }[level] ?? '';
       return el('li', '', el('code', 'muted', whole(height)), el('code', tone, text));
     }),
   );
