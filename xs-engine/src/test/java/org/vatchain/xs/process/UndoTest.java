@@ -111,7 +111,8 @@ class UndoTest {
   @CanIgnoreReturnValue
   private static OptionalLong spoil(XsProcess process, String script) {
     process.beginStep();
-    catchThrowable(() -> process.evaluate("globalThis.n = 0; " + script, 20_000_000, REFUSER));
+    Throwable unused =
+        catchThrowable(() -> process.evaluate("globalThis.n = 0; " + script, 20_000_000, REFUSER));
     return process.undoStep();
   }
 }
