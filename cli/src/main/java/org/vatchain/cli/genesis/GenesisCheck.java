@@ -26,7 +26,7 @@ final class GenesisCheck {
   static ObjectNode run(Path file) {
     GenesisDocument document = GenesisDocument.read(file);
     document.requireValidators();
-    document.requireAuthority();
+    document.requireFitToLaunch();
     Genesis state = document.appState();
     if (state.accounts().stream()
         .noneMatch(account -> account.address().equals(state.authority()))) {

@@ -85,7 +85,7 @@ public final class StartCommand implements Runnable {
     GenesisDocument genesis = GenesisDocument.read(home.genesisJson());
     genesis.requireValidators();
     if (checkup.isNew() && !cometHome.joinsByStateSync()) {
-      genesis.requireAuthority();
+      genesis.requireFitToLaunch();
     }
     if (withComet
         && genesis.appVersion() > 0

@@ -16,7 +16,9 @@ public final class Voters {
   /** CometBFT's limit on the votes for a block. */
   public static final int COUNT_MAX = 10_000;
 
-  private static final long TOTAL_POWER_MAX = Long.MAX_VALUE / 8;
+  /** CometBFT's limit on the power of all validators together. */
+  public static final long TOTAL_POWER_MAX = Long.MAX_VALUE / 8;
+
   private static final Comparator<Voter> COMET_ORDER =
       Comparator.comparingLong(Voter::power)
           .reversed()

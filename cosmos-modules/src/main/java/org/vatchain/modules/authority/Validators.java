@@ -1,6 +1,9 @@
 package org.vatchain.modules.authority;
 
+import static org.vatchain.cosmos.light.Voters.TOTAL_POWER_MAX;
+
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.vatchain.cdp.BadInput;
@@ -29,7 +32,6 @@ public final class Validators {
   private static final int KEY_SIZE = 32;
   private static final int COUNT_MAX = 1000;
   private static final int NAME_CHARS_MAX = 70;
-  private static final long TOTAL_POWER_MAX = Long.MAX_VALUE / 8;
 
   /** What CometBFT sets aside in a block for each validator, as if it signed with ML-DSA. */
   private static final long VOTE_BYTES = 3358;
@@ -43,11 +45,16 @@ public final class Validators {
     return validators;
   }
 
+  /** Refuses a genesis with more validators than its {@code block.max_bytes}, if any, allows. */
+  public static void requireRoomInGenesis(int count, Optional<Long> blockBytes) {
+    if (count > countMax(blockBytes)) {
+      throw new BadInput("the genesis has " + tooMany(blockBytes));
+    }
+  }
+
   /** Records the validators of CometBFT's genesis, which it has checked. */
   static void initialize(State state, List<ValidatorUpdate> validators) {
-    if (validators.size() > countMax(state)) {
-      throw new BadInput("the genesis has " + tooMany(state));
-    }
+    requireRoomInGenesis(validators.size(), ChainState.maxBytes(state));
     for (ValidatorUpdate validator : validators) {
       Bytes key = Bytes.wrap(validator.getPubKey().getEd25519().toByteArray());
       if (key.size() != KEY_SIZE) {
@@ -75,8 +82,9 @@ public final class Validators {
       long othersPower = others.values().stream().mapToLong(Validator::power).sum();
       require(
           power <= TOTAL_POWER_MAX - othersPower, "the total power would pass " + TOTAL_POWER_MAX);
-      if (before == null && others.size() >= countMax(context.state())) {
-        throw ErrorCode.INVALID_REQUEST.because("there would be " + tooMany(context.state()));
+      if (before == null) {
+        Optional<Long> blockBytes = ChainState.maxBytes(context.state());
+        require(others.size() < countMax(blockBytes), "there would be " + tooMany(blockBytes));
       }
       String name =
           message.getName().isEmpty() && before != null ? before.name() : message.getName();
@@ -100,14 +108,14 @@ public final class Validators {
   }
 
   /** CometBFT panics if votes and evidence overfill a block, so votes get only half of one. */
-  private static long countMax(StateView state) {
-    return ChainState.maxBytes(state)
+  private static long countMax(Optional<Long> blockBytes) {
+    return blockBytes
         .map(bytes -> Math.min(COUNT_MAX, bytes / 2 / VOTE_BYTES))
         .orElse((long) COUNT_MAX);
   }
 
-  private static String tooMany(StateView state) {
-    long most = countMax(state);
+  private static String tooMany(Optional<Long> blockBytes) {
+    long most = countMax(blockBytes);
     return "over "
         + most
         + " validators"

@@ -1,5 +1,7 @@
 package org.vatchain.node.cometbft;
 
+import static org.vatchain.cosmos.light.Voters.TOTAL_POWER_MAX;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
@@ -29,11 +31,11 @@ import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.light.Trusted;
 import org.vatchain.cosmos.light.Voter;
 import org.vatchain.cosmos.light.Voters;
+import org.vatchain.modules.authority.Validators;
 
 /** A whole {@code genesis.json}: CometBFT's fields, around the application's {@link Genesis}. */
 public final class GenesisDocument {
   private static final Pattern CHAIN_ID = Pattern.compile("[A-Za-z0-9_.-]{1,50}");
-  private static final long TOTAL_POWER_MAX = Long.MAX_VALUE / 8;
 
   private static final Pattern UTC_TIME =
       Pattern.compile("[0-9]{4}-[0-9-]{5}T[0-9:]{8}(\\.[0-9]+)?Z");
@@ -130,8 +132,14 @@ public final class GenesisDocument {
     }
   }
 
-  /** Refuses a genesis whose chain nobody could ever govern, deploy to or upgrade. */
-  public void requireAuthority() {
+  /**
+   * Refuses a genesis whose blocks would have no room for their votes, or whose chain nobody could
+   * ever govern. A chain that has blocks already is not held to this.
+   */
+  public void requireFitToLaunch() {
+    long blockBytes = json.at("/consensus_params/block/max_bytes").asLong();
+    Validators.requireRoomInGenesis(
+        validators().size(), Optional.of(blockBytes).filter(bytes -> bytes > 0));
     if (appState().authority().equals(NO_AUTHORITY)) {
       throw new BadInput(
           "the genesis names no authority, so nobody could govern its chain; name one with: vatd"

@@ -92,6 +92,23 @@ class GenesisDocumentTest {
   }
 
   @Test
+  void aChainIsLaunchedOnlyIfItsBlocksHaveRoomForTheirVotes() {
+    withBlockBytes(6716).requireFitToLaunch();
+    withBlockBytes(-1).requireFitToLaunch();
+    GenesisDocument crowded =
+        withBlockBytes(6716)
+            .withValidator(
+                new GenesisDocument.Validator(CometKey.fromBase64("A".repeat(43) + "="), 1, "b"));
+    assertThatThrownBy(crowded::requireFitToLaunch)
+        .hasMessageEndingWith("over 1 validators, the most that block.max_bytes has room for");
+  }
+
+  private GenesisDocument withBlockBytes(long bytes) {
+    return GenesisDocument.parse(
+        "genesis.json", text().replace("22020096", Long.toString(bytes)).replace("1048576", "0"));
+  }
+
+  @Test
   void refusesAValidatorTwice() {
     assertThatThrownBy(() -> GENESIS.withValidator(new GenesisDocument.Validator(KEY, 1, "again")))
         .hasMessageContaining("listed twice");
