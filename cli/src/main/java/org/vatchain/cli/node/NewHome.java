@@ -76,7 +76,8 @@ final class NewHome {
   /** The chain's own is not known, so this is the longer of the default and the new node's. */
   long snapshotInterval() {
     return Math.max(
-        appConfig().get(AppConfig.SNAPSHOT_INTERVAL), AppConfig.SNAPSHOT_INTERVAL.byDefault());
+        appConfig(AppConfig.DEFAULT).get(AppConfig.SNAPSHOT_INTERVAL),
+        AppConfig.SNAPSHOT_INTERVAL.byDefault());
   }
 
   String moniker() {
@@ -86,7 +87,7 @@ final class NewHome {
   /** Writes all but the genesis, and nothing if an option is wrong. */
   CometHome create(Supplier<List<String>> peersByDefault) {
     CometConfig config = cometConfig(peers.isEmpty() ? peersByDefault.get() : peers);
-    AppConfig app = appConfig();
+    AppConfig app = appConfig(AppConfig.DEFAULT);
     CometHome comet = new CometHome(option.home());
     comet.createKeys();
     comet.configure(config, app);
@@ -96,7 +97,10 @@ final class NewHome {
   /** Writes the keys and settings that a home has lost. */
   CometHome mend() {
     CometHome comet = new CometHome(option.home());
-    comet.mendSettings(cometConfig(peers), appConfig());
+    // The lost settings may have been an archive's, and pruning cannot be undone.
+    AppConfig keepingAll =
+        AppConfig.DEFAULT.with(AppConfig.MIN_RETAIN_BLOCKS, 0L).with(AppConfig.KEEP_HEIGHTS, 0L);
+    comet.mendSettings(cometConfig(peers), appConfig(keepingAll));
     comet.createKeys();
     return comet;
   }
@@ -105,8 +109,8 @@ final class NewHome {
     return new CometConfig(moniker, p2p, chosenPeers, Duration.ofSeconds(1), false);
   }
 
-  private AppConfig appConfig() {
-    AppConfig app = settings.applyTo(AppConfig.DEFAULT);
+  private AppConfig appConfig(AppConfig defaults) {
+    AppConfig app = settings.applyTo(defaults);
     return rpc == null ? app : app.with(AppConfig.COMETBFT_RPC, URI.create("http://" + rpc));
   }
 }

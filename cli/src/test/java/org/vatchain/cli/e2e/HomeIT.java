@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.cdp.disk.Directories;
@@ -80,6 +81,7 @@ class HomeIT {
           """
           data/state.db                      | missing | cometbft | state.db is missing      | snapshots restore FILE
           data/blockstore.db                 | empty   | cometbft | blockstore.db is empty   | snapshots restore FILE
+          data/blockstore.db/CURRENT         | missing | cometbft | CURRENT is missing       | snapshots restore FILE
           data/state.db data/blockstore.db   | missing | cometbft | blockstore.db is missing | snapshots restore FILE
           data/state.db                      | early   | cometbft | from different times     | snapshots restore FILE
           data/state.db data/blockstore.db   | early   | cometbft | from an earlier time     | snapshots restore FILE
@@ -198,6 +200,31 @@ class HomeIT {
     on(home, "rollback").ok();
     runTo(home, end + 5);
     assertThat(on(home, "verify").ok()).contains("is sound");
+  }
+
+  @Test
+  void aRestoreIntoANewHomeCanBeRunAgainAfterACrash() throws IOException {
+    init(home, "again");
+    Path genesis = new Home(home).genesisJson();
+    String madeUp = Files.readString(genesis);
+    on(home, "snapshots restore", directory.resolve("dump.zip")).ok();
+    // As it is between the state's turn and that of the genesis and the blocks.
+    Files.writeString(genesis, madeUp);
+    harm("data/state.db data/blockstore.db", "missing");
+
+    on(home, "snapshots restore", directory.resolve("dump.zip")).ok();
+    assertThat(genesis).hasSameTextualContentAs(directory.resolve("last/config/genesis.json"));
+    assertThat(lastBlock(home)).isGreaterThanOrEqualTo(last);
+  }
+
+  @Test
+  void settingsThatAreWrittenAnewPruneNothing() throws IOException {
+    copy(directory.resolve("last"), home);
+    harm("config/app.toml", "missing");
+    on(home, "init --mend").ok();
+    AppConfig mended = AppConfig.read(new Home(home).appToml());
+    assertThat(mended.get(AppConfig.MIN_RETAIN_BLOCKS)).isZero();
+    assertThat(mended.get(AppConfig.KEEP_HEIGHTS)).isZero();
   }
 
   @Test

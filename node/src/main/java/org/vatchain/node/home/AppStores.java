@@ -16,6 +16,7 @@ import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Database;
 import org.vatchain.cdp.store.Head;
 import org.vatchain.cdp.store.StoreReader;
+import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.store.Heights;
 import org.vatchain.cosmos.store.HostReader;
 import org.vatchain.cosmos.store.StoreView;
@@ -60,6 +61,14 @@ final class AppStores implements AutoCloseable {
   /** A height that the host retains. */
   StoreView at(long height) {
     return requireNonNull(host).at(height);
+  }
+
+  /** That of the host's state, if it has any. */
+  Optional<String> chainId() {
+    long height = heights().latest();
+    return height == 0
+        ? Optional.empty()
+        : Optional.of(ChainState.IDENTITY.get(at(height)).chainId());
   }
 
   /** The last step that the kernel has committed, or 0 if it holds nothing. */

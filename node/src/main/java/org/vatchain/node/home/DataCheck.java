@@ -17,7 +17,6 @@ import org.vatchain.app.swingset.Mirror;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.Hash;
-import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.node.cometbft.CometDatabases;
 import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.node.cometbft.CometRecords;
@@ -143,10 +142,9 @@ final class DataCheck {
     height = stores.heights().latest();
     if (height > 0) {
       UpgradeGate.appVersion(stores.at(height), Release.CURRENT);
-      String chainId = ChainState.IDENTITY.get(stores.at(height)).chainId();
-      if (comet == null || comet.lastBlock() == 0) {
-        requireChain(chainId);
-      }
+    }
+    if (comet == null || comet.lastBlock() == 0) {
+      stores.chainId().ifPresent(this::requireChain);
     }
     if (comet != null && comet.lastBlock() == 0 && height > 0) {
       breakComet(Finding.lost("cometbft", databases.blocks()));

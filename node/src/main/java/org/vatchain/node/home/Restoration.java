@@ -167,11 +167,20 @@ public final class Restoration {
     if ((comet.hasStarted() || Files.exists(home.kernel()))
         && !HomeFiles.isLost(home.genesisJson())) {
       String own = GenesisDocument.read(home.genesisJson()).chainId();
-      if (!own.equals(chainId)) {
+      if (!own.equals(chainId) && !holdsStateOf(chainId)) {
         throw new BadInput(
             "the dump is of the chain %s, and this home has run %s; restore it into a new home"
                 .formatted(chainId, own));
       }
+    }
+  }
+
+  /** A restore that was interrupted has put the state in place, and not yet the genesis. */
+  private boolean holdsStateOf(String chainId) {
+    try (AppStores stores = new AppStores(home)) {
+      return stores.chainId().equals(Optional.of(chainId));
+    } catch (Damage unreadable) {
+      return false;
     }
   }
 

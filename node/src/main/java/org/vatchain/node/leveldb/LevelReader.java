@@ -1,6 +1,7 @@
 package org.vatchain.node.leveldb;
 
 import com.google.common.collect.Iterators;
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -138,20 +139,26 @@ public final class LevelReader {
       return;
     }
     logged.clear();
-    for (Path file : Directories.list(directory)) {
+    List<Path> files = Directories.list(directory);
+    for (Path file : files) {
       if (file.toString().endsWith(".log")) {
         readRecords(file, batch -> addBatch(batch.input()));
       }
     }
     Map<Long, LevelTable> live = new HashMap<>();
     Path current = directory.resolve("CURRENT");
-    if (Files.exists(current)) {
+    // Only this file leads to the tables, so rows without it are damage.
+    if (Files.exists(current) || files.stream().anyMatch(LevelReader::holdsRows)) {
       readRecords(
           directory.resolve(Files.readString(current).strip()),
           edit -> apply(new VersionEdit(edit), live));
     }
     tables = live.values().stream().sorted(NEWEST_FIRST).toList();
     loaded = true;
+  }
+
+  private static boolean holdsRows(Path file) {
+    return MoreFiles.getFileExtension(file).matches("log|ldb|sst");
   }
 
   private void apply(VersionEdit edit, Map<Long, LevelTable> live) {

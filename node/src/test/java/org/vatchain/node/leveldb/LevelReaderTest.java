@@ -81,6 +81,14 @@ class LevelReaderTest {
     assertThatThrownBy(this::readAll).hasMessageEndingWith(" is missing");
   }
 
+  @Test
+  void tablesThatNothingListsAreDamageAndNoEmptyDatabase() throws IOException {
+    Files.delete(directory.resolve("CURRENT"));
+    assertThatThrownBy(this::readAll)
+        .isInstanceOf(Damage.class)
+        .hasMessageEndingWith("CURRENT is missing");
+  }
+
   private void readAll() {
     new LevelReader(directory).forEach((key, value) -> {});
   }
