@@ -117,6 +117,23 @@ class JavaScriptVatTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"loop", "stack", "heap"})
+  void aFaultIsUndoneInTheSameProcess(String how) {
+    try (VatDriver vat = VatDriver.javaScript(home)) {
+      vat.json("add", 1);
+      List<ProcessHandle> engines = ProcessHandle.current().children().toList();
+
+      VatOutput output =
+          vat.run(VatDriver.message(ROOT, vat.nextResult(), "overdo", how), 150_000_000);
+
+      assertThat(output.outcome()).isInstanceOf(Outcome.Undone.class);
+      assertThat(vat.json("add", 1)).isEqualTo("2");
+      assertThat(vat.json("keys")).isEqualTo("[]");
+      assertThat(ProcessHandle.current().children()).isNotEmpty().isSubsetOf(engines);
+    }
+  }
+
   @Test
   void anUpgradeRescuesAVatWhoseHeapIsTooLargeToReap() {
     // As after the snapshot of a large heap, when the next is a long way off.
