@@ -28,4 +28,8 @@ $(OUT)/%.o: $(OUT)/%.c $(HEADERS)
 $(OUT)/%.o: %.c $(HEADERS) $(wildcard src/*.h src/$(OUT)/*.h $(OUT)/*.inc)
 	$(COMPILE) -Wall -Wno-initializer-overrides -c $< -o $@
 
+$(OUT)/unicode.o: $(OUT)/unicode.tables
+$(OUT)/unicode.tables: unicode-tables.js
+	node $< > $@
+
 .DELETE_ON_ERROR:

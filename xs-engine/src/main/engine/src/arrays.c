@@ -17,7 +17,7 @@ txSlot *new_array(size_t length) {
 }
 
 // An iterator's internal slots are its one result object, its array, its place and its kind.
-void fx_ArrayIterator_prototype_next(txMachine *the) {
+static void advance_iterator(txMachine *the) {
   txSlot *result = fxCheckIteratorInstance(the, mxThis, mxID(_Array))->next;
   txSlot *iterable = result->next, *place = iterable->next, *kind = place->next;
   txSlot *value = first_property(result->value.reference), *done = value->next;
@@ -37,4 +37,11 @@ void fx_ArrayIterator_prototype_next(txMachine *the) {
     }
   }
   stock_fx_ArrayIterator_prototype_next(the);
+}
+
+void fx_ArrayIterator_prototype_next(txMachine *the) {
+  advance_iterator(the);
+  if (XSNAP >= 2) {
+    unshare_iterator_result(the);
+  }
 }

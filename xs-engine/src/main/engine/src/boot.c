@@ -51,6 +51,9 @@ void boot(char **paths) {
   for (; *paths; paths++) {
     run_file(the, *paths);
   }
+  if (XSNAP >= 2) {
+    additions_after_lockdown(the);
+  }
   forget_sources(the);
   if (XSNAP >= 2) {
     keys_free_unused();

@@ -168,6 +168,9 @@ void text_install(txMachine *the);
 extern const txCallback added_functions[];
 extern const int added_function_count;
 void additions_install(txMachine *the);
+void additions_after_lockdown(txMachine *the);
+void unshare_iterator_result(txMachine *the);
+txSlot *weak_identity(txMachine *the, txSlot *value); // NULL if it cannot be held weakly.
 void keys_free_unused(void);
 txByte *lines_new_script(txSize code_size); // Returns where its code goes.
 const char *places_of_stack(void);

@@ -62,6 +62,10 @@ static txSlot *registry_of_this(txMachine *the) {
 }
 
 static txSlot *object_argument(txMachine *the, int index) {
+  txSlot *identity = XSNAP >= 2 ? weak_identity(the, argument(the, index)) : NULL;
+  if (identity) {
+    return identity;
+  }
   if (!mxIsReference(argument(the, index))) {
     mxTypeError("argument is no object");
   }
