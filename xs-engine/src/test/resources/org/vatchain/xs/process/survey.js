@@ -63,7 +63,7 @@
     WeakSet: ['weakSet'],
   };
   const firsts =
-    'almost accents digits dense sparse endless record heir floats pattern huge vast count noop';
+    'almost accents digits dense sparse endless record heir floats pattern huge vast count noop set';
   const argumentLists = [
     '',
     '-1',
@@ -167,6 +167,17 @@
     '/[\\p{L}\\p{N}]+?!/iu.test(accents)',
     "RegExp('[\\\\p{L}\\\\P{Lu}]', 'iu')",
     "RegExp('(?<=a)'.repeat(3000))",
+    "RegExp('[\\\\0-\\\\u{10ffff}]', 'iu')",
+    "RegExp('[\\\\p{RGI_Emoji}--\\\\q{a}]', 'iv')",
+    "RegExp(`${'['.repeat(2000)}\\\\p{L}${']'.repeat(2000)}`, 'iv')",
+    "RegExp(words.slice(0, 3000).map(word => `(?<${word}>)`).join(''))",
+    "RegExp(`[${[...accents].reverse().join('')}]`, 'i')",
+    'pattern.source + pattern.flags',
+    'Object.groupBy(words, word => word)',
+    'Map.groupBy(dense, number => number)',
+    'for (;;) Array.fromAsync(dense)',
+    'for (;;) weakMap.set(Symbol(), 1)',
+    'tiny.toFixed(100) + vast.toPrecision(100) + (1.5).toFixed(1)',
     "(0, eval)('1')",
     "(0, eval)(words.slice(0, 3000).map(word => `let ${word};`).join(''))",
     "(0, eval)(`${'('.repeat(2000)}1${')'.repeat(2000)}`)",
