@@ -14,13 +14,14 @@ static inline void use(txID id) {
 }
 
 // gxCodeSizes has 0 for an opcode with an id, and for one with bytes minus the width of their
-// count.
+// count. Zeros pad a script to the end of its chunk.
 static void use_script(const Chunk *script) {
   if (!script || has_bit(seen_scripts, chunk_number(script))) {
     return;
   }
   set_bit(seen_scripts, chunk_number(script));
-  for (const txU1 *pc = (txU1 *)(script + 1), *end = (txU1 *)script + script->size; pc < end;) {
+  for (const txU1 *pc = (txU1 *)(script + 1), *end = (txU1 *)script + script->size;
+       pc < end && *pc != XS_NO_CODE;) {
     int size = gxCodeSizes[*pc++];
     uint32_t operand = 0;
     if (size > 0) {
