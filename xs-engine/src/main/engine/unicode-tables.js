@@ -49,7 +49,11 @@ const bounds = async directory => {
 };
 
 /** @param {Map<string, string>} aliases */
-const spellings = aliases => [...aliases].flatMap(([alias, name]) => [[alias, name], [name, name]]);
+const spellings = aliases =>
+  [...aliases].flatMap(([alias, name]) => [
+    [alias, name],
+    [name, name],
+  ]);
 
 const printProperties = async () => {
   /** @type {Map<string, string>} */

@@ -13,6 +13,8 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checks the parts of XS that we replaced against other implementations. */
 class BuiltInsTest {
@@ -78,9 +80,10 @@ class BuiltInsTest {
   }
 
   /** Node's answers are the reference: building the engine needs Node anyway. */
-  @Test
-  void randomUseOfTheLanguageAgreesWithNode() throws Exception {
-    byte[] script = XsEngine.resource("differential.js");
+  @ParameterizedTest
+  @ValueSource(strings = {"differential.js", "formats.js"})
+  void randomUseOfTheLanguageAgreesWithNode(String name) throws Exception {
+    byte[] script = XsEngine.resource(name);
     Process node = new ProcessBuilder("node", "--print").start();
     try (var stdin = node.getOutputStream()) {
       stdin.write(script);

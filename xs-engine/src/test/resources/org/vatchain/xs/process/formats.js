@@ -50,7 +50,8 @@
     }
     noteCall(number, 'toString', [pick([2, 16, 10, 2 ** 32 + 2, undefined])]);
     const digits = some(30, () => pick('0011179f')).join('');
-    const text = pick(['', '', ...words('- + 0x 0b 0o -0 . 1e 0.')]) + digits + pick(['', ' ', 'e']);
+    const text =
+      pick(['', '', ...words('- + 0x 0b 0o -0 . 1e 0.')]) + digits + pick(['', ' ', 'e']);
     const radix = pick([undefined, 2, 8, 10, 16, 32]);
     note(['parse', text, radix], () => [Number(text), parseFloat(text), parseInt(text, radix)]);
     note(['bigint', text], () => BigInt(text));
@@ -86,7 +87,8 @@
   }
 
   const letters = [...'aab1 AZk_-/%\n\0\u00e9\u00df\u017f\u03a3\u03c3\u0130\u202b\u212a\u{10400}'];
-  const anyText = most => some(most, () => pick(below(20) ? letters : ['\ud800', '\udc00'])).join('');
+  const anyText = most =>
+    some(most, () => pick(below(20) ? letters : ['\ud800', '\udc00'])).join('');
   const textMethods = words(
     'at charAt charCodeAt codePointAt slice substr substring toLowerCase toUpperCase trim ' +
       'isWellFormed toWellFormed normalize bold link',
@@ -99,12 +101,19 @@
     const [text, values] = [anyText(6), some(3, () => pick(awkward))];
     noteCall(text, pick(textMethods), values);
     noteCall(text, pick(searches), below(9) ? [anyText(1), ...values] : []);
-    noteCall(text, pick(words('replace replaceAll')), [anyText(1), pick(words("$& $` $' $$ $1 $"))]);
+    noteCall(text, pick(words('replace replaceAll')), [
+      anyText(1),
+      pick(words("$& $` $' $$ $1 $")),
+    ]);
     const list = some(5, () => below(12));
     noteCall([...list], pick([...listMethods, 'splice', 'toSpliced', 'flat']), values);
     // Node 20 ignores the end that a typed array's fill() is given if the start is undefined.
     const defined = values.map(value => value ?? null);
-    noteCall(Int16Array.from([9, ...list]).subarray(1), pick([...listMethods, 'subarray']), defined);
+    noteCall(
+      Int16Array.from([9, ...list]).subarray(1),
+      pick([...listMethods, 'subarray']),
+      defined,
+    );
   }
   const codes = words('%41 %2f %00 %c3%a9 %c0%80 %e0%80%80 %ed%a0%80 %f0%90%90%80 %f4%90%80%80');
   codes.push('%', '%u20ac', '%u2', '%e9');
@@ -151,7 +160,9 @@
     }).join('');
   const anySet = depth => {
     const operand = () =>
-      depth && !below(3) ? anySet(depth - 1) : pick(words('a b \\w \\d [a-k] \\p{Lu} \\q{ab|a|} \\- ('));
+      depth && !below(3)
+        ? anySet(depth - 1)
+        : pick(words('a b \\w \\d [a-k] \\p{Lu} \\q{ab|a|} \\- ('));
     return `[${pick(['', '', '^'])}${[operand(), ...some(2, operand)].join(pick(['', '--', '&&']))}]`;
   };
   for (let i = 0; i < 5 * ROUNDS; i++) {
