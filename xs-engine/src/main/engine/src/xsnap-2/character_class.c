@@ -1,11 +1,9 @@
 #include "character_class.h"
 
-void *with_room(void *items, txInteger count, txInteger *room, txSize item_size) {
-  charge(1);
-  if (count < *room) {
-    return items;
-  }
-  *room = count ? 2 * count : 2;
+#define FIRST_ROOM_BYTES 48
+
+void *enlarge(void *items, txInteger count, txInteger *room, txSize item_size) {
+  *room = count ? 2 * count : FIRST_ROOM_BYTES / item_size;
   void *larger = fxNewChunk(&machine, fxMultiplyChunkSizes(&machine, *room, item_size));
   return count ? c_memcpy(larger, items, (size_t)count * item_size) : larger;
 }

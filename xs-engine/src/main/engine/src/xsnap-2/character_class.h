@@ -16,7 +16,12 @@
        with_room((vector).items, (vector).count, &(vector).room, sizeof *(vector).items), \
    (vector).items[(vector).count++] = (__VA_ARGS__))
 
-void *with_room(void *items, txInteger count, txInteger *room, txSize item_size);
+void *enlarge(void *items, txInteger count, txInteger *room, txSize item_size);
+
+static inline void *with_room(void *items, txInteger count, txInteger *room, txSize item_size) {
+  charge(1);
+  return likely(count < *room) ? items : enlarge(items, count, room, item_size);
+}
 
 typedef struct {
   txInteger first, end;

@@ -160,7 +160,8 @@ static void put_term(Program *program, const Term *term, bool is_backward) {
 static txInteger *compile(Pattern *p, char *source) {
   Term *root = pattern_parse(p, source);
   txInteger groups = p->names.count;
-  Program program = {p};
+  txInteger first_words[128]; // Most programs fit.
+  Program program = {p, {first_words, 0, COUNT(first_words)}};
   put(&program, p->flags);
   put(&program, groups);
   for (txInteger group = 0; group < groups + 2; group++) {
