@@ -2,7 +2,8 @@
 # build.sh runs it in a scratch directory, so every path here is relative and free of spaces.
 
 # Without these, the same source gives different heaps on different CPUs or compilers.
-EXACT = -std=gnu11 -fsigned-char -ffp-contract=off -fwrapv -fno-strict-aliasing
+EXACT = -std=gnu11 -fsigned-char -ffp-contract=off -fwrapv -fno-strict-aliasing \
+	-fno-delete-null-pointer-checks
 FAST = -O2 -fno-math-errno -ffunction-sections
 HARDENED = -fno-pie -fno-stack-protector -U_FORTIFY_SOURCE
 LINK = -no-pie -Wl,--gc-sections
