@@ -5,8 +5,8 @@
 EXACT = -std=gnu11 -fsigned-char -ffp-contract=off -fwrapv -fno-strict-aliasing \
 	-fno-delete-null-pointer-checks
 FAST = -O2 -fno-math-errno -ffunction-sections
-HARDENED = -fno-pie -fno-stack-protector -U_FORTIFY_SOURCE
-LINK = -no-pie -Wl,--gc-sections
+HARDENED = -fPIE -fstack-protector-strong -fstack-clash-protection -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
+LINK = -pie -Wl,--gc-sections,-z,relro,-z,now
 
 OUT = xsnap-$(XSNAP)
 INCLUDE = -D_GNU_SOURCE -DXSNAP=$(XSNAP) -DINCLUDE_XSPLATFORM -DXSPLATFORM='"platform.h"' -Isrc \

@@ -1,7 +1,7 @@
 include Makefile
 
 # Coverage tables keep parts of XS that nothing calls, and that call what we leave out.
-LINK += -Wl,--unresolved-symbols=ignore-in-object-files
+LINK = -no-pie -Wl,--gc-sections,--unresolved-symbols=ignore-in-object-files
 
 WRAPPED = $(shell grep -o "__wrap_[a-z_][a-z_]*" fuzz.c | cut -c8-)
 
