@@ -17,6 +17,7 @@ static const char *target;
 static jmp_buf back;
 static const uint8_t *unread, *end;
 static bool has_faulted;
+static char last_words[256];
 
 static size_t read_input(void *bytes, size_t size_max) {
   size_t size = (size_t)(end - unread) < size_max ? (size_t)(end - unread) : size_max;
@@ -37,7 +38,9 @@ ssize_t __wrap_write(int descriptor, const void *bytes, size_t size) { return si
 
 _Noreturn void __wrap__exit(int status) { longjmp(back, EXITED); }
 
-int __wrap_vfprintf(FILE *file, const char *format, va_list arguments) { return 0; }
+int __wrap_vfprintf(FILE *file, const char *format, va_list arguments) {
+  return vsnprintf(last_words, sizeof last_words, format, arguments);
+}
 
 int __wrap_fputc(int character, FILE *file) { return character; }
 
@@ -101,7 +104,7 @@ static bool feed(void reader(void), const void *bytes, size_t size) {
 
 static void require(bool holds, const char *complaint) {
   if (!holds) {
-    fprintf(stderr, "%s\n", complaint);
+    fprintf(stderr, "%s: %s\n", complaint, last_words);
     abort();
   }
 }

@@ -5,8 +5,12 @@ LINK = -no-pie -Wl,--gc-sections,--unresolved-symbols=ignore-in-object-files
 
 WRAPPED = $(shell grep -o "__wrap_[a-z_][a-z_]*" fuzz.c | cut -c8-)
 
-fuzzer: fuzz.c $(filter-out $(OUT)/main.o $(OUT)/sandbox.o,$(OBJECTS))
-	$(COMPILE) $(LINK) -fsanitize=fuzzer $(WRAPPED:%=-Wl,--wrap=%) $^ -lm -o $@
+fuzzer: wrapped.o
+	$(COMPILE) $(LINK) -fsanitize=fuzzer $< -lm -o $@
+
+# In a step of its own, since libFuzzer calls some of the same functions.
+wrapped.o: $(OUT)/fuzz.o $(filter-out $(OUT)/main.o $(OUT)/sandbox.o,$(OBJECTS))
+	ld --relocatable $(WRAPPED:%=--wrap=%) $^ -o $@
 
 fuzz.heap: $(OUT)/xs-worker checks.js
 	$< boot checks.js > $@

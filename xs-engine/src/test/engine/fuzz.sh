@@ -22,5 +22,5 @@ node seeds.js fuzz.heap "$here/../resources/org/vatchain/xs/process/probes.json"
 ulimit -s 262144
 for target in "${targets[@]}"; do
   FUZZ_TARGET=$target ./fuzzer "corpus/$target" -max_total_time="$seconds" -timeout=60 \
-    -rss_limit_mb=4096 -artifact_prefix="$target-" -print_final_stats=1 -verbosity=0
+    -rss_limit_mb=4096 -artifact_prefix="$target-" -print_final_stats=1 -verbosity=0 -print_funcs=0
 done

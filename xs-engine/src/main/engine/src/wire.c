@@ -23,8 +23,8 @@ static void read_from_node(void *bytes, size_t size) {
   for (char *next = bytes; size;) {
     if (input.start == input.end) {
       wire_flush();
-      input.start = 0;
       input.end = transferred(read(STDIN_FILENO, input.bytes, sizeof input.bytes));
+      input.start = 0;
     }
     size_t count = smaller(size, input.end - input.start);
     memcpy(next, input.bytes + input.start, count);

@@ -69,8 +69,9 @@ void lines_add(txInteger offset, txInteger line) {
   }
 }
 
+// A zero follows the code, for an opcode that looks at the next.
 txByte *lines_new_script(txSize code_size) {
-  txByte *script = fxNewChunk(&machine, fxAddChunkSizes(&machine, table.size, code_size));
+  txByte *script = fxNewChunk(&machine, fxAddChunkSizes(&machine, table.size + 1, code_size));
   if (table.size) {
     memcpy(table.bytes + 1, &(uint32_t){table.size - HEADER_BYTES}, sizeof(uint32_t));
     memcpy(script, table.bytes, table.size);

@@ -1,5 +1,21 @@
 package org.vatchain.xs.vat;
 
+import static org.vatchain.xs.vat.VatDriver.ROOT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.math.Quantiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.vatchain.worker.protocol.Outcome;
+import org.vatchain.worker.protocol.VatOutput;
+
 /** Faults a small vat after runs of sound calls, and times the fault together with the next call. */
 final class UndoBenchmark {
   private static final int ROUNDS = 60;
