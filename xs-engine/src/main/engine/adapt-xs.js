@@ -120,7 +120,9 @@ for (const [name, text] of sources) {
 
 // A replacement that takes nothing's place would never be called, and no linker would say so.
 const stock = matches(compiledText(sources), /^[a-z].*stock_(fx\w*)[^)]*\)/gm);
-const elsewhere = [...original].flatMap(([name, text]) => (isCompiled(name) ? [] : [text])).join('');
+const elsewhere = [...original]
+  .flatMap(([name, text]) => (isCompiled(name) ? [] : [text]))
+  .join('');
 for (const name of replaced) {
   const isLeftToUs = new RegExp(`^(?!static).*\\b${name}\\(`, 'm').test(elsewhere);
   if (!isLeftToUs && !stock.some(([, renamed]) => renamed === name)) {
@@ -128,7 +130,9 @@ for (const name of replaced) {
   }
 }
 
-const builtIns = /^static txCallback gxCallbacks.*\n([^]*?)^};/m.exec(`${original.get('xsSnapshot.c')}`);
+const builtIns = /^static txCallback gxCallbacks.*\n([^]*?)^};/m.exec(
+  `${original.get('xsSnapshot.c')}`,
+);
 if (!builtIns) throw Error("XS's snapshot code no longer lists its built-ins");
 
 for (const [name, text] of sources) {

@@ -85,7 +85,10 @@ export function buildRootObject({ D }) {
     async farFuture() {
       const token = Far('token', {});
       const far = [2n ** 63n, 2n ** 64n, 2n ** 256n];
-      const waits = far.flatMap(time => [E(timer).wakeAt(time, token), E(timer).delay(time, token)]);
+      const waits = far.flatMap(time => [
+        E(timer).wakeAt(time, token),
+        E(timer).delay(time, token),
+      ]);
       const { absValue } = await E(timer).setWakeup(far[1], token, token);
       const notifier = await E(timer).makeNotifier(0n, far[1], token);
       const { updateCount } = await E(notifier).getUpdateSince();

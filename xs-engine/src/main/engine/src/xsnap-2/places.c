@@ -6,7 +6,8 @@
 // How far up the stack to look, how many places to take from it, and how many with later throws.
 #define FRAMES_MAX 64
 #define STACK_PLACES_MAX 12
-#define LIBRARY_PLACES_MAX 4 // So that they leave room for the author's, whose files begin with a dot.
+#define LIBRARY_PLACES_MAX \
+  4 // So that they leave room for the author's, whose files begin with a dot.
 #define PLACES_MAX 20
 
 #define PLACE_KIND XS_CODE_X_KIND
