@@ -1,7 +1,7 @@
 package org.vatchain.xs.vat;
 
-import static org.vatchain.xs.vat.VatDriver.ROOT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.vatchain.xs.vat.VatDriver.ROOT;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.math.Quantiles;
@@ -16,7 +16,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.VatOutput;
 
-/** Faults a small vat after runs of sound calls, and times the fault together with the next call. */
+/**
+ * Faults a small vat after runs of sound calls, and times the fault together with the next call.
+ */
 final class UndoBenchmark {
   private static final int ROUNDS = 60;
   private static final long LIMIT = 300_000;
@@ -35,7 +37,8 @@ final class UndoBenchmark {
           vat.json("put", "key" + random.nextInt(100), round);
         }
         Stopwatch stopwatch = Stopwatch.createStarted();
-        VatOutput fault = vat.run(VatDriver.message(ROOT, vat.nextResult(), "overdo", "loop"), LIMIT);
+        VatOutput fault =
+            vat.run(VatDriver.message(ROOT, vat.nextResult(), "overdo", "loop"), LIMIT);
         String sum = vat.json("add", 1);
         millis.add(stopwatch.elapsed().toNanos() / 1e6);
 
