@@ -134,6 +134,15 @@ class HomeIT {
   }
 
   @Test
+  void aDamagedIndexOrPoolOfEvidenceIsNamedAndCanBeDoneWithout() throws IOException {
+    copy(directory.resolve("last"), home);
+    harm("data/tx_index.db/CURRENT data/evidence.db/CURRENT", "empty");
+    assertThat(on(home, "start").complaint()).contains("tx_index.db away", "evidence.db away");
+    harm("data/tx_index.db data/evidence.db", "missing");
+    runTo(home, last + 2);
+  }
+
+  @Test
   void aLostKeyOrGenesisIsNotMadeUp() throws IOException {
     copy(directory.resolve("last"), home);
     Path genesis = new Home(home).genesisJson();

@@ -25,8 +25,12 @@ public record CometDatabases(Path directory) {
     return directory.resolve("tx_index.db");
   }
 
+  public Path evidence() {
+    return directory.resolve("evidence.db");
+  }
+
   public List<Path> all() {
-    return List.of(state(), blocks(), index(), directory.resolve("evidence.db"));
+    return List.of(state(), blocks(), index(), evidence());
   }
 
   boolean exist() {

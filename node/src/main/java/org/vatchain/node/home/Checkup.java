@@ -13,11 +13,13 @@ import org.vatchain.app.config.Home;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.snapshot.Joined;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.node.cometbft.CometKey;
 import org.vatchain.node.cometbft.CometRecords;
 import org.vatchain.node.cometbft.GenesisDocument;
+import org.vatchain.node.leveldb.LevelReader;
 import org.vatchain.sync.Staging;
 
 /**
@@ -60,6 +62,10 @@ public final class Checkup {
         new SignerCheck(comet, genesis, command)
             .diagnosis(data.comet(), peersGiven || comet.hasPeers() || !diagnoses.isEmpty())
             .ifPresent(diagnoses::add);
+      }
+      if (withBlocks) {
+        checkDispensable(comet.databases().index());
+        checkDispensable(comet.databases().evidence());
       }
     }
   }
@@ -159,6 +165,18 @@ public final class Checkup {
                   + command.apply("init --mend")));
     }
     return unusable.isEmpty();
+  }
+
+  /** CometBFT goes on without such a database, but not with a damaged one. */
+  private void checkDispensable(Path database) {
+    try {
+      new LevelReader(database).checkHead();
+    } catch (Damage damage) {
+      diagnoses.add(
+          new Diagnosis(
+              new Finding("cometbft", String.valueOf(damage.getMessage())),
+              "Move " + database + " away, and the next start makes an empty one"));
+    }
   }
 
   private BadInput refusal() {

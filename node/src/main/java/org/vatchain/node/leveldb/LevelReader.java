@@ -78,6 +78,15 @@ public final class LevelReader {
     }
   }
 
+  /** Reads the logs and the list of tables, and no table. */
+  public void checkHead() {
+    try {
+      load();
+    } catch (IOException | RuntimeException e) {
+      throw damage(e);
+    }
+  }
+
   /** Visits every row, in the order of the keys. The owner must be stopped. */
   public void forEach(BiConsumer<Bytes, Bytes> visitor) {
     Slice previous = null;
@@ -107,11 +116,7 @@ public final class LevelReader {
 
   /** The tables of a level do not overlap, but for level 0's. So few are in memory at once. */
   private Iterator<Map.Entry<InternalKey, Slice>> allWrites() {
-    try {
-      load();
-    } catch (IOException | RuntimeException e) {
-      throw damage(e);
-    }
+    checkHead();
     List<Iterator<Map.Entry<InternalKey, Slice>>> runs = new ArrayList<>();
     runs.add(logged.entrySet().iterator());
     tables.stream()
@@ -149,9 +154,14 @@ public final class LevelReader {
     Path current = directory.resolve("CURRENT");
     // Only this file leads to the tables, so rows without it are damage.
     if (Files.exists(current) || files.stream().anyMatch(LevelReader::holdsRows)) {
+      List<VersionEdit> edits = new ArrayList<>();
       readRecords(
           directory.resolve(Files.readString(current).strip()),
-          edit -> apply(new VersionEdit(edit), live));
+          edit -> edits.add(new VersionEdit(edit)));
+      if (edits.isEmpty()) {
+        throw new IOException("CURRENT or the manifest that it names is empty");
+      }
+      edits.forEach(edit -> apply(edit, live));
     }
     tables = live.values().stream().sorted(NEWEST_FIRST).toList();
     loaded = true;

@@ -83,7 +83,12 @@ class LevelReaderTest {
 
   @Test
   void tablesThatNothingListsAreDamageAndNoEmptyDatabase() throws IOException {
-    Files.delete(directory.resolve("CURRENT"));
+    Path current = directory.resolve("CURRENT");
+    for (Path emptied : List.of(directory.resolve(Files.readString(current).strip()), current)) {
+      Files.writeString(emptied, "");
+      assertThatThrownBy(this::readAll).isInstanceOf(Damage.class);
+    }
+    Files.delete(current);
     assertThatThrownBy(this::readAll)
         .isInstanceOf(Damage.class)
         .hasMessageEndingWith("CURRENT is missing");
