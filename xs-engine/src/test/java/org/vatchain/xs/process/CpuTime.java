@@ -23,7 +23,7 @@ final class CpuTime {
     try (process) {
       work.run(process);
     } catch (XsFault limit) {
-      // The process has ended, as it would have next.
+      // That is how endless work ends.
     }
     handle.onExit().get();
     return (childTicks() - before) * NANOS_PER_TICK;

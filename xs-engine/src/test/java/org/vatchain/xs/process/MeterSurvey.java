@@ -74,6 +74,7 @@ class MeterSurvey {
         String script = "survey.once(" + i + ")";
         computrons = process.evaluate(script, GLANCE_COMPUTRONS, kernel).computrons();
       } catch (XsFault limit) {
+        process.close();
         process = restore();
       }
       // The constant stands for the round trip, which would otherwise swamp a quick call.
