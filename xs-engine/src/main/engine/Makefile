@@ -14,7 +14,8 @@ INCLUDE = -D_GNU_SOURCE -DXSNAP=$(XSNAP) -DINCLUDE_XSPLATFORM -DXSPLATFORM='"pla
 COMPILE = $(CC) $(EXACT) $(FAST) $(HARDENED) $(INCLUDE) $(CFLAGS)
 
 VPATH = src src/$(OUT)
-OBJECTS = $(patsubst %.c,$(OUT)/%.o,$(notdir $(wildcard $(OUT)/*.c src/*.c src/$(OUT)/*.c)))
+objects_in = $(patsubst %.c,$(OUT)/%.o,$(notdir $(wildcard $(addsuffix /*.c,$(1)))))
+OBJECTS = $(call objects_in,$(OUT) src src/$(OUT))
 HEADERS = src/platform.h src/exact_math.h src/meter.h src/hooks.h src/poison.h $(wildcard $(OUT)/*.h)
 
 $(OUT)/boot.heap: $(OUT)/xs-worker boot-scripts.js $(wildcard src/$(OUT)/*.js)
@@ -23,11 +24,17 @@ $(OUT)/boot.heap: $(OUT)/xs-worker boot-scripts.js $(wildcard src/$(OUT)/*.js)
 $(OUT)/xs-worker: $(OBJECTS)
 	$(COMPILE) $(LINK) $^ -lm -pthread -o $@
 
-$(OUT)/%.o: $(OUT)/%.c $(HEADERS)
+# XS's files are listed, or VPATH would bring those in src/xsnap-N under this rule too.
+$(call objects_in,$(OUT)): %.o: %.c $(HEADERS)
 	$(COMPILE) -w -DMETER_LOOPS -c $< -o $@
 
+# A version's own built-ins have their loops metered, as XS's do. The key collector's turns depend
+# on where slots lie, which differs between replicas, and places are read after the meter runs out.
+UNMETERED = $(addprefix $(OUT)/,key_collector.o lines.o places.o)
+$(filter-out $(UNMETERED),$(call objects_in,src/$(OUT))): LOOPS = -DMETER_LOOPS -Wno-dangling-else
+
 $(OUT)/%.o: %.c $(HEADERS) $(wildcard src/*.h src/$(OUT)/*.h $(OUT)/*.inc)
-	$(COMPILE) -Wall -Wno-initializer-overrides -c $< -o $@
+	$(COMPILE) -Wall -Wno-initializer-overrides $(LOOPS) -c $< -o $@
 
 $(OUT)/unicode.o: $(OUT)/unicode.tables
 $(OUT)/unicode.tables: unicode-tables.js

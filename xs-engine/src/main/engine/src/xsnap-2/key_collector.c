@@ -107,7 +107,9 @@ void fx_Symbol(txMachine *the) {
     fxToString(the, mxArgv(0));
     assign(description = new_slot(), mxArgv(0));
   }
-  mxResult->value.symbol =
-      key_add(description, description ? measure(description->value.string).bytes : 0);
+  // The text may be shared, and still brings the next collection of keys nearer.
+  size_t text_bytes = description ? measure(description->value.string).bytes : 0;
+  charge(text_bytes / 8);
+  mxResult->value.symbol = key_add(description, text_bytes);
   mxResult->kind = XS_SYMBOL_KIND;
 }

@@ -92,6 +92,11 @@ class DeterminismTest {
   }
 
   @Test
+  void freeingKeysCostsTheSameWhereverTheHeapsSlotsLie() throws XsFault {
+    assertThat(freeKeys(this::reload)).isEqualTo(freeKeys(process -> process));
+  }
+
+  @Test
   void whenTheCollectorRunsShowsInNoSyscall() throws XsFault {
     List<String> undisturbed = revisit("");
     // More than the 24 MiB that a small heap may allocate between collections.
@@ -121,6 +126,21 @@ class DeterminismTest {
       }
       kernel.log.add(Hash.of(heapOf(process)).hex());
       return kernel.log;
+    } finally {
+      process.close();
+    }
+  }
+
+  /** Leaves garbage, which a reload drops, and returns what a collection of keys then costs. */
+  private long freeKeys(Interruption interruption) throws XsFault {
+    ToyKernel kernel = new ToyKernel();
+    XsProcess process = kernel.startVat(engine);
+    try {
+      kernel.evaluate(process, "for (let i = 0; i < 50_000; i++) ({ i }); globalThis.last = {}");
+      process = interruption.after(process);
+      return process
+          .evaluate("for (let i = 0; i < 30_000; i++) Symbol(); 0", Long.MAX_VALUE, kernel)
+          .computrons();
     } finally {
       process.close();
     }
