@@ -16,13 +16,13 @@
 // Past this, a step's input is not kept, and the next step begins with a copy.
 #define JOURNAL_BYTES_MAX (16 << 20)
 
-// A copy is due when there are so many computrons to repeat for each kilobyte of it. A small heap
-// is copied after nearly every collection, which keeps its undo under 20 ms. After an undo more are
-// likely, and a copy need only cost less than repeating the work again.
-#define SMALL_COPY_BYTES_MAX (16 << 20)
-#define COMPUTRONS_PER_KB_SMALL 400
-#define COMPUTRONS_PER_KB_LARGE 2000
+// A copy is due when there are so many computrons to repeat for each kilobyte of it. Usually that
+// holds copying to a few percent of the work. A small heap that was just collected costs less to
+// copy than it did to collect. After an undo more are likely, and a copy need only beat a replay.
+#define COMPUTRONS_PER_KB 2000
+#define COMPUTRONS_PER_KB_AFTER_COLLECTION 200
 #define COMPUTRONS_PER_KB_AFTER_UNDO 64
+#define SMALL_COPY_BYTES_MAX (24 << 20)
 
 // The copy is a series of these, each followed by its bytes.
 typedef struct {
@@ -79,9 +79,10 @@ static void put_copy_back(void) {
 
 static bool is_worth_copying(bool follows_undo) {
   size_t bytes = heap_bytes_to_keep() + key_table_bytes();
-  uint64_t rate = follows_undo                   ? COMPUTRONS_PER_KB_AFTER_UNDO
-                  : bytes > SMALL_COPY_BYTES_MAX ? COMPUTRONS_PER_KB_LARGE
-                                                 : COMPUTRONS_PER_KB_SMALL;
+  bool is_cheap = !usage.allocated && bytes <= SMALL_COPY_BYTES_MAX;
+  uint64_t rate = follows_undo ? COMPUTRONS_PER_KB_AFTER_UNDO
+                  : is_cheap   ? COMPUTRONS_PER_KB_AFTER_COLLECTION
+                               : COMPUTRONS_PER_KB;
   return journal.computrons >= bytes / 1024 * rate;
 }
 

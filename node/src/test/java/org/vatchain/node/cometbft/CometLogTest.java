@@ -3,6 +3,8 @@ package org.vatchain.node.cometbft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.cdp.text.Json;
 
 class CometLogTest {
@@ -26,9 +28,15 @@ class CometLogTest {
     assertThat(log.consensusHalted()).isTrue();
   }
 
-  @Test
-  void aStateSyncThatFailsAtItsEndIsAHalt() {
-    relay("Failed to store last seen commit", "no space left on device");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Failed to bootstrap node with new state",
+        "Failed to store last seen commit",
+        "Failed to switch to block sync"
+      })
+  void aStateSyncThatFailsAtItsEndIsAHalt(String message) {
+    relay(message, "no space left on device");
 
     assertThat(log.consensusHalted()).isTrue();
     assertThat(log.cause()).contains("no space left");

@@ -3,9 +3,10 @@ package org.vatchain.xs.liveslots;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
-import java.net.URLDecoder;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.vatchain.worker.engine.Syscalls;
 import org.vatchain.worker.protocol.VatOutput;
@@ -25,8 +26,8 @@ final class Places {
   private static final Pattern OWN = Pattern.compile("^(\\./|\\.{3}/vatchain-contract/)");
   private static final Pattern PREFIX = Pattern.compile(OWN + "|^\\.{3}/");
 
-  /** What {@link URLDecoder} would misread. */
-  private static final Pattern LITERAL = Pattern.compile("\\+|%(?!\\p{XDigit}{2})");
+  private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
+  private static final HexFormat ESCAPE = HexFormat.of().withPrefix("%");
 
   private Places() {}
 
@@ -71,8 +72,9 @@ final class Places {
 
   private static String readable(String place) {
     String path = PREFIX.matcher(place).replaceFirst("");
-    return URLDecoder.decode(
-        LITERAL.matcher(path).replaceAll(found -> found.group().equals("+") ? "%2B" : "%25"),
-        UTF_8);
+    return ESCAPES
+        .matcher(path)
+        .replaceAll(
+            run -> Matcher.quoteReplacement(new String(ESCAPE.parseHex(run.group()), UTF_8)));
   }
 }

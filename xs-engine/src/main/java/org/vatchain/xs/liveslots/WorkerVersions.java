@@ -1,7 +1,6 @@
 package org.vatchain.xs.liveslots;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.worker.javavat.runtime.JavaVersion;
 import org.vatchain.xs.process.XsEngine;
@@ -16,7 +15,8 @@ public final class WorkerVersions {
    * @throws LocalFault if one does not, when this node must not join a chain
    */
   public static void verifyEngines() {
-    Stream.of(XsEngine.FIRST, XsEngine.SECOND).parallel().forEach(XsEngine::verify);
+    XsEngine.FIRST.verify();
+    XsEngine.SECOND.verify();
   }
 
   public static List<WorkerVersion> released() {

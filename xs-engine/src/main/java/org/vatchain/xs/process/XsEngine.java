@@ -29,7 +29,7 @@ public final class XsEngine {
           Program.XSNAP_1, "1dfbd2a73e314ae8ae08fc97263b65d44347d6e77d3a9fff907621a2784b3e1d");
   public static final XsEngine SECOND =
       installed(
-          Program.XSNAP_2, "2f8522d8d7a563147b85e1bfbd9518baca215182269529053849f5db76b6f9e7");
+          Program.XSNAP_2, "bcfb15c7c8e0e872668878fae95a2cb658e308510a196c9c4971f319b0aa8704");
 
   private final Hash fingerprint;
   private final ImmutableList<String> launcher;
