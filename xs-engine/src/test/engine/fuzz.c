@@ -65,8 +65,8 @@ _Noreturn void __wrap_fault(Fault kind) {
 }
 
 // Every undo goes back to before the first input.
-void __real_undo_begin_step(void);
-void __wrap_undo_begin_step(void) {}
+void __real_undo_begin_step(bool expects_undo);
+void __wrap_undo_begin_step(bool expects_undo) {}
 
 // A few bytes of a sound snapshot can ask for gigabytes, and the fuzzer would do little else.
 static void refuse_if_large(size_t bytes) {
@@ -141,7 +141,7 @@ int LLVMFuzzerInitialize(int *count, char ***args) {
     char script[64];
     command(TAG_EVALUATE, script, sprintf(script, "choose('%s')", target));
   }
-  __real_undo_begin_step();
+  __real_undo_begin_step(true);
   return 0;
 }
 

@@ -34,7 +34,7 @@ const seeds = {
       syscall('vatstoreDelete', 'key'),
       syscall('callNow', 'd-1'),
       frame('U'),
-      frame('B'),
+      frame('B', [1]),
       frame('S'),
     ]),
     ...Object.values(JSON.parse(probes)).map(({ script }) => command('E', script)),

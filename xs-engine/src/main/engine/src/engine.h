@@ -47,8 +47,8 @@ typedef enum {
   TAG_CALL = 'C',     // In: a 64-bit limit in computrons, then a command for the supervisor.
   TAG_EVALUATE = 'E', // In: a limit, then a script for the start compartment.
   TAG_SNAPSHOT = 'S', // In: asks for the heap.
-  TAG_BEGIN = 'B',    // In: a step begins.
-  TAG_UNDO = 'U',     // In: go back to where it began. Out: its price in 64 bits, or -1.
+  TAG_BEGIN = 'B',    // In: a step begins. Its byte says whether to be ready to undo it.
+  TAG_UNDO = 'U',     // In: go back to where it began. Out: its price or -1, and whether it will.
   TAG_HEAP = 'H',     // In and out: a piece of a heap. An empty piece ends it.
   // The rest go out, and begin with the computrons that the command has used so far, in 64 bits.
   TAG_ASK = 'Q',   // A message that waits for an answer.
@@ -76,8 +76,9 @@ void run_command(txMachine *the, Frame frame);
 bool evaluate(txMachine *the, char *script, size_t size);
 
 // undo.c
-#define UNDO_IMPOSSIBLE UINT64_MAX
-void undo_begin_step(void);
+#define UNDO_PRICELESS UINT64_MAX
+void undo_begin_step(bool expects_undo);
+bool undo_has_copy(void);
 void undo_count(uint64_t computrons);
 void undo_record(const void *bytes, size_t size);
 uint64_t undo_price(void); // In computrons.

@@ -53,10 +53,12 @@ static void serve_frame(void);
 // The node goes on as soon as it has the answer, while the step is being taken back.
 static void undo(void) {
   uint64_t price = undo_price();
-  wire_begin(TAG_UNDO, sizeof price);
+  uint8_t has_copy = undo_has_copy();
+  wire_begin(TAG_UNDO, sizeof price + sizeof has_copy);
   wire_write(&price, sizeof price);
+  wire_write(&has_copy, sizeof has_copy);
   wire_flush();
-  if (price == UNDO_IMPOSSIBLE) {
+  if (!has_copy) {
     _exit(EXIT_SUCCESS);
   }
   meter_start(UINT64_MAX);
@@ -69,7 +71,9 @@ static void serve_frame(void) {
     run_command(&machine, frame);
     undo_count(meter.used);
   } else if (frame.tag == TAG_BEGIN) {
-    undo_begin_step();
+    uint8_t expects_undo;
+    wire_read(&expects_undo, sizeof expects_undo);
+    undo_begin_step(expects_undo);
   } else if (frame.tag == TAG_UNDO) {
     undo();
   } else if (frame.tag != TAG_SNAPSHOT) {

@@ -2,12 +2,12 @@
 // it has in use, and from then on it keeps a journal of what the node sends. To undo, it puts the
 // copy back and reads the journal again, as far as the step's beginning.
 //
-// When it copies is this machine's own business: either way the heap ends up the same. Whether it
-// can undo, and at what price, goes by the footprint, and is the same on every replica.
+// Whether and when it copies is this machine's own business: with no copy the node loads the vat
+// again, and the heap ends up the same. The price goes by the footprint, on every replica alike.
 #include "footprint.h"
 #include "names.h"
 
-// A larger heap is not copied, and the node loads it again.
+// A larger heap is never copied, and the node charges for loading it again.
 #define COPY_BYTES_MAX (256 << 20)
 
 // An undo puts one copy back, and may bring the next one forward.
@@ -16,13 +16,11 @@
 // Past this, a step's input is not kept, and the next step begins with a copy.
 #define JOURNAL_BYTES_MAX (16 << 20)
 
-// A copy is due when there are so many computrons to repeat for each kilobyte of it. Usually that
-// holds copying to a few percent of the work. A small heap that was just collected costs less to
-// copy than it did to collect. After an undo more are likely, and a copy need only beat a replay.
+// A copy is due when there are so many computrons to repeat for each kilobyte of it. For some
+// copies after an undo, that keeps the next one quick. Later it holds copying to a few percent.
+#define COMPUTRONS_PER_KB_EAGER 100
 #define COMPUTRONS_PER_KB 2000
-#define COMPUTRONS_PER_KB_AFTER_COLLECTION 200
-#define COMPUTRONS_PER_KB_AFTER_UNDO 64
-#define SMALL_COPY_BYTES_MAX (24 << 20)
+#define EAGER_COPIES 64
 
 // The copy is a series of these, each followed by its bytes.
 typedef struct {
@@ -32,8 +30,9 @@ typedef struct {
 
 static Region copy;
 static size_t copy_size;
+static int eager_copies = EAGER_COPIES;
 static bool is_copy_due = true, is_replaying;
-static uint64_t price = UNDO_IMPOSSIBLE;
+static uint64_t price = UNDO_PRICELESS;
 
 static struct {
   char *bytes;
@@ -55,12 +54,17 @@ static void make_copy(void) {
     region_reserve(&copy, 3ull * COPY_BYTES_MAX);
   }
   copy_size = journal.size = journal.computrons = 0;
-  is_copy_due = price == UNDO_IMPOSSIBLE;
-  if (!is_copy_due) {
-    heap_keep();
-    names_keep();
-  }
+  is_copy_due = false;
+  heap_keep();
+  names_keep();
   region_trim(&copy, copy_size);
+  eager_copies -= eager_copies > 0;
+}
+
+static void drop_copy(void) {
+  copy_size = 0;
+  is_copy_due = true;
+  region_trim(&copy, 0);
 }
 
 static void put_copy_back(void) {
@@ -77,29 +81,25 @@ static void put_copy_back(void) {
   release_all();
 }
 
-static bool is_worth_copying(bool follows_undo) {
+static bool is_worth_copying(void) {
   size_t bytes = heap_bytes_to_keep() + key_table_bytes();
-  bool is_cheap = !usage.allocated && bytes <= SMALL_COPY_BYTES_MAX;
-  uint64_t rate = follows_undo ? COMPUTRONS_PER_KB_AFTER_UNDO
-                  : is_cheap   ? COMPUTRONS_PER_KB_AFTER_COLLECTION
-                               : COMPUTRONS_PER_KB;
-  return journal.computrons >= bytes / 1024 * rate;
+  return journal.computrons >=
+         bytes / 1024 * (eager_copies ? COMPUTRONS_PER_KB_EAGER : COMPUTRONS_PER_KB);
 }
 
-static void begin_step(bool follows_undo) {
+void undo_begin_step(bool expects_undo) {
+  if (is_replaying) {
+    return;
+  }
   uint64_t bytes = footprint_bytes() + key_table_bytes();
-  price = bytes > COPY_BYTES_MAX ? UNDO_IMPOSSIBLE : bytes / BYTES_PER_COMPUTRON;
-  if (is_copy_due || price == UNDO_IMPOSSIBLE || is_worth_copying(follows_undo)) {
+  price = bytes > COPY_BYTES_MAX ? UNDO_PRICELESS : bytes / BYTES_PER_COMPUTRON;
+  if (!expects_undo || price == UNDO_PRICELESS) {
+    drop_copy();
+  } else if (is_copy_due || is_worth_copying()) {
     make_copy();
   }
   journal.step_start = journal.size;
   journal.computrons_at_step_start = journal.computrons;
-}
-
-void undo_begin_step(void) {
-  if (!is_replaying) {
-    begin_step(false);
-  }
 }
 
 void undo_count(uint64_t computrons) { journal.computrons += computrons; }
@@ -117,6 +117,8 @@ void undo_record(const void *bytes, size_t size) {
 }
 
 uint64_t undo_price(void) { return price; }
+
+bool undo_has_copy(void) { return copy_size; }
 
 bool undo_is_replaying(void) { return is_replaying; }
 
@@ -140,5 +142,6 @@ void undo_step(void serve_frame(void)) {
     die("an undo strayed from its journal");
   }
   is_copy_due = false;
-  begin_step(true);
+  eager_copies = EAGER_COPIES;
+  undo_begin_step(true);
 }

@@ -35,7 +35,7 @@ public interface Engine {
   default void beginStep() {}
 
   /**
-   * Goes back to where the step began, and returns what that costs in computrons. If it cannot, it
+   * Goes back to where the step began, and returns what that costs in computrons. With no price, it
    * must be unloaded. The answer is the same on every replica, loaded or not.
    */
   default OptionalLong undoStep() {

@@ -39,6 +39,9 @@ final class LiveslotsEngine implements Engine {
   /** Whether the current step has given the process a command. */
   private boolean stepHasRun;
 
+  /** Being ready for an undo slows a vat and doubles its heap, so it waits for the first. */
+  private boolean expectsUndo;
+
   LiveslotsEngine(XsnapVersion version, VatId vat, Heap heap, Supplier<Bytes> bundle) {
     this.version = version;
     this.vat = vat;
@@ -50,8 +53,7 @@ final class LiveslotsEngine implements Engine {
   public void start(VatData parameters, Syscalls syscalls) {
     Bytes setBundle = Commands.setBundle(vat, bundle.get());
     process = version.xs().start();
-    // A step that starts a vat is never undone in its process, which so needs no copy of its heap.
-    stepHasRun = true;
+
     // Not recorded: a step that starts a vat always ends with a snapshot.
     syscalls.charge(
         converse(
@@ -112,7 +114,17 @@ final class LiveslotsEngine implements Engine {
     if (version.reloadsAfterFault()) {
       return OptionalLong.empty();
     }
-    return stepHasRun ? online().undoStep() : OptionalLong.of(0);
+    if (!stepHasRun) {
+      return OptionalLong.of(0);
+    }
+    XsProcess running = online();
+    XsProcess.Undo undo = running.undoStep();
+    expectsUndo = true;
+    if (!undo.isInPlace()) {
+      running.close();
+      process = null;
+    }
+    return undo.computrons();
   }
 
   @Override
@@ -164,7 +176,7 @@ final class LiveslotsEngine implements Engine {
     long computronsMax = syscalls.computronsMax();
     XsProcess running = online();
     if (!stepHasRun && !version.reloadsAfterFault()) {
-      running.beginStep();
+      running.beginStep(expectsUndo);
     }
     stepHasRun = true;
     try {

@@ -41,9 +41,10 @@ final class EnginePipe {
     out.flush();
   }
 
-  /** An empty frame, which goes with the next. */
-  void post(int tag) throws IOException {
-    begin(tag, 0);
+  /** A frame of one flag, which goes with the next. */
+  void post(int tag, boolean flag) throws IOException {
+    begin(tag, 1);
+    out.writeBoolean(flag);
   }
 
   /** Waits for the next frame, and returns its tag. */
@@ -68,6 +69,11 @@ final class EnginePipe {
     }
     unread -= Long.BYTES;
     return Long.reverseBytes(in.readLong());
+  }
+
+  boolean readFlag() throws IOException {
+    unread--;
+    return in.readBoolean();
   }
 
   byte[] readRest() throws IOException {

@@ -79,26 +79,34 @@ public final class XsProcess implements AutoCloseable {
     return run(EnginePipe.EVALUATE, script.getBytes(UTF_8), computronsMax, listener);
   }
 
-  /** Marks the point that {@link #undoStep} goes back to. */
-  public void beginStep() {
+  /**
+   * What came of asking for an undo.
+   *
+   * @param computrons its price, the same on every replica, unless the heap is too large for one
+   * @param isInPlace whether the process is doing it. If not, it has ended
+   */
+  public record Undo(OptionalLong computrons, boolean isInPlace) {}
+
+  /**
+   * Marks the point that {@link #undoStep} goes back to.
+   *
+   * @param expectsUndo whether to spend time and memory on being able to
+   */
+  public void beginStep(boolean expectsUndo) {
     try {
-      wire.post(EnginePipe.BEGIN);
+      wire.post(EnginePipe.BEGIN, expectsUndo);
     } catch (IOException e) {
       throw died();
     }
   }
 
-  /**
-   * Takes back every command since {@link #beginStep}.
-   *
-   * @return the price in computrons, or nothing if the heap was too large and the process has ended
-   */
-  public OptionalLong undoStep() {
+  /** Takes back every command since {@link #beginStep}. */
+  public Undo undoStep() {
     try {
       wire.send(EnginePipe.UNDO, new byte[0], 0);
       expect(EnginePipe.UNDO);
       long price = wire.readNumber();
-      return price < 0 ? OptionalLong.empty() : OptionalLong.of(price);
+      return new Undo(price < 0 ? OptionalLong.empty() : OptionalLong.of(price), wire.readFlag());
     } catch (IOException e) {
       throw died();
     }

@@ -60,14 +60,24 @@ class UndoTest {
     ToyKernel kernel = new ToyKernel();
     try (XsProcess original = kernel.startVat(engine)) {
       for (int i = 0; i < 50; i++) {
-        original.beginStep();
+        original.beginStep(true);
         kernel.evaluate(original, "Array(" + 100 * i + ").fill().map(String).length");
       }
       try (XsProcess loaded = engine.restore(new ByteArrayInputStream(heapOf(original)))) {
-        assertThat(spoil(loaded, SPOILERS.get(0)))
-            .isPresent()
-            .isEqualTo(spoil(original, SPOILERS.get(0)));
+        assertThat(spoil(loaded, SPOILERS.get(0))).isEqualTo(spoil(original, SPOILERS.get(0)));
       }
+    }
+  }
+
+  @Test
+  void thePriceIsTheSameWithNoCopy() {
+    try (XsProcess ready = engine.start();
+        XsProcess unready = engine.start()) {
+      OptionalLong price = spoil(ready, "for (;;);").computrons();
+      unready.beginStep(false);
+
+      assertThat(price).isPresent();
+      assertThat(unready.undoStep()).isEqualTo(new XsProcess.Undo(price, false));
     }
   }
 
@@ -86,10 +96,11 @@ class UndoTest {
   @Test
   void aLargeHeapIsLeftToTheNodeToLoadAgain() throws XsFault {
     try (XsProcess process = engine.start()) {
-      process.beginStep();
+      process.beginStep(true);
       process.evaluate("globalThis.all = new ArrayBuffer(300 << 20); 0", Long.MAX_VALUE, REFUSER);
 
-      assertThat(spoil(process, "for (;;);")).isEmpty();
+      assertThat(spoil(process, "for (;;);"))
+          .isEqualTo(new XsProcess.Undo(OptionalLong.empty(), false));
     }
   }
 
@@ -101,16 +112,16 @@ class UndoTest {
         DELIVERIES,
         process -> {
           while (random.nextInt(12) == 0) {
-            assertThat(spoil(process, spoilers.next())).isPresent();
+            assertThat(spoil(process, spoilers.next()).isInPlace()).isTrue();
           }
-          process.beginStep();
+          process.beginStep(true);
           return process;
         });
   }
 
   @CanIgnoreReturnValue
-  private static OptionalLong spoil(XsProcess process, String script) {
-    process.beginStep();
+  private static XsProcess.Undo spoil(XsProcess process, String script) {
+    process.beginStep(true);
     Throwable unused =
         catchThrowable(() -> process.evaluate("globalThis.n = 0; " + script, 20_000_000, REFUSER));
     return process.undoStep();

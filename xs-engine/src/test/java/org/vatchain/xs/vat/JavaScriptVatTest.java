@@ -119,8 +119,9 @@ class JavaScriptVatTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"loop", "stack", "heap"})
-  void aFaultIsUndoneInTheSameProcess(String how) {
+  void aVatThatHasFaultedIsUndoneInItsOwnProcess(String how) {
     try (VatDriver vat = VatDriver.javaScript(home)) {
+      vat.send(ROOT, "overdo", "stack");
       vat.json("add", 1);
       List<ProcessHandle> engines = ProcessHandle.current().children().toList();
 

@@ -47,8 +47,9 @@ final class UndoBenchmark {
       }
     }
     System.out.printf(
-        "up to %d calls between: median %.1f ms, 95%% %.1f ms, longest %.1f ms%n",
+        "up to %d calls between: the first %.1f ms; then median %.1f ms, 95%% %.1f ms, longest %.1f ms%n",
         callsBetweenMax,
+        millis.remove(0),
         Quantiles.median().compute(millis),
         Quantiles.percentiles().index(95).compute(millis),
         Collections.max(millis));
