@@ -229,7 +229,7 @@ class JavaScriptVatTest {
 
       vat.restart();
       shortages.set(Integer.MAX_VALUE);
-      assertThatThrownBy(() -> vat.send(ROOT, "litter", 20_000))
+      assertThatThrownBy(() -> vat.send(ROOT, "hoard", 64 << 20))
           .isInstanceOf(LocalFault.class)
           .hasStackTraceContaining("out of memory");
 
