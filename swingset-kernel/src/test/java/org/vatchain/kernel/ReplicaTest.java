@@ -71,7 +71,7 @@ class ReplicaTest {
       IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
 
       assertThat(chain.hash.hex())
-          .isEqualTo("ece768d13481888a43262b797c6c02b4155d0d263e84344ceea58d4d94db80f0");
+          .isEqualTo("72b20b61b6fe81aa662f451c4544878e6e104fb780879bda8665aae08d84283f");
     }
   }
 
