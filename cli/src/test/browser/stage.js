@@ -34,6 +34,7 @@ export const makeChain = async parameters => {
   await vatd('init --chain-id market-1', ...listen);
   await vatd('keys add alice --keyring-backend test');
   await vatd('genesis add-account alice 1000000000ubld');
+  await vatd('genesis set-authority alice');
   await vatd(
     'genesis add-vat market --bootstrap',
     MARKET,
