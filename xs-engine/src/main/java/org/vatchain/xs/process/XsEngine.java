@@ -29,7 +29,7 @@ public final class XsEngine {
           Program.XSNAP_1, "1dfbd2a73e314ae8ae08fc97263b65d44347d6e77d3a9fff907621a2784b3e1d");
   public static final XsEngine SECOND =
       installed(
-          Program.XSNAP_2, "bcfb15c7c8e0e872668878fae95a2cb658e308510a196c9c4971f319b0aa8704");
+          Program.XSNAP_2, "6ae87d87d084c812b7bfbae0b969532d2b38581b4401ea559855c9ca157c32fb");
 
   private final Hash fingerprint;
   private final ImmutableList<String> launcher;
