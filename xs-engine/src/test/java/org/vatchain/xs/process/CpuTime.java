@@ -5,10 +5,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.vatchain.worker.engine.EngineDied;
 
 /** Times an engine by its CPU, which a busy machine disturbs far less than the clock. */
 final class CpuTime {
   private static final long NANOS_PER_TICK = 10_000_000;
+  private static final long PATIENCE_SECONDS = 60;
 
   interface Work {
     void run(XsProcess process) throws XsFault;
@@ -20,10 +24,13 @@ final class CpuTime {
   static long nanos(XsProcess process, Work work) throws Exception {
     ProcessHandle handle = ProcessHandle.of(process.pid()).orElseThrow();
     long before = childTicks();
+    CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS).execute(process::close);
     try (process) {
       work.run(process);
     } catch (XsFault limit) {
       // That is how endless work ends.
+    } catch (EngineDied e) {
+      throw new AssertionError("no limit stopped the work in " + PATIENCE_SECONDS + " s", e);
     }
     handle.onExit().get();
     return (childTicks() - before) * NANOS_PER_TICK;
