@@ -26,6 +26,7 @@ extern txSlot js_stack[STACK_SLOTS];
 
 // serve.c. To die is to end the process, for a reason of this machine's own.
 _Noreturn void serve(void);
+void serve_progress(void);
 _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void abandon_command(void); // The node has sent TAG_UNDO in place of an answer.
 
@@ -51,10 +52,11 @@ typedef enum {
   TAG_UNDO = 'U',     // In: go back to where it began. Out: its price or -1, and whether it will.
   TAG_HEAP = 'H',     // In and out: a piece of a heap. An empty piece ends it.
   // The rest go out, and begin with the computrons that the command has used so far, in 64 bits.
-  TAG_ASK = 'Q',   // A message that waits for an answer.
-  TAG_TELL = 'T',  // A message that does not.
-  TAG_REPLY = 'R', // The result.
-  TAG_FAULT = 'F', // The name of a Fault, then its places. Only TAG_UNDO may follow.
+  TAG_ASK = 'Q',      // A message that waits for an answer.
+  TAG_TELL = 'T',     // A message that does not.
+  TAG_PROGRESS = 'P', // Nothing more.
+  TAG_REPLY = 'R',    // The result.
+  TAG_FAULT = 'F',    // The name of a Fault, then its places. Only TAG_UNDO may follow.
 } Tag;
 
 typedef struct {

@@ -8,6 +8,20 @@ struct Meter meter = {.limit = UINT64_MAX, .checkpoint = UINT64_MAX, .allowed = 
 // A vat that runs out mostly gets as far as the next checkpoint, where its place is known.
 #define GRACE_COMPUTRONS (XSNAP >= 2 ? CHECKPOINT_COMPUTRONS : 0)
 
+// The node is told this often how far a command has got, so that a block need not wait for its end.
+#define PROGRESS_COMPUTRONS (XSNAP >= 2 ? 4000000 : UINT64_MAX)
+
+static uint64_t saturated_sum(uint64_t a, uint64_t b) {
+  return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+static uint64_t last_computron(void) { return saturated_sum(meter.allowed, GRACE_COMPUTRONS); }
+
+static void set_limit(void) {
+  uint64_t next_progress = saturated_sum(meter.used, PROGRESS_COMPUTRONS);
+  meter.limit = next_progress < last_computron() ? next_progress : last_computron();
+}
+
 static void set_checkpoint(void) {
   uint64_t left = meter.allowed - meter.used;
   meter.checkpoint = meter.used + (left < CHECKPOINT_COMPUTRONS ? left : CHECKPOINT_COMPUTRONS);
@@ -16,14 +30,23 @@ static void set_checkpoint(void) {
 void meter_start(uint64_t allowed) {
   meter.used = 0;
   meter.allowed = allowed;
-  meter.limit = allowed > UINT64_MAX - GRACE_COMPUTRONS ? UINT64_MAX : allowed + GRACE_COMPUTRONS;
+  set_limit();
   set_checkpoint();
+}
+
+void meter_limit_passed(void) {
+  if (meter.used > last_computron()) {
+    fault(FAULT_METER);
+  }
+  serve_progress();
+  set_limit();
 }
 
 void meter_checkpoint(void) {
   if (meter.used > meter.allowed) {
     fault_here(FAULT_METER);
   }
+  charge(0);
   collect_if_due();
   set_checkpoint();
 }

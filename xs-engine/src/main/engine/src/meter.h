@@ -23,7 +23,7 @@ _Noreturn void fault_here(Fault kind) __attribute__((cold));
 
 extern struct Meter {
   uint64_t used;       // By the current command.
-  uint64_t limit;      // Past this even a built-in stops. It is `allowed`, or a little more.
+  uint64_t limit;      // Past this even a built-in stops, to fault or to tell of its progress.
   uint64_t checkpoint; // Past this the interpreter stops, for the limit and for the collector.
   uint64_t allowed;    // Using more is a fault.
 } meter;
@@ -31,9 +31,11 @@ extern struct Meter {
 // Checks the limit, and collects garbage if that is due.
 void meter_checkpoint(void);
 
+void meter_limit_passed(void) __attribute__((cold));
+
 static inline void charge(int64_t computrons) {
   if (unlikely((meter.used += computrons) > meter.limit)) {
-    fault(FAULT_METER);
+    meter_limit_passed();
   }
 }
 

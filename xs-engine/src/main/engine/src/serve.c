@@ -10,7 +10,7 @@
 // Why a command stopped half-way.
 enum { FAULTED = 1, ABANDONED };
 static jmp_buf interruption;
-static bool is_serving;
+static bool is_serving, is_in_command;
 
 static _Noreturn void report(Fault kind, const char *places) {
   static const char *const names[] = {"METER", "STACK", "HEAP", "KEYS"};
@@ -28,6 +28,13 @@ static _Noreturn void report(Fault kind, const char *places) {
 void fault(Fault kind) { report(kind, ""); }
 
 void fault_here(Fault kind) { report(kind, XSNAP >= 2 ? places_of_stack() : ""); }
+
+void serve_progress(void) {
+  if (is_in_command) {
+    wire_begin_metered(TAG_PROGRESS, 0);
+    wire_flush();
+  }
+}
 
 void die(const char *format, ...) {
   va_list arguments;
@@ -52,6 +59,7 @@ static void serve_frame(void);
 
 // The node goes on as soon as it has the answer, while the step is being taken back.
 static void undo(void) {
+  is_in_command = false;
   uint64_t price = undo_price();
   uint8_t has_copy = undo_has_copy();
   wire_begin(TAG_UNDO, sizeof price + sizeof has_copy);
@@ -68,7 +76,9 @@ static void undo(void) {
 static void serve_frame(void) {
   Frame frame = wire_receive();
   if (frame.tag == TAG_CALL || frame.tag == TAG_EVALUATE) {
+    is_in_command = true;
     run_command(&machine, frame);
+    is_in_command = false;
     undo_count(meter.used);
   } else if (frame.tag == TAG_BEGIN) {
     uint8_t expects_undo;

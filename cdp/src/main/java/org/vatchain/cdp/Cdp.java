@@ -1,5 +1,7 @@
 package org.vatchain.cdp;
 
+import java.util.List;
+
 /**
  * A communicating deterministic process: a state that advances in numbered steps, each of which
  * turns one input into one output. Steps count from 1; step 0 is the empty state.
@@ -14,8 +16,8 @@ package org.vatchain.cdp;
  * @param <O> the output of a step
  */
 public interface Cdp<I, O> extends AutoCloseable {
-  /** A step's output, with the hash of the whole state after that step, and when it ran. */
-  record Collected<O>(O output, Hash hash, Span span) {}
+  /** A step's output, with the hash and the size of the whole state after it, and when it ran. */
+  record Collected<O>(O output, Hash hash, List<TrackSize> sizes, Span span) {}
 
   /**
    * Queues a step, which may run at any time from now on. Does not wait.

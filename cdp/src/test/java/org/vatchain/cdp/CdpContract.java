@@ -208,7 +208,7 @@ public abstract class CdpContract<I, O> {
   }
 
   private static <O> Cdp.Collected<O> timeless(Cdp.Collected<O> collected) {
-    return new Cdp.Collected<>(collected.output(), collected.hash(), Span.NONE);
+    return new Cdp.Collected<>(collected.output(), collected.hash(), collected.sizes(), Span.NONE);
   }
 
   /** The outputs of an undisturbed run, made once for each implementation. */

@@ -2,7 +2,7 @@ package org.vatchain.worker;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
+import java.util.Optional;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.runtime.LocalCdp;
 import org.vatchain.cdp.runtime.MemoryBudget;
@@ -19,14 +19,14 @@ public final class LocalVat implements StoredVat {
 
   private final HashedStore store;
   private final VatMachine machine;
-  private final Executor ahead;
+  private final WorkerOptions options;
   private final LocalCdp<VatInput, VatOutput> cdp;
 
-  LocalVat(HashedStore store, VatMachine machine, Executor ahead, MemoryBudget budget) {
+  LocalVat(HashedStore store, VatMachine machine, WorkerOptions options, MemoryBudget budget) {
     this.store = store;
     this.machine = machine;
-    this.ahead = ahead;
-    cdp = new LocalCdp<>(store, machine, ahead, budget);
+    this.options = options;
+    cdp = new LocalCdp<>(store, machine, options.ahead(), budget);
   }
 
   @Override
@@ -37,6 +37,17 @@ public final class LocalVat implements StoredVat {
   @Override
   public Collected<VatOutput> collectOutput(long step) {
     return cdp.collectOutput(step);
+  }
+
+  @Override
+  public Optional<Collected<VatOutput>> collectWithin(
+      long step, long computronsMax, boolean mayRunLong) {
+    return cdp.collectWithin(step, computronsMax, mayRunLong, options.background());
+  }
+
+  /** The least that a running step will cost. */
+  public long progress(long step) {
+    return cdp.progress(step);
   }
 
   @Override
@@ -78,14 +89,15 @@ public final class LocalVat implements StoredVat {
           new Saved(
               machine.inputCodec().decode(saved.input()),
               machine.outputCodec().decode(saved.output()),
-              saved.hash()));
+              saved.hash(),
+              store.headAt(saved.step()).sizes()));
     } while (bytes < RECALL_BYTES && first + steps.size() <= store.committedStep());
     return steps;
   }
 
   @Override
   public void warm() {
-    ahead.execute(this::loadEngine);
+    options.ahead().execute(this::loadEngine);
   }
 
   /** Loads the engine on this thread, unless a step is running. */

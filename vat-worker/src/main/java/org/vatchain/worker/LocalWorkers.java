@@ -71,7 +71,7 @@ public final class LocalWorkers implements Workers, Site {
                 setOffline(vat);
               }
             });
-    LocalVat runtime = new LocalVat(store, machine, options.ahead(), budget);
+    LocalVat runtime = new LocalVat(store, machine, options, budget);
     open.put(vat, runtime);
     return runtime;
   }

@@ -9,7 +9,7 @@ import org.vatchain.worker.engine.WorkerVersion;
  * How vats run on this machine. Nothing here changes a hash.
  *
  * @param ahead runs deliveries before they are collected
- * @param background builds bases
+ * @param background builds bases, and begins long deliveries
  * @param onlineMax how many engines stay loaded
  */
 public record WorkerOptions(

@@ -26,7 +26,7 @@ enum PlantedBug {
       "cdp",
       "cdp/runtime/LocalCdp",
       "output = takeOutput(step);",
-      "output = new Collected<>(takeOutput(step).output(), store.head().hash(), Span.NONE);",
+      "output = new Collected<>(takeOutput(step).output(), store.head().hash(), store.head().sizes(), Span.NONE);",
       "checkState(held.equals(hash),",
       "checkState(true,"),
   CHARGE_DEPENDS_ON_EVICTION(

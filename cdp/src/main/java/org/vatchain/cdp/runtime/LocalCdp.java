@@ -3,22 +3,27 @@ package org.vatchain.cdp.runtime;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.Span;
 import org.vatchain.cdp.StepMemory;
+import org.vatchain.cdp.StepProgress;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.cdp.store.SavedStep;
 
@@ -46,6 +51,9 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
   /** Less than this is not worth a sync of its own. */
   private static final long EARLY_COMMIT_BYTES_MIN = 64 << 10;
 
+  /** How long a collector waits for another thread to begin a step, before it does so itself. */
+  private static final Duration HANDOVER_PATIENCE = Duration.ofMillis(100);
+
   private final HashedStore store;
   private final Machine<I, O> machine;
   private final Executor ahead;
@@ -65,6 +73,11 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
   private long retired;
   private OptionalLong submitted = OptionalLong.empty();
   private OptionalLong collected = OptionalLong.empty();
+
+  /** The least that the step after {@link #executed} will cost. */
+  private long progress;
+
+  private boolean hasRunLong;
   private boolean running;
   private boolean scheduled;
   private @Nullable Throwable failure;
@@ -127,6 +140,50 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
     return output;
   }
 
+  /**
+   * Collects the next step if it costs at most {@code costMax}. Otherwise it stays uncollected, and
+   * this returns as soon as that is certain. The answer does not depend on how far the step had
+   * got.
+   *
+   * @param aside begins the step if it is likely to be long, since a collector that runs it cannot
+   *     leave
+   */
+  public Optional<Collected<O>> collectWithin(
+      long step, long costMax, boolean mayRunLong, Executor aside) {
+    lock.lock();
+    try {
+      checkSequence("collected", step, collected, Math.max(executed, submitted.orElse(0)));
+      checkState(step <= executed + waiting.size() + (running ? 1 : 0), "no step %s", step);
+      while (step > executed && !(step == executed + 1 && progress > costMax)) {
+        checkAlive();
+        memory.want(step);
+        if (running) {
+          stepEnded.awaitUninterruptibly();
+        } else if (!((mayRunLong || hasRunLong) && handOver(aside))) {
+          runNextStep();
+        }
+      }
+      if (step > executed || machine.cost(peekOutput(step).output()) > costMax) {
+        hasRunLong = true;
+        schedule();
+        return Optional.empty();
+      }
+    } finally {
+      lock.unlock();
+    }
+    return Optional.of(collectOutput(step));
+  }
+
+  /** The least that a step will cost, as far as is known now. */
+  public long progress(long step) {
+    lock.lock();
+    try {
+      return step == executed + 1 ? progress : 0;
+    } finally {
+      lock.unlock();
+    }
+  }
+
   @Override
   public void commit(long step, Hash hash) {
     long upToRetired;
@@ -166,6 +223,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
       ready.clear();
       machine.reset();
       executed = backToStep;
+      progress = 0;
       memory.want(backToStep);
       submitted = OptionalLong.of(backToStep);
       collected = submitted;
@@ -258,14 +316,56 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
   }
 
   private Collected<O> takeOutput(long step) {
+    Collected<O> output = peekOutput(step);
+    if (step > executed - ready.size()) {
+      ready.remove();
+    }
+    return output;
+  }
+
+  private Collected<O> peekOutput(long step) {
     while (!ready.isEmpty() && executed - ready.size() + 1 < step) {
       ready.remove();
     }
     if (step > executed - ready.size()) {
-      return ready.remove();
+      return ready.element();
     }
     SavedStep saved = store.saved(step);
-    return new Collected<>(machine.outputCodec().decode(saved.output()), saved.hash(), Span.NONE);
+    O output = machine.outputCodec().decode(saved.output());
+    return new Collected<>(output, saved.hash(), store.headAt(step).sizes(), Span.NONE);
+  }
+
+  /** Says whether another thread has begun the next step. An executor may never run its task. */
+  private boolean handOver(Executor aside) {
+    if (aside == ON_DEMAND) {
+      return false;
+    }
+    long before = executed;
+    BooleanSupplier untouched = () -> !running && executed == before && failure == null;
+    aside.execute(
+        () -> {
+          lock.lock();
+          try {
+            if (untouched.getAsBoolean() && !waiting.isEmpty()) {
+              runNextStep();
+              schedule();
+            }
+          } finally {
+            lock.unlock();
+          }
+        });
+    Uninterruptibles.awaitUninterruptibly(stepEnded, HANDOVER_PATIENCE);
+    return !untouched.getAsBoolean();
+  }
+
+  private void noteProgress(long cost) {
+    lock.lock();
+    try {
+      progress = cost;
+      stepEnded.signalAll();
+    } finally {
+      lock.unlock();
+    }
   }
 
   private void schedule() {
@@ -306,7 +406,8 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
         () -> {
           try {
             StepMemory.track(
-                bytes -> memory.claim(step, bytes), () -> result.add(run(step, input)));
+                bytes -> memory.claim(step, bytes),
+                () -> StepProgress.track(this::noteProgress, () -> result.add(run(step, input))));
           } finally {
             memory.endStep();
           }
@@ -314,9 +415,15 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
     if (result.isEmpty()) {
       return 0;
     }
+    long cost = machine.cost(result.get(0).output());
+    if (cost < progress) {
+      fail(new IllegalStateException("step " + step + " cost less than it had reported"));
+      return 0;
+    }
     ready.addAll(result);
     executed = step;
-    return machine.cost(result.get(0).output());
+    progress = 0;
+    return cost;
   }
 
   private Collected<O> run(long step, I input) {
@@ -324,7 +431,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
     O output = machine.step(step, input);
     Bytes encodedInput = machine.inputCodec().encode(input);
     SavedStep saved = store.finishStep(encodedInput, machine.outputCodec().encode(output));
-    return new Collected<>(output, saved.hash(), Span.since(start));
+    return new Collected<>(output, saved.hash(), store.head().sizes(), Span.since(start));
   }
 
   /** Gives {@code work} the machine, and lets go of the lock meanwhile. */

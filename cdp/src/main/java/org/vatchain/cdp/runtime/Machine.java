@@ -17,7 +17,9 @@ public interface Machine<I, O> {
   /** Runs one step. Calls never overlap. An exception is a local fault, and ends the runtime. */
   O step(long step, I input);
 
-  /** The work that a step took, in computrons. It only shares out threads. */
+  /**
+   * The work that a step took, in computrons. It is never less than its {@link StepProgress} said.
+   */
   long cost(O output);
 
   /** Drops every cache, because the store has gone back or is closing. No step is running. */

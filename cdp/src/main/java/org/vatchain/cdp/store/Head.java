@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.TrackSize;
 import org.vatchain.cdp.codec.Codec;
 
 /**
@@ -27,6 +28,12 @@ public record Head(long step, List<Track> tracks, @Nullable Mark cut) {
   /** A track that has never been written is empty. */
   public Track track(int index) {
     return index < tracks.size() ? tracks.get(index) : Track.EMPTY;
+  }
+
+  public List<TrackSize> sizes() {
+    return tracks.stream()
+        .map(track -> new TrackSize(track.checkpointBytes(), track.journalBytes()))
+        .toList();
   }
 
   static Hash hashOf(Bytes encoded) {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -31,6 +33,9 @@ import org.vatchain.worker.protocol.VatOutput;
  * <p>One thread at a time may use it, but any may close it.
  */
 final class RemoteVat implements StoredVat {
+  /** How often a worker is asked how far it has got with the step that a block waits for. */
+  private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(25);
+
   private static final class Uncommitted {
     final VatInput input;
 
@@ -108,15 +113,21 @@ final class RemoteVat implements StoredVat {
 
   @Override
   public Collected<VatOutput> collectOutput(long step) {
+    return collectWithin(step, Long.MAX_VALUE, false).orElseThrow();
+  }
+
+  @Override
+  public Optional<Collected<VatOutput>> collectWithin(
+      long step, long computronsMax, boolean mayRunLong) {
     checkTurn("collected", step, collected, lastKnown());
     checkState(step <= lastKnown(), "step %s was collected, but never submitted", step);
-    collected = OptionalLong.of(step);
-    if (step <= committed) {
-      Saved saved = recall(step).get(0);
-      return new Collected<>(saved.output(), saved.hash(), Span.NONE);
+    Optional<Collected<VatOutput>> within =
+        (step <= committed ? Optional.of(saved(step)) : whileOpen(() -> await(step, computronsMax)))
+            .filter(ran -> ran.output().computrons() <= computronsMax);
+    if (within.isPresent()) {
+      collected = OptionalLong.of(step);
     }
-    Result.Ran ran = whileOpen(() -> run(step));
-    return new Collected<>(ran.output(), ran.hash(), ran.span());
+    return within;
   }
 
   @Override
@@ -196,6 +207,23 @@ final class RemoteVat implements StoredVat {
       steps.subList(0, (int) (step - committed)).clear();
       committed = step;
     }
+  }
+
+  private Collected<VatOutput> saved(long step) {
+    Saved saved = recall(step).get(0);
+    return new Collected<>(saved.output(), saved.hash(), saved.sizes(), Span.NONE);
+  }
+
+  /** Gives up once the step has cost more than {@code computronsMax}. */
+  private Optional<Collected<VatOutput>> await(long step, long computronsMax) {
+    sendUpTo(step);
+    while (!link.endsWithin(requireNonNull(uncommitted(step).ticket), PROGRESS_INTERVAL)) {
+      Ticket asked = tell(new Request.Progress(handle, step));
+      if (link.resultOf(asked, Result.Reached.class, this::isOpen).computrons() > computronsMax) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(run(step).collected());
   }
 
   private Result.Ran run(long step) {

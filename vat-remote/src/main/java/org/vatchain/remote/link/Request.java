@@ -39,12 +39,21 @@ sealed interface Request {
     @Override
     public Result runOn(ServedVats vats) {
       Cdp.Collected<VatOutput> ran = vats.step(handle, reverts, step, input);
-      return new Result.Ran(ran.output(), ran.hash(), ran.span());
+      return new Result.Ran(ran.output(), ran.hash(), ran.sizes(), ran.span());
     }
 
     @Override
     public boolean computes() {
       return true;
+    }
+  }
+
+  /** The least that a running step will cost. */
+  @Tag(20)
+  record Progress(Handle handle, long step) implements Request {
+    @Override
+    public Result runOn(ServedVats vats) {
+      return new Result.Reached(vats.get(handle).progress(step));
     }
   }
 

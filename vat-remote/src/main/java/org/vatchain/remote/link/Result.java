@@ -3,9 +3,11 @@ package org.vatchain.remote.link;
 import java.util.List;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.Span;
+import org.vatchain.cdp.TrackSize;
 import org.vatchain.cdp.codec.Codec;
 import org.vatchain.cdp.codec.Decoder;
 import org.vatchain.cdp.codec.Tag;
@@ -21,7 +23,14 @@ sealed interface Result {
   record Done() implements Result {}
 
   @Tag(2)
-  record Ran(VatOutput output, Hash hash, Span span) implements Result {}
+  record Ran(VatOutput output, Hash hash, List<TrackSize> sizes, Span span) implements Result {
+    Cdp.Collected<VatOutput> collected() {
+      return new Cdp.Collected<>(output, hash, sizes, span);
+    }
+  }
+
+  @Tag(20)
+  record Reached(long computrons) implements Result {}
 
   @Tag(3)
   record Holds(StoredVat.Extent extent) implements Result {}

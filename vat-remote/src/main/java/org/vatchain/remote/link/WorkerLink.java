@@ -109,6 +109,19 @@ final class WorkerLink implements AutoCloseable {
     return type.cast(result);
   }
 
+  /** Waits a while for a task, and says whether it has ended in any way. */
+  boolean endsWithin(Ticket ticket, Duration patience) {
+    if (!ticket.result().isDone()) {
+      route.outbox.flush();
+    }
+    try {
+      Uninterruptibles.getUninterruptibly(ticket.result(), patience);
+      return true;
+    } catch (ExecutionException | TimeoutException e) {
+      return ticket.result().isDone();
+    }
+  }
+
   LocalFault fault(String what) {
     return channel.fault(what);
   }

@@ -45,4 +45,7 @@ public interface Syscalls {
 
   /** Adds what the engine spent to the step's cost. */
   void charge(long computrons);
+
+  /** Says that the engine, which is still at work, will {@link #charge} at least this much. */
+  void foresee(long computrons);
 }

@@ -1,8 +1,10 @@
 package org.vatchain.worker.protocol;
 
 import java.util.List;
+import java.util.Optional;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.TrackSize;
 
 /** A vat's runtime that also shows its committed steps, from which it can be rebuilt elsewhere. */
 public interface StoredVat extends Cdp<VatInput, VatOutput> {
@@ -14,8 +16,16 @@ public interface StoredVat extends Cdp<VatInput, VatOutput> {
    */
   record Extent(long retired, Hash retiredHash, long committed, Hash committedHash) {}
 
-  /** A committed step, with the vat's hash after it. */
-  record Saved(VatInput input, VatOutput output, Hash hash) {}
+  /** A committed step, with the vat's hash and size after it. */
+  record Saved(VatInput input, VatOutput output, Hash hash, List<TrackSize> sizes) {}
+
+  /**
+   * Collects the next step, unless it costs more than {@code computronsMax}. Such a step runs on,
+   * and is not waited for.
+   *
+   * @param mayRunLong a hint, which changes no answer
+   */
+  Optional<Collected<VatOutput>> collectWithin(long step, long computronsMax, boolean mayRunLong);
 
   Extent extent();
 

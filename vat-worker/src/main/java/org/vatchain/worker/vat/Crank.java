@@ -7,6 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.StepProgress;
 import org.vatchain.cdp.store.KeyValues;
 import org.vatchain.worker.engine.Syscalls;
 import org.vatchain.worker.engine.Tariff;
@@ -219,6 +220,11 @@ final class Crank implements Syscalls {
   @Override
   public void charge(long computrons) {
     meter.charge(computrons);
+  }
+
+  @Override
+  public void foresee(long computrons) {
+    StepProgress.reach(meter.computrons() + computrons);
   }
 
   private CapData toKernel(VatData data) {

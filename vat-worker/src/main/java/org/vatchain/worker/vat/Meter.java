@@ -1,5 +1,6 @@
 package org.vatchain.worker.vat;
 
+import org.vatchain.cdp.StepProgress;
 import org.vatchain.worker.engine.Tariff;
 import org.vatchain.worker.engine.VatFault;
 
@@ -31,10 +32,11 @@ final class Meter {
   /** Adds work that has been done already, or that a limit of its own has bounded. */
   void charge(long spent) {
     computrons += spent;
+    StepProgress.reach(computrons);
   }
 
   void chargeRead(long bytes) {
-    computrons += tariff.perSyscall() + bytes;
+    charge(tariff.perSyscall() + bytes);
     if (limited && computrons > computronsMax) {
       throw new VatFault("the delivery exceeded its limit of " + computronsMax + " computrons");
     }

@@ -27,7 +27,7 @@ import org.vatchain.worker.protocol.VatInput;
  * one open step, so a difference or a dry run is taken back like any fault.
  */
 final class ReplayUpgrade {
-  /** One step must hold the rebuilt state in memory, and a block waits for it. */
+  /** One step must hold the rebuilt state in memory. */
   private static final long STORE_BYTES_MAX = 64 << 20;
 
   private static final int KEYS_MAX = 500_000;
@@ -127,6 +127,14 @@ final class ReplayUpgrade {
     // Its own changes of holds are not reported, so its step number is never seen.
     Crank tidying =
         vat.crank(0, new VatInput(crank.timeMillis(), crank.computronsMax(), new Delivery.Reap()));
+    try {
+      reconcile(formerEntries, tidying);
+    } finally {
+      crank.charge(tidying.meter().computrons());
+    }
+  }
+
+  private void reconcile(List<CList.Entry> formerEntries, Crank tidying) {
     vat.dispatcher(tidying).reap();
     Map<Kref, Hold> former = new LinkedHashMap<>();
     formerEntries.forEach(entry -> former.put(entry.kref(), entry.hold()));
@@ -147,7 +155,6 @@ final class ReplayUpgrade {
     // With no later step than this stamp, none of them is skipped.
     vat.dispatcher(tidying)
         .release(new Delivery.Release(Long.MAX_VALUE, List.of(), retiredAlready, List.of()));
-    crank.charge(tidying.meter().computrons());
   }
 
   /** Of all that the replay logged, the author is shown this delivery's part. */

@@ -2,6 +2,7 @@ package org.vatchain.xs.liveslots;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.zip.CRC32C;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.worker.engine.Heap;
@@ -13,12 +14,14 @@ import org.vatchain.xs.process.XsProcess;
 /** One command to the engine, live or replayed, as it goes into the transcript. */
 final class Conversation implements EngineListener {
   private final EngineListener server;
+  private final LongConsumer progress;
   private final CRC32C said = new CRC32C();
   private final List<Bytes> answers = new ArrayList<>();
   private long answerBytes;
   private byte[] reply = Bytes.EMPTY.array();
 
-  Conversation(EngineListener server) {
+  Conversation(EngineListener server, LongConsumer progress) {
+    this.progress = progress;
     this.server = server;
   }
 
@@ -38,6 +41,11 @@ final class Conversation implements EngineListener {
   public void tell(byte[] message) {
     said.update(message);
     server.tell(message);
+  }
+
+  @Override
+  public void progress(long computrons) {
+    progress.accept(computrons);
   }
 
   @Override

@@ -59,7 +59,7 @@ final class LiveslotsEngine implements Engine {
         converse(
                 setBundle,
                 syscalls,
-                new Conversation(EngineListener.answering(unused -> Bytes.EMPTY)))
+                live(EngineListener.answering(unused -> Bytes.EMPTY), syscalls))
             .computrons());
     run(Commands.startVat(parameters), syscalls);
   }
@@ -161,7 +161,7 @@ final class LiveslotsEngine implements Engine {
   }
 
   private void run(Bytes command, Syscalls syscalls) {
-    Conversation conversation = new Conversation(new SyscallServer(syscalls));
+    Conversation conversation = live(new SyscallServer(syscalls), syscalls);
     TranscriptEntry entry = converse(command, syscalls, conversation);
     parked = false;
     syscalls.charge(entry.computrons());
@@ -170,6 +170,12 @@ final class LiveslotsEngine implements Engine {
       throw new VatFault(failure);
     }
     heap.record(TranscriptEntry.CODEC.encode(entry));
+  }
+
+  /** A command that passes its limit is charged only that. */
+  private static Conversation live(EngineListener server, Syscalls syscalls) {
+    return new Conversation(
+        server, used -> syscalls.foresee(Math.min(used, syscalls.computronsMax())));
   }
 
   private TranscriptEntry converse(Bytes command, Syscalls syscalls, Conversation conversation) {
@@ -231,7 +237,8 @@ final class LiveslotsEngine implements Engine {
                     throw strayed(original, "it also asked " + Bytes.wrap(question));
                   }
                   return answers.next();
-                }));
+                }),
+            alreadyCharged -> {});
     try {
       TranscriptEntry repeat =
           conversation.hold(running, original.command(), original.computronsMax());

@@ -26,4 +26,7 @@ public interface EngineListener {
 
   /** Answers a {@code vatstoreGet}, {@code vatstoreGetNextKey} or {@code callNow} syscall. */
   byte[] ask(byte[] message);
+
+  /** Hears, every few million computrons, how many the command has used. */
+  default void progress(long computrons) {}
 }

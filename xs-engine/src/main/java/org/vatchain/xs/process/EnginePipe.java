@@ -16,6 +16,7 @@ final class EnginePipe {
   static final int HEAP = 'H';
   static final int ASK = 'Q';
   static final int TELL = 'T';
+  static final int PROGRESS = 'P';
   static final int REPLY = 'R';
   static final int FAULT = 'F';
 

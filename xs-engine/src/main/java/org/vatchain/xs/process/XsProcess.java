@@ -209,6 +209,7 @@ public final class XsProcess implements AutoCloseable {
           StepMemory.borrow(MESSAGE_COPIES * answer.length);
           wire.send(EnginePipe.ANSWER, answer, answer.length);
         }
+        case EnginePipe.PROGRESS -> listener.progress(computronsUsed);
         case EnginePipe.REPLY -> {
           return new EngineReply(wire.readRest(), computronsUsed);
         }
@@ -227,7 +228,7 @@ public final class XsProcess implements AutoCloseable {
       do {
         tag = receiveMetered();
         wire.skipRest();
-      } while (tag == EnginePipe.TELL);
+      } while (tag == EnginePipe.TELL || tag == EnginePipe.PROGRESS);
       throw fault;
     }
   }
