@@ -61,7 +61,7 @@ class ArchitectureTest {
 
   /** The classes in those packages that stand between the rules and this machine. */
   private static final String MACHINERY =
-      ".*\\.(Rows|MerkleStore|HostReader|StoreArchive|Overlay|Signatures|Heap|ParkedHeap)(\\$.*)?";
+      ".*\\.(Rows|MerkleStore|HostReader|StoreArchive|Overlay|Signatures|(Stored|Copied|Parked)?Heap)(\\$.*)?";
 
   @ParameterizedTest(name = "{0} uses only {1}")
   @CsvSource({

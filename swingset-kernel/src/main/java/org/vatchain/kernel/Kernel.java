@@ -45,6 +45,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
   private final HashedStore store;
   private final Workers workers;
   private final VatRuntimes vats;
+  private final Trials trials;
   private final KernelMachine machine;
   private final LocalCdp<Block, BlockOutput> cdp;
   private final NavigableMap<Long, StepVats> unretired = new TreeMap<>();
@@ -63,6 +64,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
       throw e;
     }
     vats = new VatRuntimes(workers, options);
+    trials = new Trials(files.kernel(), workers);
     machine = new KernelMachine(store, vats, options);
     cdp = new LocalCdp<>(store, machine, LocalCdp.ON_DEMAND, MemoryBudget.unlimited());
   }
@@ -140,6 +142,11 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
       workers.close();
       vats.halt();
     }
+  }
+
+  /** Any thread may use these. */
+  public Trials trials() {
+    return trials;
   }
 
   /** The last committed step and the kernel's hash after it. */

@@ -73,7 +73,9 @@ class MemoryTest {
   @Test
   void enginesBeyondTheBudgetAreEvictedAndKeepTheirHeaps() {
     KernelOptions options =
-        KernelOptions.parallel(2).withMemory(new MemoryLimits(64 << 20, 5L * HEAP_BYTES / 2));
+        KernelOptions.parallel(2)
+            .withMemory(
+                new MemoryLimits(64 << 20, 5L * HEAP_BYTES / 2, MemoryLimits.Copies.DEFAULT));
     Set<ProcessHandle> others = engines();
     try (TestChain chain =
         new TestChain(home, options, Gluttony.genesis(3, KernelParams.DEFAULT))) {
@@ -135,7 +137,12 @@ class MemoryTest {
     return WorkerServer.start(
         directory,
         new WorkerServer.Options(
-            address, null, 2, 2, new MemoryLimits(0, 0), WorkerVersions.released()));
+            address,
+            null,
+            2,
+            2,
+            new MemoryLimits(0, 0, MemoryLimits.Copies.DEFAULT),
+            WorkerVersions.released()));
   }
 
   /** One that was just killed takes a moment to end. */

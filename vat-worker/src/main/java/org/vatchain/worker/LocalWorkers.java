@@ -17,6 +17,7 @@ import org.vatchain.cdp.runtime.MemoryBudget;
 import org.vatchain.cdp.store.Archive;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.worker.protocol.BundleSource;
+import org.vatchain.worker.protocol.Trial;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.Workers;
 import org.vatchain.worker.vat.VatContext;
@@ -31,6 +32,7 @@ public final class LocalWorkers implements Workers, Site {
 
   private final OnlineEngines online;
   private final MemoryBudget budget;
+  private final CopyPool copies;
 
   public LocalWorkers(Path directory, WorkerOptions options, BundleSource bundles) {
     this.directory = directory;
@@ -38,6 +40,7 @@ public final class LocalWorkers implements Workers, Site {
     online = new OnlineEngines(options.onlineMax(), options.memory().engineBytesMax());
     budget = new MemoryBudget(options.memory().stepBytesMax(), online::areOverdrawn);
     context = new VatContext(options.versions(), bundles);
+    copies = new CopyPool(context, options.memory().copies());
   }
 
   /** Where the state of a vat lies, below the directory of all vats. */
@@ -116,7 +119,18 @@ public final class LocalWorkers implements Workers, Site {
 
   @Override
   public void delete(VatId vat) {
+    copies.drop(vat);
     Directories.delete(directoryOf(directory, vat));
+  }
+
+  @Override
+  public List<Trial.Output> runOnCopy(Trial trial) {
+    return copies.run(trial, directoryOf(directory, trial.vat()));
+  }
+
+  @Override
+  public void close() {
+    copies.close();
   }
 
   @Override

@@ -9,7 +9,12 @@ import java.lang.management.ManagementFactory;
  * @param stepBytesMax of Java's heap, for steps that are running or not yet committed
  * @param engineBytesMax outside it, for the engines that are online
  */
-public record MemoryLimits(long stepBytesMax, long engineBytesMax) {
+public record MemoryLimits(long stepBytesMax, long engineBytesMax, Copies copies) {
+  /** The copies of vats that stay loaded between reads, on top of the engines that are online. */
+  public record Copies(int countMax, long bytesMax) {
+    public static final Copies DEFAULT = new Copies(16, 256 << 20);
+  }
+
   /** The rest is for the one step that may overdraw, commits, base builds and the host. */
   private static final int HEAP_SHARE_DIVISOR = 4;
 
@@ -21,6 +26,8 @@ public record MemoryLimits(long stepBytesMax, long engineBytesMax) {
     long machine =
         ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     return new MemoryLimits(
-        heap / HEAP_SHARE_DIVISOR, Math.max(ENGINE_BYTES_MIN, (machine - heap) / 2));
+        heap / HEAP_SHARE_DIVISOR,
+        Math.max(ENGINE_BYTES_MIN, (machine - heap) / 2),
+        Copies.DEFAULT);
   }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.vatchain.cdp.Hash;
 import org.vatchain.worker.protocol.StoredVat;
+import org.vatchain.worker.protocol.Trial;
 import org.vatchain.worker.protocol.VatId;
 
 /** One machine's vats. */
@@ -21,6 +22,9 @@ public interface Site {
 
   /** Streams a vat's archive, as of a committed step back to the last retired one. */
   void export(VatId vat, long step, Hash hash, OutputStream out) throws IOException;
+
+  /** As {@link Workers#runOnCopy}. */
+  List<Trial.Output> runOnCopy(Trial trial);
 
   List<VatId> list();
 

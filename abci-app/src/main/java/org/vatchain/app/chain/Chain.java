@@ -31,6 +31,7 @@ import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.kernel.Kernel;
 import org.vatchain.kernel.KernelOptions;
+import org.vatchain.kernel.Trials;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.modules.upgrade.UpgradeModule;
@@ -90,7 +91,7 @@ public final class Chain implements AutoCloseable {
   private final CompletableFuture<Damage> damage = new CompletableFuture<>();
   private volatile MerkleStore store;
   private volatile Tip tip;
-  private Kernel kernel;
+  private volatile Kernel kernel;
   private @Nullable Started started;
 
   /** Kept after its commit, since a CometBFT that restarts during one may not know of it. */
@@ -164,6 +165,10 @@ public final class Chain implements AutoCloseable {
 
   public Mempool mempool() {
     return mempool;
+  }
+
+  public Trials trials() {
+    return kernel.trials();
   }
 
   public Announcer announcer() {

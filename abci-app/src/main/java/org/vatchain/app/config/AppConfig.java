@@ -151,6 +151,34 @@ public final class AppConfig {
           "swingset.delivery-log",
           false,
           "Whether to write each delivery to data/deliveries.jsonl.");
+  public static final Setting<Long> READ_COMPUTRONS =
+      Setting.number(
+          "reads.max-computrons",
+          100_000_000,
+          1_000_000,
+          2_000_000_000,
+          "The meter's limit for a free read.");
+  public static final Setting<Long> READS_AT_ONCE =
+      Setting.number(
+          "reads.max-running",
+          0,
+          0,
+          256,
+          "How many reads and simulations run a copy of a vat at once. 0 is half the cores, and at least 2.");
+  public static final Setting<Long> COPIES_MAX =
+      Setting.number(
+          "reads.max-copies",
+          MemoryLimits.Copies.DEFAULT.countMax(),
+          1,
+          100_000,
+          "How many copies of vats stay loaded between reads.");
+  public static final Setting<Long> COPY_MEMORY =
+      Setting.number(
+          "reads.copy-memory-mib",
+          MemoryLimits.Copies.DEFAULT.bytesMax() >> 20,
+          0,
+          1 << 30,
+          "The memory for those copies. One that is larger is loaded for each read.");
   public static final Setting<Long> SNAPSHOT_INTERVAL =
       Setting.number(
           "state-sync.snapshot-interval",
@@ -190,6 +218,10 @@ public final class AppConfig {
               WORKERS,
               WORKER_TLS,
               DELIVERY_LOG,
+              READ_COMPUTRONS,
+              READS_AT_ONCE,
+              COPIES_MAX,
+              COPY_MEMORY,
               SNAPSHOT_INTERVAL,
               SNAPSHOT_KEEP_RECENT),
           Setting::key);
@@ -281,7 +313,13 @@ public final class AppConfig {
     MemoryLimits derived = MemoryLimits.ofThisMachine();
     return new MemoryLimits(
         get(STEP_MEMORY) == 0 ? derived.stepBytesMax() : get(STEP_MEMORY) << 20,
-        get(ENGINE_MEMORY) == 0 ? derived.engineBytesMax() : get(ENGINE_MEMORY) << 20);
+        get(ENGINE_MEMORY) == 0 ? derived.engineBytesMax() : get(ENGINE_MEMORY) << 20,
+        new MemoryLimits.Copies(get(COPIES_MAX).intValue(), get(COPY_MEMORY) << 20));
+  }
+
+  public int readsAtOnce() {
+    int given = get(READS_AT_ONCE).intValue();
+    return given == 0 ? Math.max(2, Runtime.getRuntime().availableProcessors() / 2) : given;
   }
 
   /** Reads {@code host:port}, with or without {@code tcp://}. Port 0 lets the system choose. */

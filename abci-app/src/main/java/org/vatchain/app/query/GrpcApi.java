@@ -33,7 +33,6 @@ import org.vatchain.cdp.Daemons;
 
 /** The queries over gRPC, with reflection. */
 public final class GrpcApi {
-  static final int THREADS = 8;
 
   private static final int CALLS_PER_CONNECTION_MAX = 256;
 
@@ -55,17 +54,18 @@ public final class GrpcApi {
   private final Queries queries;
 
   /** Its queue has only calls that are in progress, which {@link CallLimits} bounds. */
-  private final ThreadPoolExecutor threads =
-      new ThreadPoolExecutor(
-          THREADS,
-          THREADS,
-          0,
-          TimeUnit.SECONDS,
-          new LinkedBlockingQueue<>(),
-          Daemons.named("grpc"));
+  private final ThreadPoolExecutor threads;
 
   private GrpcApi(Queries queries) {
     this.queries = queries;
+    threads =
+        new ThreadPoolExecutor(
+            queries.threads(),
+            queries.threads(),
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Daemons.named("grpc"));
   }
 
   @SuppressWarnings("deprecation") // Many clients know only reflection's v1alpha.

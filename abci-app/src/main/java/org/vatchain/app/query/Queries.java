@@ -69,6 +69,7 @@ public final class Queries {
   private final Chain chain;
   private final QueryRouter routes;
   private final Turns turns = new Turns();
+  private final Reads reads;
   private final ByteBudget unsentAnswers = new ByteBudget(UNSENT_BYTES_MAX);
 
   /**
@@ -82,7 +83,9 @@ public final class Queries {
     routes = new QueryRouter(chain.modules().queries());
     VatchainQueries.addTo(routes, chain, config, showsConsoles);
     NodeQueries.addTo(routes, config);
-    TxService.addTo(routes, chain, consensus, turns);
+    reads = new Reads(chain, config);
+    reads.addTo(routes);
+    TxService.addTo(routes, chain, consensus, turns, reads);
     BlockQueries.addTo(routes, consensus, this);
   }
 
@@ -135,6 +138,11 @@ public final class Queries {
     };
   }
 
+  /** How many a listener has, so that those which wait for a vat keep no other query waiting. */
+  int threads() {
+    return Turns.THREADS + reads.threadsMax();
+  }
+
   Turns turns() {
     return turns;
   }
@@ -185,7 +193,7 @@ public final class Queries {
       throw new BadInput("the request is over " + REQUEST_BYTES_MAX + " bytes");
     }
     Supplier<Message> work = () -> route.handler().apply(reader.apply(route.prototype()), context);
-    return turns.largeIfOver(bytes, route.callsConsensus() ? work : () -> turns.ordinary(work));
+    return turns.largeIfOver(bytes, route.waits() ? work : () -> turns.ordinary(work));
   }
 
   private static ResponseQuery.Builder readKey(String name, RequestQuery request, StoreView state) {

@@ -102,7 +102,7 @@ public final class RestApi implements RestListener.Service {
         address,
         this,
         new RestListener.Limits(
-            GrpcApi.THREADS, Queries.REQUEST_BYTES_MAX, unsentAnswers, PATIENCE));
+            queries.threads(), Queries.REQUEST_BYTES_MAX, unsentAnswers, PATIENCE));
   }
 
   private static RestReply show(RestRequest request, Pages.Renderer page) {

@@ -13,8 +13,11 @@ final class Turns {
   /** A request or an answer above this size takes many times as much to parse or to print. */
   static final int SMALL_BYTES_MAX = 256 << 10;
 
-  /** Half of a listener's threads, so that the rest go on with ordinary work. */
-  private static final int LARGE_IN_LINE_MAX = GrpcApi.THREADS / 2;
+  /** A listener's threads, besides those for {@link ReadTurns}. */
+  static final int THREADS = 8;
+
+  /** Half of them, so that the rest go on with ordinary work. */
+  private static final int LARGE_IN_LINE_MAX = THREADS / 2;
 
   private static final int FETCHES_MAX = 2;
 

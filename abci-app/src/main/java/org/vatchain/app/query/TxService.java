@@ -49,17 +49,22 @@ final class TxService {
   private final Chain chain;
   private final Consensus consensus;
   private final Turns turns;
+  private final Reads reads;
 
-  private TxService(Chain chain, Consensus consensus, Turns turns) {
+  private TxService(Chain chain, Consensus consensus, Turns turns, Reads reads) {
     this.turns = turns;
+    this.reads = reads;
     this.chain = chain;
     this.consensus = consensus;
   }
 
-  static void addTo(QueryRouter routes, Chain chain, Consensus consensus, Turns turns) {
-    TxService service = new TxService(chain, consensus, turns);
-    routes.add(
-        ServiceGrpc.getSimulateMethod(), "POST /cosmos/tx/v1beta1/simulate", service::simulate);
+  static void addTo(
+      QueryRouter routes, Chain chain, Consensus consensus, Turns turns, Reads reads) {
+    TxService service = new TxService(chain, consensus, turns, reads);
+    routes.addWaiting(
+        ServiceGrpc.getSimulateMethod(),
+        List.of("POST /cosmos/tx/v1beta1/simulate"),
+        service::simulate);
     routes.relay(
         ServiceGrpc.getBroadcastTxMethod(), "POST /cosmos/tx/v1beta1/txs", service::broadcast);
     routes.relay(
@@ -80,6 +85,14 @@ final class TxService {
     // A Tx and a TxRaw have one encoding.
     ByteString tx =
         request.getTxBytes().isEmpty() ? request.getTx().toByteString() : request.getTxBytes();
+    SimulateResponse.Builder response = turns.ordinary(() -> runMessages(tx, context));
+    if (chain.modules().txRules().decode(tx) instanceof Transaction.Decoded decoded) {
+      reads.dearestCall(decoded);
+    }
+    return response.build();
+  }
+
+  private SimulateResponse.Builder runMessages(ByteString tx, QueryContext context) {
     long gasMax = turns.isLarge() ? Transaction.GAS_MAX : SMALL_SIMULATION_GAS_MAX;
     ExecTxResult result = chain.mempool().simulate(tx, context.state(), gasMax);
     if (result.getGasUsed() > gasMax && !turns.isLarge()) {
@@ -102,7 +115,7 @@ final class TxService {
     } catch (InvalidProtocolBufferException e) {
       throw new IllegalStateException("a transaction's result is always a TxMsgData", e);
     }
-    return response.build();
+    return response;
   }
 
   /** Both modes wait for the mempool's verdict, which takes no longer than not waiting. */

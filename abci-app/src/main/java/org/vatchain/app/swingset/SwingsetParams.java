@@ -34,7 +34,7 @@ public record SwingsetParams(
   public static final SwingsetParams DEFAULT =
       new SwingsetParams(KernelParams.DEFAULT, 100_000, "1000ubld", false, List.of(), 1000);
 
-  static final Item<SwingsetParams> CURRENT =
+  public static final Item<SwingsetParams> CURRENT =
       Item.of(ChainState.STORE, "params", SwingsetParams.class);
 
   /** Refuses values out of range. Stored ones are not checked, so that a bound can tighten. */

@@ -1,12 +1,8 @@
 package org.vatchain.app.swingset;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import org.vatchain.cdp.text.Json;
-import org.vatchain.cdp.text.Text;
-import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.Registry;
 import org.vatchain.cosmos.sdk.ErrorCode;
@@ -57,30 +53,15 @@ record VatMessages(Bank bank, Authority authority) {
   }
 
   private MsgCallResponse call(MsgCall message, MessageContext context) {
-    String vat = name("vat", message.getVat());
-    String method = name("method", message.getMethod());
-    String args = json("args", message.getArgs(), Json.array());
-    Coins funds =
-        ErrorCode.INVALID_COINS.unlessValid("funds", () -> Coins.fromProto(message.getFundsList()));
-    if (!Mirror.isPublished(context.state(), vat)) {
-      throw ErrorCode.NOT_FOUND.because(
-          "no vat named " + Text.quote(vat) + " has published anything to call");
-    }
-    bank.move(context, context.signer(), Outcomes.ESCROW, funds);
-    ObjectNode caller = Json.object().put("sender", context.signer().toString());
-    ArrayNode coins = caller.putArray("funds");
-    funds
-        .amounts()
-        .forEach(
-            (denom, amount) ->
-                coins.addObject().put("denom", denom).put("amount", amount.toString()));
+    CheckedCall call = CheckedCall.of(message, context.state());
+    bank.move(context, context.signer(), Outcomes.ESCROW, call.funds());
     Outcomes.queue(
         context,
-        new Action.Call(context.id(), vat, method, caller.toString(), args),
-        funds.isEmpty()
+        call.toAction(context.id(), context.signer().toString()),
+        call.funds().isEmpty()
             ? new Outcomes.Duty.None()
-            : new Outcomes.Duty.Escrowed(context.signer(), vat, funds.toString()));
-    context.events().emit("vat_call", "vat", vat, "method", method);
+            : new Outcomes.Duty.Escrowed(context.signer(), call.vat(), call.funds().toString()));
+    context.events().emit("vat_call", "vat", call.vat(), "method", call.method());
     return MsgCallResponse.getDefaultInstance();
   }
 
@@ -176,7 +157,7 @@ record VatMessages(Bank bank, Authority authority) {
     return new Code.Java(name("java", java));
   }
 
-  private static String name(String field, String name) {
+  static String name(String field, String name) {
     if (name.isEmpty() || name.length() > NAME_CHARS_MAX) {
       throw ErrorCode.INVALID_REQUEST.because(
           field + " must have 1 to " + NAME_CHARS_MAX + " characters");
@@ -185,7 +166,7 @@ record VatMessages(Bank bank, Authority authority) {
   }
 
   /** Checks that text is JSON of the same kind as {@code byDefault}, which stands in for none. */
-  private static String json(String field, String text, JsonNode byDefault) {
+  static String json(String field, String text, JsonNode byDefault) {
     if (text.isEmpty()) {
       return byDefault.toString();
     }

@@ -197,7 +197,8 @@ final class Replica implements AutoCloseable {
           KernelOptions.serial().withDisk(disk).withVatsOnlineMax(1 + random.nextInt(5));
       if (random.nextInt(4) == 0) {
         // Nothing then runs ahead, and large steps are committed as they are collected.
-        options = options.withMemory(new MemoryLimits(0, Long.MAX_VALUE));
+        options =
+            options.withMemory(new MemoryLimits(0, Long.MAX_VALUE, MemoryLimits.Copies.DEFAULT));
       }
       running = Chain.open(home, CONFIG, threads.drive(options), release());
       running.prepare();

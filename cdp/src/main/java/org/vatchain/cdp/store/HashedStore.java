@@ -35,7 +35,7 @@ public final class HashedStore implements KeyValues, AutoCloseable {
   public static final int ENTRY_BYTES_MAX = 64 << 20;
 
   /** What a change takes beyond its bytes, in the delta, the overlay and the undo. */
-  private static final int CHANGE_OVERHEAD_BYTES = 160;
+  static final int CHANGE_OVERHEAD_BYTES = 160;
 
   private static final int STEP_OVERHEAD_BYTES = 1024;
 

@@ -17,7 +17,7 @@ import org.vatchain.cdp.disk.Database;
 import org.vatchain.cdp.disk.RowSum;
 
 /** The keys and values as of the last commit, behind a bounded cache. */
-final class KeyValueTable {
+final class KeyValueTable implements CommittedValues {
   static final String CREATE = "CREATE TABLE kv (key BLOB PRIMARY KEY, value BLOB NOT NULL)";
 
   static final String FILL_SUMS = "UPDATE kv SET sum = row_sum(key, value)";
@@ -63,7 +63,8 @@ final class KeyValueTable {
         CACHED_VALUE_BYTES_MAX);
   }
 
-  @Nullable Bytes get(Bytes key) {
+  @Override
+  public @Nullable Bytes get(Bytes key) {
     Cached cached = cache.getOrDefault(key, complete ? Cached.ABSENT : Cached.LARGE);
     if (!cached.large) {
       return cached.value;
@@ -75,8 +76,8 @@ final class KeyValueTable {
     return value;
   }
 
-  /** The first key after {@code key} that {@code wanted} accepts. */
-  @Nullable Bytes keyAfter(Bytes key, Predicate<Bytes> wanted) {
+  @Override
+  public @Nullable Bytes keyAfter(Bytes key, Predicate<Bytes> wanted) {
     List<Bytes> found = new ArrayList<>(1);
     database.scan(
         "SELECT key FROM kv WHERE key > ? ORDER BY key",

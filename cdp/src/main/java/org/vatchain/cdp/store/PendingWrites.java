@@ -11,7 +11,7 @@ import org.vatchain.cdp.Bytes;
 
 /** The latest keys and values: the committed table, with every uncommitted write laid over it. */
 final class PendingWrites {
-  private final KeyValueTable committed;
+  private final CommittedValues committed;
 
   /** Only keys that differ from the table, so that short-lived ones leave nothing behind. */
   private Map<Bytes, Change> differences = new HashMap<>();
@@ -24,7 +24,7 @@ final class PendingWrites {
 
   private Bytes gapEnd = Bytes.EMPTY;
 
-  PendingWrites(KeyValueTable committed) {
+  PendingWrites(CommittedValues committed) {
     this.committed = committed;
   }
 

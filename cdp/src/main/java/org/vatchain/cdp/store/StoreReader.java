@@ -141,8 +141,11 @@ public final class StoreReader implements KeyValues, AutoCloseable {
 
   /** Reading them to their end checks their running hash. */
   Iterator<Bytes> entries(int index, Track track) {
-    return new JournalReader(
-        skipped -> journal.readAfter(index, skipped), track.start(), track.end());
+    return entries(index, track.start(), track.end());
+  }
+
+  Iterator<Bytes> entries(int index, Mark start, Mark end) {
+    return new JournalReader(skipped -> journal.readAfter(index, skipped), start, end);
   }
 
   private static Bytes blob(ResultSet row) throws SQLException {

@@ -30,6 +30,7 @@ import picocli.CommandLine.Parameters;
     description = "Ask a node about the chain.",
     addMethodSubcommands = false,
     footer = {
+      "  vatd query call counter read",
       "  vatd query vats",
       "  vatd query vat counter --prove",
       "  vatd query app-hash --height 12 --output json",
@@ -50,6 +51,7 @@ import picocli.CommandLine.Parameters;
       "  vatd query store swingset name/counter --prove"
     })
 @Subcommands({
+  CallQuery.class,
   BankCommands.class,
   VstorageCommands.class,
   UpgradeCommands.class,

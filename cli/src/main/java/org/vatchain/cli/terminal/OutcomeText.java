@@ -1,7 +1,10 @@
 package org.vatchain.cli.terminal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
+import java.util.function.Function;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.proto.v1.QueryConsoleResponse;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
@@ -27,6 +30,28 @@ public final class OutcomeText {
         : json.put("settledHeight", outcome.getSettledHeight());
   }
 
+  /**
+   * Prints a settled outcome. A rejection fails the command.
+   *
+   * @param receipt what comes before it in JSON
+   * @param asText how to put the result for a person
+   */
+  public static void show(
+      QueryOutcomeResponse outcome,
+      ObjectNode receipt,
+      Function<JsonNode, String> asText,
+      Output output) {
+    ObjectNode json = receipt.setAll(toJson(outcome));
+    if (outcome.getState() == QueryOutcomeResponse.State.FULFILLED) {
+      output.print(json, asText.apply(json.path("result")));
+      return;
+    }
+    if (output.isJson()) {
+      output.print(json);
+    }
+    throw new BadInput(rejection(outcome));
+  }
+
   /** The cause of a rejection, and where the call's coins went. */
   public static String rejection(QueryOutcomeResponse outcome) {
     String cause = "rejected: " + outcome.getResult();
@@ -39,7 +64,10 @@ public final class OutcomeText {
   }
 
   public static String consoleLine(QueryConsoleResponse.Line line) {
-    return Printable.oneLine(
-        "[%s %s] %s".formatted(line.getVatName(), line.getLevel(), line.getText()));
+    return consoleLine(line.getVatName(), line.getLevel(), line.getText());
+  }
+
+  public static String consoleLine(String vat, String level, String text) {
+    return Printable.oneLine("[%s %s] %s".formatted(vat, level, text));
   }
 }

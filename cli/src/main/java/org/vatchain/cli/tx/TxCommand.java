@@ -11,6 +11,7 @@ import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Subcommands;
 import org.vatchain.cli.code.ParametersOption;
 import org.vatchain.cli.code.VatCode;
+import org.vatchain.cli.terminal.CallArguments;
 import org.vatchain.client.grpc.BundleUpload;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.kernel.api.VatSpec;

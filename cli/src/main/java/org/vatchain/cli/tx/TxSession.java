@@ -55,15 +55,7 @@ record TxSession(Session session, TxSender sender, Output output, boolean waits)
     Activity.now("waiting for vat " + vat + " to answer");
     QueryOutcomeResponse outcome = sender.outcomeOf(committed);
     showConsole(vat, outcome);
-    ObjectNode json = receipt(committed).setAll(OutcomeText.toJson(outcome));
-    if (outcome.getState() == QueryOutcomeResponse.State.FULFILLED) {
-      output.print(json, asText.apply(json.path("result")));
-      return;
-    }
-    if (output.isJson()) {
-      output.print(json);
-    }
-    throw new BadInput(OutcomeText.rejection(outcome));
+    OutcomeText.show(outcome, receipt(committed), asText, output);
   }
 
   private TxResponse commit(Message message) {

@@ -82,6 +82,18 @@ public final class WorkerCommand implements Runnable {
       description = "The memory for loaded vats (default: half of what the Java heap leaves).")
   private long engineMemory = AppConfig.ENGINE_MEMORY.byDefault();
 
+  @Option(
+      names = "--copies",
+      paramLabel = "N",
+      description = "How many copies of vats stay loaded for reads (default: ${DEFAULT-VALUE}).")
+  private long copies = AppConfig.COPIES_MAX.byDefault();
+
+  @Option(
+      names = "--copy-memory",
+      paramLabel = "MIB",
+      description = "The memory for those copies (default: ${DEFAULT-VALUE}).")
+  private long copyMemory = AppConfig.COPY_MEMORY.byDefault();
+
   @Override
   public void run() {
     Home home = home();
@@ -112,7 +124,9 @@ public final class WorkerCommand implements Runnable {
             .with(AppConfig.THREADS, threads)
             .with(AppConfig.VATS_ONLINE_MAX, vatsOnline)
             .with(AppConfig.STEP_MEMORY, stepMemory)
-            .with(AppConfig.ENGINE_MEMORY, engineMemory);
+            .with(AppConfig.ENGINE_MEMORY, engineMemory)
+            .with(AppConfig.COPIES_MAX, copies)
+            .with(AppConfig.COPY_MEMORY, copyMemory);
     return new WorkerServer.Options(
         listen,
         tls,

@@ -10,6 +10,8 @@ import org.vatchain.proto.v1.QueryAppHashResponse;
 import org.vatchain.proto.v1.QueryBundleRequest;
 import org.vatchain.proto.v1.QueryBundlesRequest;
 import org.vatchain.proto.v1.QueryBundlesResponse;
+import org.vatchain.proto.v1.QueryCallRequest;
+import org.vatchain.proto.v1.QueryCallResponse;
 import org.vatchain.proto.v1.QueryConsoleRequest;
 import org.vatchain.proto.v1.QueryConsoleResponse;
 import org.vatchain.proto.v1.QueryGrpc;
@@ -73,6 +75,11 @@ public final class VatQueries {
   public Vat get(String nameOrId) {
     return find(nameOrId)
         .orElseThrow(() -> new BadInput("there is no vat " + Text.quote(nameOrId)));
+  }
+
+  /** Runs a published method on a copy of its vat. A rejection is an answer, and is not thrown. */
+  public QueryCallResponse call(QueryCallRequest request) {
+    return node.ask(QueryGrpc.getCallMethod(), request);
   }
 
   /** Nothing if that message queued no action, is in no block yet, or was settled long ago. */

@@ -22,13 +22,13 @@ public final class QueryRouter {
   /**
    * A method and its handler.
    *
-   * @param callsConsensus whether it waits for CometBFT, and reads no state itself
+   * @param waits whether it waits for CometBFT or a vat, and so sees to its own turns
    */
   public record Route(
       MethodDescriptor<?, ?> method,
       Message prototype,
       BiFunction<Message, QueryContext, Message> handler,
-      boolean callsConsensus) {}
+      boolean waits) {}
 
   private final Map<String, Route> byMethod = new LinkedHashMap<>();
   private final List<RestRoute> restRoutes = new ArrayList<>();
@@ -69,6 +69,18 @@ public final class QueryRouter {
     put(method, restPath, (request, context) -> handler.apply((Q) request), true);
   }
 
+  /** Adds a method that reads this node's state and then waits for other work, at several paths. */
+  @SuppressWarnings("unchecked") // As above.
+  public <Q extends Message, A extends Message> void addWaiting(
+      MethodDescriptor<Q, A> method,
+      List<String> restPaths,
+      BiFunction<Q, QueryContext, A> handler) {
+    put(method, restPaths.get(0), (request, context) -> handler.apply((Q) request, context), true);
+    restPaths.stream()
+        .skip(1)
+        .forEach(path -> restRoutes.add(RestRoute.of(path, method.getFullMethodName())));
+  }
+
   /** By a name such as {@code cosmos.bank.v1beta1.Query/Balance}. */
   public Optional<Route> find(String method) {
     return Optional.ofNullable(byMethod.get(method));
@@ -91,10 +103,10 @@ public final class QueryRouter {
       MethodDescriptor<? extends Message, ?> method,
       String restPath,
       BiFunction<Message, QueryContext, Message> handler,
-      boolean callsConsensus) {
+      boolean waits) {
     String name = method.getFullMethodName();
     Message prototype = method.parseRequest(InputStream.nullInputStream());
-    Route former = byMethod.put(name, new Route(method, prototype, handler, callsConsensus));
+    Route former = byMethod.put(name, new Route(method, prototype, handler, waits));
     checkArgument(former == null, "%s has two handlers", name);
     restRoutes.add(RestRoute.of(restPath, name));
   }

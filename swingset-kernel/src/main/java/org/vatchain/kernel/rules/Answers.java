@@ -6,6 +6,7 @@ import org.vatchain.kernel.state.KernelPromise.Audience;
 import org.vatchain.kernel.state.KernelPromise.Watch;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.passable.PlainJson;
+import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Resolution;
 
 /** Words the resolution of a promise for whoever in the host awaits it. */
@@ -22,22 +23,27 @@ final class Answers {
       }
       return;
     }
-    Object value = resolution.data().decodeOrNote();
+    String result = word(watch.audience(), resolution.rejected(), resolution.data());
+    ledger.report(new Report.Settled(watch.id(), !resolution.rejected(), result));
+  }
+
+  static String word(Audience audience, boolean rejected, CapData data) {
+    Object value = data.decodeOrNote();
     String result;
-    if (!resolution.rejected()) {
+    if (!rejected) {
       result = PlainJson.write(value);
-    } else if (watch.audience() == Audience.OPERATOR) {
+    } else if (audience == Audience.OPERATOR) {
       result =
           PlainJson.write(value instanceof Passable.Failure failure ? failure.message() : value);
     } else {
-      result = resolution.data().reasonText();
+      result = data.reasonText();
     }
     int size = Bytes.of(result).size();
-    if (watch.audience() == Audience.CHAIN && size > CHAIN_BYTES_MAX) {
+    if (audience == Audience.CHAIN && size > CHAIN_BYTES_MAX) {
       String note =
           "<" + size + " bytes, over the limit of " + CHAIN_BYTES_MAX + " for an outcome>";
-      result = resolution.rejected() ? note : PlainJson.write(note);
+      return rejected ? note : PlainJson.write(note);
     }
-    ledger.report(new Report.Settled(watch.id(), !resolution.rejected(), result));
+    return result;
   }
 }

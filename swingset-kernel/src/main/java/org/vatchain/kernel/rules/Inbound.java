@@ -120,6 +120,16 @@ record Inbound(Core core, Router router) {
     router.toObject(target, charged(Message.of(target, method, args, result)));
   }
 
+  /** What a published method is given. A method that no vat can publish is bad input. */
+  static List<Object> callerAndArguments(Action.Call call) {
+    if (INHERITED_METHODS.contains(call.method()) || call.method().startsWith("__")) {
+      throw new BadInput("target has no method " + Excerpt.quote(call.method()));
+    }
+    List<Object> args = new ArrayList<>(arguments(call.argsJson()));
+    args.add(0, PlainJson.parse(call.callerJson(), "the caller"));
+    return args;
+  }
+
   /** Whether a call's first argument lists any coins. */
   static boolean bringsCoins(Object caller) {
     return caller instanceof Map<?, ?> fields
@@ -142,11 +152,7 @@ record Inbound(Core core, Router router) {
       throw new BadInput(
           "the vat " + find(call.vat()).info.require().name() + " has published nothing");
     }
-    if (INHERITED_METHODS.contains(call.method()) || call.method().startsWith("__")) {
-      throw new BadInput("target has no method " + Excerpt.quote(call.method()));
-    }
-    List<Object> args = new ArrayList<>(arguments(call.argsJson()));
-    args.add(0, PlainJson.parse(call.callerJson(), "the caller"));
+    List<Object> args = callerAndArguments(call);
     if (bringsCoins(args.get(0))) {
       Message message = charged(Message.of(target, call.method(), args, result));
       core.inputs().add(find(call.vat()), new Delivery.Pay(message, call.method()), null, false);

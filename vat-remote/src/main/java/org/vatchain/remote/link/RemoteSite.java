@@ -19,10 +19,12 @@ import org.vatchain.remote.tasks.TaskClient;
 import org.vatchain.worker.Site;
 import org.vatchain.worker.protocol.BundleSource;
 import org.vatchain.worker.protocol.StoredVat;
+import org.vatchain.worker.protocol.Trial;
 import org.vatchain.worker.protocol.VatId;
 
 /**
- * A remote worker, as its node sees it. Every call waits for as long as the worker is unreachable.
+ * A remote worker, as its node sees it. Every call but a trial waits for as long as the worker is
+ * unreachable.
  */
 public final class RemoteSite implements Site, AutoCloseable {
   static final String HOW_TO_RECOVER =
@@ -91,6 +93,11 @@ public final class RemoteSite implements Site, AutoCloseable {
   @Override
   public void export(VatId vat, long step, Hash hash, OutputStream out) throws IOException {
     channel.export(node, vat, step, hash, out, () -> true);
+  }
+
+  @Override
+  public List<Trial.Output> runOnCopy(Trial trial) {
+    return channel.runOnCopy(node, trial);
   }
 
   @Override

@@ -20,6 +20,7 @@ import java.net.ConnectException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLException;
@@ -28,6 +29,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.worker.protocol.Trial;
 import org.vatchain.worker.protocol.VatId;
 
 /** The way to one address, and the calls that need no session. They wait for the worker. */
@@ -35,6 +37,9 @@ public final class WorkerChannel implements AutoCloseable {
   /** Longer than a worker takes to notice that a machine has lost its power. */
   private static final Duration RIVAL_PATIENCE =
       Duration.ofSeconds(3 * WorkerService.KEEPALIVE_SECONDS);
+
+  /** A trial's last delivery may begin just before its patience ends. */
+  private static final Duration TRIAL_DEADLINE = Trial.PATIENCE.multipliedBy(2);
 
   private final HostAndPort address;
   private final boolean secure;
@@ -124,6 +129,20 @@ public final class WorkerChannel implements AutoCloseable {
       } finally {
         call.cancel("no more is wanted", null);
       }
+    }
+  }
+
+  /** Unlike the other calls, this one fails if the worker cannot be reached. */
+  List<Trial.Output> runOnCopy(String node, Trial trial) {
+    try {
+      return ClientCalls.blockingUnaryCall(
+              channel,
+              WorkerService.TRY,
+              CallOptions.DEFAULT.withDeadlineAfter(TRIAL_DEADLINE),
+              new WorkerService.Try(node, trial))
+          .outputs();
+    } catch (StatusRuntimeException e) {
+      throw fault(describe(e.getStatus()));
     }
   }
 

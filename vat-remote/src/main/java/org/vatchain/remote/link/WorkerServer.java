@@ -146,6 +146,7 @@ public final class WorkerServer implements AutoCloseable {
         .addMethod(WorkerService.IDENTIFY, ServerCalls.asyncUnaryCall(this::identify))
         .addMethod(WorkerService.CONNECT, ServerCalls.asyncBidiStreamingCall(Connection::new))
         .addMethod(WorkerService.EXPORT, ServerCalls.asyncServerStreamingCall(this::export))
+        .addMethod(WorkerService.TRY, ServerCalls.asyncUnaryCall(this::runOnCopy))
         .build();
   }
 
@@ -167,6 +168,25 @@ public final class WorkerServer implements AutoCloseable {
     ArchiveStream stream = new ArchiveStream((ServerCallStreamObserver<Bytes>) reply);
     background.execute(
         () -> stream.send(Disk.DURABLE, files.vat(name.vat()), name.step(), name.hash()));
+  }
+
+  /** The node limits how many run at once. */
+  private synchronized void runOnCopy(
+      WorkerService.Try request, StreamObserver<WorkerService.Tried> reply) {
+    WorkerSession current = session;
+    if (current == null || !tenancy.serves(request.node())) {
+      reply.onError(WorkerService.refusal("it has no session with this node"));
+      return;
+    }
+    background.execute(
+        () -> {
+          try {
+            reply.onNext(new WorkerService.Tried(current.runOnCopy(request.trial())));
+            reply.onCompleted();
+          } catch (RuntimeException e) {
+            reply.onError(WorkerService.refusal(Result.Failed.of(e).message()));
+          }
+        });
   }
 
   /** Resumes the session of the same epoch, and ends that of an earlier one. */

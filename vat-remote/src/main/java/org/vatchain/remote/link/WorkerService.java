@@ -15,6 +15,7 @@ import org.vatchain.cdp.codec.Codec;
 import org.vatchain.cdp.codec.Tag;
 import org.vatchain.remote.tasks.Answer;
 import org.vatchain.remote.tasks.Call;
+import org.vatchain.worker.protocol.Trial;
 import org.vatchain.worker.protocol.VatId;
 
 /**
@@ -49,7 +50,15 @@ final class WorkerService {
       method(
           "Export", MethodDescriptor.MethodType.SERVER_STREAMING, ArchiveName.class, Bytes.class);
 
+  /** Runs a trial beside the session, whose threads and order it has no part in. */
+  static final MethodDescriptor<Try, Tried> TRY =
+      method("Try", MethodDescriptor.MethodType.UNARY, Try.class, Tried.class);
+
   record Identity(String worker) {}
+
+  record Try(String node, Trial trial) {}
+
+  record Tried(List<Trial.Output> outputs) {}
 
   record ArchiveName(String node, VatId vat, long step, Hash hash) {}
 

@@ -17,6 +17,7 @@ import org.vatchain.remote.tasks.Fence;
 import org.vatchain.remote.tasks.TaskState;
 import org.vatchain.worker.LocalWorkers;
 import org.vatchain.worker.WorkerOptions;
+import org.vatchain.worker.protocol.Trial;
 
 /**
  * What a worker keeps in memory for one epoch of its node: an executor, and the open vats. It
@@ -34,6 +35,7 @@ final class WorkerSession {
   private final Executor cores;
   private final ExecutorService disk;
   private final BundleRequests bundles;
+  private final LocalWorkers workers;
   private final ServedVats vats;
   private final Fence executor;
   private volatile Outbox outbox = new Outbox(null);
@@ -44,7 +46,8 @@ final class WorkerSession {
     cores = new Cores(threads);
     disk = Executors.newFixedThreadPool(DISK_THREADS, Daemons.named("vat-disk"));
     bundles = new BundleRequests(want -> outbox.send(want));
-    vats = new ServedVats(files, new LocalWorkers(files.vats(), options, bundles));
+    workers = new LocalWorkers(files.vats(), options, bundles);
+    vats = new ServedVats(files, workers);
     executor = new Fence(CONCURRENCY, this::start, this::tell);
   }
 
@@ -72,6 +75,10 @@ final class WorkerSession {
     }
   }
 
+  List<Trial.Output> runOnCopy(Trial trial) {
+    return workers.runOnCopy(trial);
+  }
+
   /** Returns once nothing of this session can touch the disk. Uncommitted steps are lost. */
   void close(Status why) {
     // First, so that the node hears of no task that fails only because of this.
@@ -79,6 +86,7 @@ final class WorkerSession {
     threads.shutdown();
     disk.shutdown();
     bundles.close();
+    workers.close();
     vats.closeAll();
     Uninterruptibles.awaitTerminationUninterruptibly(threads);
     Uninterruptibles.awaitTerminationUninterruptibly(disk);

@@ -32,6 +32,7 @@ import org.vatchain.worker.Site;
 import org.vatchain.worker.WorkerOptions;
 import org.vatchain.worker.protocol.BundleSource;
 import org.vatchain.worker.protocol.StoredVat;
+import org.vatchain.worker.protocol.Trial;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.Workers;
 
@@ -113,6 +114,11 @@ public final class PlacedWorkers implements Workers {
   }
 
   @Override
+  public List<Trial.Output> runOnCopy(Trial trial) {
+    return siteOf(trial.vat()).runOnCopy(trial);
+  }
+
+  @Override
   public int machines() {
     return Math.max(1, workers.size());
   }
@@ -156,7 +162,8 @@ public final class PlacedWorkers implements Workers {
   @Override
   public void close() {
     Optional.ofNullable(reminders).ifPresent(Timer::cancel);
-    try (placement) {
+    try (placement;
+        local) {
       workers.values().forEach(RemoteSite::close);
     }
   }

@@ -1,8 +1,10 @@
 package org.vatchain.worker.engine;
 
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Bytes;
 
 /**
  * Runs the code of one vat. Each delivery runs until the vat is quiet, or throws {@link VatFault}.
@@ -47,6 +49,9 @@ public interface Engine {
 
   /** Gets ready for a delivery. */
   default void load() {}
+
+  /** Repeats the entries that the transcript has gained elsewhere since this was loaded. */
+  default void catchUp(Iterator<Bytes> transcript) {}
 
   /** Whether this engine now holds a process or other large resource. */
   default boolean isLoaded() {

@@ -15,4 +15,9 @@ public interface WorkerVersion {
 
   /** Makes the engine of one vat. Nothing is loaded yet. */
   Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles);
+
+  /** The same for a copy of the vat, whose steps are all undone and which no block waits for. */
+  default Engine engineOfCopy(VatId vat, Program program, Heap heap, BundleSource bundles) {
+    return engine(vat, program, heap, bundles);
+  }
 }

@@ -13,6 +13,12 @@ public interface Workers extends AutoCloseable {
   /** Deletes all the state of a vat that is not open. */
   void delete(VatId vat);
 
+  /**
+   * Runs a trial beside the vat, which need not be open. Any thread may call this. It does not wait
+   * for a machine that cannot be reached.
+   */
+  List<Trial.Output> runOnCopy(Trial trial);
+
   /** How many machines run the vats. */
   default int machines() {
     return 1;
@@ -26,7 +32,7 @@ public interface Workers extends AutoCloseable {
   /** Moves one of those, which must not be open. */
   default void move(VatId vat) {}
 
-  /** Ends any wait for another machine. Any thread may call this. */
+  /** Ends every copy, and any wait for another machine. Any thread may call this. */
   @Override
-  default void close() {}
+  void close();
 }

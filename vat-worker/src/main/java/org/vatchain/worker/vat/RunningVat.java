@@ -10,7 +10,7 @@ import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.cdp.store.Track;
 import org.vatchain.worker.engine.Cadence;
 import org.vatchain.worker.engine.Engine;
-import org.vatchain.worker.engine.Heap;
+import org.vatchain.worker.engine.StoredHeap;
 import org.vatchain.worker.engine.Tariff;
 import org.vatchain.worker.engine.VatFault;
 import org.vatchain.worker.engine.WorkerVersion;
@@ -31,7 +31,7 @@ final class RunningVat {
   private final VatId id;
   private final HashedStore store;
   private final VatContext context;
-  private final Heap heap;
+  private final StoredHeap heap;
 
   /** Both are caches of the store. */
   private @Nullable Incarnation incarnation;
@@ -45,7 +45,7 @@ final class RunningVat {
     this.id = id;
     this.store = store;
     this.context = context;
-    heap = new Heap(store);
+    heap = new StoredHeap(store);
   }
 
   /** A step is metered by the worker version that it begins under. */

@@ -123,6 +123,10 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
     observer.closed();
   }
 
+  static CapData reasonOf(VatFault fault) {
+    return CapData.error(Ascii.truncate(fault.reason(), REASON_LENGTH_MAX, "..."));
+  }
+
   /** An engine's death is local: the step is run again, and nothing in state shows it. */
   private VatOutput runUntilNoEngineDies(long step, VatInput input) {
     for (int attempt = 1; ; attempt++) {
@@ -202,7 +206,7 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
   }
 
   private VatOutput recover(VatFault fault, Delivery delivery, Crank crank) {
-    CapData reason = CapData.error(Ascii.truncate(fault.reason(), REASON_LENGTH_MAX, "..."));
+    CapData reason = reasonOf(fault);
     if (delivery instanceof Delivery.Create) {
       undo();
       return crank.outputWhenUndone(new Outcome.Ended(true, reason));

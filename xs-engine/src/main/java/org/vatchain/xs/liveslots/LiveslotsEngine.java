@@ -42,7 +42,9 @@ final class LiveslotsEngine implements Engine {
   /** Being ready for an undo slows a vat and doubles its heap, so it waits for the first. */
   private boolean expectsUndo;
 
-  LiveslotsEngine(XsnapVersion version, VatId vat, Heap heap, Supplier<Bytes> bundle) {
+  LiveslotsEngine(
+      XsnapVersion version, VatId vat, Heap heap, Supplier<Bytes> bundle, boolean expectsUndo) {
+    this.expectsUndo = expectsUndo;
     this.version = version;
     this.vat = vat;
     this.heap = heap;
@@ -131,13 +133,18 @@ final class LiveslotsEngine implements Engine {
   public void park() {
     XsProcess running = process;
     if (running != null && !parked && heap.extent().journalBytes() > 0) {
-      new ParkedHeap(heap).save(running);
+      ParkedHeap.of(heap).ifPresent(place -> place.save(running));
     }
   }
 
   @Override
   public void load() {
     online();
+  }
+
+  @Override
+  public void catchUp(Iterator<Bytes> transcript) {
+    replay(online(), transcript);
   }
 
   @Override
@@ -204,7 +211,7 @@ final class LiveslotsEngine implements Engine {
   private XsProcess online() {
     XsProcess running = process;
     if (running == null) {
-      Optional<XsProcess> copy = new ParkedHeap(heap).restore(version.xs());
+      Optional<XsProcess> copy = ParkedHeap.of(heap).flatMap(place -> place.restore(version.xs()));
       parked = copy.isPresent();
       running = copy.orElseGet(this::restoreAndReplay);
       process = running;
@@ -221,9 +228,12 @@ final class LiveslotsEngine implements Engine {
     }
     // Set already, so that the replay can be aborted.
     process = running;
-    heap.transcript()
-        .forEachRemaining(entry -> replay(running, TranscriptEntry.CODEC.decode(entry)));
+    replay(running, heap.transcript());
     return running;
+  }
+
+  private void replay(XsProcess running, Iterator<Bytes> transcript) {
+    transcript.forEachRemaining(entry -> replay(running, TranscriptEntry.CODEC.decode(entry)));
   }
 
   /** A replay that strays is this node's fault, since the original was agreed on. */

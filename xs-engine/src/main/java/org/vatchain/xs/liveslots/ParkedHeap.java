@@ -28,46 +28,51 @@ import org.vatchain.xs.process.XsProcess;
  * <p>It is a local cache: never hashed, never synced, and used only for the exact transcript that
  * it was made from. The file is the hash of the heap's track, and then the compressed heap.
  */
-record ParkedHeap(Heap heap) {
+record ParkedHeap(Path path, Track extent) {
   private static final Logger LOG = LoggerFactory.getLogger(ParkedHeap.class);
 
   /** The fastest level that still shrinks a heap several times. */
   private static final int COMPRESSION_LEVEL = -1;
 
+  /** The place for a heap as it is now, unless it has none. */
+  static Optional<ParkedHeap> of(Heap heap) {
+    return heap.cacheFile().map(path -> new ParkedHeap(path, heap.extent()));
+  }
+
   /** The copy gets its name only once the engine has written all of it. */
   void save(XsProcess process) {
-    Path partial = Path.of(heap.cacheFile() + ".partial");
+    Path partial = Path.of(path + ".partial");
     try {
       try (OutputStream file = Files.newOutputStream(partial);
           OutputStream out = new ZstdOutputStream(file, COMPRESSION_LEVEL).setChecksum(true)) {
         file.write(key());
         process.snapshot(out);
       }
-      Files.move(partial, heap.cacheFile(), StandardCopyOption.ATOMIC_MOVE);
+      Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw new LocalFault("cannot write " + heap.cacheFile(), e);
+      throw new LocalFault("cannot write " + path, e);
     }
   }
 
   /** The vat as it is now, unless the copy is missing, stale or was torn by a crash. */
   Optional<XsProcess> restore(XsEngine xs) {
-    if (!Files.exists(heap.cacheFile())) {
+    if (!Files.exists(path)) {
       return Optional.empty();
     }
-    try (InputStream file = Files.newInputStream(heap.cacheFile())) {
+    try (InputStream file = Files.newInputStream(path)) {
       if (Arrays.equals(file.readNBytes(Hash.SIZE), key()) && file.available() > 0) {
         try (InputStream in = new ZstdInputStream(file)) {
           return Optional.of(xs.restore(in));
         }
       }
     } catch (IOException | LocalFault e) {
-      LOG.warn("replaying instead of using {}: {}", heap.cacheFile(), e.getMessage());
+      LOG.warn("replaying instead of using {}: {}", path, e.getMessage());
     }
-    Directories.delete(heap.cacheFile());
+    Directories.delete(path);
     return Optional.empty();
   }
 
   private byte[] key() {
-    return Hash.of(Codec.of(Track.class).encode(heap.extent()).array()).bytes().array();
+    return Hash.of(Codec.of(Track.class).encode(extent).array()).bytes().array();
   }
 }

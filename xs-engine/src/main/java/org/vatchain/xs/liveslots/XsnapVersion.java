@@ -33,6 +33,20 @@ public record XsnapVersion(
   @Override
   public Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles) {
     return new LiveslotsEngine(
-        this, vat, heap, () -> bundles.fetch(requireNonNull(program.content())));
+        this,
+        vat,
+        heap,
+        () -> bundles.fetch(requireNonNull(program.content())),
+        /* expectsUndo= */ false);
+  }
+
+  @Override
+  public Engine engineOfCopy(VatId vat, Program program, Heap heap, BundleSource bundles) {
+    return new LiveslotsEngine(
+        new XsnapVersion(name, xs.atLowPriority(), tariff, cadence, reloadsAfterFault),
+        vat,
+        heap,
+        () -> bundles.fetch(requireNonNull(program.content())),
+        /* expectsUndo= */ true);
   }
 }

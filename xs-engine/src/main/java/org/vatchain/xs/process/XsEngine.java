@@ -14,6 +14,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
@@ -92,6 +93,15 @@ public final class XsEngine {
                   + " gives %s, not %s. Delete that directory, or build with another C compiler")
               .formatted(directory.get(), answer, fingerprint()));
     }
+  }
+
+  /** The same engine, whose processes get about a tenth of a core that another wants. */
+  public XsEngine atLowPriority() {
+    return Stream.of("/usr/bin/nice", "/bin/nice")
+        .filter(nice -> Files.isExecutable(Path.of(nice)))
+        .findFirst()
+        .map(nice -> launchedBy(ImmutableList.<String>builder().add(nice).addAll(launcher).build()))
+        .orElse(this);
   }
 
   /** The same engine, run by another program, such as a shell that sets a limit. */

@@ -1,4 +1,4 @@
-package org.vatchain.cli.tx;
+package org.vatchain.cli.terminal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

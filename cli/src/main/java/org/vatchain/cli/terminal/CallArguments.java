@@ -1,4 +1,4 @@
-package org.vatchain.cli.tx;
+package org.vatchain.cli.terminal;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.util.List;
@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.vatchain.cdp.text.Json;
 
 /** The arguments of a call, as they are typed: JSON, except that a string needs no quotes. */
-final class CallArguments {
+public final class CallArguments {
   private static final Pattern MEANT_AS_JSON =
       Pattern.compile(
           "true|false|null|-?(0|[1-9][0-9]*)(\\.[0-9]+)?([eE][-+]?[0-9]{1,3})?|\\s*[\\[{\"].*",
@@ -15,7 +15,7 @@ final class CallArguments {
   private CallArguments() {}
 
   /** The JSON array for some words. */
-  static String of(List<String> words) {
+  public static String of(List<String> words) {
     ArrayNode arguments = Json.array();
     for (String word : words) {
       if (MEANT_AS_JSON.matcher(word).matches()) {
