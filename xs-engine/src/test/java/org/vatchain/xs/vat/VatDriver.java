@@ -1,5 +1,6 @@
 package org.vatchain.xs.vat;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Suppliers;
@@ -36,6 +37,7 @@ import org.vatchain.worker.protocol.Message;
 import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.Resolution;
+import org.vatchain.worker.protocol.Trial;
 import org.vatchain.worker.protocol.VatId;
 import org.vatchain.worker.protocol.VatInput;
 import org.vatchain.worker.protocol.VatOutput;
@@ -195,6 +197,14 @@ public final class VatDriver implements AutoCloseable {
     }
   }
 
+  /** Commits, and then calls the root of a copy. */
+  String tryOnCopy(String method, Object... args) {
+    cdp.commit(step, hash);
+    VatInput call = input(message(ROOT, nextResult(), method, args));
+    Trial.Output output = workers.runOnCopy(new Trial(VAT, step, hash, List.of(call))).get(0);
+    return PlainJson.write(requireNonNull(output.answer()).data().decode());
+  }
+
   /** Restarts without a commit. */
   void reopen() {
     cdp.close();
@@ -204,5 +214,6 @@ public final class VatDriver implements AutoCloseable {
   @Override
   public void close() {
     cdp.close();
+    workers.close();
   }
 }
