@@ -112,7 +112,12 @@ class DevChainIT {
 
     assertThat(vatd("tx call greeter fail --from alice").complaint())
         .endsWith("no greeting for you");
-    assertThat(vatd("tx call greeter spin --from alice").complaint()).contains("rejected");
+    assertThat(vatd("tx call greeter spin --from alice").complaint())
+        .contains("would be rejected", "ran out of computrons");
+    assertThat(vatd("query call greeter greet Bob --from bob").ok()).isEqualTo("\"Hello, Bob\"");
+    Shell.Result failed = shell.vatd("query call greeter fail --grpc", grpc);
+    assertThat(failed.stderr())
+        .contains("[greeter thrown] greeter.js:", "rejected: no greeting for you");
     assertThat(
             vatd("tx upgrade greeter --from authority", Vats.path("throws-at-start.js"))
                 .complaint())
