@@ -199,7 +199,7 @@ public final class Chain implements AutoCloseable {
     } catch (BadInput e) {
       throw new BadInput("the genesis is not valid: " + e.getMessage(), e);
     }
-    mempool.reset(state.over(store.follower()));
+    mempool.reset(state.over(store.follower()), List.of());
     ResponseInitChain.Builder response =
         ResponseInitChain.newBuilder().setAppHash(bytes(store.stage(state).appHash()));
     response.getConsensusParamsBuilder().getVersionBuilder().setApp(modules.appVersion());
@@ -345,7 +345,7 @@ public final class Chain implements AutoCloseable {
       return new Tip(0, ByteString.EMPTY, modules.appVersion());
     }
     long appVersion = UpgradeGate.appVersion(store.latest(), release);
-    mempool.reset(store.follower());
+    mempool.reset(store.follower(), last == null ? List.of() : last.request().getTxsList());
     return new Tip(height, bytes(store.appHash()), appVersion);
   }
 

@@ -41,8 +41,8 @@ import org.vatchain.cosmos.tx.TxRun;
 import org.vatchain.proto.abci.ExecTxResult;
 
 /**
- * Says what may enter CometBFT's mempool and a block. It keeps the fees and sequences of what it
- * has accepted until the next commit, after which CometBFT rechecks all that is left.
+ * Says what may enter CometBFT's mempool and a block. It keeps the fees, sequences and bids of what
+ * it has accepted until the next commit, after which CometBFT rechecks all that is left.
  */
 public final class Mempool {
   /** With these two limits a proposal, and a block's hashed results, fit gRPC's 4 MiB. */
@@ -56,9 +56,17 @@ public final class Mempool {
   /** Why the recheck after a block refused a transaction. CometBFT tells its sender nothing. */
   public record Eviction(long afterHeight, String cause) {}
 
-  /** The committed state, and the mempool's changes to it. */
+  /** The committed state, the transactions that led to it, and the mempool's changes to it. */
   private record Pending(
-      StateView committed, Overlay state, BlockTime nextBlock, OptionalLong maxGas) {}
+      StateView committed,
+      List<ByteString> lastBlock,
+      Overlay state,
+      BlockTime nextBlock,
+      OptionalLong maxGas) {}
+
+  private record Round(Pending pending, Auction auction) {}
+
+  private record Candidate(ByteString bytes, Transaction.Decoded tx) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Mempool.class);
 
@@ -71,6 +79,9 @@ public final class Mempool {
       CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(EVICTIONS_MAX).build();
   private volatile @Nullable Pending pending;
 
+  /** Begun by the first check after a commit, so that the commit need not take the monitor. */
+  private @Nullable Round round;
+
   Mempool(GasPrices minimumGasPrices, ModuleSet modules) {
     this.appVersion = modules.appVersion();
     this.txRules = modules.txRules();
@@ -81,7 +92,7 @@ public final class Mempool {
   /** Runs the checks of CheckTx. */
   public ExecTxResult check(ByteString bytes, boolean again) {
     Hash hash = Hash.of(bytes.toByteArray());
-    ExecTxResult result = checkOrRefuse(bytes, hash, again);
+    ExecTxResult result = checkOrRefuse(bytes, again);
     Pending now = pending;
     if (result.getCode() == 0) {
       evictions.invalidate(hash);
@@ -100,9 +111,9 @@ public final class Mempool {
   }
 
   /** Anyone can ask for the checks, so a bug in one only refuses. */
-  private ExecTxResult checkOrRefuse(ByteString bytes, Hash hash, boolean again) {
+  private ExecTxResult checkOrRefuse(ByteString bytes, boolean again) {
     try {
-      return runChecks(bytes, hash, again);
+      return runChecks(bytes, again);
     } catch (LocalFault e) {
       throw e;
     } catch (RuntimeException e) {
@@ -112,27 +123,59 @@ public final class Mempool {
     }
   }
 
-  private ExecTxResult runChecks(ByteString bytes, Hash hash, boolean again) {
-    Transaction tx = txRules.decode(bytes);
+  private ExecTxResult runChecks(ByteString bytes, boolean again) {
+    Transaction transaction = txRules.decode(bytes);
     synchronized (this) {
       Pending now = pending;
       if (now == null) {
         return TxRun.refusal(ErrorCode.INVALID_HEIGHT.because("the chain has not started"));
-      } else if (again && stranded.includes(hash, now.nextBlock())) {
-        return TxRun.refusal(
-            ErrorCode.MEMPOOL_FULL.because("no block has taken it; send it again"));
+      } else if (transaction instanceof Transaction.Malformed malformed) {
+        return TxRun.refusal(malformed.refusal());
       }
-      if (tx instanceof Transaction.Decoded decoded) {
-        for (MempoolRule rule : rules) {
-          Optional<SdkError> refusal = rule.refusal(decoded, now.committed());
-          if (refusal.isPresent()) {
-            return TxRun.refusal(refusal.get());
-          }
-        }
+      Transaction.Decoded tx = (Transaction.Decoded) transaction;
+      Auction auction = auctionOf(now);
+      Optional<SdkError> refusal =
+          rules.stream()
+              .flatMap(rule -> rule.refusal(tx, now.committed()).stream())
+              .findFirst()
+              .or(() -> lackOfRoom(tx, again, auction, now).map(ErrorCode.MEMPOOL_FULL::because));
+      if (refusal.isPresent()) {
+        return TxRun.refusal(refusal.get());
       }
-      return TxRun.run(
-          tx, TxEnvironment.ofMempool(again, minimumGasPrices), nextBlockOver(now.state(), now));
+      ExecTxResult result =
+          TxRun.run(
+              tx,
+              TxEnvironment.ofMempool(again, minimumGasPrices),
+              nextBlockOver(now.state(), now));
+      if (result.getCode() != 0) {
+        return result;
+      }
+      auction.accept(tx);
+      // CometBFT would show a proposer only the earliest max_gas of its mempool, whatever they bid.
+      return now.maxGas().isPresent() ? result.toBuilder().clearGasWanted().build() : result;
     }
+  }
+
+  private Optional<String> lackOfRoom(
+      Transaction.Decoded tx, boolean again, Auction auction, Pending now) {
+    if (!again) {
+      return auction.refusal(tx);
+    } else if (stranded.includes(tx.hash(), now.nextBlock())) {
+      return Optional.of(
+          "no block has taken it; " + auction.refusalIfSentAgain(tx).orElse("send it again"));
+    }
+    return auction.eviction(tx);
+  }
+
+  private Auction auctionOf(Pending now) {
+    if (round == null || !round.pending().equals(now)) {
+      Auction next = new Auction(rules, now.committed(), minimumGasPrices);
+      if (round != null) {
+        next.follow(round.auction(), now.lastBlock());
+      }
+      round = new Round(now, next);
+    }
+    return round.auction();
   }
 
   /** Runs a transaction after those in the mempool, and keeps nothing. It holds no lock. */
@@ -150,8 +193,8 @@ public final class Mempool {
   }
 
   /**
-   * Chooses a block's transactions, in order. One that does not fit, in the block or under a
-   * module's rule, waits for the next block, and so do its signers' later ones.
+   * Chooses a block's transactions, in {@link ProposalOrder}. One that does not fit, in the block
+   * or under a module's rule, waits for the next block, and so do its signers' later ones.
    */
   public List<ByteString> propose(List<ByteString> candidates, long bytesMax) {
     Pending now = pending;
@@ -164,21 +207,31 @@ public final class Mempool {
     long bytesLeft = Math.min(bytesMax, BLOCK_BYTES_MAX);
     Set<Address> waiting = new HashSet<>();
     List<ByteString> chosen = new ArrayList<>();
-    for (ByteString bytes : Iterables.limit(candidates, BLOCK_TXS_MAX)) {
-      if (txRules.decode(bytes) instanceof Transaction.Decoded tx) {
-
-        if (sizeInBlock(bytes) > bytesLeft
-            || !Collections.disjoint(waiting, tx.signers())
-            || !rooms.stream().allMatch(room -> room.fits(tx))) {
-          waiting.addAll(tx.signers());
-        } else {
-          chosen.add(bytes);
-          bytesLeft -= sizeInBlock(bytes);
-          rooms.forEach(room -> room.take(tx));
-        }
+    for (Candidate candidate : inOrder(candidates, now)) {
+      Transaction.Decoded tx = candidate.tx();
+      long size = sizeInBlock(candidate.bytes());
+      if (size > bytesLeft
+          || !Collections.disjoint(waiting, tx.signers())
+          || !rooms.stream().allMatch(room -> room.fits(tx))) {
+        waiting.addAll(tx.signers());
+      } else {
+        chosen.add(candidate.bytes());
+        bytesLeft -= size;
+        rooms.forEach(room -> room.take(tx));
       }
     }
     return chosen;
+  }
+
+  private List<Candidate> inOrder(List<ByteString> arrivals, Pending now) {
+    List<Candidate> candidates = new ArrayList<>();
+    for (ByteString bytes : Iterables.limit(arrivals, BLOCK_TXS_MAX)) {
+      if (txRules.decode(bytes) instanceof Transaction.Decoded tx) {
+        candidates.add(new Candidate(bytes, tx));
+      }
+    }
+    Auction auction = new Auction(rules, now.committed(), minimumGasPrices);
+    return ProposalOrder.of(candidates, candidate -> auction.claimOf(candidate.tx()));
   }
 
   /** Whether to vote for a proposal. Nothing in it is run before it is decided. */
@@ -208,11 +261,12 @@ public final class Mempool {
   }
 
   /** It waits for no check. One that is running counts as having come before the commit. */
-  void reset(StateView committed) {
+  void reset(StateView committed, List<ByteString> lastBlock) {
     BlockTime last = ChainState.LAST_BLOCK.get(committed);
     pending =
         new Pending(
             committed,
+            lastBlock,
             new Overlay(committed),
             new BlockTime(last.height() + 1, last.timeMillis() + 1),
             ChainState.maxGas(committed));

@@ -3,10 +3,12 @@ package org.vatchain.app.swingset;
 import com.google.common.collect.ImmutableSet;
 import com.google.protobuf.Message;
 import java.math.BigInteger;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.sdk.SdkError;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.tx.AnteStep;
 import org.vatchain.cosmos.tx.Context;
@@ -40,6 +42,21 @@ record Admission(Authority authority) implements AnteStep {
     return actionsOf(tx).filter(each -> !each.signer().equals(authority)).count();
   }
 
+  /** Why that much room cannot be had in a queue of that length. */
+  static Optional<SdkError> overflow(long length, long room, SwingsetParams params) {
+    int max = params.kernel().inboundMax();
+    if (room == 0 || length + room <= max) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        ErrorCode.MEMPOOL_FULL.because(
+            "the kernel's inbound queue has no room for "
+                + room
+                + " more of its "
+                + max
+                + " actions"));
+  }
+
   @Override
   public void check(Transaction.Decoded tx, TxEnvironment environment, Context context) {
     long actions = actionsOf(tx).count();
@@ -58,19 +75,13 @@ record Admission(Authority authority) implements AnteStep {
     Mode mode = environment.mode();
     SwingsetParams params = SwingsetParams.CURRENT.get(state);
     long room = room(tx, authority.address(state));
-    long length = Mirror.INBOUND_LENGTH.get(state) + room;
-    // What the mempool has accepted it keeps: a proposer holds it back until there is room.
-    if (room > 0
-        && length > params.kernel().inboundMax()
-        && (mode == Mode.CHECK || mode == Mode.DELIVER)) {
-      throw ErrorCode.MEMPOOL_FULL.because(
-          "the kernel's inbound queue has no room for "
-              + room
-              + " more of its "
-              + params.kernel().inboundMax()
-              + " actions");
+    long length = Mirror.INBOUND_LENGTH.get(state);
+    Optional<SdkError> overflow = overflow(length, room, params);
+    // The mempool has lines of its own, and a proposer holds an action back until there is room.
+    if (mode == Mode.DELIVER && overflow.isPresent()) {
+      throw overflow.get();
     }
-    Mirror.INBOUND_LENGTH.set(state, length);
+    Mirror.INBOUND_LENGTH.set(state, length + room);
     context.gas().charge(params.actionGas() * actions, "vat action");
     if (mode != Mode.SIMULATE) {
       requireFee(tx, Coins.parse(params.actionFee()), actions);

@@ -1,24 +1,26 @@
 package org.vatchain.app.swingset;
 
-import java.util.Optional;
-import org.vatchain.cdp.text.Text;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.stream.Stream;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.MempoolRule;
-import org.vatchain.cosmos.sdk.ErrorCode;
-import org.vatchain.cosmos.sdk.SdkError;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.kernel.api.KernelParams;
+import org.vatchain.kernel.api.Report;
 import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.worker.protocol.VatId;
 
 /** The room in the kernel's inbound queue and in each vat's, as the last block left them. */
 final class QueueRoom implements MempoolRule.Room {
-  /** So that the callers of one slow vat cannot use up the backlog that all vats share. */
+  /** A proposer stops well short of a vat's limit, past which the kernel rejects a paid call. */
   private static final int BACKLOG_SHARES = 4;
 
   private final StateView committed;
   private final Address authority;
   private final KernelParams params;
+  private final Multiset<VatId> callsTaken = HashMultiset.create();
   private long taken;
 
   QueueRoom(StateView committed, Address authority) {
@@ -32,34 +34,32 @@ final class QueueRoom implements MempoolRule.Room {
     long room = Admission.room(tx, authority);
     return room == 0
         || (Mirror.INBOUND_LENGTH.get(committed) + taken + room <= params.inboundMax()
-            && busyVat(tx).isEmpty());
+            && !callsBusyVat(tx));
   }
 
   @Override
   public void take(Transaction.Decoded tx) {
     taken += Admission.room(tx, authority);
+    vatsCalled(tx).forEach(vat -> callsTaken.add(vat.id()));
   }
 
-  /** Refuses a call to a vat that has its share of the backlog, unless the authority sends it. */
-  Optional<SdkError> busyVat(Transaction.Decoded tx) {
-    long share = Math.max(1, params.backlogMax() / BACKLOG_SHARES);
+  /** A vat is busy once this many calls wait for it, with those that have been taken. */
+  long share() {
+    return Math.max(1, params.backlogMax() / BACKLOG_SHARES);
+  }
+
+  boolean callsBusyVat(Transaction.Decoded tx) {
+    return vatsCalled(tx).anyMatch(vat -> waitingFor(vat) + callsTaken.count(vat.id()) >= share());
+  }
+
+  /** The living vat of each call that is not the authority's. */
+  Stream<Report.VatChanged> vatsCalled(Transaction.Decoded tx) {
     return tx.allMessages()
         .filter(each -> each.message() instanceof MsgCall && !each.signer().equals(authority))
-        .map(each -> ((MsgCall) each.message()).getVat())
-        .distinct()
-        .filter(
-            name ->
-                Mirror.findVat(committed, name)
-                    .filter(vat -> vat.inputQueueLength() >= share)
-                    .isPresent())
-        .findFirst()
-        .map(
-            name ->
-                ErrorCode.MEMPOOL_FULL.because(
-                    "the vat "
-                        + Text.quote(name)
-                        + " has "
-                        + share
-                        + " or more deliveries waiting"));
+        .flatMap(each -> Mirror.findVat(committed, ((MsgCall) each.message()).getVat()).stream());
+  }
+
+  private static long waitingFor(Report.VatChanged vat) {
+    return vat.inputQueueLength();
   }
 }

@@ -17,7 +17,6 @@ import org.vatchain.proto.v1.MsgUpgrade;
 /** Holds back calls and bundles that there is no room for, and code that this node lacks. */
 record VatMempoolRule(Authority authority, KernelPort kernel) implements MempoolRule {
 
-  /** A recheck evicts a busy vat's calls too, which would hold room in the inbound queue. */
   @Override
   public Optional<SdkError> refusal(Transaction.Decoded tx, StateView committed) {
     Address address = authority.address(committed);
@@ -26,7 +25,15 @@ record VatMempoolRule(Authority authority, KernelPort kernel) implements Mempool
         .anyMatch(each -> !javaVatOf(each.message()).isEmpty() && !each.signer().equals(address))) {
       return Optional.of(ErrorCode.UNAUTHORIZED.because("only the authority may run a Java vat"));
     }
-    return missingCode(tx).or(() -> new QueueRoom(committed, address).busyVat(tx));
+    // No price would get it into a block.
+    long actions = Admission.room(tx, address);
+    return missingCode(tx)
+        .or(() -> Admission.overflow(0, actions, SwingsetParams.CURRENT.get(committed)));
+  }
+
+  @Override
+  public Lines linesAfter(StateView committed) {
+    return new VatLines(committed, authority.address(committed));
   }
 
   @Override

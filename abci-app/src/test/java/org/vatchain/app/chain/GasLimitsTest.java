@@ -49,9 +49,14 @@ class GasLimitsTest {
       ByteString second = sign(ALICE, 1, 600_000, SEND);
       ByteString filling = sign(BOB, 0, 400_000, TestChain.send(BOB, ALICE.address(), "1ubld"));
       assertThat(chain.abci().prepare(List.of(first, second, filling), MILLION))
-          .containsExactly(first, filling);
+          .containsExactly(filling, first);
       assertThat(chain.abci().accepts(List.of(first, filling))).isTrue();
       assertThat(chain.abci().accepts(List.of(first, second))).isFalse();
+
+      // So that CometBFT shows a proposer all the bids, and not only the earliest.
+      ResponseCheckTx accepted = chain.abci().check(first);
+      assertThat(accepted.getCode()).isZero();
+      assertThat(accepted.getGasWanted()).isZero();
     }
   }
 

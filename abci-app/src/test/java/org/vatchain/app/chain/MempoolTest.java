@@ -80,7 +80,7 @@ class MempoolTest {
   }
 
   @Test
-  void aBusyVatTakesNoMoreCallsWhileOtherTransactionsGoOn() {
+  void aCallToABusyVatWaitsWhileOtherTransactionsGoOn() {
     String params =
         "{\"backlog_max\": 8, \"background_computrons\": 1, \"foreground_computrons\": 1}";
     MsgCall count = TestChain.call(TestChain.ALICE, "count", "").build();
@@ -95,8 +95,11 @@ class MempoolTest {
           chain.sign(
               TestChain.BOB, TestChain.send(TestChain.BOB, TestChain.ALICE.address(), "1uist"));
 
-      assertThat(chain.abci().check(call).getLog()).contains("2 or more deliveries waiting");
-      assertThat(chain.abci().recheck(call).getLog()).contains("2 or more deliveries waiting");
+      assertThat(chain.abci().check(call).getLog()).isEmpty();
+      chain.block();
+      assertThat(chain.abci().recheck(call).getLog()).isEmpty();
+      assertThat(chain.abci().check(chain.sign(BOB, count(BOB))).getLog())
+          .contains("that wait for a busy vat; a gas price of 0.011ubld would get in");
       assertThat(
               chain
                   .abci()
@@ -110,7 +113,7 @@ class MempoolTest {
       for (int block = 0; block < 30; block++) {
         chain.block();
       }
-      assertThat(chain.abci().check(call).getCode()).isZero();
+      assertThat(chain.abci().prepare(List.of(call, send), 1 << 20)).containsExactly(call, send);
     }
   }
 
@@ -158,7 +161,7 @@ class MempoolTest {
       List<ByteString> all =
           ImmutableList.<ByteString>builder().addAll(calls).add(later, governing).build();
       assertThat(chain.abci().prepare(all, 1 << 20))
-          .containsExactly(calls.get(0), calls.get(1), governing);
+          .containsExactly(calls.get(0), governing, calls.get(1));
       assertThat(chain.abci().block(all).getTxResultsList())
           .extracting(ExecTxResult::getCode)
           .containsExactly(0, 0, 20, 32, 0);

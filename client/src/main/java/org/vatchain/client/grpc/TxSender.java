@@ -17,6 +17,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.coins.GasPrices;
+import org.vatchain.cosmos.coins.PriceQuote;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.crypto.PrivateKey;
 import org.vatchain.cosmos.tx.TxSigner;
@@ -121,7 +122,7 @@ public final class TxSender {
     TxResponse verdict =
         whenServed(() -> node.cosmos().broadcast(signer.sign(body, sequence, gas, fee)));
     if (verdict.getCode() != 0) {
-      throw new BadInput("refused: " + cause(verdict.getRawLog()));
+      throw new BadInput("refused: " + advised(cause(verdict.getRawLog())));
     }
     return verdict.getTxhash();
   }
@@ -157,6 +158,14 @@ public final class TxSender {
   /** A node words a failure as the SDK does, for wallets to parse. A person needs its middle. */
   private static String cause(String log) {
     return SDK_WRAPPING.matcher(log).replaceAll("");
+  }
+
+  /** The price is the node's word, so only the user may decide to pay it. */
+  private String advised(String refusal) {
+    String instead = terms.fee() == null ? "" : " in place of --fees";
+    return PriceQuote.find(refusal)
+        .map(price -> refusal + "; to pay that, give --gas-prices " + price + instead)
+        .orElse(refusal);
   }
 
   private Coins feeFor(long gas, Message message) {
@@ -202,6 +211,8 @@ public final class TxSender {
           .orElseThrow(
               () ->
                   new LocalFault("no " + what + " came in " + terms.patience().toMillis() + " ms"));
+    } catch (BadInput dropped) {
+      throw new BadInput(advised(String.valueOf(dropped.getMessage())), dropped);
     } catch (LocalFault e) {
       throw new LocalFault(
           "the transaction may yet run, so follow it with \"vatd query tx " + hash + "\"", e);

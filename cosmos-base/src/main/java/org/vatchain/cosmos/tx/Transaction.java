@@ -69,6 +69,13 @@ public sealed interface Transaction {
                       && new BigInteger(coin.getAmount()).compareTo(amount) >= 0);
     }
 
+    public BigInteger feeIn(String denom) {
+      return authInfo.getFee().getAmountList().stream()
+          .filter(coin -> coin.getDenom().equals(denom))
+          .map(coin -> new BigInteger(coin.getAmount()))
+          .reduce(BigInteger.ZERO, BigInteger::max);
+    }
+
     public String feeText() {
       return Coins.written(authInfo.getFee().getAmountList());
     }

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -28,7 +29,6 @@ import org.vatchain.app.server.AppServer;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
@@ -37,7 +37,9 @@ import org.vatchain.client.grpc.Poll;
 import org.vatchain.client.grpc.TxSender;
 import org.vatchain.client.grpc.TxTerms;
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.coins.GasPrices;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.PrivateKey;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.modules.bank.SupplyCheck;
 import org.vatchain.node.Node;
@@ -93,35 +95,46 @@ class DevChainTest {
   }
 
   @Test
-  void aSenderHearsWhyItsAcceptedCallWasDropped() throws IOException {
+  void aSenderHearsThePriceWhenItsCallIsRefusedOrDropped() throws IOException {
     writeGenesis(
         TestChain.withParams(
-            "{\"backlog_max\": 8, \"background_computrons\": 1, \"foreground_computrons\": 1, \"inbound_max\": 20}"));
-    MsgCall count = TestChain.call(TestChain.ALICE, "count", "").build();
+            "{\"backlog_max\": 4, \"background_computrons\": 1, \"foreground_computrons\": 1}"));
     try (AppServer node = Node.startDev(home, TestChain.CONFIG, BLOCK_TIME);
         NodeClient client = NodeClient.connect(node.address(AppConfig.GRPC_ADDRESS))) {
-      // As CometBFT would recheck one that came just before the calls that make the vat busy.
-      ByteString late =
-          TestChain.sign(TestChain.BOB, 0, TestChain.call(TestChain.BOB, "count", "").build());
-      String hash = Text.hex(Hash.of(late.toByteArray()));
-      assertThat(client.cosmos().transaction(hash)).isEmpty();
-      client
-          .cosmos()
-          .broadcast(
-              TestChain.sign(
-                  TestChain.ALICE, 0, Collections.nCopies(20, count).toArray(Message[]::new)));
-      Mempool mempool = node.chain().mempool();
-      assertThat(
-              Poll.within(PATIENCE, () -> mempool.check(late, true).getLog().contains("waiting")))
+      // The authority waits in no line, and leaves the vat busy for the rest of the test.
+      MsgCall work = TestChain.call(TestChain.AUTHORITY, "count", "").build();
+      Message[] flood = Collections.nCopies(500, work).toArray(Message[]::new);
+      String flooded =
+          client.cosmos().broadcast(TestChain.sign(TestChain.AUTHORITY, 0, flood)).getTxhash();
+      assertThat(Poll.within(PATIENCE, () -> client.cosmos().transaction(flooded).isPresent()))
           .isTrue();
-      assertThatThrownBy(() -> client.cosmos().transaction(hash))
-          .isInstanceOf(BadInput.class)
-          .hasMessageContainingAll(
-              "tx not found: " + hash, "dropped it after block", "deliveries waiting");
 
-      assertThat(Poll.within(PATIENCE, () -> mempool.check(late, false).getCode() == 0)).isTrue();
-      assertThat(client.cosmos().transaction(hash)).isEmpty();
+      MsgCall alices = TestChain.call(TestChain.ALICE, "count", "").build();
+      MsgCall bobs = TestChain.call(TestChain.BOB, "count", "").build();
+      String held = senderAt(client, TestChain.ALICE, "0.01ubld").broadcast(alices);
+      assertThatThrownBy(() -> senderAt(client, TestChain.BOB, "0.01ubld").broadcast(bobs))
+          .hasMessageContainingAll("refused: no room among", "give --gas-prices 0.011ubld");
+      assertThat(client.cosmos().transaction(held)).isEmpty();
+
+      // The price that was quoted gets in, and is outbid in its turn.
+      TxSender bob = senderAt(client, TestChain.BOB, "0.011ubld");
+      CompletableFuture<TxResponse> bobsCall =
+          CompletableFuture.supplyAsync(() -> bob.commit(bobs));
+      Mempool mempool = node.chain().mempool();
+      assertThat(Poll.within(PATIENCE, () -> mempool.evictionOf(Text.parseHash(held)).isPresent()))
+          .isTrue();
+      assertThatThrownBy(() -> client.cosmos().transaction(held))
+          .isInstanceOf(BadInput.class)
+          .hasMessageContainingAll("tx not found: " + held, "dropped it after block", "outbid");
+      senderAt(client, TestChain.ALICE, "0.02ubld").broadcast(alices);
+      assertThatThrownBy(bobsCall::join)
+          .hasMessageContainingAll("it was outbid", "give --gas-prices 0.022ubld");
     }
+  }
+
+  private static TxSender senderAt(NodeClient client, PrivateKey key, String price) {
+    return new TxSender(
+        client, key, new TxTerms(null, 200_000L, 1, GasPrices.parse(price), null, "", PATIENCE));
   }
 
   @Test
