@@ -75,6 +75,9 @@ public record Audit(List<String> discrepancies, int objects, int promises, int k
       }
       state.waiting(promise).forEach(message -> message.forEachReference(count));
     }
+    for (String payer : state.accounts.allKeys()) {
+      state.held(payer).forEach(held -> held.queued().forEachReference(count));
+    }
     state.doomed.forEach(ending -> ending.reason().slots().forEach(count));
     state.ended.forEach(
         ending -> {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
@@ -29,6 +30,7 @@ final class VatRuntimes implements VatPort {
     final StoredVat cdp;
     long submitted;
     long collected;
+    @Nullable Hash collectedHash;
     long committed;
 
     OpenVat(StoredVat cdp, long step) {
@@ -84,18 +86,26 @@ final class VatRuntimes implements VatPort {
   }
 
   @Override
-  public Cdp.Collected<VatOutput> collect(VatId vat, long step) {
+  public Optional<Cdp.Collected<VatOutput>> collect(
+      VatId vat, long step, long computronsMax, boolean mayRunLong) {
     OpenVat runtime = runtime(vat);
-    runtime.collected = step;
-    return runtime.cdp.collectOutput(step);
+    Optional<Cdp.Collected<VatOutput>> collected =
+        runtime.cdp.collectWithin(step, computronsMax, mayRunLong);
+    if (collected.isPresent()) {
+      runtime.collected = step;
+      runtime.collectedHash = collected.get().hash();
+    }
+    return collected;
   }
 
-  /** Its collected steps are kept, because a rollback may bring the vat back. */
+  /** The collected steps of one that has ended are kept too, since a rollback may bring it back. */
   @Override
   public void stop(VatId vat) {
     if (isOpen(vat)) {
       OpenVat runtime = runtime(vat);
-      runtime.cdp.revert(runtime.collected);
+      if (runtime.collected > runtime.committed) {
+        runtime.cdp.commit(runtime.collected, requireNonNull(runtime.collectedHash));
+      }
       close(vat);
     }
   }

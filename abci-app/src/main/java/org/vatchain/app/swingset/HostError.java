@@ -10,7 +10,7 @@ import org.vatchain.cosmos.sdk.SdkError;
  * and the text. Both enter its heap, and so can change only with the app version.
  */
 enum HostError {
-  UNKNOWN_METHOD("the host serves setValue, remove, getAddress, getBalance and pay"),
+  UNKNOWN_METHOD("the host serves setValue, remove, getAddress, getBalance, pay and fund"),
   INVALID_ARGUMENTS("the arguments are nested too deeply, or hold too long a number"),
   INVALID_PATH("a storage path is up to 32 segments of letters, digits, _ and -"),
   INVALID_VALUE("a value is a string, and one path takes at most 1 MiB in a block"),
@@ -18,6 +18,8 @@ enum HostError {
   INVALID_DENOM("a denomination is a letter and then 2 to 127 letters, digits, /, :, ., _ or -"),
   INVALID_COINS(
       "the coins must be 1 to 64 { denom, amount }, with whole amounts of up to 256 bits"),
+  INVALID_FUNDS("a vat is funded with coins that it has, in the denominations of the action fee"),
+  EXEMPT("the vat is exempt from bills"),
   BLOCKED_ADDRESS("the recipient is not allowed to receive funds"),
   INSUFFICIENT_FUNDS("the vat has insufficient funds");
 

@@ -6,13 +6,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.vatchain.app.vstorage.StoragePath;
 import org.vatchain.app.vstorage.StreamCells;
 import org.vatchain.app.vstorage.Vstorage;
+import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.Fields;
+import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Report;
@@ -26,9 +30,16 @@ final class HostServices {
   private static final int COINS_MAX = 64;
   private static final String NOTHING = "null";
 
+  /** What the host owes the kernel in the next block. */
+  record Served(List<Action.Answer> answers, List<Action> bills) {}
+
+  /** One name's subtree of vstorage, as this block changes it. */
+  private record Subtree(State state, StreamCells cells) {}
+
   private final Context context;
   private final Bank bank;
-  private final StreamCells cells = new StreamCells();
+  private final Map<String, Subtree> subtrees = new TreeMap<>();
+  private final List<Action> bills = new ArrayList<>();
 
   private HostServices(Context context, Bank bank) {
     this.context = context;
@@ -36,14 +47,31 @@ final class HostServices {
   }
 
   /** Serves the requests among one kernel step's reports. */
-  static List<Action.Answer> answerAll(Context context, Bank bank, List<Report> reports) {
+  static Served serveAll(Context context, Bank bank, List<Report> reports) {
     HostServices services = new HostServices(context, bank);
     List<Action.Answer> answers = new ArrayList<>();
     for (Report.Request request : Iterables.filter(reports, Report.Request.class)) {
       answers.add(services.answer(request));
     }
-    services.cells.write(context.state(), context.block().height());
-    return answers;
+    services.subtrees.forEach(services::write);
+    return new Served(answers, services.bills);
+  }
+
+  private Subtree subtree(String vat) {
+    return subtrees.computeIfAbsent(
+        vat,
+        unused -> {
+          State state = context.state();
+          boolean paysRent = Billing.ACCOUNTS.find(state, Bytes.of(vat)).isPresent();
+          return new Subtree(paysRent ? new Tally(state) : state, new StreamCells());
+        });
+  }
+
+  private void write(String vat, Subtree subtree) {
+    subtree.cells.write(subtree.state, context.block().height());
+    if (subtree.state instanceof Tally tally && tally.growth() != 0) {
+      bills.add(new Action.Stored(vat, tally.growth()));
+    }
   }
 
   private Action.Answer answer(Report.Request request) {
@@ -59,8 +87,8 @@ final class HostServices {
   private String serve(String vat, String method, JsonNode args) {
     Address own = VatName.addressOf(vat);
     return switch (method) {
-      case "setValue" -> setValue(path(vat, args.path(0)), args.path(1));
-      case "remove" -> Boolean.toString(remove(path(vat, args.path(0))));
+      case "setValue" -> setValue(subtree(vat), path(vat, args.path(0)), args.path(1));
+      case "remove" -> Boolean.toString(remove(subtree(vat), path(vat, args.path(0))));
       case "getAddress" -> Json.string(own.toString());
       case "getBalance" -> {
         String denom =
@@ -68,21 +96,31 @@ final class HostServices {
         yield Json.string(bank.balance(context.state(), own, denom).toString());
       }
       case "pay" -> pay(own, args.path(0), args.path(1));
+      case "fund" -> fund(vat, args.path(0));
       default -> throw HostError.UNKNOWN_METHOD.thrown();
     };
   }
 
-  private String setValue(StoragePath path, JsonNode value) {
+  private static String setValue(Subtree subtree, StoragePath path, JsonNode value) {
     return HostError.INVALID_VALUE.onRefusalOf(
         () -> {
-          cells.append(path, Fields.text(value));
+          subtree.cells.append(path, Fields.text(value));
           return NOTHING;
         });
   }
 
-  private boolean remove(StoragePath path) {
-    cells.dropBelow(path);
-    return Vstorage.remove(context.state(), path);
+  private static boolean remove(Subtree subtree, StoragePath path) {
+    subtree.cells.dropBelow(path);
+    return Vstorage.remove(subtree.state, path);
+  }
+
+  private String fund(String vat, JsonNode list) {
+    Coins coins = HostError.INVALID_COINS.onRefusalOf(() -> coins(list));
+    String payer = Billing.payerOf(context.state(), vat).orElseThrow(HostError.EXEMPT::thrown);
+    bills.add(
+        HostError.INVALID_FUNDS.onRefusalOf(
+            () -> new Billing(bank).buy(context, VatName.addressOf(vat), payer, coins)));
+    return NOTHING;
   }
 
   private String pay(Address own, JsonNode recipient, JsonNode list) {

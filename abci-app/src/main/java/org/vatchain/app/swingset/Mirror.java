@@ -38,6 +38,9 @@ public final class Mirror {
   /** The names of the vats that transactions may call. */
   static final StoreMap<Boolean> PUBLISHED = StoreMap.of(STORE, "published/", Boolean.class);
 
+  /** By {@link #id}, for a vat that has any. */
+  private static final StoreMap<Long> CALLS_WAITING = StoreMap.of(STORE, "calls/", Long.class);
+
   private Mirror() {}
 
   /** Takes in what a kernel step reported of vats and bundles. */
@@ -45,7 +48,11 @@ public final class Mirror {
     State state = context.state();
     if (report instanceof Report.VatChanged vat) {
       VATS.put(state, id(vat.id()), vat);
+      CALLS_WAITING.remove(state, id(vat.id()));
+    } else if (report instanceof Report.CallsWaiting calls) {
+      CALLS_WAITING.put(state, id(calls.id()), calls.count());
     } else if (report instanceof Report.VatEnded vat) {
+      CALLS_WAITING.remove(state, id(vat.id()));
       VATS.remove(state, id(vat.id()));
       context
           .events()
@@ -78,6 +85,14 @@ public final class Mirror {
     return VatId.parse(nameOrId)
         .or(() -> VatName.find(state, nameOrId).map(VatName::vat))
         .flatMap(vat -> VATS.find(state, id(vat)));
+  }
+
+  /** How many transactions' calls wait for a vat. */
+  static long callsWaiting(StateView state, String name) {
+    return VatName.find(state, name)
+        .map(VatName::vat)
+        .flatMap(vat -> CALLS_WAITING.find(state, id(vat)))
+        .orElse(0L);
   }
 
   public static boolean isPublished(StateView state, String name) {

@@ -2,6 +2,7 @@ package org.vatchain.app.swingset;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
+import java.util.Optional;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Cdp;
@@ -50,6 +51,11 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
 
   private static final Item<Owed> OWED = Item.of(Mirror.STORE, "answers", Owed.class);
 
+  /** What else serving requests has left for the next block, if anything. */
+  record Bills(List<Action> actions) {}
+
+  private static final Item<Bills> BILLS = Item.of(Mirror.STORE, "bills", Bills.class);
+
   @Override
   public String name() {
     return "swingset";
@@ -68,6 +74,7 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
   @Override
   public void register(Registry registry) {
     new VatMessages(bank, authority).addTo(registry);
+    new Billing(bank).addTo(registry);
     new BundleMessages(new Deployers(authority)).addTo(registry);
     registry.message(
         AuthorityModule.NAME,
@@ -98,7 +105,14 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
     }
     SwingsetParams.CURRENT.set(context.state(), genesis.params());
     context.post(genesis.toAction());
+    postRent(context, genesis.params());
     VatName.giveToGenesisVats(context.state(), genesis.vats(), runKernel(context, 1));
+  }
+
+  /** The vats that are there already were deployed before bills, and stay exempt. */
+  @Override
+  public void migrate(Context context, long fromVersion) {
+    postRent(context, SwingsetParams.CURRENT.get(context.state()));
   }
 
   @Override
@@ -108,6 +122,11 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
     Outcomes.expire(state, block.height() - SwingsetParams.CURRENT.get(state).outcomeBlocks());
     Uploads.expire(state, block.timeMillis());
     OWED.get(state).answers().forEach(context::post);
+    Optional<Bills> bills = BILLS.find(state);
+    if (bills.isPresent()) {
+      bills.get().actions().forEach(context::post);
+      BILLS.remove(state);
+    }
   }
 
   @Override
@@ -119,6 +138,7 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
   @CanIgnoreReturnValue
   private BlockOutput runKernel(Context context, long step) {
     BlockTime block = context.block();
+    Purchases.settleTheRest(context);
     Cdp.Collected<BlockOutput> collected =
         kernel.run(
             step, new Block(block.height(), block.timeMillis(), context.collect(Action.class)));
@@ -130,11 +150,16 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
         Outcomes.accept(context, bank, accepted.id());
       } else {
         Mirror.follow(context, report);
+        Billing.follow(context, report);
       }
     }
     // Only now, so that a vat can spend what a call in this block has brought it.
     State state = context.state();
-    OWED.set(state, new Owed(HostServices.answerAll(context, bank, output.reports())));
+    HostServices.Served served = HostServices.serveAll(context, bank, output.reports());
+    OWED.set(state, new Owed(served.answers()));
+    if (!served.bills().isEmpty()) {
+      BILLS.set(state, new Bills(served.bills()));
+    }
     Mirror.INBOUND_LENGTH.set(state, output.inboundLength());
     Mirror.KERNEL.set(state, new Mirror.KernelState(step, collected.hash(), output.backlog()));
     return output;
@@ -152,13 +177,19 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
 
   private MsgUpdateParamsResponse updateParams(MsgUpdateParams message, MessageContext context) {
     authority.require(context, "change the parameters");
+    SwingsetParams.Rates rates = SwingsetParams.CURRENT.get(context.state()).rates();
     SwingsetParams params =
         ErrorCode.INVALID_REQUEST.unlessValid(
-            "params", () -> SwingsetParams.fromProto(message.getParams()));
+            "params", () -> SwingsetParams.fromProto(message.getParams(), rates));
     requireAffordable(params, context.state());
     SwingsetParams.CURRENT.set(context.state(), params);
     context.post(new Action.SetParams(params.kernel()));
+    postRent(context, params);
     return MsgUpdateParamsResponse.getDefaultInstance();
+  }
+
+  private static void postRent(Context context, SwingsetParams params) {
+    context.post(new Action.SetRent(params.rates().rentComputrons()));
   }
 
   /** Refuses a price of vat work that would block every call. */

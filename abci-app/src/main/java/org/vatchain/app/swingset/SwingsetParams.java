@@ -15,6 +15,8 @@ import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.Fields;
 import org.vatchain.cosmos.store.Item;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StateView;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.proto.v1.Params;
 
@@ -29,16 +31,69 @@ public record SwingsetParams(
     String actionFee,
     boolean anyoneMayDeploy,
     List<Address> deployers,
-    long outcomeBlocks) {
+    long outcomeBlocks,
+    Rates rates) {
+  /** What work and space cost a vat. */
+  public record Rates(long actionComputrons, long rentComputrons) {
+    public static final Rates DEFAULT = new Rates(10_000_000, 2_000_000);
+  }
+
+  /** The parameters in the store. The rates have a key of their own, which came later. */
+  public static final class Stored {
+    record First(
+        KernelParams kernel,
+        long actionGas,
+        String actionFee,
+        boolean anyoneMayDeploy,
+        List<Address> deployers,
+        long outcomeBlocks) {}
+
+    private final Item<First> first = Item.of(ChainState.STORE, "params", First.class);
+    private final Item<Rates> rates = Item.of(ChainState.STORE, "rates", Rates.class);
+
+    public SwingsetParams get(StateView state) {
+      First most = first.get(state);
+      return new SwingsetParams(
+          most.kernel,
+          most.actionGas,
+          most.actionFee,
+          most.anyoneMayDeploy,
+          most.deployers,
+          most.outcomeBlocks,
+          rates.find(state).orElse(Rates.DEFAULT));
+    }
+
+    void set(State state, SwingsetParams all) {
+      first.set(
+          state,
+          new First(
+              all.kernel,
+              all.actionGas,
+              all.actionFee,
+              all.anyoneMayDeploy,
+              all.deployers,
+              all.outcomeBlocks));
+      rates.set(state, all.rates);
+    }
+  }
+
   /** The fee is what the gas costs at the default price, so a client need not know of it. */
   public static final SwingsetParams DEFAULT =
-      new SwingsetParams(KernelParams.DEFAULT, 100_000, "1000ubld", false, List.of(), 1000);
+      new SwingsetParams(
+          KernelParams.DEFAULT, 100_000, "1000ubld", false, List.of(), 1000, Rates.DEFAULT);
 
-  public static final Item<SwingsetParams> CURRENT =
-      Item.of(ChainState.STORE, "params", SwingsetParams.class);
+  public static final Stored CURRENT = new Stored();
 
   /** Refuses values out of range. Stored ones are not checked, so that a bound can tighten. */
-  public static SwingsetParams fromProto(Params params) {
+  public static SwingsetParams fromProto(Params params, Rates otherwise) {
+    Rates rates =
+        new Rates(
+            params.hasActionComputrons()
+                ? params.getActionComputrons()
+                : otherwise.actionComputrons,
+            params.hasRentComputrons() ? params.getRentComputrons() : otherwise.rentComputrons);
+    require("action_computrons", rates.actionComputrons, 100_000, 2_000_000_000);
+    require("rent_computrons", rates.rentComputrons, 0, 1_000_000_000);
     require("action_gas", params.getActionGas(), 0, 1_000_000_000);
     require("the number of deployers", params.getDeployersCount(), 0, 100);
     require("outcome_blocks", params.getOutcomeBlocks(), 1, 1_000_000);
@@ -56,7 +111,12 @@ public record SwingsetParams(
         Coins.parse(Text.shorten(params.getActionFee(), 1000)).toString(),
         params.getAnyoneMayDeploy(),
         params.getDeployersList().stream().map(Address::parse).toList(),
-        params.getOutcomeBlocks());
+        params.getOutcomeBlocks(),
+        rates);
+  }
+
+  public static SwingsetParams fromProto(Params params) {
+    return fromProto(params, Rates.DEFAULT);
   }
 
   public Params toProto() {
@@ -73,6 +133,8 @@ public record SwingsetParams(
         .setAnyoneMayDeploy(anyoneMayDeploy)
         .addAllDeployers(Lists.transform(deployers, Address::toString))
         .setOutcomeBlocks(outcomeBlocks)
+        .setActionComputrons(rates.actionComputrons)
+        .setRentComputrons(rates.rentComputrons)
         .build();
   }
 
@@ -82,7 +144,7 @@ public record SwingsetParams(
     new Fields(changes, ImmutableList.copyOf(merged.fieldNames())).copyTo(merged);
     var params = Params.newBuilder();
     merged.forEachEntry((name, value) -> params.mergeFrom(only(name, value)));
-    return fromProto(params.build());
+    return fromProto(params.build(), rates);
   }
 
   public ObjectNode toJson() {

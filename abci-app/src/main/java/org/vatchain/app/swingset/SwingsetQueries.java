@@ -90,6 +90,8 @@ record SwingsetQueries(Authority authority) {
                     .setPublished(Mirror.isPublished(state, vat.name()))
                     .setOwner(requireNonNullElse(name.owner(), authority.address(state)).toString())
                     .setAddress(VatName.addressOf(vat.name()).toString()));
+    Billing.payerOf(state, vat.id().toString())
+        .ifPresent(payer -> described.setFunds(Billing.describe(state, payer)));
     return described.build();
   }
 

@@ -54,7 +54,9 @@ record VatMessages(Bank bank, Authority authority) {
 
   private MsgCallResponse call(MsgCall message, MessageContext context) {
     CheckedCall call = CheckedCall.of(message, context.state());
+    Billing.requireAwake(context.state(), call.vat());
     bank.move(context, context.signer(), Outcomes.ESCROW, call.funds());
+    context.post(new Purchases.Buyer(context.id(), false));
     Outcomes.queue(
         context,
         call.toAction(context.id(), context.signer().toString()),
@@ -78,6 +80,7 @@ record VatMessages(Bank bank, Authority authority) {
         new VatSpec(name, code, parameters, true, message.getCritical(), !message.getNoHistory());
     Address deployer = authority.hasSigned(context) ? null : context.signer();
     VatName.reserve(context.state(), name, deployer);
+    chargeForStart(context);
     Outcomes.queue(
         context,
         new Action.Deploy(context.id(), vat),
@@ -102,6 +105,7 @@ record VatMessages(Bank bank, Authority authority) {
         context,
         new Action.Upgrade(context.id(), vat, code, parameters, style),
         new Outcomes.Duty.None());
+    chargeForStart(context);
     context.events().emit("vat_upgrade", "vat", message.getVat());
     return MsgUpgradeResponse.getDefaultInstance();
   }
@@ -144,6 +148,14 @@ record VatMessages(Bank bank, Authority authority) {
     }
     authority.require(context, verb + " a vat that it did not deploy");
     return nameOrId;
+  }
+
+  /** The authority's vats are exempt from bills, and so are all on a chain that takes no fee. */
+  private void chargeForStart(MessageContext context) {
+    if (!authority.hasSigned(context)
+        && !Prices.of(SwingsetParams.CURRENT.get(context.state())).isFree()) {
+      context.post(new Purchases.Buyer(context.id(), true));
+    }
   }
 
   private Code code(String bundleId, String java, MessageContext context) {

@@ -31,9 +31,9 @@ enum PlantedBug {
       "checkState(true,"),
   CHARGE_DEPENDS_ON_EVICTION(
       "swingset-kernel",
-      "kernel/rules/Inputs",
+      "kernel/rules/Windows",
       "long routed = vat.routedStep.get();",
-      "long routed = vat.routedStep.get(); ledger.charge(1);"),
+      "long routed = vat.routedStep.get(); core.ledger().charge(1);"),
   ROLLBACK_KEEPS_LATER_WRITES(
       "cdp", "cdp/store/HashedStore", "saved(step).formerValues().forEach(table::write);", "");
 

@@ -161,7 +161,13 @@ final class Script {
             100);
     SwingsetParams usual = SwingsetParams.DEFAULT;
     return new SwingsetParams(
-        kernel, usual.actionGas(), usual.actionFee(), false, List.of(), 1 + random.nextInt(10));
+        kernel,
+        usual.actionGas(),
+        usual.actionFee(),
+        false,
+        List.of(),
+        1 + random.nextInt(10),
+        usual.rates());
   }
 
   private static VatSpec vat(String name, Code code) {

@@ -19,6 +19,7 @@ import org.vatchain.proto.bank.MsgSend;
 import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.MsgDeploy;
 import org.vatchain.proto.v1.MsgDropHistory;
+import org.vatchain.proto.v1.MsgFund;
 import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.MsgUninstallBundle;
 import org.vatchain.proto.v1.MsgUpgrade;
@@ -40,6 +41,7 @@ import picocli.CommandLine.Parameters;
       "  vatd tx deploy greeter greeter.js --from authority",
       "  vatd tx upgrade greeter greeter.js --from authority",
       "  vatd tx upgrade greeter greeter.js --replay --dry-run --from authority",
+      "  vatd tx fund greeter 1000000ubld --from alice",
       "  vatd tx terminate greeter --reason retired --from authority",
       "  vatd tx drop-history greeter --from authority",
       "  vatd tx install greeter.js --from authority",
@@ -161,6 +163,15 @@ public final class TxCommand {
                       ? "the new code replays the history of " + name + " with no difference"
                       : "upgraded " + name + " to incarnation " + result.path("incarnationNumber"));
         });
+  }
+
+  @Command(description = "Pay towards a vat's work and rent. The coins never come back.")
+  void fund(
+      @Parameters(paramLabel = "VAT") String vat,
+      @Parameters(paramLabel = "COINS", description = "Such as 1000000ubld.") Coins coins,
+      @Mixin TxOptions options) {
+    MsgFund.Builder fund = MsgFund.newBuilder().setVat(vat).addAllAmount(coins.toProto());
+    options.transact(tx -> tx.send(fund.setSender(tx.signer()).build()));
   }
 
   @Command(description = "End a vat for good.")

@@ -3,6 +3,7 @@ package org.vatchain.client.grpc;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import com.google.protobuf.Message;
 import java.math.BigInteger;
 import java.util.List;
@@ -31,6 +32,7 @@ import org.vatchain.proto.v1.MsgDeploy;
 import org.vatchain.proto.v1.MsgDropHistory;
 import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.Params;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
 import org.vatchain.proto.v1.QueryStatusResponse;
 
@@ -49,7 +51,7 @@ public final class TxSender {
   private final TxTerms terms;
   private final TxSigner signer;
   private final GasPrices gasPrices;
-  private final Coins actionFee;
+  private final Params params;
   private long sequence;
 
   public TxSender(NodeClient node, PrivateKey key, TxTerms terms) {
@@ -65,7 +67,7 @@ public final class TxSender {
     this.gasPrices =
         requireNonNullElseGet(
             terms.gasPrices(), () -> GasPrices.parse(status.getMinimumGasPrices()));
-    this.actionFee = Coins.parse(node.vats().params().getParams().getActionFee());
+    this.params = node.vats().params().getParams();
     this.sequence = account.getSequence();
   }
 
@@ -171,7 +173,8 @@ public final class TxSender {
   private Coins feeFor(long gas, Message message) {
     Map<String, BigInteger> amounts = new TreeMap<>(priceOf(gas).amounts());
     if (givesKernelWork(message)) {
-      actionFee.amounts().forEach((denom, least) -> amounts.merge(denom, least, BigInteger::max));
+      leastFee(gas, message)
+          .forEach((denom, least) -> amounts.merge(denom, least, BigInteger::max));
     }
     Coins fee = new Coins(ImmutableSortedMap.copyOf(amounts));
     // The node named the gas, the price or the fee for vat work, and may have lied.
@@ -184,6 +187,20 @@ public final class TxSender {
               + " is paid only if --fees says so");
     }
     return fee;
+  }
+
+  /** Gas buys computrons only at the chain's price. */
+  private Map<String, BigInteger> leastFee(long gas, Message message) {
+    long actionGas = Math.max(1, params.getActionGas());
+    boolean buys =
+        params.getActionGas() > 0
+            && (message instanceof MsgCall
+                || message instanceof MsgDeploy
+                || message instanceof MsgUpgrade);
+    BigInteger paidGas = BigInteger.valueOf(buys ? Math.max(actionGas, gas) : actionGas);
+    return Maps.transformValues(
+        Coins.parse(params.getActionFee()).amounts(),
+        each -> each.multiply(paidGas).divide(BigInteger.valueOf(actionGas)));
   }
 
   /** Any one of the priced denominations pays, so take the first. */

@@ -21,6 +21,7 @@ import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.AnteStep;
 import org.vatchain.cosmos.tx.MessageType;
+import org.vatchain.cosmos.tx.PostStep;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.cosmos.tx.TxRules;
 
@@ -28,6 +29,7 @@ import org.vatchain.cosmos.tx.TxRules;
 public final class Registry {
   private final ImmutableMap.Builder<String, TxRules.Route> messages = ImmutableMap.builder();
   private final SortedMap<AnteStep.Stage, List<AnteStep>> ante = new TreeMap<>();
+  private final ImmutableList.Builder<PostStep> post = ImmutableList.builder();
   private final Set<String> accountNames = new TreeSet<>();
   private final Set<String> errors = new TreeSet<>();
   final QueryRouter queries = new QueryRouter();
@@ -92,6 +94,10 @@ public final class Registry {
     ante.computeIfAbsent(stage, unused -> new ArrayList<>()).add(step);
   }
 
+  public void post(PostStep step) {
+    post.add(step);
+  }
+
   public void mempoolRule(MempoolRule rule) {
     mempoolRules.add(rule);
   }
@@ -105,6 +111,7 @@ public final class Registry {
     return new TxRules(
         messages.buildOrThrow(),
         ImmutableList.copyOf(Iterables.concat(ante.values())),
+        post.build(),
         accountNames.stream().map(Address::ofModule).collect(ImmutableSet.toImmutableSet()));
   }
 }

@@ -25,6 +25,10 @@ public final class GasMeter {
     return used;
   }
 
+  public long left() {
+    return limit - usedToLimit();
+  }
+
   /** What a block counts: the charge that ran over the limit paid for nothing. */
   public long usedToLimit() {
     return Math.min(used, limit);

@@ -21,6 +21,7 @@ import org.vatchain.cosmos.sdk.SdkError;
 public record TxRules(
     ImmutableMap<String, Route> messages,
     ImmutableList<AnteStep> ante,
+    ImmutableList<PostStep> post,
     ImmutableSet<Address> moduleAccounts) {
 
   /** A kind of message, and the module that serves it. */

@@ -97,6 +97,8 @@ public final class TxRun {
       }
       work.events().addMessage(index, own);
     }
+    Context after = new Context(scope(false), work, Text.hex(tx.hash()));
+    block.rules().post().forEach(step -> step.finish(tx, environment, after));
     Optional<SdkError> overrun = blockOverrun();
     if (overrun.isPresent()) {
       throw overrun.get();

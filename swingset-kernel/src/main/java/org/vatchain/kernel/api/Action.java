@@ -79,6 +79,27 @@ public sealed interface Action {
   @Tag(12)
   record UninstallBundle(String id, String bundleId) implements Action {}
 
+  /**
+   * Precedes the call, deployment or upgrade with this id, and gives it a limit. What it leaves is
+   * credited to its vat. A vat whose deployment has one is billed, and any other is exempt.
+   *
+   * @param gas what its transaction had, for the words of a rejection
+   */
+  @Tag(13)
+  record Purchase(String id, long gas, long computrons) implements Action {}
+
+  /** Adds to the credit of a name that has an {@link BillingAccount}. */
+  @Tag(14)
+  record Fund(String vat, long computrons) implements Action {}
+
+  /** Says by how many bytes the host's storage under such a name has grown. */
+  @Tag(15)
+  record Stored(String vat, long bytes) implements Action {}
+
+  /** Sets the computrons that a megabyte costs for a day. */
+  @Tag(16)
+  record SetRent(long computrons) implements Action {}
+
   /** A bundle that is installed at genesis, and that vatAdmin also knows by name, if it has one. */
   record NamedBundle(@Nullable String name, Bundle bundle) {}
 

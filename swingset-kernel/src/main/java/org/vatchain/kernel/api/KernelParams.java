@@ -11,7 +11,7 @@ import org.vatchain.cdp.BadInput;
  * @param lanes how many vats' worth of a budget one phase may spend in all
  * @param windowSize how many inputs of one vat are submitted ahead
  * @param deliveryComputronsMax the meter's limit for one delivery
- * @param backlogMax inbound actions wait while more inputs than this are queued for vats
+ * @param backlogMax a transaction's call is rejected while this many wait for its vat
  * @param inboundMax the host refuses transactions while this many actions wait
  */
 public record KernelParams(

@@ -64,4 +64,15 @@ public sealed interface Report {
 
   @Tag(9)
   record BundleUninstalled(String bundleId) implements Report {}
+
+  @Tag(10)
+  record AccountChanged(String vat, BillingAccount account) implements Report {}
+
+  /** A new vat's work and bytes are billed to the account of this name. */
+  @Tag(11)
+  record Billed(VatId id, String payer) implements Report {}
+
+  /** Follows the {@link VatChanged} of a vat that has transactions' calls waiting. */
+  @Tag(12)
+  record CallsWaiting(VatId id, long count) implements Report {}
 }

@@ -1,7 +1,11 @@
 package org.vatchain.kernel.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
+import java.util.Optional;
 import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
@@ -10,6 +14,8 @@ import org.vatchain.worker.protocol.VatId;
 
 /**
  * Wakes the timer vat, through the priority queue, when block time reaches the time it asked for.
+ * The two also tell each other on whose behalf they send, so that whoever sets a timer answers for
+ * it.
  */
 public record Alarm(Core core) implements Service {
   /** The timer is the first vat of every chain. */
@@ -17,9 +23,29 @@ public record Alarm(Core core) implements Service {
 
   @Override
   public Object serve(ServiceCall call) {
-    core.state().alarm.set(call.natural(0));
-    ringIfDue();
+    if (call.method().equals("actFor")) {
+      core.state().timerActsFor.set(call.text(0));
+    } else {
+      core.state().alarm.set(call.natural(0));
+      ringIfDue();
+    }
     return Passable.Constant.UNDEFINED;
+  }
+
+  /** Who answers for what a vat sends now. */
+  String partyOf(VatState sender) {
+    return sender.id.equals(TIMER_VAT)
+        ? requireNonNullElse(core.state().timerActsFor.get(), Router.KERNEL)
+        : sender.party();
+  }
+
+  /** What the timer must hear before a message from this party, if it was hearing another. */
+  Optional<Delivery> introduce(String party) {
+    if (party.equals(core.state().timerHears.get())) {
+      return Optional.empty();
+    }
+    core.state().timerHears.set(party);
+    return Optional.of(toTimer("hear", List.of(party)));
   }
 
   void ringIfDue() {
@@ -27,8 +53,11 @@ public record Alarm(Core core) implements Service {
     Long seconds = state.alarm.get();
     if (seconds != null && seconds <= Math.floorDiv(state.timeMillis.get(), 1000)) {
       state.alarm.set(null);
-      Message ring = Message.of(ObjectRef.rootOf(TIMER_VAT), "ring", List.of(), null);
-      core.inputs().add(state.vat(TIMER_VAT), new Delivery.Deliver(ring, true), null, true);
+      core.inputs().add(state.vat(TIMER_VAT), toTimer("ring", List.of()), null, true);
     }
+  }
+
+  private static Delivery toTimer(String method, List<String> args) {
+    return new Delivery.Deliver(Message.of(ObjectRef.rootOf(TIMER_VAT), method, args, null), true);
   }
 }

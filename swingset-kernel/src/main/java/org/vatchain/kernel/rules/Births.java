@@ -1,10 +1,15 @@
 package org.vatchain.kernel.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.math.BigDecimal;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.kernel.api.Report;
+import org.vatchain.kernel.state.Holdings;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.Queued;
 import org.vatchain.kernel.state.VatInfo;
@@ -22,14 +27,25 @@ import org.vatchain.worker.protocol.VatId;
 public record Births(Core core) {
   private static final int VATS_MAX = 100_000_000;
 
+  /** Billed at once, so that a vat which makes thousands is paused before they start. */
+  private static final long BIRTH_COMPUTRONS = 5_000_000;
+
   public static Passable.Reference root(VatId vat) {
     return Passable.Reference.to(ObjectRef.rootOf(vat), "root");
   }
 
-  /** Creates a vat, which takes messages at once. They wait behind its start. */
+  /**
+   * Creates a vat, which takes messages at once. They wait behind its start.
+   *
+   * @param creator the party that pays for the vat from now on, unless it is exempt
+   */
   @CanIgnoreReturnValue
   public VatId create(
-      VatInfo info, Object parameters, boolean keepsHistory, @Nullable PromiseRef answer) {
+      VatInfo info,
+      Object parameters,
+      boolean keepsHistory,
+      @Nullable PromiseRef answer,
+      String creator) {
     KernelState state = core.state();
     if (info.named()
         && (state.vatsByName.get(info.name()) != null || VatId.parse(info.name()).isPresent())) {
@@ -44,6 +60,11 @@ public record Births(Core core) {
     vat.version.set(Migrations.VERSION);
     if (info.named()) {
       state.vatsByName.put(info.name(), vat.id);
+    }
+    if (core.accounts().isBilled(creator)) {
+      vat.payer.set(creator);
+      core.accounts().bill(creator, BIRTH_COMPUTRONS);
+      core.ledger().report(new Report.Billed(vat.id, creator));
     }
     // A root is counted for as long as its vat lives, because an upgrade keeps its identity.
     core.references().setHold(vat, ObjectRef.rootOf(vat.id), Hold.EXPORTED);
@@ -70,9 +91,23 @@ public record Births(Core core) {
     return new VatId(Math.toIntExact(core.state().vatCount.get() + 1));
   }
 
+  private void holdCode(VatState vat, Program program) {
+    core.accounts()
+        .hold(
+            vat,
+            held ->
+                new Holdings(
+                    held.stateBytes(),
+                    core.state().bundleSize(requireNonNull(program.content())),
+                    held.replayComputrons()));
+  }
+
   /** Records and announces a creation, an upgrade or a migration that has gone through. */
   void complete(VatState vat, Queued queued) {
     VatInfo info = vat.info.require();
+    if (!(queued.delivery() instanceof Delivery.Replay replay && replay.dryRun())) {
+      Optional.ofNullable(queued.delivery().program()).ifPresent(code -> holdCode(vat, code));
+    }
     if (queued.delivery() instanceof Delivery.Create) {
       core.promises()
           .fulfill(

@@ -45,6 +45,7 @@ public final class BlockPhases {
     new Alarm(core).ringIfDue();
     new OpenCalls(core).expire();
     new Bundles(core).deleteDue(block.height());
+    new Pauses(core).collectRent();
     for (Action action : block.actions()) {
       checkState(
           (action instanceof Action.Genesis) == (state.params.get() == null),
@@ -58,11 +59,13 @@ public final class BlockPhases {
       }
     }
     scheduler.runForeground();
+    boolean allServed = new Requests(core).serve();
     scheduler.endBlock();
+    boolean idle = scheduler.isIdle() && allServed;
     if (nextParams != null) {
       state.params.set(nextParams);
     }
-    BlockOutput output = core.ledger().close(state, scheduler.isIdle());
+    BlockOutput output = core.ledger().close(state, idle);
     state.flush();
     return output;
   }

@@ -7,14 +7,16 @@ public record Core(
     KernelState state,
     Ledger ledger,
     References references,
+    Accounts accounts,
     Inputs inputs,
     Promises promises,
     VatPort port) {
   public static Core over(KernelState state, VatPort port) {
     Ledger ledger = new Ledger();
     References references = new References(state, ledger);
-    Inputs inputs = new Inputs(state, ledger, references, port);
-    return new Core(
-        state, ledger, references, inputs, new Promises(state, ledger, references, inputs), port);
+    Accounts accounts = new Accounts(state, ledger);
+    Inputs inputs = new Inputs(state, ledger, references, new Postage(state, accounts));
+    Promises promises = new Promises(state, ledger, references, inputs);
+    return new Core(state, ledger, references, accounts, inputs, promises, port);
   }
 }

@@ -1,10 +1,12 @@
 package org.vatchain.kernel.rules;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import java.util.List;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.state.Ending;
+import org.vatchain.kernel.state.Holdings;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.Queued;
 import org.vatchain.kernel.state.VatInfo;
@@ -91,7 +93,8 @@ public record Endings(Core core) {
     unpublish(vat);
     vat.info.set(null);
     core.inputs().touch(vat);
-    core.port().stop(vat.id);
+    new Windows(core).stop(vat);
+    core.accounts().hold(vat, unused -> Holdings.NONE);
     if (info.named()) {
       state.vatsByName.remove(info.name());
     }
@@ -106,9 +109,10 @@ public record Endings(Core core) {
         Queued discarded =
             !vat.window.isEmpty()
                 ? vat.window.remove().queued()
-                : (vat.urgent.isEmpty() ? vat.queue : vat.urgent).remove();
+                : Iterables.find(List.of(vat.urgent, vat.calls, vat.queue), line -> !line.isEmpty())
+                    .remove();
         core.promises().reject(discarded.result(), Router.VAT_TERMINATED);
-        core.inputs().dispose(discarded);
+        core.inputs().dispose(vat, discarded);
       } else {
         PromiseRef mourner = vat.mourners.remove();
         core.promises().settle(mourner, ending.failed(), ending.reason());

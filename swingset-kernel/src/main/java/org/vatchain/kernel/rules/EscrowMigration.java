@@ -87,7 +87,7 @@ record EscrowMigration(Core core) {
   private Queued marked(Queued queued) {
     Message message = queued.delivery().message();
     if (message != null
-        && core.inputs().isFromTransaction(message)
+        && core.inputs().isFromTransaction(queued)
         && message.methargs().decode() instanceof List<?> parts
         && Inbound.bringsCoins(((List<?>) parts.get(1)).get(0))) {
       return new Queued(queued.readyAt(), new Delivery.Pay(message, (String) parts.get(0)), null);

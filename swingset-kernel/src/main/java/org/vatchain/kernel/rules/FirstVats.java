@@ -32,7 +32,8 @@ record FirstVats(Core core, Inbound inbound, Scheduler scheduler) {
     for (VatSpec spec : genesis.vats()) {
       watch(
           "the vat " + spec.name(),
-          result -> roots.put(spec.name(), Births.root(inbound.start(spec, result))));
+          result ->
+              roots.put(spec.name(), Births.root(inbound.start(spec, result, Router.KERNEL))));
     }
     throwIfFailed();
     if (genesis.bootstrap() != null) {
@@ -62,7 +63,8 @@ record FirstVats(Core core, Inbound inbound, Scheduler scheduler) {
         new VatInfo(
             TIMER, true, false, new Program(Program.JAVA_1, TIMER, null), 0, true, true, null);
     return new Births(core)
-        .create(info, ImmutableMap.of("alarm", Capabilities.ALARM.of("")), false, null);
+        .create(
+            info, ImmutableMap.of("alarm", Capabilities.ALARM.of("")), false, null, Router.KERNEL);
   }
 
   private void bootstrap(String name, Map<String, Object> roots) {

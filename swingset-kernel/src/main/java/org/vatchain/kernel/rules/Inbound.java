@@ -15,6 +15,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Excerpt;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.kernel.state.Cause;
 import org.vatchain.kernel.state.Fifo;
 import org.vatchain.kernel.state.KernelPromise.Audience;
 import org.vatchain.kernel.state.KernelPromise.Watch;
@@ -59,7 +60,15 @@ record Inbound(Core core, Router router) {
             core.promises().fulfill(result, uninstall.bundleId());
           });
     } else if (action instanceof Action.Answer answer) {
-      passOn(answer);
+      new Requests(core).passOn(answer);
+    } else if (action instanceof Action.Purchase purchase) {
+      state.purchases.insert(purchase.id(), purchase);
+    } else if (action instanceof Action.Fund fund) {
+      core.accounts().fund(fund.vat(), fund.computrons());
+    } else if (action instanceof Action.Stored stored) {
+      core.accounts().grow(stored.vat(), 0, stored.bytes());
+    } else if (action instanceof Action.SetRent rent) {
+      state.rent.set(rent.computrons());
     } else if (action instanceof Action.Upgrade
         || action instanceof Action.Terminate
         || action instanceof Action.DropHistory) {
@@ -87,7 +96,7 @@ record Inbound(Core core, Router router) {
                       arguments(call.argsJson()),
                       result));
     } else if (action instanceof Action.Deploy deploy) {
-      answer(deploy.id(), result -> start(deploy.vat(), result));
+      answer(deploy.id(), result -> deploy(deploy, result));
     } else if (action instanceof Action.Upgrade upgrade) {
       answer(upgrade.id(), result -> upgrade(upgrade, result));
     } else if (action instanceof Action.Terminate terminate) {
@@ -103,7 +112,7 @@ record Inbound(Core core, Router router) {
   }
 
   @CanIgnoreReturnValue
-  VatId start(VatSpec spec, PromiseRef answer) {
+  VatId start(VatSpec spec, PromiseRef answer, String party) {
     if (spec.name().equals(Capabilities.VAT_ADMIN.kind())) {
       throw new BadInput("the vat name \"" + spec.name() + "\" is taken");
     }
@@ -113,11 +122,11 @@ record Inbound(Core core, Router router) {
     Births births = new Births(core);
     Object parameters =
         parameters(spec.parametersJson(), spec.chainAccess() ? births.nextId() : null);
-    return births.create(info, parameters, spec.keepsHistory(), answer);
+    return births.create(info, parameters, spec.keepsHistory(), answer, party);
   }
 
   void send(ObjectRef target, String method, List<?> args, PromiseRef result) {
-    router.toObject(target, charged(Message.of(target, method, args, result)));
+    router.route(charged(Message.of(target, method, args, result)), Router.KERNEL);
   }
 
   /** What a published method is given. A method that no vat can publish is bad input. */
@@ -147,21 +156,52 @@ record Inbound(Core core, Router router) {
   }
 
   private void call(Action.Call call, PromiseRef result) {
+    Action.Purchase purchase = core.state().purchases.remove(call.id());
     ObjectRef target = core.state().published.get(call.vat());
     if (target == null) {
       throw new BadInput(
           "the vat " + find(call.vat()).info.require().name() + " has published nothing");
     }
     List<Object> args = callerAndArguments(call);
-    if (bringsCoins(args.get(0))) {
-      Message message = charged(Message.of(target, call.method(), args, result));
-      core.inputs().add(find(call.vat()), new Delivery.Pay(message, call.method()), null, false);
+    VatState vat = find(call.vat());
+    int waitingMax = core.state().params.require().backlogMax();
+    if (vat.callCount.get() >= waitingMax) {
+      throw new BadInput("the vat has " + waitingMax + " calls waiting");
+    }
+    Message message = charged(Message.of(target, call.method(), args, result));
+    core.inputs()
+        .addCall(
+            vat,
+            bringsCoins(args.get(0))
+                ? new Delivery.Pay(message, call.method())
+                : new Delivery.Deliver(message, true),
+            purchase == null
+                ? Cause.Bought.UNLIMITED
+                : new Cause.Bought(purchase.gas(), purchase.computrons(), purchase.computrons()));
+  }
+
+  private void deploy(Action.Deploy deploy, PromiseRef result) {
+    Action.Purchase purchase = core.state().purchases.remove(deploy.id());
+    String name = deploy.vat().name();
+    if (purchase == null) {
+      start(deploy.vat(), result, Router.KERNEL);
     } else {
-      send(target, call.method(), args, result);
+      core.accounts().open(name);
+      start(deploy.vat(), result, name);
+      prepay(name, purchase, result);
     }
   }
 
+  /** A start may spend what its transaction bought, and all that its vat has. */
+  private void prepay(String party, Action.Purchase purchase, PromiseRef start) {
+    long limit = purchase.computrons() + Math.max(0, core.accounts().spendable(party));
+    core.state().causes.insert(start, new Cause.Bought(purchase.gas(), limit, 0));
+    core.accounts().fund(party, purchase.computrons());
+  }
+
+  /** It goes before all that the vat has waiting, and cuts short the step that it is in. */
   private void upgrade(Action.Upgrade action, PromiseRef result) {
+    Action.Purchase purchase = core.state().purchases.remove(action.id());
     VatState vat = find(action.vat());
     VatInfo info = vat.info.require();
     Program program = new Bundles(core).program(action.code());
@@ -173,6 +213,11 @@ record Inbound(Core core, Router router) {
                 "vat upgraded")
             : new Delivery.Replay(program, action.style() == Action.UpgradeStyle.REPLAY_DRY_RUN);
     new Births(core).upgrade(vat, program, delivery, result, true);
+    new Windows(core).withdraw(vat);
+    vat.clock.set(Math.min(vat.clock.get(), core.state().now.get()));
+    if (purchase != null) {
+      prepay(vat.party(), purchase, result);
+    }
   }
 
   private void terminate(Action.Terminate action, PromiseRef result) {
@@ -183,19 +228,6 @@ record Inbound(Core core, Router router) {
     }
     new Endings(core).doom(vat.id, true, CapData.error(action.reason()));
     core.promises().fulfill(result, ImmutableMap.of("vat", vat.id.toString()));
-  }
-
-  private void passOn(Action.Answer answer) {
-    PromiseRef result = core.state().requests.remove(answer.request());
-    if (result == null) {
-      return;
-    }
-    if (answer.fulfilled()) {
-      core.promises().fulfill(result, PlainJson.parse(answer.result(), "the host's answer"));
-    } else {
-      core.promises().reject(result, answer.result());
-    }
-    core.references().release(result);
   }
 
   private void reapAll() {

@@ -37,6 +37,7 @@ public final class Ledger {
 
   private final List<Report> reports = new ArrayList<>();
   private final SortedSet<VatId> changedVats = new TreeSet<>();
+  private final SortedSet<String> changedAccounts = new TreeSet<>();
   private final List<String> genesisFailures = new ArrayList<>();
   private final List<BlockTrace.Step> trace = new ArrayList<>();
   private final Encoder events = new Encoder();
@@ -99,6 +100,10 @@ public final class Ledger {
     changedVats.add(vat);
   }
 
+  void changed(String account) {
+    changedAccounts.add(account);
+  }
+
   /** A block that fails reports nothing, so the last error's place goes with the cause. */
   void failGenesis(String cause) {
     Stream<String> thrown =
@@ -123,11 +128,17 @@ public final class Ledger {
           Objects.requireNonNullElse(state.events.get(), Hash.ZERO)
               .chain(events.toBytes().array()));
     }
-    changedVats.stream()
-        .map(state::vat)
-        .filter(VatState::isAlive)
-        .map(Ledger::describe)
-        .forEach(this::report);
+    changedAccounts.forEach(
+        name -> report(new Report.AccountChanged(name, state.accounts.require(name))));
+    for (VatId id : changedVats) {
+      VatState vat = state.vat(id);
+      if (vat.isAlive()) {
+        report(describe(vat));
+        if (vat.callCount.get() > 0) {
+          report(new Report.CallsWaiting(id, vat.callCount.get()));
+        }
+      }
+    }
     long inbound = state.inbound.size() + state.priorityInbound.size();
     return new BlockOutput(
         reports,

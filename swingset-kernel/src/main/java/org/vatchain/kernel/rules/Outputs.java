@@ -2,11 +2,14 @@ package org.vatchain.kernel.rules;
 
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Cdp;
+import org.vatchain.kernel.state.Cause;
 import org.vatchain.kernel.state.MeterState;
 import org.vatchain.kernel.state.OutputItem;
 import org.vatchain.kernel.state.Queued;
+import org.vatchain.kernel.state.Submitted;
 import org.vatchain.kernel.state.VatInfo;
 import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.engine.VatFault;
 import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Effect;
@@ -20,16 +23,15 @@ import org.vatchain.worker.protocol.VatOutput;
 
 /** Collects a vat's output into its output queue, and routes that queue item by item. */
 record Outputs(Core core, Router router) {
-  /** Collects the first step in a vat's window, and returns its cost. */
-  long collect(VatState vat) {
-    long step = vat.collectedStep.add(1);
-    Cdp.Collected<VatOutput> collected = core.port().collect(vat.id, step);
+  /** Takes in the output of the first step in a vat's window. */
+  void take(VatState vat, Cdp.Collected<VatOutput> collected) {
+    vat.collectedStep.add(1);
     VatOutput output = collected.output();
     Ledger ledger = core.ledger();
     ledger.event(Ledger.Event.COLLECT).number(vat.id.number()).hash(collected.hash());
-    ledger.charge(output.computrons());
+
     vat.hash.set(collected.hash());
-    vat.computrons.add(output.computrons());
+
     VatInput input = vat.window.get(0).input();
     ledger.trace(vat, input, collected);
     Delivery delivery = input.delivery();
@@ -41,14 +43,12 @@ record Outputs(Core core, Router router) {
         .console()
         .forEach(line -> ledger.console(vat.id, info.name(), line.level(), line.text()));
     if (pay(info.meter(), output.computrons())) {
-      take(vat, delivery, output);
+      apply(vat, delivery, output);
     } else {
       CapData reason = CapData.error("meter underflow, vat terminated");
       enqueue(vat, new OutputItem.Finish(new Outcome.Ended(true, reason)));
     }
     core.state().routing.set(vat.id);
-    core.inputs().touch(vat);
-    return output.computrons();
   }
 
   /** Routes the next item of the output that is being routed, if there is one. */
@@ -72,7 +72,7 @@ record Outputs(Core core, Router router) {
     return true;
   }
 
-  private void take(VatState vat, Delivery delivery, VatOutput output) {
+  private void apply(VatState vat, Delivery delivery, VatOutput output) {
     OpenCalls calls = new OpenCalls(core);
     PromiseRef origin = calls.originOf(vat, delivery);
     for (Holding held : output.acquired()) {
@@ -137,7 +137,7 @@ record Outputs(Core core, Router router) {
 
   private void perform(VatState vat, Effect effect) {
     if (effect instanceof Effect.Send send) {
-      router.route(send.message());
+      router.route(send.message(), new Alarm(core).partyOf(vat));
     } else if (effect instanceof Effect.Resolve resolve) {
       core.promises().resolve(resolve.resolutions());
     } else {
@@ -146,12 +146,13 @@ record Outputs(Core core, Router router) {
   }
 
   private void finish(VatState vat, Outcome outcome) {
-    Queued queued = vat.window.remove().queued();
+    Submitted submitted = vat.window.remove();
+    Queued queued = submitted.queued();
     vat.routedStep.add(1);
     if (outcome instanceof Outcome.Undone undone) {
-      core.promises().settle(queued.result(), true, undone.reason());
+      core.promises().settle(queued.result(), true, withGas(submitted, undone.reason()));
     } else if (outcome instanceof Outcome.Ended ended) {
-      core.promises().reject(queued.result(), explain(queued, ended));
+      core.promises().reject(queued.result(), explain(queued, withGas(submitted, ended.reason())));
       if (queued.delivery() instanceof Delivery.Create) {
         // Nothing has come to rely on a vat that never started.
         vat.info.set(vat.info.require().notCritical());
@@ -161,19 +162,32 @@ record Outputs(Core core, Router router) {
       new Births(core).complete(vat, queued);
       new OpenCalls(core).awaitAnswer(queued.result());
     }
-    core.inputs().dispose(queued);
+    core.inputs().dispose(vat, queued);
     core.inputs().touch(vat);
     core.state().routing.set(null);
   }
 
+  /** Names the gas, if that set the limit which a step passed. */
+  private CapData withGas(Submitted submitted, CapData reason) {
+    long limit = submitted.computronsMax();
+    return core.inputs().causeOf(submitted.queued()) instanceof Cause.Bought bought
+            && bought.computronsMax() == limit
+            && VatFault.isOverComputrons(reason.reasonText())
+        ? CapData.error(
+            "out of gas: the transaction had "
+                + bought.gas()
+                + ", which with its fee allowed this delivery "
+                + limit
+                + " computrons")
+        : reason;
+  }
+
   /** Only whoever created or upgraded the vat is told why it ended; a mere sender is not. */
-  private static String explain(Queued queued, Outcome.Ended ended) {
+  private static String explain(Queued queued, CapData reason) {
     if (queued.answer() == null) {
       return Router.VAT_TERMINATED;
     }
     boolean creating = queued.delivery() instanceof Delivery.Create;
-    return (creating ? "Vat Creation Error" : Router.VAT_TERMINATED)
-        + ": "
-        + ended.reason().reasonText();
+    return (creating ? "Vat Creation Error" : Router.VAT_TERMINATED) + ": " + reason.reasonText();
   }
 }

@@ -6,9 +6,11 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.kernel.state.Cause;
 import org.vatchain.kernel.state.Fifo;
 import org.vatchain.kernel.state.KernelPromise;
 import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.Route;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.CapData;
@@ -24,6 +26,9 @@ import org.vatchain.worker.protocol.VatId;
 final class Router {
   static final String VAT_TERMINATED = "vat terminated";
 
+  /** The party of what no vat is known to have sent. It is exempt. */
+  static final String KERNEL = "";
+
   /** The body of data that is exactly one object. */
   private static final Pattern SINGLE_OBJECT = Pattern.compile("#\"\\$0[.\"].*", Pattern.DOTALL);
 
@@ -32,6 +37,7 @@ final class Router {
   private final References references;
   private final Inputs inputs;
   private final Promises promises;
+  private final Postage postage;
   private final Function<String, @Nullable Service> services;
 
   Router(Core core, Function<String, @Nullable Service> services) {
@@ -40,32 +46,41 @@ final class Router {
     references = core.references();
     inputs = core.inputs();
     promises = core.promises();
+    postage = new Postage(state, core.accounts());
     this.services = services;
   }
 
-  /** The caller holds the message's counts until this returns. */
-  void route(Message message) {
-    Kref target = message.target();
-    if (target instanceof ObjectRef object) {
-      toObject(object, message);
-    } else if (target instanceof PromiseRef promise) {
-      toPromise(promise, message);
-    } else if (target instanceof Kref.Service service) {
-      toService(service, message);
-    } else if (target instanceof Kref.Device device && message.result() == null) {
-      toService(device.service(), message);
-    } else {
-      promises.reject(message.result(), "a device node takes no messages");
+  /**
+   * The caller holds the message's counts until this returns.
+   *
+   * @param party who answers for it, or {@link #KERNEL}
+   */
+  void route(Message message, String party) {
+    try {
+      Kref target = message.target();
+      if (target instanceof ObjectRef object) {
+        toObject(object, message, party);
+      } else if (target instanceof PromiseRef promise) {
+        toPromise(promise, message, party);
+      } else if (target instanceof Kref.Service service) {
+        toService(service, message, party);
+      } else if (target instanceof Kref.Device device && message.result() == null) {
+        toService(device.service(), message, party);
+      } else {
+        throw new BadInput("a device node takes no messages");
+      }
+    } catch (BadInput e) {
+      promises.reject(message.result(), requireNonNull(e.getMessage()));
     }
   }
 
-  void toObject(ObjectRef object, Message message) {
+  private void toObject(ObjectRef object, Message message, String party) {
     VatId owner = state.objects.require(object).owner();
     VatState vat = owner == null ? null : state.vat(owner);
     if (vat == null || !vat.isAlive()) {
-      promises.reject(message.result(), VAT_TERMINATED);
-      return;
+      throw new BadInput(VAT_TERMINATED);
     }
+    postage.stamp(new Route(party, vat.id), message);
     inputs.add(
         vat, new Delivery.Deliver(message, vat.info.require().outlivesFaults()), null, false);
   }
@@ -81,22 +96,25 @@ final class Router {
       state.resolved.remove();
     }
     ledger.charge(Ledger.COMPUTRONS_PER_ITEM);
-    route(message);
+    Cause cause = postage.cancel(message.result());
+    route(message, cause instanceof Cause.Sent sent ? sent.route().party() : KERNEL);
     message.forEachReference(references::release);
     return true;
   }
 
-  private void toPromise(PromiseRef promise, Message message) {
+  private void toPromise(PromiseRef promise, Message message, String party) {
     KernelPromise entry = state.promises.require(promise);
     Resolution resolution = entry.resolution();
     if (resolution == null) {
+      postage.stamp(new Route(party, null), message);
       state.promises.put(promise, entry.asAwaited());
       message.forEachReference(references::retain);
       state.waiting(promise).add(message);
     } else if (resolution.rejected()) {
       promises.settle(message.result(), true, resolution.data());
     } else if (isSingleObject(resolution.data())) {
-      route(new Message(resolution.data().slots().get(0), message.methargs(), message.result()));
+      Kref object = resolution.data().slots().get(0);
+      route(new Message(object, message.methargs(), message.result()), party);
     } else {
       promises.settle(
           message.result(),
@@ -111,20 +129,19 @@ final class Router {
         && SINGLE_OBJECT.matcher(data.body()).matches();
   }
 
-  private void toService(Kref.Service target, Message message) {
+  private void toService(Kref.Service target, Message message, String party) {
     ledger.charge(message.methargs().body().length());
-    try {
-      ServiceCall call = ServiceCall.of(target, message);
-      Service service = services.apply(target.kind());
-      if (service == null) {
-        throw call.unknownMethod();
-      }
-      Object result = service.serve(call);
-      if (result != Service.LATER) {
-        promises.fulfill(message.result(), result);
-      }
-    } catch (BadInput e) {
-      promises.reject(message.result(), requireNonNull(e.getMessage()));
+    if (message.result() != null) {
+      postage.press(party, 0);
+    }
+    ServiceCall call = ServiceCall.of(target, message, party);
+    Service service = services.apply(target.kind());
+    if (service == null) {
+      throw call.unknownMethod();
+    }
+    Object result = service.serve(call);
+    if (result != Service.LATER) {
+      promises.fulfill(message.result(), result);
     }
   }
 }

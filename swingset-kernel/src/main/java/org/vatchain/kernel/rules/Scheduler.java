@@ -1,11 +1,13 @@
 package org.vatchain.kernel.rules;
 
+import com.google.common.primitives.Longs;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.Queued;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.VatId;
 
@@ -23,9 +25,12 @@ final class Scheduler {
 
   private static final int CLEARING_BATCHES_MAX = 32;
 
-  private record Turn(long start, VatId vat) {
+  /** Among equals a transaction goes first, so that no crowd of new vats can keep it waiting. */
+  private record Turn(long start, boolean forTransaction, VatId vat) {
     static final Comparator<Turn> EARLIEST_FIRST =
-        Comparator.comparingLong(Turn::start).thenComparing(Turn::vat);
+        Comparator.comparingLong(Turn::start)
+            .thenComparing(turn -> !turn.forTransaction)
+            .thenComparing(Turn::vat);
   }
 
   private final Core core;
@@ -34,6 +39,8 @@ final class Scheduler {
   private final Outputs outputs;
   private final Inbound inbound;
   private final Endings endings;
+  private final Windows windows;
+  private final Steps steps;
 
   /** The first step in each window that is not empty. */
   private final NavigableSet<Turn> turns = new TreeSet<>(Turn.EARLIEST_FIRST);
@@ -49,6 +56,8 @@ final class Scheduler {
     state = core.state();
     outputs = new Outputs(core, router);
     endings = new Endings(core);
+    windows = new Windows(core);
+    steps = new Steps(core, outputs);
     state.busy.allKeys().forEach(vat -> core.inputs().touch(state.vat(vat)));
   }
 
@@ -79,15 +88,21 @@ final class Scheduler {
 
   /** Leaves all that is still to do in state, and as much of it as can be in the windows. */
   void endBlock() {
+    steps.endBlock();
     if (state.routing.get() == null) {
       reschedule();
     } else {
-      core.inputs().postponeFilling();
+      windows.postponeFilling();
     }
   }
 
+  /** What waits for funds, or for the host, is nothing to do. */
   boolean isIdle() {
-    return state.backlog.get() == 0
+    if (state.routing.get() != null) {
+      return false;
+    }
+    reschedule();
+    return turns.isEmpty()
         && state.resolved.isEmpty()
         && state.doomed.isEmpty()
         && state.ended.isEmpty()
@@ -124,8 +139,7 @@ final class Scheduler {
     boolean priority = priorityActionsLeft > 0 && !state.priorityInbound.isEmpty();
     if (priority) {
       priorityActionsLeft--;
-    } else if (state.inbound.isEmpty()
-        || state.backlog.get() >= state.params.require().backlogMax()) {
+    } else if (state.inbound.isEmpty()) {
       return false;
     }
     state.readyAt.set(state.now.get());
@@ -140,24 +154,32 @@ final class Scheduler {
     }
     Turn turn = turns.first();
     VatState vat = state.vat(turn.vat);
-    long end = turn.start + outputs.collect(vat);
-    vat.clock.set(end);
     state.now.raiseTo(turn.start);
+    long end = turn.start + steps.take(vat);
+    vat.clock.set(end);
     state.latest.raiseTo(end);
     state.readyAt.set(end);
     return true;
   }
 
+  private boolean isReady(VatState vat) {
+    return vat.isAlive()
+        && !vat.window.isEmpty()
+        && (vat.awaitsHost.get() == null || core.inputs().isOrder(vat.window.get(0).queued()));
+  }
+
   private void reschedule() {
-    for (VatState vat : core.inputs().fillWindows(core.promises())) {
+    for (VatState vat : windows.fillAll()) {
       Turn former = turnsByVat.remove(vat.id);
       if (former != null) {
         turns.remove(former);
       }
-      if (vat.isAlive() && !vat.window.isEmpty()) {
-        core.inputs().resume(vat);
-        Turn turn =
-            new Turn(Math.max(vat.clock.get(), vat.window.get(0).queued().readyAt()), vat.id);
+      if (isReady(vat)) {
+        windows.resume(vat);
+        Queued next = vat.window.get(0).queued();
+        // One that has had to wait gains no lead by it.
+        long start = Longs.max(vat.clock.get(), next.readyAt(), state.now.get());
+        Turn turn = new Turn(start, core.inputs().isFromTransaction(next), vat.id);
         turns.add(turn);
         turnsByVat.put(vat.id, turn);
         state.busy.put(vat.id, true);

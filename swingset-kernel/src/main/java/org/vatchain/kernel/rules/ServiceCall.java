@@ -15,15 +15,16 @@ import org.vatchain.worker.protocol.Message;
  * A message to an object that the kernel serves.
  *
  * @param subject which object of its kind
+ * @param party who answers for it
  */
 public record ServiceCall(
-    String subject, String method, List<?> args, @Nullable PromiseRef result) {
-  static ServiceCall of(Kref.Service target, Message message) {
+    String subject, String method, List<?> args, @Nullable PromiseRef result, String party) {
+  static ServiceCall of(Kref.Service target, Message message, String party) {
     if (message.methargs().decode() instanceof List<?> parts
         && parts.size() == 2
         && parts.get(0) instanceof String method
         && parts.get(1) instanceof List<?> args) {
-      return new ServiceCall(target.subject(), method, args, message.result());
+      return new ServiceCall(target.subject(), method, args, message.result(), party);
     }
     throw new BadInput("the message is not a call of a named method");
   }

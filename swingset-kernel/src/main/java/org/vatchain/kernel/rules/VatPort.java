@@ -1,5 +1,6 @@
 package org.vatchain.kernel.rules;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
@@ -16,8 +17,10 @@ public interface VatPort {
 
   void submit(VatId vat, long step, VatInput input);
 
-  Cdp.Collected<VatOutput> collect(VatId vat, long step);
+  /** Nothing if the step costs more than that. {@code mayRunLong} is only a hint. */
+  Optional<Cdp.Collected<VatOutput>> collect(
+      VatId vat, long step, long computronsMax, boolean mayRunLong);
 
-  /** Stops a vat that has ended. */
+  /** Closes a vat, which forgets every step that was not collected. */
   void stop(VatId vat);
 }

@@ -8,6 +8,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.rules.Capabilities;
 import org.vatchain.kernel.rules.Core;
+import org.vatchain.kernel.rules.Requests;
 import org.vatchain.kernel.rules.Service;
 import org.vatchain.kernel.rules.ServiceCall;
 import org.vatchain.kernel.state.Payable;
@@ -30,11 +31,6 @@ record ChainService(Core core) {
   private static final int PAYABLE_MAX = 256;
   private static final int METHOD_LENGTH_MAX = 256;
   private static final int REQUEST_CHARACTERS_MAX = 1 << 20;
-
-  /** What a request costs the host, which writes to its Merkle store for it. */
-  private static final long HOST_COMPUTRONS = 20_000;
-
-  private static final long HOST_COMPUTRONS_PER_CHARACTER = 10;
 
   Object serveChain(ServiceCall call) {
     String vat = nameOf(call.subject());
@@ -103,13 +99,7 @@ record ChainService(Core core) {
       throw new BadInput(
           "a request to the chain has at most " + REQUEST_CHARACTERS_MAX + " characters");
     }
-    long request = core.state().serial.add(1);
-    if (call.result() != null) {
-      core.references().retain(call.result());
-      core.state().requests.put(request, call.result());
-    }
-    core.ledger().charge(HOST_COMPUTRONS + HOST_COMPUTRONS_PER_CHARACTER * argsJson.length());
-    core.ledger().report(new Report.Request(request, vat, call.method(), argsJson));
+    new Requests(core).add(vat, call, argsJson);
     return Service.LATER;
   }
 

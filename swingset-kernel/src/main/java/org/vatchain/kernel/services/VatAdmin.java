@@ -137,7 +137,8 @@ record VatAdmin(Core core) {
             info,
             options.get("vatParameters"),
             options.get("keepsHistory", Boolean.class, true),
-            call.result());
+            call.result(),
+            call.party());
     return Service.LATER;
   }
 

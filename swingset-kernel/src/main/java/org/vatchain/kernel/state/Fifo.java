@@ -33,6 +33,10 @@ public final class Fifo<T> {
     items.insert(tail.add(1) - 1, item);
   }
 
+  public void addFirst(T item) {
+    items.insert(head.add(-1), item);
+  }
+
   /** The item that has {@code index} others before it. */
   public T get(long index) {
     return items.require(head.get() + index);

@@ -9,7 +9,9 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.store.KeyValues;
 import org.vatchain.kernel.api.Action;
+import org.vatchain.kernel.api.BillingAccount;
 import org.vatchain.kernel.api.KernelParams;
+import org.vatchain.kernel.api.Report;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
 import org.vatchain.worker.protocol.Message;
@@ -99,9 +101,41 @@ public final class KernelState {
   /** The time in seconds at which the timer vat wants to be woken. */
   public final Cell<Long> alarm;
 
+  /** By the name of a deployed vat. An exempt one has none. */
+  public final KernelMap<String, BillingAccount> accounts;
+
+  /** Every such name, in the order in which their rent is next collected. */
+  public final Fifo<String> tenants;
+
+  public final Counter rent;
+
+  /** By id, for the actions that wait to be admitted. */
+  public final KernelMap<String, Action.Purchase> purchases;
+
+  /** By the result of a waiting delivery. */
+  public final KernelMap<PromiseRef, Cause> causes;
+
+  public final KernelMap<Route, Long> waitingBytes;
+
+  /**
+   * The vats that a node is expected to have loaded, and the virtual time of each one's last step.
+   */
+  public final KernelMap<VatId, Long> warm;
+
+  /** By vat name, the bytes of its requests that the host has not been given. */
+  public final KernelMap<String, Long> unservedBytes;
+
+  /** The party whose messages the timer is hearing, and the one for which it is sending. */
+  public final Cell<String> timerHears;
+
+  public final Cell<String> timerActsFor;
+
   private final KeyValues store;
   private final Namespace keys;
   private final Map<VatId, VatState> vats = new HashMap<>();
+  private final Map<String, Fifo<Held>> held = new HashMap<>();
+  private final Map<String, KernelMap<VatId, Boolean>> sleepers = new HashMap<>();
+  private final Map<String, Fifo<Report.Request>> unserved = new HashMap<>();
   private final Map<PromiseRef, Fifo<Message>> waiting = new HashMap<>();
   private final Map<String, Fifo<PromiseRef>> bundleWaiters = new HashMap<>();
 
@@ -145,6 +179,16 @@ public final class KernelState {
     bundleBytes = keys.counter("bundleBytes");
     meterCount = keys.counter("meters");
     alarm = keys.cell("alarm", Long.class);
+    accounts = keys.table("account", String.class, BillingAccount.class);
+    tenants = keys.fifo("tenants", String.class);
+    rent = keys.counter("rent");
+    purchases = keys.table("purchase", String.class, Action.Purchase.class);
+    causes = keys.table("cause", PromiseRef.class, Cause.class);
+    waitingBytes = keys.table("route", Route.class, Long.class);
+    warm = keys.table("warm", VatId.class, Long.class);
+    unservedBytes = keys.table("unservedBytes", String.class, Long.class);
+    timerHears = keys.cell("timerHears", String.class);
+    timerActsFor = keys.cell("timerActsFor", String.class);
   }
 
   /** Reads an installed bundle. It never changes, so any thread may, at any time. */
@@ -157,9 +201,13 @@ public final class KernelState {
     store.set(contentKey(store, content), json);
   }
 
+  public int bundleSize(Hash content) {
+    return requireNonNull(bundleContent(store, content)).size();
+  }
+
   /** Returns how many bytes that frees. */
   public int deleteBundleContent(Hash content) {
-    int size = requireNonNull(bundleContent(store, content)).size();
+    int size = bundleSize(content);
     store.set(contentKey(store, content), null);
     return size;
   }
@@ -185,6 +233,23 @@ public final class KernelState {
   public Fifo<PromiseRef> bundleWaiters(String bundleId) {
     return bundleWaiters.computeIfAbsent(
         bundleId, unused -> keys.below("waiters").fifo(bundleId, PromiseRef.class));
+  }
+
+  /** The messages of a paused account's vats that have come to the front of other vats' queues. */
+  public Fifo<Held> held(String payer) {
+    return held.computeIfAbsent(payer, unused -> keys.below("held").fifo(payer, Held.class));
+  }
+
+  /** The vats of a paused account that have work to do. */
+  public KernelMap<VatId, Boolean> sleepers(String payer) {
+    return sleepers.computeIfAbsent(
+        payer, unused -> keys.below("sleepers").table(payer, VatId.class, Boolean.class));
+  }
+
+  /** The requests under a vat's name that the host has not been given. */
+  public Fifo<Report.Request> unserved(String vat) {
+    return unserved.computeIfAbsent(
+        vat, unused -> keys.below("unserved").fifo(vat, Report.Request.class));
   }
 
   /** Writes all changes to the store. */

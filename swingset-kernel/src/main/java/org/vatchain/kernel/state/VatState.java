@@ -1,5 +1,7 @@
 package org.vatchain.kernel.state;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import java.util.List;
 import java.util.function.Consumer;
 import org.vatchain.cdp.Hash;
@@ -23,6 +25,28 @@ public final class VatState {
 
   /** Deliveries behind the window. */
   public final Fifo<Queued> queue;
+
+  /** Transactions' calls behind the window. They take turns with {@link #queue}. */
+  public final Fifo<Queued> calls;
+
+  /** Present if the last of the two to have a turn was {@link #calls}. */
+  public final Cell<Boolean> tookCall;
+
+  /** How many such calls, and how many notifications, wait in the window or behind it. */
+  public final Counter callCount;
+
+  public final Counter noticeCount;
+
+  /** How much of the first step in the window earlier turns have accounted for. */
+  public final Counter progress;
+
+  /** The name of the account that pays for it, unless it is exempt. */
+  public final Cell<String> payer;
+
+  public final Cell<Holdings> holdings;
+
+  /** Present while the host is behind with its requests. */
+  public final Cell<Boolean> awaitsHost;
 
   /** Deliveries from the priority queue, which go before {@link #queue}. */
   public final Fifo<Queued> urgent;
@@ -64,6 +88,14 @@ public final class VatState {
     version = keys.counter("version");
     window = keys.fifo("window", Submitted.class);
     queue = keys.fifo("queue", Queued.class);
+    calls = keys.fifo("calls", Queued.class);
+    tookCall = keys.cell("tookCall", Boolean.class);
+    callCount = keys.counter("callCount");
+    noticeCount = keys.counter("notices");
+    progress = keys.counter("progress");
+    payer = keys.cell("payer", String.class);
+    holdings = keys.cell("holdings", Holdings.class);
+    awaitsHost = keys.cell("awaitsHost", Boolean.class);
     urgent = keys.fifo("urgent", Queued.class);
     urgentStreak = keys.counter("streak");
     output = keys.fifo("output", OutputItem.class);
@@ -84,13 +116,19 @@ public final class VatState {
     return info.get() != null;
   }
 
+  /** Who answers for what it does: its payer, or else its own id, which no name can be. */
+  public String party() {
+    return requireNonNullElseGet(payer.get(), id::toString);
+  }
+
   public long inputCount() {
-    return window.size() + urgent.size() + queue.size();
+    return window.size() + urgent.size() + calls.size() + queue.size();
   }
 
   public void forEachInput(Consumer<Queued> visitor) {
     window.forEach(submitted -> visitor.accept(submitted.queued()));
     urgent.forEach(visitor);
+    calls.forEach(visitor);
     queue.forEach(visitor);
   }
 
@@ -98,7 +136,6 @@ public final class VatState {
   public void clear() {
     List.of(version, urgentStreak, collectedStep, routedStep, clock, computrons)
         .forEach(counter -> counter.set(0));
-    hash.set(null);
-    releaseQueued.set(null);
+    List.of(hash, releaseQueued, tookCall, payer, awaitsHost).forEach(cell -> cell.set(null));
   }
 }

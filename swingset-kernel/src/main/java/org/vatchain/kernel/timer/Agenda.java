@@ -49,6 +49,10 @@ record Agenda(Vat vat) {
     vat.table("alarm", Presence.class).put("", alarm);
   }
 
+  Presence alarmClock() {
+    return vat.table("alarm", Presence.class).get("").orElseThrow();
+  }
+
   long nextId() {
     Table<Long> ids = vat.table("ids", Long.class);
     long id = ids.get("").orElse(0L) + 1;
@@ -59,6 +63,7 @@ record Agenda(Vat vat) {
   /** Adds an event, which fires at once if its time has come. */
   void add(BigInteger time, Event event) {
     String id = sortable(nextId());
+    new Setters(vat).add(id);
     if (event.token() != null) {
       byToken().put(event.token().key() + " " + id, true);
     }
@@ -99,6 +104,7 @@ record Agenda(Vat vat) {
   /** Keeps a notifier's place under its token, so that cancelling ends the notifier. */
   void addNotifier(long notifier, Series series, CancelToken token) {
     String id = sortable(notifier);
+    new Setters(vat).add(id);
     byToken().put(token.key() + " " + id, true);
     events().put(id, new Event(null, null, null, series, token));
   }
@@ -128,6 +134,9 @@ record Agenda(Vat vat) {
 
   private void fire(String id, Event event) {
     BigInteger now = Timestamp.now(vat);
+    if (event.handler() != null) {
+      new Setters(vat).actForSetterOf(id);
+    }
     if (event.handler() != null && event.series() != null) {
       unschedule(id, event);
       events().put(id, event.at(null));
@@ -169,12 +178,13 @@ record Agenda(Vat vat) {
                 byToken().remove(event.token().key() + " " + id);
               }
               events().remove(id);
+              new Setters(vat).remove(id);
             });
   }
 
   /** An alarm for an event that is then cancelled rings for nothing, which is harmless. */
   private void setAlarm(String timeKey) {
-    vat.send(vat.table("alarm", Presence.class).get("").orElseThrow(), "set", timeOf(timeKey));
+    vat.send(alarmClock(), "set", timeOf(timeKey));
   }
 
   private static String timeKey(String id, BigInteger time) {

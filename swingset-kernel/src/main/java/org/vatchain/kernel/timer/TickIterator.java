@@ -14,6 +14,7 @@ public record TickIterator(long id, Notifier notifier) implements Remotable {
   public record Step(Timestamp value, boolean done) {}
 
   public void next(Vat vat) {
+    new Setters(vat).actForCaller();
     Promise update =
         vat.send(
             notifier,

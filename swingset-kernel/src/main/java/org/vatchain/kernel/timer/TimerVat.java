@@ -27,6 +27,10 @@ public final class TimerVat implements JavaVat {
       return new TimerService();
     }
 
+    public void hear(Vat vat, String party) {
+      new Setters(vat).hear(party);
+    }
+
     public void ring(Vat vat) {
       new Agenda(vat).fireDueEvents();
     }

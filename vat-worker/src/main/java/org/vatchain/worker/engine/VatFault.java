@@ -9,6 +9,11 @@ import static java.util.Objects.requireNonNull;
 public final class VatFault extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  /** How an engine says that a delivery has passed its limit. */
+  public static final String OUT_OF_COMPUTRONS = "the vat ran out of computrons";
+
+  private static final String OVER_LIMIT = "the delivery exceeded its limit of ";
+
   private final boolean declined;
 
   private VatFault(String message, boolean declined) {
@@ -22,6 +27,15 @@ public final class VatFault extends RuntimeException {
 
   public static VatFault illegalSyscall(String cause) {
     return new VatFault("illegal syscall: " + cause);
+  }
+
+  public static VatFault overLimit(long computronsMax) {
+    return new VatFault(OVER_LIMIT + computronsMax + " computrons");
+  }
+
+  /** Whether a reason is one that a higher limit on computrons could have avoided. */
+  public static boolean isOverComputrons(String reason) {
+    return reason.equals(OUT_OF_COMPUTRONS) || reason.startsWith(OVER_LIMIT);
   }
 
   /** The vat is sound, and only turns down a message. */

@@ -38,7 +38,7 @@ final class Meter {
   void chargeRead(long bytes) {
     charge(tariff.perSyscall() + bytes);
     if (limited && computrons > computronsMax) {
-      throw new VatFault("the delivery exceeded its limit of " + computronsMax + " computrons");
+      throw VatFault.overLimit(computronsMax);
     }
   }
 

@@ -2,6 +2,7 @@ package org.vatchain.xs.process;
 
 import com.google.common.base.Enums;
 import org.vatchain.worker.engine.EngineDied;
+import org.vatchain.worker.engine.VatFault;
 
 /** A vat hit a counted limit, as it does on every replica. Its process can only undo the step. */
 public final class XsFault extends Exception {
@@ -9,7 +10,7 @@ public final class XsFault extends Exception {
 
   /** The counted limits, which the engine reports by name. */
   public enum Kind {
-    METER("the vat ran out of computrons"),
+    METER(VatFault.OUT_OF_COMPUTRONS),
     STACK("the vat overflowed its stack"),
     HEAP("the vat ran out of memory"),
     KEYS("the vat used too many property names");

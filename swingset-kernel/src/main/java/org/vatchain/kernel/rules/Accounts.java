@@ -1,0 +1,113 @@
+package org.vatchain.kernel.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.vatchain.kernel.api.BillingAccount;
+import org.vatchain.kernel.state.Holdings;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.VatState;
+
+/** Bills and rent. Each method takes a party, and does nothing for one that is exempt. */
+public final class Accounts {
+  /** An account that nothing else touches pays its rent this often, unless there are too many. */
+  private static final long RENT_INTERVAL_SECONDS = 60;
+
+  private static final int TENANTS_PER_BLOCK_MAX = 20;
+
+  private final KernelState state;
+  private final Ledger ledger;
+  private final Set<String> resumed = new LinkedHashSet<>();
+
+  Accounts(KernelState state, Ledger ledger) {
+    this.state = state;
+    this.ledger = ledger;
+  }
+
+  /** Readies a name's account for a new vat. The debts of vats that left nothing are forgiven. */
+  void open(String name) {
+    if (state.accounts.get(name) == null) {
+      state.accounts.put(name, BillingAccount.opened(state.rent.get(), now()));
+      state.tenants.add(name);
+    }
+    update(name, old -> old.bytes() == 0 && old.credit() < 0 ? old.funded(-old.credit()) : old);
+  }
+
+  boolean isBilled(String party) {
+    return state.accounts.get(party) != null;
+  }
+
+  boolean isPaused(String party) {
+    return spendable(party) <= 0;
+  }
+
+  long spendable(String party) {
+    BillingAccount account = state.accounts.get(party);
+    return account == null ? BillingAccount.CREDIT_MAX : account.spendable();
+  }
+
+  public void bill(String party, long computrons) {
+    update(party, account -> account.billed(computrons));
+  }
+
+  void fund(String party, long computrons) {
+    update(party, account -> account.funded(computrons));
+  }
+
+  void grow(String party, long vatBytes, long storageBytes) {
+    update(party, account -> account.grown(vatBytes, storageBytes));
+  }
+
+  /** Changes what a vat pays rent for. */
+  void hold(VatState vat, UnaryOperator<Holdings> change) {
+    String payer = vat.payer.get();
+    if (payer != null) {
+      Holdings before = requireNonNullElse(vat.holdings.get(), Holdings.NONE);
+      Holdings after = change.apply(before);
+      vat.holdings.set(after.equals(Holdings.NONE) ? null : after);
+      grow(payer, after.bytes() - before.bytes(), 0);
+    }
+  }
+
+  /** Takes the rent of some accounts that have not paid lately, and returns their names. */
+  List<String> collectRent() {
+    List<String> visited = new ArrayList<>();
+    for (long left = Math.min(TENANTS_PER_BLOCK_MAX, state.tenants.size()); left > 0; left--) {
+      String name = state.tenants.remove();
+      state.tenants.add(name);
+      BillingAccount account = state.accounts.require(name);
+      if (account.bytes() > 0 && now() - account.seconds() >= RENT_INTERVAL_SECONDS) {
+        update(name, UnaryOperator.identity());
+        visited.add(name);
+      }
+    }
+    return visited;
+  }
+
+  /** The accounts that have stopped being paused since the last call. */
+  List<String> takeResumed() {
+    List<String> names = List.copyOf(resumed);
+    resumed.clear();
+    return names;
+  }
+
+  private void update(String party, UnaryOperator<BillingAccount> change) {
+    BillingAccount before = state.accounts.get(party);
+    if (before != null) {
+      BillingAccount after = change.apply(before.at(now(), state.rent.get()));
+      state.accounts.put(party, after);
+      ledger.changed(party);
+      if (before.isPaused() && !after.isPaused()) {
+        resumed.add(party);
+      }
+    }
+  }
+
+  private long now() {
+    return Math.floorDiv(state.timeMillis.get(), 1000);
+  }
+}

@@ -1,0 +1,126 @@
+package org.vatchain.kernel.rules;
+
+import com.google.common.collect.Iterables;
+import java.util.Comparator;
+import org.vatchain.cdp.Cdp;
+import org.vatchain.cdp.TrackSize;
+import org.vatchain.kernel.state.Cause;
+import org.vatchain.kernel.state.Holdings;
+import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.Queued;
+import org.vatchain.kernel.state.Submitted;
+import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.protocol.VatOutput;
+import org.vatchain.worker.vat.VatRecords;
+
+/**
+ * What a vat does with its turn, and who pays for that.
+ *
+ * <p>A long step takes several turns, of a slice each, and its output counts only at the last. So
+ * no block waits for more than a slice of it, and other vats have their turns in between.
+ */
+final class Steps {
+  private static final long SLICE_COMPUTRONS = 32_000_000;
+
+  /** A vat is cold unless it is among this many that ran last, whatever a node has loaded. */
+  private static final int WARM_VATS = 50;
+
+  /** For opening its store and starting an engine, and for evicting the one that makes way. */
+  private static final long LOAD_COMPUTRONS = 1_000_000;
+
+  private static final long LOAD_COMPUTRONS_PER_HEAP_BYTE = 2;
+
+  private final Core core;
+  private final KernelState state;
+  private final Outputs outputs;
+  private boolean hasLoaded;
+
+  Steps(Core core, Outputs outputs) {
+    this.core = core;
+    this.outputs = outputs;
+    state = core.state();
+  }
+
+  /** Gives the first step in a vat's window a turn, and returns how long that took. */
+  long take(VatState vat) {
+    Queued next = vat.window.get(0).queued();
+    if (mustPause(vat, next)) {
+      new Windows(core).withdraw(vat);
+      return 0;
+    }
+    long before = vat.progress.get();
+    long step = vat.collectedStep.get() + 1;
+    long spent =
+        core.port()
+            .collect(vat.id, step, before + SLICE_COMPUTRONS, mayRunLong(vat))
+            .map(collected -> finish(vat, next, collected) - before)
+            .orElseGet(() -> vat.progress.add(SLICE_COMPUTRONS) - before);
+    core.ledger().charge(spent);
+    core.inputs().touch(vat);
+    return spent;
+  }
+
+  /** Lets the vats that ran longest ago go cold. */
+  void endBlock() {
+    if (hasLoaded) {
+      state.warm.allKeys().stream()
+          .sorted(Comparator.comparingLong(state.warm::require).reversed())
+          .skip(WARM_VATS)
+          .forEachOrdered(state.warm::remove);
+    }
+  }
+
+  /** A step that has begun runs to its end, unless it spends the last of its own vat's funds. */
+  private boolean mustPause(VatState vat, Queued next) {
+    if (vat.payer.get() == null || core.inputs().isOrder(next)) {
+      return false;
+    }
+    long progress = vat.progress.get();
+    boolean paysItself =
+        !(core.inputs().causeOf(next) instanceof Cause.Bought)
+            && core.inputs().payerOf(vat, next).equals(vat.party());
+    return (progress == 0 || paysItself) && core.accounts().spendable(vat.party()) <= progress;
+  }
+
+  /** Handing a step to another thread takes time, which is spared the vats that are trusted. */
+  private boolean mayRunLong(VatState vat) {
+    Submitted next = vat.window.get(0);
+    return next.computronsMax() > SLICE_COMPUTRONS
+        && vat.info.require().program().content() != null
+        && (vat.payer.get() != null
+            || next.queued().delivery().program() != null
+            || core.inputs().isFromTransaction(next.queued()));
+  }
+
+  /** Returns the whole cost of a step. */
+  private long finish(VatState vat, Queued queued, Cdp.Collected<VatOutput> collected) {
+    VatOutput output = collected.output();
+    TrackSize heap = Iterables.get(collected.sizes(), VatRecords.HEAP_TRACK, new TrackSize(0, 0));
+    long cost = output.computrons() + load(vat, heap);
+    vat.progress.set(0);
+    vat.computrons.add(cost);
+    core.accounts()
+        .hold(
+            vat,
+            held ->
+                new Holdings(
+                    collected.sizes().stream().mapToLong(TrackSize::total).sum(),
+                    held.codeBytes(),
+                    heap.journal() == 0 ? 0 : held.replayComputrons() + output.computrons()));
+    int items = output.acquired().size() + output.effects().size() + output.released().size();
+    String payer = core.inputs().payerOf(vat, queued);
+    core.accounts().bill(payer, cost + items * Ledger.COMPUTRONS_PER_ITEM);
+    if (core.inputs().causeOf(queued) instanceof Cause.Bought bought) {
+      core.accounts().fund(payer, bought.credit());
+    }
+    outputs.take(vat, collected);
+    return cost;
+  }
+
+  private long load(VatState vat, TrackSize heap) {
+    boolean cold = state.warm.get(vat.id) == null;
+    state.warm.put(vat.id, state.now.get());
+    hasLoaded |= cold;
+    return cold ? LOAD_COMPUTRONS + LOAD_COMPUTRONS_PER_HEAP_BYTE * heap.checkpoint() : 0;
+  }
+}
