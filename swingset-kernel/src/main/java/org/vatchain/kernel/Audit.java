@@ -85,6 +85,8 @@ public record Audit(List<String> discrepancies, int objects, int promises, int k
           count.accept(ObjectRef.rootOf(ending.vat()));
         });
     state.published.allKeys().forEach(name -> count.accept(state.published.require(name)));
+    state.shared.allKeys().forEach(name -> count.accept(state.shared.require(name)));
+    state.soughtNames.allKeys().forEach(name -> state.seekers(name).forEach(count::accept));
     state.requests.allKeys().forEach(request -> count.accept(state.requests.require(request)));
     state.awaitedBundles.allKeys().forEach(id -> state.bundleWaiters(id).forEach(count::accept));
     return counts;

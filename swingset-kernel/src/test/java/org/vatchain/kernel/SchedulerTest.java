@@ -113,19 +113,20 @@ class SchedulerTest {
   }
 
   @Test
-  void admissionPausesOnABacklogButThePriorityQueueDoesNot() {
+  void oneVatsBacklogKeepsNoCallFromAnotherAndNoUpgradeFromItself() {
     try (TestChain chain = start("flooded", KernelOptions.serial())) {
-      BlockOutput flooded = chain.block(burns("a", 90, 100));
-      assertThat(flooded.backlog()).isEqualTo(PARAMS.backlogMax());
-      assertThat(flooded.inboundLength()).isGreaterThan(30);
+      BlockOutput flooded = chain.block(burns("a", 2000, 500));
+      long before = chain.step;
 
-      assertThat(
-              chain.answer(
-                  id ->
-                      new Action.Upgrade(
-                          id, "a", new Code.Java("load"), "{}", Action.UpgradeStyle.DURABLE)))
-          .isEqualTo("{\"incarnationNumber\":1}");
-      assertThat(chain.output.inboundLength()).isPositive();
+      chain.block(
+          new Action.CallRoot("other", "b", "burn", "[1]"),
+          new Action.Upgrade("up", "a", new Code.Java("load"), "{}", Action.UpgradeStyle.DURABLE));
+
+      assertThat(flooded.backlog()).isGreaterThan(PARAMS.backlogMax());
+      assertThat(chain.await("other")).isEqualTo("null");
+      assertThat(chain.await("up")).isEqualTo("{\"incarnationNumber\":1}");
+      assertThat(chain.step).isLessThanOrEqualTo(before + 3);
+      assertThat(chain.output.backlog()).isGreaterThan(1900);
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.net.DroppedTx;
+import org.vatchain.app.swingset.Purchases;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Text;
@@ -87,7 +88,9 @@ final class TxService {
         request.getTxBytes().isEmpty() ? request.getTx().toByteString() : request.getTxBytes();
     SimulateResponse.Builder response = turns.ordinary(() -> runMessages(tx, context));
     if (chain.modules().txRules().decode(tx) instanceof Transaction.Decoded decoded) {
-      reads.dearestCall(decoded);
+      long dearest = reads.dearestCall(decoded);
+      long gas = turns.ordinary(() -> Purchases.gasToQuote(decoded, context.state(), dearest));
+      response.getGasInfoBuilder().setGasUsed(response.getGasInfo().getGasUsed() + gas);
     }
     return response.build();
   }

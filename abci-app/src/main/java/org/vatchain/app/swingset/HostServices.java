@@ -63,14 +63,14 @@ final class HostServices {
         unused -> {
           State state = context.state();
           boolean paysRent = Billing.ACCOUNTS.find(state, Bytes.of(vat)).isPresent();
-          return new Subtree(paysRent ? new Tally(state) : state, new StreamCells());
+          return new Subtree(paysRent ? new Weighed(state) : state, new StreamCells());
         });
   }
 
   private void write(String vat, Subtree subtree) {
     subtree.cells.write(subtree.state, context.block().height());
-    if (subtree.state instanceof Tally tally && tally.growth() != 0) {
-      bills.add(new Action.Stored(vat, tally.growth()));
+    if (subtree.state instanceof Weighed weighed && weighed.growth() != 0) {
+      bills.add(new Action.Stored(vat, weighed.growth()));
     }
   }
 

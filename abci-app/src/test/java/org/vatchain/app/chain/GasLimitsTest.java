@@ -63,7 +63,7 @@ class GasLimitsTest {
   @Test
   void theTransactionThatOverrunsMaxGasPaysAndTheRestDoNotRun() {
     try (TestChain chain = startWithMaxGas(200_000)) {
-      List<ExecTxResult> results = chain.abci().block(series(3, 200_000, CALL)).getTxResultsList();
+      List<ExecTxResult> results = chain.abci().block(series(3, 190_000, CALL)).getTxResultsList();
       assertThat(results).extracting(ExecTxResult::getCode).containsExactly(0, 11, 11);
       assertThat(results.get(1).getLog()).contains("location: block gas meter");
       assertThat(results.get(2).getLog()).startsWith("no block gas left to run tx");
@@ -93,10 +93,10 @@ class GasLimitsTest {
           .contains("out of gas", "gasWanted: 300000000");
 
       List<ByteString> txs = series(11, 250 * MILLION, CALL, CALL);
-      assertThat(chain.abci().prepare(txs, MILLION)).isEqualTo(txs.subList(0, 9));
+      assertThat(chain.abci().prepare(txs, MILLION)).isEqualTo(txs.subList(0, 8));
       assertThat(chain.abci().block(txs).getTxResultsList())
           .extracting(ExecTxResult::getCode)
-          .containsExactly(0, 0, 0, 0, 0, 0, 0, 0, 0, 11, 11);
+          .containsExactly(0, 0, 0, 0, 0, 0, 0, 0, 11, 11, 11);
     }
   }
 

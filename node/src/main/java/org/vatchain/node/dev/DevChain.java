@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import org.vatchain.app.abci.Application;
 import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.CommittedBlock;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.query.Consensus;
 import org.vatchain.app.server.AppServer;
@@ -54,6 +55,9 @@ public final class DevChain implements Consensus, AutoCloseable {
   /** How long a block waits for company after its first transaction. */
   private static final Duration GATHERING_TIME = Duration.ofMillis(20);
 
+  /** A long delivery takes several blocks, and whoever sent it need not wait for the clock. */
+  private static final int HURRIED_BLOCKS = 10;
+
   private final Chain chain;
   private final Duration blockTime;
   private final RequestInitChain genesis;
@@ -65,6 +69,7 @@ public final class DevChain implements Consensus, AutoCloseable {
   /** In order of arrival. Its monitor keeps new transactions out during a commit and recheck. */
   private final Set<ByteString> mempool = new LinkedHashSet<>();
 
+  private int hurriedBlocksLeft;
   private long mempoolBytes;
   private volatile boolean closed;
 
@@ -92,6 +97,7 @@ public final class DevChain implements Consensus, AutoCloseable {
   /** Makes a block, so that queries have a state to read, and goes on making them until stopped. */
   public void start(Application application, AppServer server) {
     CompletableFuture<Void> stopped = server.stopped();
+    chain.announcer().addObserver(this::hurryIfUnfinished);
     if (application.recover()) {
       call(application, Request.newBuilder().setCommit(RequestCommit.getDefaultInstance()));
     } else if (chain.tip().height() == 0) {
@@ -188,6 +194,15 @@ public final class DevChain implements Consensus, AutoCloseable {
         arrivals.release();
       }
       return verdict;
+    }
+  }
+
+  private void hurryIfUnfinished(CommittedBlock block) {
+    hurriedBlocksLeft = block.txs() > 0 ? HURRIED_BLOCKS : hurriedBlocksLeft - 1;
+    if (block.output().idle()) {
+      hurriedBlocksLeft = 0;
+    } else if (hurriedBlocksLeft > 0) {
+      arrivals.release();
     }
   }
 

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
+import org.vatchain.worker.protocol.Kref.PromiseRef;
 import org.vatchain.worker.protocol.Message;
 import org.vatchain.worker.protocol.VatId;
 
@@ -32,6 +34,12 @@ public record Alarm(Core core) implements Service {
     return Passable.Constant.UNDEFINED;
   }
 
+  /** Has the timer fulfil {@code result} with its service. */
+  public void askForService(@Nullable PromiseRef result) {
+    Delivery ask = toTimer("createTimerService", List.of(), result);
+    core.inputs().add(core.state().vat(TIMER_VAT), ask, null, false);
+  }
+
   /** Who answers for what a vat sends now. */
   String partyOf(VatState sender) {
     return sender.id.equals(TIMER_VAT)
@@ -45,7 +53,7 @@ public record Alarm(Core core) implements Service {
       return Optional.empty();
     }
     core.state().timerHears.set(party);
-    return Optional.of(toTimer("hear", List.of(party)));
+    return Optional.of(toTimer("hear", List.of(party), null));
   }
 
   void ringIfDue() {
@@ -53,11 +61,12 @@ public record Alarm(Core core) implements Service {
     Long seconds = state.alarm.get();
     if (seconds != null && seconds <= Math.floorDiv(state.timeMillis.get(), 1000)) {
       state.alarm.set(null);
-      core.inputs().add(state.vat(TIMER_VAT), toTimer("ring", List.of()), null, true);
+      core.inputs().add(state.vat(TIMER_VAT), toTimer("ring", List.of(), null), null, true);
     }
   }
 
-  private static Delivery toTimer(String method, List<String> args) {
-    return new Delivery.Deliver(Message.of(ObjectRef.rootOf(TIMER_VAT), method, args, null), true);
+  private static Delivery toTimer(String method, List<String> args, @Nullable PromiseRef result) {
+    Message message = Message.of(ObjectRef.rootOf(TIMER_VAT), method, args, result);
+    return new Delivery.Deliver(message, true);
   }
 }

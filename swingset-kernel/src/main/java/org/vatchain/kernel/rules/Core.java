@@ -15,8 +15,9 @@ public record Core(
     Ledger ledger = new Ledger();
     References references = new References(state, ledger);
     Accounts accounts = new Accounts(state, ledger);
-    Inputs inputs = new Inputs(state, ledger, references, new Postage(state, accounts));
-    Promises promises = new Promises(state, ledger, references, inputs);
+    Postage postage = new Postage(state, accounts);
+    Inputs inputs = new Inputs(state, ledger, references, postage);
+    Promises promises = new Promises(state, ledger, references, inputs, postage);
     return new Core(state, ledger, references, accounts, inputs, promises, port);
   }
 }

@@ -97,6 +97,7 @@ public record Endings(Core core) {
     core.accounts().hold(vat, unused -> Holdings.NONE);
     if (info.named()) {
       state.vatsByName.remove(info.name());
+      new Directory(core).withdraw(info.name());
     }
     state.ended.add(ending);
     core.ledger().report(new Report.VatEnded(vat.id, info.name(), reason));

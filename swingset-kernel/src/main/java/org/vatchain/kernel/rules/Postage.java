@@ -2,6 +2,7 @@ package org.vatchain.kernel.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
@@ -34,18 +35,16 @@ record Postage(KernelState state, Accounts accounts) {
   /** Two deliveries can send no more. */
   private static final long BYTES_MAX = 64 << 20;
 
-  /** Counts a message as waiting, or refuses it. One with no result comes from the kernel. */
+  /** Counts a message as waiting. One with no result is a device's, or the kernel's own. */
   void stamp(Route route, Message message) {
     PromiseRef result = message.result();
     if (result == null) {
       return;
     }
-    long waiting = requireNonNullElse(state.waitingBytes.get(route), 0L);
-    press(route.party(), waiting);
     CapData data = message.methargs();
     long bytes = ITEM_BYTES + data.body().length() + SLOT_BYTES * data.slots().size();
     state.causes.insert(result, new Cause.Sent(route, bytes));
-    state.waitingBytes.put(route, waiting + bytes);
+    state.waitingBytes.put(route, waiting(route) + bytes);
     accounts.grow(route.party(), bytes, 0);
   }
 
@@ -65,18 +64,32 @@ record Postage(KernelState state, Accounts accounts) {
     return cause;
   }
 
-  /** The answers that a sender has yet to take count too, since each came of a message. */
-  void press(String party, long waitingBytes) {
+  /** Ends the wait for a service's answer, if this promise was for one. */
+  void answered(PromiseRef result) {
+    if (state.causes.get(result) instanceof Cause.Sent sent && sent.route().receiver() == null) {
+      cancel(result);
+    }
+  }
+
+  /**
+   * Lets a message go on, or refuses it. The answers that its sender has yet to take count as
+   * waiting too, since each came of a message.
+   */
+  void press(Route route) {
+    long bytes = waiting(route);
     VatId routing = state.routing.get();
-    VatState sender = routing == null ? null : state.vat(routing);
-    boolean sendsNow = sender != null && sender.party().equals(party);
-    long bytes =
-        waitingBytes + (sender != null && sendsNow ? ITEM_BYTES * sender.noticeCount.get() : 0);
-    if (sender != null && sendsNow && bytes > FREE_BYTES) {
-      sender.clock.add((Math.min(bytes, BYTES_MAX) - FREE_BYTES) / BYTES_PER_COMPUTRON_OF_DELAY);
+    if (routing != null && state.vat(routing).party().equals(route.party())) {
+      VatState sender = state.vat(routing);
+      bytes += ITEM_BYTES * sender.noticeCount.get();
+      long over = Longs.constrainToRange(bytes, FREE_BYTES, BYTES_MAX) - FREE_BYTES;
+      sender.clock.add(over / BYTES_PER_COMPUTRON_OF_DELAY);
     }
     if (bytes >= BYTES_MAX) {
       throw new BadInput("the sender has " + BYTES_MAX + " bytes of messages and answers waiting");
     }
+  }
+
+  private long waiting(Route route) {
+    return requireNonNullElse(state.waitingBytes.get(route), 0L);
   }
 }

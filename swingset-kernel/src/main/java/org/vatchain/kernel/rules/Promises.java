@@ -35,12 +35,15 @@ public final class Promises {
   private final Ledger ledger;
   private final References references;
   private final Inputs inputs;
+  private final Postage postage;
 
-  Promises(KernelState state, Ledger ledger, References references, Inputs inputs) {
+  Promises(
+      KernelState state, Ledger ledger, References references, Inputs inputs, Postage postage) {
     this.state = state;
     this.ledger = ledger;
     this.references = references;
     this.inputs = inputs;
+    this.postage = postage;
   }
 
   /** Lends {@code user} a new promise, whose resolution is reported to the host. */
@@ -66,6 +69,7 @@ public final class Promises {
   /** Resolves a promise on the kernel's own account, unless there is none or it is resolved. */
   public void settle(@Nullable PromiseRef promise, boolean rejected, CapData data) {
     if (promise != null && state.promises.require(promise).resolution() == null) {
+      postage.answered(promise);
       resolve(List.of(new Resolution(promise, rejected, data)));
     }
   }

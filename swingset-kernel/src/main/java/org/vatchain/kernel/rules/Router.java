@@ -80,7 +80,7 @@ final class Router {
     if (vat == null || !vat.isAlive()) {
       throw new BadInput(VAT_TERMINATED);
     }
-    postage.stamp(new Route(party, vat.id), message);
+    post(new Route(party, vat.id), message);
     inputs.add(
         vat, new Delivery.Deliver(message, vat.info.require().outlivesFaults()), null, false);
   }
@@ -106,7 +106,7 @@ final class Router {
     KernelPromise entry = state.promises.require(promise);
     Resolution resolution = entry.resolution();
     if (resolution == null) {
-      postage.stamp(new Route(party, null), message);
+      post(new Route(party, null), message);
       state.promises.put(promise, entry.asAwaited());
       message.forEachReference(references::retain);
       state.waiting(promise).add(message);
@@ -123,6 +123,11 @@ final class Router {
     }
   }
 
+  private void post(Route route, Message message) {
+    postage.press(route);
+    postage.stamp(route, message);
+  }
+
   private static boolean isSingleObject(CapData data) {
     return data.slots().size() == 1
         && !data.slots().get(0).isPromise()
@@ -131,8 +136,10 @@ final class Router {
 
   private void toService(Kref.Service target, Message message, String party) {
     ledger.charge(message.methargs().body().length());
-    if (message.result() != null) {
-      postage.press(party, 0);
+    Route route = new Route(party, null);
+    PromiseRef answer = message.result();
+    if (answer != null) {
+      postage.press(route);
     }
     ServiceCall call = ServiceCall.of(target, message, party);
     Service service = services.apply(target.kind());
@@ -141,7 +148,9 @@ final class Router {
     }
     Object result = service.serve(call);
     if (result != Service.LATER) {
-      promises.fulfill(message.result(), result);
+      promises.fulfill(answer, result);
+    } else if (answer != null && state.promises.require(answer).resolution() == null) {
+      postage.stamp(route, message);
     }
   }
 }

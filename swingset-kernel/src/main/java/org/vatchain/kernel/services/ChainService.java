@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.kernel.api.Report;
+import org.vatchain.kernel.rules.Alarm;
 import org.vatchain.kernel.rules.Capabilities;
 import org.vatchain.kernel.rules.Core;
+import org.vatchain.kernel.rules.Directory;
 import org.vatchain.kernel.rules.Requests;
 import org.vatchain.kernel.rules.Service;
 import org.vatchain.kernel.rules.ServiceCall;
@@ -19,8 +21,8 @@ import org.vatchain.worker.protocol.Kref.ObjectRef;
 import org.vatchain.worker.protocol.VatId;
 
 /**
- * A named vat's way to the chain. The kernel keeps what the vat publishes to transactions, and
- * passes every other call to the host, whose answer comes in a later block.
+ * A named vat's way to the chain. The kernel keeps what the vat publishes and shares, and passes
+ * every other call to the host, whose answer comes in a later block.
  *
  * <p>A subject names the vat by id, so a capability that outlives its vat does not pass to a later
  * vat of the same name.
@@ -35,7 +37,19 @@ record ChainService(Core core) {
   Object serveChain(ServiceCall call) {
     String vat = nameOf(call.subject());
     return switch (call.method()) {
-      case "publish" -> publish(vat, call.subject(), call.arg(0), payable(call));
+      case "publish" -> publish(vat, ownObject(call), payable(call));
+      case "share" -> {
+        new Directory(core).share(vat, ownObject(call));
+        yield Passable.Constant.UNDEFINED;
+      }
+      case "lookup" -> {
+        new Directory(core).lookUp(call.text(0), call.result());
+        yield Service.LATER;
+      }
+      case "getTimer" -> {
+        new Alarm(core).askForService(call.result());
+        yield Service.LATER;
+      }
       case "getStorageNode" -> Capabilities.STORAGE_NODE.of(call.subject());
       default -> request(vat, call, call.args());
     };
@@ -75,11 +89,18 @@ record ChainService(Core core) {
     return new Payable(methods.stream().map(String.class::cast).toList());
   }
 
-  private Object publish(String vat, String vatId, Object facet, Payable payable) {
-    if (!(facet instanceof Passable.Reference reference
+  private ObjectRef ownObject(ServiceCall call) {
+    if (call.arg(0) instanceof Passable.Reference reference
         && reference.slot() instanceof ObjectRef object
-        && vatId.equals(String.valueOf(core.state().objects.require(object).owner())))) {
-      throw new BadInput("a vat can publish only a remotable object of its own");
+        && call.subject().equals(String.valueOf(core.state().objects.require(object).owner()))) {
+      return object;
+    }
+    throw new BadInput("a vat can " + call.method() + " only a remotable object of its own");
+  }
+
+  private Object publish(String vat, ObjectRef object, Payable payable) {
+    if (object.equals(core.state().shared.get(vat))) {
+      throw new BadInput("a vat that had the published object could claim to be any sender");
     }
     core.references().retain(object);
     ObjectRef former = core.state().published.get(vat);

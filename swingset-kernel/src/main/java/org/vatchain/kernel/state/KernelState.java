@@ -101,6 +101,12 @@ public final class KernelState {
   /** The time in seconds at which the timer vat wants to be woken. */
   public final Cell<Long> alarm;
 
+  /** By vat name, the object that other vats may look up. */
+  public final KernelMap<String, ObjectRef> shared;
+
+  /** The names that {@link #seekers} has promises for. */
+  public final KernelMap<String, Boolean> soughtNames;
+
   /** By the name of a deployed vat. An exempt one has none. */
   public final KernelMap<String, BillingAccount> accounts;
 
@@ -133,6 +139,7 @@ public final class KernelState {
   private final KeyValues store;
   private final Namespace keys;
   private final Map<VatId, VatState> vats = new HashMap<>();
+  private final Map<String, Fifo<PromiseRef>> seekers = new HashMap<>();
   private final Map<String, Fifo<Held>> held = new HashMap<>();
   private final Map<String, KernelMap<VatId, Boolean>> sleepers = new HashMap<>();
   private final Map<String, Fifo<Report.Request>> unserved = new HashMap<>();
@@ -179,6 +186,8 @@ public final class KernelState {
     bundleBytes = keys.counter("bundleBytes");
     meterCount = keys.counter("meters");
     alarm = keys.cell("alarm", Long.class);
+    shared = keys.table("shared", String.class, ObjectRef.class);
+    soughtNames = keys.table("sought", String.class, Boolean.class);
     accounts = keys.table("account", String.class, BillingAccount.class);
     tenants = keys.fifo("tenants", String.class);
     rent = keys.counter("rent");
@@ -233,6 +242,12 @@ public final class KernelState {
   public Fifo<PromiseRef> bundleWaiters(String bundleId) {
     return bundleWaiters.computeIfAbsent(
         bundleId, unused -> keys.below("waiters").fifo(bundleId, PromiseRef.class));
+  }
+
+  /** The results of {@code lookup} calls. */
+  public Fifo<PromiseRef> seekers(String vat) {
+    return seekers.computeIfAbsent(
+        vat, unused -> keys.below("seekers").fifo(vat, PromiseRef.class));
   }
 
   /** The messages of a paused account's vats that have come to the front of other vats' queues. */

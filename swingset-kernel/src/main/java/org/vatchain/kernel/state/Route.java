@@ -7,6 +7,6 @@ import org.vatchain.worker.protocol.VatId;
  * Whose messages wait where.
  *
  * @param party as {@link VatState#party} names it
- * @param receiver null for those that wait for a promise
+ * @param receiver null for those that wait for a promise, or for a service's answer
  */
 public record Route(String party, @Nullable VatId receiver) {}

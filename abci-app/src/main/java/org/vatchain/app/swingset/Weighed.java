@@ -7,14 +7,14 @@ import org.vatchain.cosmos.store.KeyRange;
 import org.vatchain.cosmos.store.State;
 
 /** A state that counts by how many bytes its writes make it grow. */
-final class Tally implements State {
+final class Weighed implements State {
   /** What an entry takes in the tree and the database, beyond its key and value. */
   private static final long ENTRY_BYTES = 200;
 
   private final State state;
   private long growth;
 
-  Tally(State state) {
+  Weighed(State state) {
     this.state = state;
   }
 

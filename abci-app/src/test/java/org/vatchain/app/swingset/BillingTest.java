@@ -1,0 +1,167 @@
+package org.vatchain.app.swingset;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.vatchain.app.testing.TestChain.ALICE;
+import static org.vatchain.app.testing.TestChain.AUTHORITY;
+import static org.vatchain.app.testing.TestChain.BOB;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.protobuf.util.Timestamps;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.testing.TestChain;
+import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.abci.Event;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.Vat;
+import org.vatchain.proto.v1.VatFunds;
+
+/** Who pays for a JavaScript vat's work and space, and what happens when nobody does. */
+class BillingTest {
+  @TempDir Path directory;
+
+  @Test
+  void gasBuysACallsComputronsAndASimulationSaysHowMuch() {
+    try (Careless on = Careless.start(directory, "")) {
+      on.deploy(AUTHORITY, "free");
+      MsgCall small = Careless.call("free", "toil", "[10]");
+      MsgCall large = Careless.call("free", "toil", "[5000000]");
+      long gas = on.simulate(BOB, large);
+
+      assertThat(on.vat("free").hasFunds()).isFalse();
+      assertThat(on.fund("free", "5ubld").getLog()).contains("exempt from bills");
+      assertThat(on.simulate(BOB, small)).isLessThan(200_000);
+      assertThat(gas).isGreaterThan(500_000);
+      assertThat(on.ask("free", "toil", "[10]")).isEqualTo("45");
+      assertThat(on.settle(on.sign(BOB, gas, large)).getResult()).matches("\\d+");
+      assertThat(on.ask("free", "toil", "[5000000]"))
+          .startsWith("out of gas: the transaction had 200000,");
+      // A proposer may take this, but its gas is not paid for.
+      assertThat(on.settle(on.sign(BOB, gas, Coins.parse("1000ubld"), large)).getResult())
+          .endsWith("allowed this delivery 10000000 computrons");
+    }
+  }
+
+  @Test
+  void aVatThatRunsOutIsWarnedAndPausedAndGoesOnWhenAnyoneFundsIt() {
+    try (Careless on = Careless.start(directory, "")) {
+      on.deploy(ALICE, "hoarder");
+      on.chain().run(BOB, TestChain.send(BOB, VatName.addressOf("hoarder"), "900000ubld"));
+      assertThat(on.funds("hoarder").getSecondsLeft()).isPositive();
+      on.ask("hoarder", "begin", "[\"vatstore\"]");
+
+      List<String> events = on.runUntil(() -> on.isPaused("hoarder"));
+      on.chain().block();
+      Vat paused = on.vat("hoarder");
+      on.chain().restart(TestChain.CONFIG, Disk.DURABLE);
+      on.chain().block();
+
+      assertThat(events).containsExactly("vat_funds_low", "vat_paused");
+      assertThat(on.vat("hoarder").getStep()).isEqualTo(paused.getStep());
+      assertThat(paused.getInputQueueLength()).isPositive();
+      assertThat(paused.getFunds().getBytes()).isBetween(5_000_000L, 30_000_000L);
+      assertThat(on.chain().abci().balances(VatName.addressOf("hoarder")))
+          .hasToString("900000ubld");
+      assertThat(on.chain().run(BOB, Careless.call("hoarder", "recall", "")).getLog())
+          .contains("is paused until someone funds it with more than");
+      assertThat(on.fund("hoarder", "5uist").getLog()).contains("denominations of the action fee");
+
+      BigInteger fees = on.chain().abci().balances(Bank.FEE_COLLECTOR).amountOf("ubld");
+      assertThat(on.fund("hoarder", "200000ubld").getEventsList())
+          .extracting(Event::getType)
+          .contains("vat_fund", "vat_resumed");
+      assertThat(on.chain().abci().balances(Bank.FEE_COLLECTOR).amountOf("ubld").subtract(fees))
+          .isEqualTo(1_200_000);
+      long rounds = Json.parse("it", on.ask("hoarder", "recall", "")).path("rounds").asLong();
+      assertThat(rounds).isGreaterThan(paused.getStep() - 20);
+      assertThat(on.ask("hoarder", "fund", "[900000]")).isEqualTo("null");
+      assertThat(on.chain().abci().balances(VatName.addressOf("hoarder")).isEmpty()).isTrue();
+    }
+  }
+
+  @Test
+  void aSenderPaysAndItsMessagesWaitInOrderWhileItIsPaused() {
+    try (Careless on = Careless.start(directory, ", \"delivery_computrons_max\": 100000000")) {
+      on.deploy(ALICE, "sender");
+      on.deploy(BOB, "receiver");
+      String paid = on.funds("receiver").getPaidForWork();
+
+      on.ask("sender", "tell", "[\"receiver\", 9, [\"one\", \"two\"]]");
+      on.runUntil(() -> on.isPaused("sender") && on.vat("receiver").getInputQueueLength() == 0);
+
+      assertThat(on.funds("receiver").getPaidForWork()).isEqualTo(paid);
+      assertThat(on.ask("receiver", "recall", "")).contains("\"heard\":[]");
+
+      on.fund("sender", "100000ubld");
+      on.runUntil(() -> on.vat("receiver").getInputQueueLength() == 0);
+      assertThat(on.ask("receiver", "recall", "")).contains("\"heard\":[\"one\",\"two\"]");
+    }
+  }
+
+  @Test
+  void rentIsTakenForStorageTooAndOutlastsTheFunds() {
+    try (Careless on = Careless.start(directory, "")) {
+      on.deploy(ALICE, "tenant");
+      on.ask("tenant", "store", "[500000]");
+      long full = on.funds("tenant").getBytes();
+      on.ask("tenant", "clear", "");
+      VatFunds funds = on.funds("tenant");
+
+      assertThat(full - funds.getBytes()).isBetween(490_000L, 510_000L);
+
+      blockAfter(on, Duration.ofDays(10));
+      long perDay = Coins.parse(funds.getRentPerDay()).amountOf("ubld").longValueExact();
+      assertThat(Coins.parse(on.funds("tenant").getPaidForRent()).amountOf("ubld").longValue())
+          .isBetween(10 * perDay - 10, 10 * perDay + 10);
+      assertThat(on.isPaused("tenant")).isFalse();
+
+      assertThat(blockAfter(on, Duration.ofDays(1000)).getEventsList())
+          .extracting(Event::getType)
+          .containsExactly("vat_paused");
+    }
+  }
+
+  @Test
+  void aStartIsLimitedByItsGasAndAPausedVatCanBeUpgraded() {
+    try (Careless on = Careless.start(directory, ", \"action_computrons\": 1000000")) {
+      MsgDeploy deploy = Careless.deployment(ALICE.address(), "poor", "careless");
+      assertThat(on.settle(on.sign(ALICE, 170_000, deploy)).getResult())
+          .startsWith("Vat Creation Error: out of gas: the transaction had 170000");
+
+      on.deploy(ALICE, "poor");
+      assertThat(on.isPaused("poor")).isTrue();
+      assertThat(on.settle(on.sign(ALICE, 20_000_000, upgrade("poor"))).getResult())
+          .isEqualTo("{\"incarnationNumber\":1}");
+    }
+  }
+
+  private static MsgUpgrade upgrade(String vat) {
+    return MsgUpgrade.newBuilder()
+        .setSender(ALICE.address().toString())
+        .setVat(vat)
+        .setBundleId("careless")
+        .build();
+  }
+
+  @CanIgnoreReturnValue
+  private static ResponseFinalizeBlock blockAfter(Careless on, Duration time) {
+    RequestFinalizeBlock block =
+        TestChain.blockAt(on.chain().height() + 1, List.of()).toBuilder()
+            .setTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + time.toSeconds()))
+            .build();
+    ResponseFinalizeBlock response = (ResponseFinalizeBlock) on.chain().abci().call(block);
+    on.chain().abci().commit();
+    return response;
+  }
+}
