@@ -71,7 +71,7 @@ class ReplicaTest {
       IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
 
       assertThat(chain.hash.hex())
-          .isEqualTo("72b20b61b6fe81aa662f451c4544878e6e104fb780879bda8665aae08d84283f");
+          .isEqualTo("189eccc3fbcfe1e80abba150f3ed5bd81072371a0067d555c1ff3b49c0ebb74a");
     }
   }
 

@@ -88,11 +88,8 @@ public final class Mirror {
   }
 
   /** How many transactions' calls wait for a vat. */
-  static long callsWaiting(StateView state, String name) {
-    return VatName.find(state, name)
-        .map(VatName::vat)
-        .flatMap(vat -> CALLS_WAITING.find(state, id(vat)))
-        .orElse(0L);
+  static long callsWaiting(StateView state, VatId vat) {
+    return CALLS_WAITING.find(state, id(vat)).orElse(0L);
   }
 
   public static boolean isPublished(StateView state, String name) {

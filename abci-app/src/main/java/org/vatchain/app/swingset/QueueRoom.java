@@ -49,7 +49,10 @@ final class QueueRoom implements MempoolRule.Room {
   }
 
   boolean callsBusyVat(Transaction.Decoded tx) {
-    return vatsCalled(tx).anyMatch(vat -> waitingFor(vat) + callsTaken.count(vat.id()) >= share());
+    return vatsCalled(tx)
+        .anyMatch(
+            vat ->
+                Mirror.callsWaiting(committed, vat.id()) + callsTaken.count(vat.id()) >= share());
   }
 
   /** The living vat of each call that is not the authority's. */
@@ -57,9 +60,5 @@ final class QueueRoom implements MempoolRule.Room {
     return tx.allMessages()
         .filter(each -> each.message() instanceof MsgCall && !each.signer().equals(authority))
         .flatMap(each -> Mirror.findVat(committed, ((MsgCall) each.message()).getVat()).stream());
-  }
-
-  private static long waitingFor(Report.VatChanged vat) {
-    return vat.inputQueueLength();
   }
 }

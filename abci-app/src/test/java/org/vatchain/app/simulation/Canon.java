@@ -1,5 +1,7 @@
 package org.vatchain.app.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -8,13 +10,17 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.release.Release;
+import org.vatchain.app.swingset.Books;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.kernel.KernelOptions;
+import org.vatchain.modules.bank.SupplyCheck;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
@@ -49,6 +55,10 @@ record Canon(
             for (RequestFinalizeBlock block : own) {
               results.add(chain.finalizeBlock(block));
               chain.commit();
+              try (StoreView state = chain.view(0)) {
+                assertThat(SupplyCheck.faults(state)).isEmpty();
+                Books.assertThatAllCreditWasPaidFor(state);
+              }
             }
           }
         });
@@ -61,6 +71,20 @@ record Canon(
 
   ResponseFinalizeBlock result(long height) {
     return results.get(Math.toIntExact(height - 1));
+  }
+
+  /** How many events of a type the blocks and their transactions had. */
+  int count(String type) {
+    return (int)
+        results.stream()
+            .flatMap(
+                block ->
+                    Stream.concat(
+                        block.getEventsList().stream(),
+                        block.getTxResultsList().stream()
+                            .flatMap(tx -> tx.getEventsList().stream())))
+            .filter(event -> event.getType().equals(type))
+            .count();
   }
 
   Hash appHash(long height) {

@@ -4,6 +4,8 @@ package org.vatchain.app.simulation;
 enum Event {
   BLOCK,
   JAVASCRIPT_CHAIN,
+  VAT_PAUSED,
+  VAT_RESUMED,
   STOP_FOR_UPGRADE,
   CRASH,
   CRASH_WHILE_RECOVERING,

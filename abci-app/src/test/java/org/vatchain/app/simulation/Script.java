@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.release.Release;
+import org.vatchain.app.swingset.Careless;
 import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.Releases;
 import org.vatchain.app.testing.TestChain;
@@ -41,6 +42,10 @@ final class Script {
 
   private static final int SEEDS_PER_HOARDING_SEED = 8;
   private static final int SEEDS_PER_UPGRADING_SEED = 3;
+  private static final int SEEDS_PER_BILLING_SEED = 12;
+
+  /** So that a step that passes it takes two turns. */
+  private static final long BILLED_DELIVERY_COMPUTRONS_MAX = 40_000_000;
 
   private static final Supplier<Bundle> JAVASCRIPT_WANDERER =
       Suppliers.memoize(() -> Bundler.bundle(List.of(Path.of("src/test/js/wanderer.js"))).get(0));
@@ -48,6 +53,7 @@ final class Script {
   private final Random random;
   private final boolean javaScript;
   private final boolean hoarding;
+  private final boolean billing;
   private final long upgradeHeight;
 
   Script(Random random) {
@@ -56,6 +62,11 @@ final class Script {
     hoarding = random.nextInt(SEEDS_PER_HOARDING_SEED) == 0;
     upgradeHeight =
         random.nextInt(SEEDS_PER_UPGRADING_SEED) == 0 ? random.nextLong(2, 7) : Long.MAX_VALUE;
+    billing = random.nextInt(SEEDS_PER_BILLING_SEED) == 0;
+  }
+
+  boolean hasBills() {
+    return billing;
   }
 
   boolean hasJavaScript() {
@@ -73,7 +84,7 @@ final class Script {
   }
 
   boolean writesCheckpoints() {
-    return javaScript || hoarding;
+    return javaScript || hoarding || billing;
   }
 
   RequestInitChain genesis() {
@@ -81,6 +92,7 @@ final class Script {
         Genesis.of(AUTHORITY.address())
             .withAccount(AUTHORITY.address(), TestChain.WEALTH)
             .withAccount(ALICE.address(), TestChain.WEALTH)
+            .withAccount(TestChain.BOB.address(), TestChain.WEALTH)
             .withParams(params())
             .withVat(vat("wgate", new Code.Java("gate")));
     for (int i = 0; i < WANDERERS; i++) {
@@ -94,6 +106,10 @@ final class Script {
               .withVat(vat("wjs0", new Code.JavaScript("wanderer")))
               .withVat(vat("wjs1", new Code.JavaScript("wanderer")));
     }
+    if (billing) {
+      genesis =
+          genesis.withBundle("careless", Json.parse("a bundle", Careless.BUNDLE.json().text()));
+    }
     return TestChain.initChain(genesis.withBootstrap("w0")).build();
   }
 
@@ -106,6 +122,7 @@ final class Script {
         .setTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + height))
         .addTxs(TestChain.sign(ALICE, height - 1, calls))
         .addTxs(TestChain.sign(AUTHORITY, height - 1, administration(height)))
+        .addAllTxs(billing ? List.of(new Tenant(random).transaction(height)) : List.of())
         .build();
   }
 
@@ -149,14 +166,14 @@ final class Script {
 
   /** Budgets so small that blocks end with work in the windows, and in the middle of an output. */
   private SwingsetParams params() {
-    long scale = writesCheckpoints() ? 20 : 1;
+    long scale = billing ? 150 : writesCheckpoints() ? 20 : 1;
     KernelParams kernel =
         new KernelParams(
             scale * random.nextLong(10_000, 150_000),
             scale * random.nextLong(1, 50_000),
             1 + random.nextInt(4),
             1 + random.nextInt(8),
-            KernelParams.DEFAULT.deliveryComputronsMax(),
+            billing ? BILLED_DELIVERY_COMPUTRONS_MAX : KernelParams.DEFAULT.deliveryComputronsMax(),
             5 + random.nextInt(100),
             100);
     SwingsetParams usual = SwingsetParams.DEFAULT;
@@ -164,10 +181,10 @@ final class Script {
         kernel,
         usual.actionGas(),
         usual.actionFee(),
-        false,
+        true,
         List.of(),
         1 + random.nextInt(10),
-        usual.rates());
+        new SwingsetParams.Rates(usual.rates().actionComputrons(), random.nextInt(600_000)));
   }
 
   private static VatSpec vat(String name, Code code) {

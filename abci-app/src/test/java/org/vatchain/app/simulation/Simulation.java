@@ -27,7 +27,9 @@ final class Simulation {
     try {
       Script script = new Script(random);
       events.add(Event.JAVASCRIPT_CHAIN, script.hasJavaScript() ? 1 : 0);
-      Canon canon = Canon.run(script, lastHeight(random), directory.resolve("canon"));
+      Canon canon = Canon.run(script, lastHeight(script, random), directory.resolve("canon"));
+      events.add(Event.VAT_PAUSED, canon.count("vat_paused"));
+      events.add(Event.VAT_RESUMED, canon.count("vat_resumed"));
       for (int i = 0; i < REPLICAS; i++) {
         try (Replica replica =
             new Replica(random, canon, directory.resolve("replica" + i), events)) {
@@ -43,8 +45,10 @@ final class Simulation {
   }
 
   /** One chain in four outlasts the ten blocks after which steps retire and heights are pruned. */
-  private static int lastHeight(Random random) {
-    return random.nextInt(4) == 0 ? random.nextInt(13, 19) : random.nextInt(3, 8);
+  private static int lastHeight(Script script, Random random) {
+    return random.nextInt(4) == 0 || script.hasBills()
+        ? random.nextInt(13, 19)
+        : random.nextInt(3, 8);
   }
 
   private static void torment(Replica replica, Script script, int lastHeight, Random random) {

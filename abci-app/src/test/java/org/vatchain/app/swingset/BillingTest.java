@@ -55,7 +55,8 @@ class BillingTest {
 
   @Test
   void aVatThatRunsOutIsWarnedAndPausedAndGoesOnWhenAnyoneFundsIt() {
-    try (Careless on = Careless.start(directory, "")) {
+    String slowly = ", \"background_computrons\": 3000000, \"foreground_computrons\": 1";
+    try (Careless on = Careless.start(directory, slowly)) {
       on.deploy(ALICE, "hoarder");
       on.chain().run(BOB, TestChain.send(BOB, VatName.addressOf("hoarder"), "900000ubld"));
       assertThat(on.funds("hoarder").getSecondsLeft()).isPositive();

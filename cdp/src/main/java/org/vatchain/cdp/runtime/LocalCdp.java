@@ -354,7 +354,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
             lock.unlock();
           }
         });
-    Uninterruptibles.awaitUninterruptibly(stepEnded, HANDOVER_PATIENCE);
+    boolean unused = Uninterruptibles.awaitUninterruptibly(stepEnded, HANDOVER_PATIENCE);
     return !untouched.getAsBoolean();
   }
 

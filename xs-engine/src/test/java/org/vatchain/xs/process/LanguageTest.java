@@ -30,6 +30,13 @@ class LanguageTest {
   }
 
   @Test
+  void aReplacementMayNameAGroupOfAnyLength() throws XsFault {
+    evaluate("globalThis.name = 'x'.repeat(300)");
+    assertThat(evaluate("'a'.replace(RegExp(`(?<${name}>a)`), `[$<${name}>|$<${name}y>]`)"))
+        .isEqualTo("[a|]");
+  }
+
+  @Test
   void forAwaitClosesAnIteratorWhoseValueRejects() throws XsFault {
     evaluate(
         """

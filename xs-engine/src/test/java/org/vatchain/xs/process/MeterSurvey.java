@@ -53,7 +53,7 @@ class MeterSurvey {
     System.out.printf(
         "%d calls and %d other cases; a plain loop takes %.2f ns%n",
         calls.size(), others.size(), loop);
-    for (Cost cost : costs.subList(0, 40)) {
+    for (Cost cost : costs) {
       System.out.printf("%6.1fx %s%n", cost.nanos() / loop, cost.expression());
     }
     assertThat(costs.get(0).nanos() / loop).isLessThan(RATIO_MAX);
