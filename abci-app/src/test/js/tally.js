@@ -22,8 +22,9 @@ export function buildRootObject({ exitVat, exitVatWithFailure }, { chain }, bagg
     echo: (caller, ...args) => ({ caller, args, big: 7n, self: tally, none: undefined }),
     long: (_caller, length) => 'x'.repeat(length),
     ask: () => E(chain).getAddress(),
-    spin(_caller, turns = sum) {
-      for (let i = 0; i < turns; i += 1);
+    /** Costs in proportion to the sum. */
+    work() {
+      for (let i = 0; i < sum; i += 1);
     },
     refuse(caller, amount) {
       add(caller, amount);

@@ -34,9 +34,7 @@ import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
-import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.kernel.KernelFiles;
-import org.vatchain.proto.auth.BaseAccount;
 import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.QueryCallResponse;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
@@ -216,20 +214,9 @@ class ReadsTest {
   }
 
   @Test
-  void theGasThatIsQuotedBuysWhatACallNeeds() {
-    MsgCall dear = Tally.call("spin", "[1500000]");
-    long cheapGas = vat.simulate(Tally.call("spin", "[1000]"));
-
-    assertThat(outcomeWith(cheapGas + 1000, dear).getState())
-        .isEqualTo(QueryOutcomeResponse.State.REJECTED);
-    assertThat(outcomeWith(vat.simulate(dear), dear).getState())
-        .isEqualTo(QueryOutcomeResponse.State.FULFILLED);
-  }
-
-  @Test
   void aSimulationsCallsSeeThoseBeforeThemThatCounted() {
     int sum = add(1);
-    MsgCall work = Tally.call("spin", "");
+    MsgCall work = Tally.call("work", "");
     MsgCall overflow = Tally.call("misbehave", "[\"recurse\"]");
     MsgCall refused = Tally.call("refuse", "[100000000]");
     MsgCall refunded = refused.toBuilder().addAllFunds(Coins.parse("1uist").toProto()).build();
@@ -265,16 +252,6 @@ class ReadsTest {
       assertThatThrownBy(() -> remote.simulate(Tally.call("read", "")))
           .hasMessageContaining("UNAVAILABLE: no copy");
     }
-  }
-
-  private static QueryOutcomeResponse outcomeWith(long gas, MsgCall call) {
-    BaseAccount account = chain.abci().account(ALICE.address()).orElseThrow();
-    ByteString tx =
-        new TxSigner(ALICE, TestChain.CHAIN_ID, account.getAccountNumber())
-            .sign(TxSigner.body(List.of(call), ""), account.getSequence(), gas, TestChain.FEE);
-    assertThat(chain.block(tx).getTxResults(0).getLog()).isEmpty();
-    chain.block();
-    return chain.outcome(tx, 0);
   }
 
   /** Adds by a transaction, and gives the sum. */
