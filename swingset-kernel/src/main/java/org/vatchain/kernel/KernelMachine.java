@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Span;
 import org.vatchain.cdp.Task;
 import org.vatchain.cdp.codec.Codec;
 import org.vatchain.cdp.runtime.LocalCdp;
@@ -25,8 +26,10 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
   private final VatPort vats;
   private final Consumer<BlockTrace> tracer;
 
+  private record Begun(BlockPhases phases, Span span) {}
+
   /** The next step, once its background phase has been offered to a thread. */
-  private @Nullable Task<BlockPhases> next;
+  private @Nullable Task<Begun> next;
 
   KernelMachine(KeyValues store, VatPort vats, KernelOptions options) {
     tracer = options.tracer();
@@ -41,10 +44,11 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
           Task.offer(
               executor,
               () -> {
+                long start = Span.nowMicros();
                 Core core = Core.over(new KernelState(store), vats);
                 BlockPhases run = new BlockPhases(core, Services.of(core));
                 run.runBackground();
-                return run;
+                return new Begun(run, Span.since(start));
               });
     }
   }
@@ -69,10 +73,13 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
   @Override
   public BlockOutput step(long step, Block block) {
     startBackground(LocalCdp.ON_DEMAND);
-    BlockPhases run = requireNonNull(next).join();
+    long needed = Span.nowMicros();
+    Begun begun = requireNonNull(next).join();
+    long awaited = Span.since(needed).micros();
     next = null;
-    BlockOutput output = run.runForeground(block);
-    tracer.accept(new BlockTrace(block.height(), run.trace()));
+    BlockOutput output = begun.phases.runForeground(block);
+    Span ahead = begun.span.startMicros() < needed ? begun.span : Span.NONE;
+    tracer.accept(new BlockTrace(block.height(), begun.phases.trace(), ahead, awaited));
     return output;
   }
 

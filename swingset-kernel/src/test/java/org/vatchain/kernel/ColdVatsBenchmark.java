@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,12 +40,15 @@ class ColdVatsBenchmark {
             null);
     try (TestChain chain = new TestChain(home, KernelOptions.serial(), genesis)) {
       double loop = nanosPerComputron(chain, names.subList(0, 1), "loop", 40);
+            double tiny = nanosPerComputronOfTinyCalls(chain, names.get(0));
       names.forEach(name -> chain.callRoot(name, "grow", "[" + megabytes + "]"));
       names.forEach(name -> chain.callRoot(name, "ping", "[]"));
       double cold = nanosPerComputron(chain, names, "ping", 2);
 
       System.out.printf(
-          "%s MB more heap: %.1f ns when cold, %.1f ns in a loop%n", megabytes, cold, loop);
+                    "%s MB more heap: %.1f ns when cold, %.1f ns in tiny calls, %.1f ns in a loop%n",
+          megabytes, cold, tiny, loop);
+      assertThat(tiny / loop).isBetween(0.1, 10.0);
       assertThat(cold / loop).isBetween(0.1, 10.0);
     }
   }
@@ -57,6 +61,22 @@ class ColdVatsBenchmark {
       names.forEach(name -> chain.callRoot(name, method, "[]"));
     }
     return (double) (cpuNanos() - nanos) / (charged(chain) - computrons);
+  }
+
+    /** Gives the second of two runs, once Java has compiled what they use. */
+  private static double nanosPerComputronOfTinyCalls(TestChain chain, String vat)
+      throws IOException {
+    Action[] calls = new Action[10_000];
+    Arrays.setAll(calls, i -> new Action.CallRoot("tiny" + i, vat, "ping", "[]"));
+    double nanosEach = 0;
+    for (int run = 0; run < 2; run++) {
+      long computrons = charged(chain);
+      long nanos = cpuNanos();
+      chain.block(calls);
+      chain.runUntilIdle();
+      nanosEach = (double) (cpuNanos() - nanos) / (charged(chain) - computrons);
+    }
+    return nanosEach;
   }
 
   private static long charged(TestChain chain) {

@@ -194,7 +194,7 @@ public final class Application {
 
   private ResponsePrepareProposal prepare(RequestPrepareProposal request) {
     return ResponsePrepareProposal.newBuilder()
-        .addAllTxs(chain.mempool().propose(request.getTxsList(), request.getMaxTxBytes()))
+        .addAllTxs(chain.propose(request))
         .build();
   }
 

@@ -14,6 +14,7 @@ import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.release.Keepers;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.Mirror;
+import org.vatchain.app.swingset.Pace;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.Hash;
@@ -38,6 +39,7 @@ import org.vatchain.modules.upgrade.UpgradeModule;
 import org.vatchain.modules.upgrade.UpgradeNeeded;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.abci.RequestPrepareProposal;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.proto.abci.ResponseInitChain;
 import org.vatchain.sync.Staging;
@@ -87,12 +89,16 @@ public final class Chain implements AutoCloseable {
   private final ModuleSet modules;
   private final Mempool mempool;
   private final Announcer announcer;
+  private final Pacer pacer = new Pacer();
   private final Queue<Long> pinnedSteps = new ConcurrentLinkedQueue<>();
   private final CompletableFuture<Damage> damage = new CompletableFuture<>();
   private volatile MerkleStore store;
   private volatile Tip tip;
   private volatile Kernel kernel;
   private @Nullable Started started;
+
+  /** Of the last step that the kernel ran. */
+  private @Nullable BlockTrace trace;
 
   /** Kept after its commit, since a CometBFT that restarts during one may not know of it. */
   private @Nullable Finalized last;
@@ -206,6 +212,20 @@ public final class Chain implements AutoCloseable {
     return response.build();
   }
 
+  /** A block's transactions: the mempool's choice, after any that moves the pace. */
+  public List<ByteString> propose(RequestPrepareProposal request) {
+    List<ByteString> chosen = mempool.propose(request.getTxsList(), request.getMaxTxBytes());
+    if (tip.height() == 0) {
+      return chosen;
+    }
+    try (StoreView state = view(0)) {
+      long wanted = pacer.wanted(Pace.percentOf(state), chosen.size() < request.getTxsCount());
+      return Pace.towards(wanted, state, request.getHeight())
+          .map(pace -> Mempool.withFirst(pace, chosen, request.getMaxTxBytes()))
+          .orElse(chosen);
+    }
+  }
+
   /** Runs a block: BeginBlock, DeliverTx for each transaction, and EndBlock. */
   public synchronized ResponseFinalizeBlock finalizeBlock(RequestFinalizeBlock request) {
     if (last != null && last.request().equals(request)) {
@@ -262,12 +282,17 @@ public final class Chain implements AutoCloseable {
       announcer.console(height, started.output());
     }
     announcer.console(height, block.output());
+    long percent = tip.height() == 0 ? Pace.USUAL_PERCENT : Pace.percentOf(store.latest());
     // From here on Info reports the block, and CometBFT never sends it again.
     store.commit(
         block.staged(), height, Retention.keepFrom(height, config.get(AppConfig.KEEP_HEIGHTS)));
     started = null;
     tip = resume();
-    announcer.committed(block.committed(announcer.takeSteps(), Span.since(startMicros)));
+    CommittedBlock committed = block.committed(announcer.takeSteps(), Span.since(startMicros));
+    if (trace != null && trace.height() == height) {
+      pacer.note(percent, committed, trace);
+    }
+    announcer.committed(committed);
   }
 
   /** Opens a view of a committed height; 0 is the latest. Any thread may call this. */
@@ -398,7 +423,12 @@ public final class Chain implements AutoCloseable {
   }
 
   private Kernel openKernel() {
-    return Kernel.open(home.kernel(), options.withTracer(announcer::traced));
+    return Kernel.open(home.kernel(), options.withTracer(this::traced));
+  }
+
+  private void traced(BlockTrace latest) {
+    trace = latest;
+    announcer.traced(latest);
   }
 
   private static ByteString bytes(Hash hash) {

@@ -129,10 +129,11 @@ public final class Mempool {
       Pending now = pending;
       if (now == null) {
         return TxRun.refusal(ErrorCode.INVALID_HEIGHT.because("the chain has not started"));
-      } else if (transaction instanceof Transaction.Malformed malformed) {
-        return TxRun.refusal(malformed.refusal());
+            }
+      TxEnvironment environment = TxEnvironment.ofMempool(again, minimumGasPrices);
+      if (!(transaction instanceof Transaction.Decoded tx)) {
+        return TxRun.run(transaction, environment, nextBlockOver(now.state(), now));
       }
-      Transaction.Decoded tx = (Transaction.Decoded) transaction;
       Auction auction = auctionOf(now);
       Optional<SdkError> refusal =
           rules.stream()
@@ -144,8 +145,8 @@ public final class Mempool {
       }
       ExecTxResult result =
           TxRun.run(
-              tx,
-              TxEnvironment.ofMempool(again, minimumGasPrices),
+                            tx,
+              environment,
               nextBlockOver(now.state(), now));
       if (result.getCode() != 0) {
         return result;
@@ -221,6 +222,20 @@ public final class Mempool {
       }
     }
     return chosen;
+  }
+
+    /** Puts a transaction before a proposal's others, of which the last make way for it. */
+  static List<ByteString> withFirst(ByteString first, List<ByteString> chosen, long bytesMax) {
+    long bytesLeft = Math.min(bytesMax, BLOCK_BYTES_MAX);
+    List<ByteString> all = new ArrayList<>();
+    for (ByteString tx : Iterables.limit(Iterables.concat(List.of(first), chosen), BLOCK_TXS_MAX)) {
+      bytesLeft -= sizeInBlock(tx);
+      if (bytesLeft < 0) {
+        break;
+      }
+      all.add(tx);
+    }
+    return all;
   }
 
   private List<Candidate> inOrder(List<ByteString> arrivals, Pending now) {

@@ -210,9 +210,11 @@ final class TxService {
 
   /** A proposer can put anything in a block. What is not a transaction shows as an empty one. */
   private Tx decode(ByteString bytes) {
-    return chain.modules().txRules().decode(bytes) instanceof Transaction.Decoded tx
-        ? tx.toProto()
-        : Tx.getDefaultInstance();
+        Transaction tx = chain.modules().txRules().decode(bytes);
+    if (tx instanceof Transaction.Proposed proposed) {
+      return proposed.toProto();
+    }
+    return tx instanceof Transaction.Decoded decoded ? decoded.toProto() : Tx.getDefaultInstance();
   }
 
   private static String hash(ByteString tx) {

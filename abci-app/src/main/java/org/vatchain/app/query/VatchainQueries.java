@@ -6,6 +6,7 @@ import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.release.Version;
 import org.vatchain.app.swingset.Mirror;
+import org.vatchain.app.swingset.Pace;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.query.Paged;
@@ -59,6 +60,7 @@ final class VatchainQueries {
         .setEarliestHeight(state.retained().oldest())
         .setInboundLength(Mirror.INBOUND_LENGTH.get(state))
         .setBacklog(Mirror.KERNEL.get(state).backlog())
+        .setPace(Pace.percentOf(state))
         .setVersion(Version.RELEASE)
         .setMinimumGasPrices(config.get(AppConfig.MINIMUM_GAS_PRICES).toString())
         .build();

@@ -15,6 +15,7 @@ import org.vatchain.cosmos.tx.Context;
 import org.vatchain.cosmos.tx.Mode;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.cosmos.tx.TxEnvironment;
+import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.modules.authority.Authority;
 import org.vatchain.proto.swingset.MsgInstallBundle;
 import org.vatchain.proto.swingset.MsgSendChunk;
@@ -43,8 +44,8 @@ record Admission(Authority authority) implements AnteStep {
   }
 
   /** Why that much room cannot be had in a queue of that length. */
-  static Optional<SdkError> overflow(long length, long room, SwingsetParams params) {
-    int max = params.kernel().inboundMax();
+  static Optional<SdkError> overflow(long length, long room, KernelParams params) {
+    int max = params.inboundMax();
     if (room == 0 || length + room <= max) {
       return Optional.empty();
     }
@@ -76,7 +77,7 @@ record Admission(Authority authority) implements AnteStep {
     SwingsetParams params = SwingsetParams.CURRENT.get(state);
     long room = room(tx, authority.address(state));
     long length = Mirror.INBOUND_LENGTH.get(state);
-    Optional<SdkError> overflow = overflow(length, room, params);
+    Optional<SdkError> overflow = overflow(length, room, Pace.kernelParams(state));
     // The mempool has lines of its own, and a proposer holds an action back until there is room.
     if (mode == Mode.DELIVER && overflow.isPresent()) {
       throw overflow.get();

@@ -26,7 +26,7 @@ final class QueueRoom implements MempoolRule.Room {
   QueueRoom(StateView committed, Address authority) {
     this.committed = committed;
     this.authority = authority;
-    params = SwingsetParams.CURRENT.get(committed).kernel();
+    params = Pace.kernelParams(committed);
   }
 
   @Override

@@ -23,6 +23,7 @@ import org.vatchain.cosmos.tx.AnteStep;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.cosmos.tx.MessageType;
+import org.vatchain.cosmos.tx.ProposerMessage;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
@@ -33,6 +34,7 @@ import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.modules.authority.Authority;
 import org.vatchain.modules.authority.AuthorityModule;
 import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.v1.MsgSetPace;
 import org.vatchain.proto.v1.MsgUninstallBundle;
 import org.vatchain.proto.v1.MsgUninstallBundleResponse;
 import org.vatchain.proto.v1.MsgUpdateParams;
@@ -89,6 +91,7 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
             "vatchain/UninstallBundle",
             "authority",
             this::uninstall));
+    registry.proposerMessage(new ProposerMessage<>(MsgSetPace.getDefaultInstance(), Pace::set));
     registry.account(Outcomes.ESCROW_NAME);
     registry.ante(AnteStep.Stage.ADMISSION, new Admission(authority));
     registry.mempoolRule(new VatMempoolRule(authority, kernel));
@@ -177,13 +180,13 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
 
   private MsgUpdateParamsResponse updateParams(MsgUpdateParams message, MessageContext context) {
     authority.require(context, "change the parameters");
-    SwingsetParams.Rates rates = SwingsetParams.CURRENT.get(context.state()).rates();
+    SwingsetParams former = SwingsetParams.CURRENT.get(context.state());
     SwingsetParams params =
         ErrorCode.INVALID_REQUEST.unlessValid(
-            "params", () -> SwingsetParams.fromProto(message.getParams(), rates));
+            "params", () -> SwingsetParams.fromProto(message.getParams(), former));
     requireAffordable(params, context.state());
     SwingsetParams.CURRENT.set(context.state(), params);
-    context.post(new Action.SetParams(params.kernel()));
+    context.post(new Action.SetParams(Pace.kernelParams(context.state())));
     postRent(context, params);
     return MsgUpdateParamsResponse.getDefaultInstance();
   }

@@ -32,13 +32,16 @@ public record SwingsetParams(
     boolean anyoneMayDeploy,
     List<Address> deployers,
     long outcomeBlocks,
-    Rates rates) {
+        Rates rates,
+    int paceRange) {
+  private static final int PACE_RANGE = 20;
+
   /** What work and space cost a vat. */
   public record Rates(long actionComputrons, long rentComputrons) {
     public static final Rates DEFAULT = new Rates(10_000_000, 2_000_000);
   }
 
-  /** The parameters in the store. The rates have a key of their own, which came later. */
+  /** The parameters in the store. Those that came later have keys of their own. */
   public static final class Stored {
     record First(
         KernelParams kernel,
@@ -50,6 +53,7 @@ public record SwingsetParams(
 
     private final Item<First> first = Item.of(ChainState.STORE, "params", First.class);
     private final Item<Rates> rates = Item.of(ChainState.STORE, "rates", Rates.class);
+    private final Item<Integer> paceRange = Item.of(ChainState.STORE, "pace_range", Integer.class);
 
     public SwingsetParams get(StateView state) {
       First most = first.get(state);
@@ -60,7 +64,8 @@ public record SwingsetParams(
           most.anyoneMayDeploy,
           most.deployers,
           most.outcomeBlocks,
-          rates.find(state).orElse(Rates.DEFAULT));
+          rates.find(state).orElse(Rates.DEFAULT),
+          paceRange.find(state).orElse(PACE_RANGE));
     }
 
     void set(State state, SwingsetParams all) {
@@ -73,25 +78,28 @@ public record SwingsetParams(
               all.anyoneMayDeploy,
               all.deployers,
               all.outcomeBlocks));
-      rates.set(state, all.rates);
+            rates.set(state, all.rates);
+      paceRange.set(state, all.paceRange);
     }
   }
 
   /** The fee is what the gas costs at the default price, so a client need not know of it. */
   public static final SwingsetParams DEFAULT =
       new SwingsetParams(
-          KernelParams.DEFAULT, 100_000, "1000ubld", false, List.of(), 1000, Rates.DEFAULT);
+          KernelParams.DEFAULT, 100_000, "1000ubld", false, List.of(), 1000, Rates.DEFAULT, PACE_RANGE);
 
   public static final Stored CURRENT = new Stored();
 
   /** Refuses values out of range. Stored ones are not checked, so that a bound can tighten. */
-  public static SwingsetParams fromProto(Params params, Rates otherwise) {
+  public static SwingsetParams fromProto(Params params, SwingsetParams otherwise) {
+    int paceRange = params.hasPaceRange() ? params.getPaceRange() : otherwise.paceRange;
+    require("pace_range", paceRange, 1, 100);
     Rates rates =
         new Rates(
             params.hasActionComputrons()
                 ? params.getActionComputrons()
-                : otherwise.actionComputrons,
-            params.hasRentComputrons() ? params.getRentComputrons() : otherwise.rentComputrons);
+                : otherwise.rates.actionComputrons,
+            params.hasRentComputrons() ? params.getRentComputrons() : otherwise.rates.rentComputrons);
     require("action_computrons", rates.actionComputrons, 100_000, 2_000_000_000);
     require("rent_computrons", rates.rentComputrons, 0, 1_000_000_000);
     require("action_gas", params.getActionGas(), 0, 1_000_000_000);
@@ -111,12 +119,13 @@ public record SwingsetParams(
         Coins.parse(Text.shorten(params.getActionFee(), 1000)).toString(),
         params.getAnyoneMayDeploy(),
         params.getDeployersList().stream().map(Address::parse).toList(),
-        params.getOutcomeBlocks(),
-        rates);
+                params.getOutcomeBlocks(),
+        rates,
+        paceRange);
   }
 
   public static SwingsetParams fromProto(Params params) {
-    return fromProto(params, Rates.DEFAULT);
+    return fromProto(params, DEFAULT);
   }
 
   public Params toProto() {
@@ -134,7 +143,8 @@ public record SwingsetParams(
         .addAllDeployers(Lists.transform(deployers, Address::toString))
         .setOutcomeBlocks(outcomeBlocks)
         .setActionComputrons(rates.actionComputrons)
-        .setRentComputrons(rates.rentComputrons)
+                .setRentComputrons(rates.rentComputrons)
+        .setPaceRange(paceRange)
         .build();
   }
 
@@ -144,7 +154,7 @@ public record SwingsetParams(
     new Fields(changes, ImmutableList.copyOf(merged.fieldNames())).copyTo(merged);
     var params = Params.newBuilder();
     merged.forEachEntry((name, value) -> params.mergeFrom(only(name, value)));
-    return fromProto(params.build(), rates);
+    return fromProto(params.build(), this);
   }
 
   public ObjectNode toJson() {

@@ -28,7 +28,7 @@ record VatMempoolRule(Authority authority, KernelPort kernel) implements Mempool
     // No price would get it into a block.
     long actions = Admission.room(tx, address);
     return missingCode(tx)
-        .or(() -> Admission.overflow(0, actions, SwingsetParams.CURRENT.get(committed)));
+        .or(() -> Admission.overflow(0, actions, SwingsetParams.CURRENT.get(committed).kernel()));
   }
 
   @Override

@@ -4,6 +4,7 @@ import static org.vatchain.app.testing.TestChain.ALICE;
 import static org.vatchain.app.testing.TestChain.AUTHORITY;
 
 import com.google.common.base.Suppliers;
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.Timestamps;
 import java.nio.file.Path;
@@ -19,12 +20,14 @@ import org.vatchain.app.testing.Releases;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.tx.ProposerMessage;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgSetPace;
 import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.MsgUpdateParams;
 import org.vatchain.proto.v1.MsgUpgrade;
@@ -122,8 +125,15 @@ final class Script {
         .setTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + height))
         .addTxs(TestChain.sign(ALICE, height - 1, calls))
         .addTxs(TestChain.sign(AUTHORITY, height - 1, administration(height)))
+        .addAllTxs(random.nextBoolean() ? List.of(pace(height)) : List.of())
         .addAllTxs(billing ? List.of(new Tenant(random).transaction(height)) : List.of())
         .build();
+  }
+
+  /** Some of these are too far from the last, and are refused. */
+  private ByteString pace(long height) {
+    return ProposerMessage.encode(
+        MsgSetPace.newBuilder().setHeight(height).setPercent(random.nextInt(30, 250)).build());
   }
 
   private Message call() {
@@ -184,7 +194,8 @@ final class Script {
         true,
         List.of(),
         1 + random.nextInt(10),
-        new SwingsetParams.Rates(usual.rates().actionComputrons(), random.nextInt(600_000)));
+        new SwingsetParams.Rates(usual.rates().actionComputrons(), random.nextInt(600_000)),
+        1 + random.nextInt(3));
   }
 
   private static VatSpec vat(String name, Code code) {

@@ -22,6 +22,7 @@ import org.vatchain.app.server.AppServer;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.app.testing.Traces;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.Span;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.kernel.api.BlockTrace;
@@ -121,7 +122,7 @@ class DeliveryLogTest {
   }
 
   private static BlockTrace block(long height) {
-    return new BlockTrace(height, List.of(new Traces().step(1, new Delivery.Reap())));
+    return new BlockTrace(height, List.of(new Traces().step(1, new Delivery.Reap())), Span.NONE, 0);
   }
 
   private static List<Long> heights(Path path) throws IOException {

@@ -22,7 +22,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -62,7 +64,11 @@ class CarelessSoak {
   private static final Duration CALL_INTERVAL = Duration.ofMillis(200);
   private static final Duration CALM = Duration.ofSeconds(15);
   private static final Duration EXEMPT_STORM = Duration.ofSeconds(60);
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration PATIENCE = Duration.ofMinutes(4);
+
+  /** Half of what a simulation quotes, which shortens the storm. */
+  private static final TxTerms DEPLOYING = TxTerms.AUTOMATIC.withGas(6_000_000);
+
   private static final TxTerms FIXED_GAS = TxTerms.AUTOMATIC.withGas(200_000);
 
   /** Each vat, and what it is set to do. */
@@ -72,7 +78,7 @@ class CarelessSoak {
           "spinner", "[\"loops\"]",
           "ping", "[\"pingPong\", \"pong\"]",
           "pong", "[\"pingPong\", \"ping\"]",
-          "doubler", "[\"doubling\", \"pong\"]",
+          "doubler", "[\"doubling\", \"doubler\"]",
           "waker", "[\"timers\"]",
           "poller", "[\"polling\"]",
           "glutton", "[\"memory\"]",
@@ -82,7 +88,7 @@ class CarelessSoak {
   /**
    * What a quiet vat's caller saw over some time. A call that settles in its own block takes one.
    */
-  private record Spell(double blockSeconds, double longestSeconds, Multiset<Long> blocksTaken) {
+  private record Spell(double blockSeconds, double longestSeconds, long pace, Multiset<Long> blocksTaken) {
     double withinTwoBlocks() {
       return (double) (blocksTaken.count(1L) + blocksTaken.count(2L)) / blocksTaken.size();
     }
@@ -134,7 +140,7 @@ class CarelessSoak {
     Spell calm = unleash("alice");
     Usage before = usage();
 
-    Spell storm = callTheQuietVatUntil(() -> VICES.keySet().stream().allMatch(this::isPaused));
+    Spell storm = callTheQuietVatUntil(this::areAllPaused);
     Usage paused = usage();
     Spell after = callTheQuietVatFor(CALM);
     Usage later = usage();
@@ -169,8 +175,8 @@ class CarelessSoak {
   /** Deploys the vats, and sets them going. Returns what it was like just before. */
   private Spell unleash(String owner) {
     Bundle bundle = Bundler.bundle(List.of(Path.of("../abci-app/src/test/js/careless.js"))).get(0);
-    TxSender sender = sender(owner, TxTerms.AUTOMATIC);
-    BundleUpload.install(node, sender, bundle);
+        TxSender sender = sender(owner, DEPLOYING);
+        BundleUpload.install(node, sender(owner, TxTerms.AUTOMATIC), bundle);
     List<String> names = Lists.asList("quiet", VICES.keySet().toArray(String[]::new));
     for (String name : names) {
       sender.broadcast(
@@ -202,7 +208,7 @@ class CarelessSoak {
     NavigableMap<Long, Long> millisByHeight = new TreeMap<>();
     for (Stopwatch watch = Stopwatch.createStarted();
         hashes.size() < 10 || !over.getAsBoolean(); ) {
-      assertThat(watch.elapsed()).as(() -> node.vats().all().toString()).isLessThan(PATIENCE);
+      assertThat(watch.elapsed()).as(() -> Lists.transform(node.vats().all(), Vat::getFunds).toString()).isLessThan(PATIENCE);
       hashes.add(caller.broadcast(call(caller, "quiet", "toil", "[10]")));
       QueryStatusResponse status = node.vats().status();
       millisByHeight.put(status.getHeight(), Timestamps.toMillis(status.getTime()));
@@ -217,7 +223,7 @@ class CarelessSoak {
     }
     double millis = millisByHeight.lastEntry().getValue() - millisByHeight.firstEntry().getValue();
     long blocks = millisByHeight.lastKey() - millisByHeight.firstKey();
-    return new Spell(Math.round(millis / blocks) / 1e3, longest / 1e3, blocksTaken);
+    return new Spell(Math.round(millis / blocks) / 1e3, longest / 1e3, node.vats().status().getPace(), blocksTaken);
   }
 
   private long blocksTakenBy(String hash) {
@@ -256,8 +262,13 @@ class CarelessSoak {
     return node.vats().find(vat).filter(Vat::getPublished).isPresent();
   }
 
-  private boolean isPaused(String vat) {
-    return node.vats().get(vat).getFunds().getStanding() == VatFunds.Standing.PAUSED;
+    /** The first of two players to be paused ends their game. */
+  private boolean areAllPaused() {
+    Set<String> awake = new TreeSet<>(VICES.keySet());
+    node.vats().all().stream()
+        .filter(vat -> vat.getFunds().getStanding() == VatFunds.Standing.PAUSED)
+        .forEach(vat -> awake.remove(vat.getName()));
+    return awake.size() <= 1 && Set.of("ping", "pong").containsAll(awake);
   }
 
   private TxSender sender(String account, TxTerms terms) {

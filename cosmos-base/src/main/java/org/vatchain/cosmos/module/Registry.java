@@ -22,6 +22,7 @@ import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.AnteStep;
 import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.cosmos.tx.PostStep;
+import org.vatchain.cosmos.tx.ProposerMessage;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.cosmos.tx.TxRules;
 
@@ -30,6 +31,8 @@ public final class Registry {
   private final ImmutableMap.Builder<String, TxRules.Route> messages = ImmutableMap.builder();
   private final SortedMap<AnteStep.Stage, List<AnteStep>> ante = new TreeMap<>();
   private final ImmutableList.Builder<PostStep> post = ImmutableList.builder();
+  private final ImmutableMap.Builder<String, ProposerMessage<?>> proposerMessages =
+      ImmutableMap.builder();
   private final Set<String> accountNames = new TreeSet<>();
   private final Set<String> errors = new TreeSet<>();
   final QueryRouter queries = new QueryRouter();
@@ -55,6 +58,11 @@ public final class Registry {
   public void message(String eventModule, MessageType<?> type) {
     messages.put(type.url(), new TxRules.Route(eventModule, type));
     packedType(type.prototype().getDescriptorForType());
+  }
+
+  public void proposerMessage(ProposerMessage<?> kind) {
+    proposerMessages.put(MessageType.urlOf(kind.prototype()), kind);
+    packedType(kind.prototype().getDescriptorForType());
   }
 
   public List<String> moduleNames() {
@@ -110,6 +118,7 @@ public final class Registry {
   TxRules txRules() {
     return new TxRules(
         messages.buildOrThrow(),
+        proposerMessages.buildOrThrow(),
         ImmutableList.copyOf(Iterables.concat(ante.values())),
         post.build(),
         accountNames.stream().map(Address::ofModule).collect(ImmutableSet.toImmutableSet()));

@@ -59,7 +59,7 @@ public record MessageType<M extends Message>(
         instanceof ByteString;
   }
 
-  static String urlOf(Message message) {
+  public static String urlOf(Message message) {
     return "/" + message.getDescriptorForType().getFullName();
   }
 

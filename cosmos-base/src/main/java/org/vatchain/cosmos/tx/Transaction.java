@@ -23,6 +23,13 @@ public sealed interface Transaction {
   /** Bytes that are not a transaction. */
   record Malformed(SdkError refusal) implements Transaction {}
 
+    /** What a block's proposer has added. */
+  record Proposed(ProposerMessage<?> kind, Message message) implements Transaction {
+    public Tx toProto() {
+      return ProposerMessage.envelope(message);
+    }
+  }
+
   /** One message, with the address that must have signed it. */
   record Signed(String module, MessageType<?> type, Message message, Address signer) {}
 

@@ -51,7 +51,7 @@ final class TxDecoder {
     this.rules = rules;
   }
 
-  Transaction.Decoded decode(ByteString bytes) {
+  Transaction decode(ByteString bytes) {
     if (bytes.size() > Transaction.BYTES_MAX) {
       throw ErrorCode.TX_TOO_LARGE.because(
           bytes.size() + " bytes, over the limit of " + Transaction.BYTES_MAX);
@@ -62,6 +62,10 @@ final class TxDecoder {
       require(raw.toByteString().equals(bytes), "txRaw must follow ADR-027");
       checked(raw, false);
       TxBody body = checked(parse(TxBody.getDefaultInstance(), raw.getBodyBytes()), true);
+      Optional<Transaction> proposed = proposed(body, bytes);
+      if (proposed.isPresent()) {
+        return proposed.get();
+      }
       AuthInfo authInfo =
           checked(parse(AuthInfo.getDefaultInstance(), raw.getAuthInfoBytes()), false);
       require(
@@ -100,6 +104,17 @@ final class TxDecoder {
     } catch (IOException e) {
       throw ErrorCode.TX_DECODE.because("the bytes are not a protobuf transaction");
     }
+  }
+
+  private Optional<Transaction> proposed(TxBody body, ByteString whole) throws IOException {
+    Any first = body.getMessagesCount() == 0 ? Any.getDefaultInstance() : body.getMessages(0);
+    ProposerMessage<?> kind = rules.proposerMessages().get(first.getTypeUrl());
+    if (kind == null) {
+      return Optional.empty();
+    }
+    Message message = checked(parse(kind.prototype(), first.getValue()), false);
+    require(ProposerMessage.encode(message).equals(whole), "a proposer's message must stand alone");
+    return Optional.of(new Transaction.Proposed(kind, message));
   }
 
   private List<Message> messages(TxBody body) throws IOException {

@@ -36,6 +36,8 @@ public final class TxRun {
       Transaction transaction, TxEnvironment environment, Context block) {
     if (transaction instanceof Transaction.Malformed malformed) {
       return refusal(malformed.refusal());
+        } else if (transaction instanceof Transaction.Proposed proposed) {
+      return runProposed(proposed, environment, block);
     } else if (block.blockMeter().gasLeft() <= 0) {
       return refusal(ErrorCode.OUT_OF_GAS.because("no block gas left to run tx"));
     }
@@ -45,6 +47,19 @@ public final class TxRun {
   /** The result of a transaction that was refused before it ran. */
   public static ExecTxResult refusal(SdkError refusal) {
     return refused(refusal).build();
+  }
+
+    private static ExecTxResult runProposed(
+      Transaction.Proposed tx, TxEnvironment environment, Context block) {
+    if (environment.mode() != Mode.DELIVER) {
+      return refusal(ErrorCode.UNAUTHORIZED.because("only a block's proposer may send this"));
+    }
+    try {
+      tx.kind().run(tx.message(), block);
+      return ExecTxResult.getDefaultInstance();
+    } catch (SdkError refusal) {
+      return refusal(refusal);
+    }
   }
 
   private ExecTxResult run() {

@@ -10,8 +10,11 @@ import org.vatchain.worker.protocol.VatOutput;
 /**
  * The steps of vats that one block collected, in that order. It is for logs and displays, and is no
  * part of state. A block that is answered from its saved output leaves no trace.
+  *
+ * @param background when its background phase ran, or nothing if no thread began that ahead
+ * @param awaitedMicros how long the block then had to wait for that phase
  */
-public record BlockTrace(long height, List<Step> steps) {
+public record BlockTrace(long height, List<Step> steps, Span background, long awaitedMicros) {
   /**
    * One step of a vat.
    *

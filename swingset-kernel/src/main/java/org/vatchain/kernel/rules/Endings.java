@@ -1,8 +1,8 @@
 package org.vatchain.kernel.rules;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import java.util.List;
+import java.util.stream.Stream;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.state.Ending;
@@ -110,7 +110,10 @@ public record Endings(Core core) {
         Queued discarded =
             !vat.window.isEmpty()
                 ? vat.window.remove().queued()
-                : Iterables.find(List.of(vat.urgent, vat.calls, vat.queue), line -> !line.isEmpty())
+                : Stream.of(vat.urgent, vat.calls, vat.queue)
+                    .filter(line -> !line.isEmpty())
+                    .findFirst()
+                    .orElseThrow()
                     .remove();
         core.promises().reject(discarded.result(), Router.VAT_TERMINATED);
         core.inputs().dispose(vat, discarded);

@@ -1,6 +1,5 @@
 package org.vatchain.kernel.rules;
 
-import com.google.common.collect.Iterables;
 import java.util.Comparator;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.TrackSize;
@@ -20,7 +19,8 @@ import org.vatchain.worker.vat.VatRecords;
  * no block waits for more than a slice of it, and other vats have their turns in between.
  */
 final class Steps {
-  private static final long SLICE_COMPUTRONS = 32_000_000;
+  /** Enough for an ordinary call to a small, cold vat. Above this, a slice is half a budget. */
+  private static final long SLICE_COMPUTRONS_MIN = 12_000_000;
 
   /** A vat is cold unless it is among this many that ran last, whatever a node has loaded. */
   private static final int WARM_VATS = 50;
@@ -52,9 +52,9 @@ final class Steps {
     long step = vat.collectedStep.get() + 1;
     long spent =
         core.port()
-            .collect(vat.id, step, before + SLICE_COMPUTRONS, mayRunLong(vat))
+            .collect(vat.id, step, before + slice(), mayRunLong(vat))
             .map(collected -> finish(vat, next, collected) - before)
-            .orElseGet(() -> vat.progress.add(SLICE_COMPUTRONS) - before);
+            .orElseGet(() -> vat.progress.add(slice()) - before);
     core.ledger().charge(spent);
     core.inputs().touch(vat);
     return spent;
@@ -68,6 +68,10 @@ final class Steps {
           .skip(WARM_VATS)
           .forEachOrdered(state.warm::remove);
     }
+  }
+
+  private long slice() {
+    return Math.max(SLICE_COMPUTRONS_MIN, state.params.require().backgroundComputrons() / 2);
   }
 
   /** A step that has begun runs to its end, unless it spends the last of its own vat's funds. */
@@ -85,7 +89,7 @@ final class Steps {
   /** Handing a step to another thread takes time, which is spared the vats that are trusted. */
   private boolean mayRunLong(VatState vat) {
     Submitted next = vat.window.get(0);
-    return next.computronsMax() > SLICE_COMPUTRONS
+    return next.computronsMax() > slice()
         && vat.info.require().program().content() != null
         && (vat.payer.get() != null
             || next.queued().delivery().program() != null
@@ -95,7 +99,7 @@ final class Steps {
   /** Returns the whole cost of a step. */
   private long finish(VatState vat, Queued queued, Cdp.Collected<VatOutput> collected) {
     VatOutput output = collected.output();
-    TrackSize heap = Iterables.get(collected.sizes(), VatRecords.HEAP_TRACK, new TrackSize(0, 0));
+    TrackSize heap = collected.sizes().get(VatRecords.HEAP_TRACK);
     long cost = output.computrons() + load(vat, heap);
     vat.progress.set(0);
     vat.computrons.add(cost);

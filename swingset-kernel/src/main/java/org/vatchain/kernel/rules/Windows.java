@@ -141,7 +141,8 @@ record Windows(Core core) {
       vat.urgentStreak.add(1);
     } else {
       vat.urgentStreak.set(0);
-      vat.tookCall.set(line.equals(vat.calls) && !vat.queue.isEmpty() ? true : null);
+      boolean passesOthers = line.equals(vat.calls) && !vat.queue.isEmpty();
+      vat.tookCall.set(passesOthers ? true : null);
     }
     return line.remove();
   }

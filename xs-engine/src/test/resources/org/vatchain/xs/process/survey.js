@@ -19,7 +19,10 @@
     heir: nest(N, parent => Object.create(parent)),
     arrayHeir: nest(N / 3, parent => Object.setPrototypeOf([], parent)),
     bytesHeir: nest(N / 3, parent => Object.setPrototypeOf(new Uint8Array(), parent)),
-    bound: range(3000).reduce(target => target.bind(), function () {}),
+    bound: range(3000).reduce(
+      target => target.bind(),
+      function () {},
+    ),
     proxy: nest(3000, target => new Proxy(target, {})),
     floats: Float64Array.from(range(N), i => Math.sin(i)),
     bytes: new Uint8Array(N),
