@@ -7,7 +7,8 @@ const spin = () => {
 };
 
 /** Does without end, and with no ill will, each thing that could hold up a chain. */
-export function buildRootObject(_vatPowers, { chain, name }, baggage) {
+export function buildRootObject(_vatPowers, { chain, name, stuck }, baggage) {
+  if (stuck) spin();
   if (!baggage.has('hoard')) {
     baggage.init('hoard', VatData.makeScalarBigMapStore('hoard', { durable: true }));
   }
@@ -21,6 +22,7 @@ export function buildRootObject(_vatPowers, { chain, name }, baggage) {
   const peer = Far('Peer', {
     spin,
     hear: word => heard.push(word),
+    wake: ignore,
     bounce: (back, copies) => {
       for (let copy = 0; copy < copies; copy += 1) E(back).bounce(peer, copies).catch(ignore);
     },
@@ -79,6 +81,14 @@ export function buildRootObject(_vatPowers, { chain, name }, baggage) {
         return Promise.race([...timers, E(timer).getCurrentTimestamp()]).then(() => 'set');
       },
       hold: () => new Promise(ignore),
+      alarm: (_caller, seconds) => E(timer).repeatAfter(BigInt(seconds), 1n, peer),
+      sleep: (_caller, seconds) => E.when(E(timer).delay(BigInt(seconds)), () => 'awake'),
+      stash: (_caller, length) =>
+        void E(E(chain).lookup('nobody')).hear(Promise.resolve(text(length))),
+      clog() {
+        const nobody = E(chain).lookup('nobody');
+        for (let count = 0; count < 3; count += 1) E(nobody).hear(text(8_000_000)).catch(ignore);
+      },
     }),
     { payable: ['hold'] },
   );

@@ -71,7 +71,7 @@ class ReplicaTest {
       IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
 
       assertThat(chain.hash.hex())
-          .isEqualTo("189eccc3fbcfe1e80abba150f3ed5bd81072371a0067d555c1ff3b49c0ebb74a");
+          .isEqualTo("efcf4b8db93f6923741f9124dc2ff124683dafe38a173f585728b6481d431002");
     }
   }
 

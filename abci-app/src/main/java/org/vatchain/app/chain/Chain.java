@@ -215,7 +215,7 @@ public final class Chain implements AutoCloseable {
   /** A block's transactions: the mempool's choice, after any that moves the pace. */
   public List<ByteString> propose(RequestPrepareProposal request) {
     List<ByteString> chosen = mempool.propose(request.getTxsList(), request.getMaxTxBytes());
-    if (tip.height() == 0) {
+    if (tip.height() == 0 || request.getHeight() != tip.height() + 1) {
       return chosen;
     }
     try (StoreView state = view(0)) {

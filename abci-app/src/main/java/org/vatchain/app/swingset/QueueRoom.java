@@ -10,6 +10,7 @@ import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgDeploy;
 import org.vatchain.worker.protocol.VatId;
 
 /** The room in the kernel's inbound queue and in each vat's, as the last block left them. */
@@ -22,6 +23,7 @@ final class QueueRoom implements MempoolRule.Room {
   private final KernelParams params;
   private final Multiset<VatId> callsTaken = HashMultiset.create();
   private long taken;
+  private long deploymentsTaken;
 
   QueueRoom(StateView committed, Address authority) {
     this.committed = committed;
@@ -34,12 +36,14 @@ final class QueueRoom implements MempoolRule.Room {
     long room = Admission.room(tx, authority);
     return room == 0
         || (Mirror.INBOUND_LENGTH.get(committed) + taken + room <= params.inboundMax()
+            && deploymentsTaken + deployments(tx) <= VatMessages.DEPLOYMENTS.max()
             && !callsBusyVat(tx));
   }
 
   @Override
   public void take(Transaction.Decoded tx) {
     taken += Admission.room(tx, authority);
+    deploymentsTaken += deployments(tx);
     vatsCalled(tx).forEach(vat -> callsTaken.add(vat.id()));
   }
 
@@ -53,6 +57,14 @@ final class QueueRoom implements MempoolRule.Room {
         .anyMatch(
             vat ->
                 Mirror.callsWaiting(committed, vat.id()) + callsTaken.count(vat.id()) >= share());
+  }
+
+  /** A transaction with too many gets a block to itself, and fails there. */
+  private long deployments(Transaction.Decoded tx) {
+    return tx.allMessages()
+        .filter(each -> each.message() instanceof MsgDeploy && !each.signer().equals(authority))
+        .limit(VatMessages.DEPLOYMENTS.max())
+        .count();
   }
 
   /** The living vat of each call that is not the authority's. */

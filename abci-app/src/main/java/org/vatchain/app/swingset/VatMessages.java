@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.Registry;
+import org.vatchain.cosmos.sdk.BlockMeter;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.cosmos.tx.MessageType;
@@ -32,6 +33,9 @@ record VatMessages(Bank bank, Authority authority) {
 
   private static final int NAME_CHARS_MAX = 256;
   private static final int REASON_CHARS_MAX = 1000;
+
+  /** Every node makes a store for each in that very block, however little its start may cost. */
+  static final BlockMeter.Quota DEPLOYMENTS = new BlockMeter.Quota("deployments", 20);
 
   void addTo(Registry registry) {
     registry.message(
@@ -79,6 +83,9 @@ record VatMessages(Bank bank, Authority authority) {
     VatSpec vat =
         new VatSpec(name, code, parameters, true, message.getCritical(), !message.getNoHistory());
     Address deployer = authority.hasSigned(context) ? null : context.signer();
+    if (deployer != null) {
+      context.blockMeter().draw(DEPLOYMENTS, 1);
+    }
     VatName.reserve(context.state(), name, deployer);
     chargeForStart(context);
     Outcomes.queue(

@@ -6,11 +6,15 @@ import static org.vatchain.app.testing.TestChain.AUTHORITY;
 import static org.vatchain.app.testing.TestChain.BOB;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
 import com.google.protobuf.util.Timestamps;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.testing.TestChain;
@@ -23,7 +27,10 @@ import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.QueryGrpc;
+import org.vatchain.proto.v1.QueryStatusRequest;
 import org.vatchain.proto.v1.Vat;
 import org.vatchain.proto.v1.VatFunds;
 
@@ -49,7 +56,7 @@ class BillingTest {
           .startsWith("out of gas: the transaction had 200000,");
       // A proposer may take this, but its gas is not paid for.
       assertThat(on.settle(on.sign(BOB, gas, Coins.parse("1000ubld"), large)).getResult())
-          .endsWith("allowed this delivery 10000000 computrons");
+          .contains("allowed this delivery 10000000 computrons");
     }
   }
 
@@ -59,7 +66,8 @@ class BillingTest {
     try (Careless on = Careless.start(directory, slowly)) {
       on.deploy(ALICE, "hoarder");
       on.chain().run(BOB, TestChain.send(BOB, VatName.addressOf("hoarder"), "900000ubld"));
-      assertThat(on.funds("hoarder").getSecondsLeft()).isPositive();
+      assertThat(on.funds("hoarder").getSecondsLeft())
+          .isGreaterThan(Duration.ofDays(100).toSeconds());
       on.ask("hoarder", "begin", "[\"vatstore\"]");
 
       List<String> events = on.runUntil(() -> on.isPaused("hoarder"));
@@ -107,6 +115,22 @@ class BillingTest {
       on.fund("sender", "100000ubld");
       on.runUntil(() -> on.vat("receiver").getInputQueueLength() == 0);
       assertThat(on.ask("receiver", "recall", "")).contains("\"heard\":[\"one\",\"two\"]");
+
+      on.ask("sender", "tell", "[\"receiver\", 9, [\"three\"]]");
+      on.runUntil(() -> on.isPaused("sender") && on.vat("receiver").getInputQueueLength() == 0);
+      on.chain()
+          .fulfil(
+              ALICE,
+              MsgTerminate.newBuilder()
+                  .setSender(ALICE.address().toString())
+                  .setVat("sender")
+                  .build());
+      assertThat(
+              on.chain()
+                  .abci()
+                  .query(QueryGrpc.getStatusMethod(), QueryStatusRequest.getDefaultInstance(), 0)
+                  .getBacklog())
+          .isZero();
     }
   }
 
@@ -122,8 +146,8 @@ class BillingTest {
       assertThat(full - funds.getBytes()).isBetween(490_000L, 510_000L);
 
       blockAfter(on, Duration.ofDays(10));
-      long perDay = Coins.parse(funds.getRentPerDay()).amountOf("ubld").longValueExact();
-      assertThat(Coins.parse(on.funds("tenant").getPaidForRent()).amountOf("ubld").longValue())
+      long perDay = ubld(funds.getRentPerDay());
+      assertThat(ubld(on.funds("tenant").getPaidForRent()))
           .isBetween(10 * perDay - 10, 10 * perDay + 10);
       assertThat(on.isPaused("tenant")).isFalse();
 
@@ -145,6 +169,41 @@ class BillingTest {
       assertThat(on.settle(on.sign(ALICE, 20_000_000, upgrade("poor"))).getResult())
           .isEqualTo("{\"incarnationNumber\":1}");
     }
+  }
+
+  @Test
+  void upgradesThatWaitTogetherShareTheVatsFunds() {
+    try (Careless on = Careless.start(directory, ", \"action_computrons\": 3000000")) {
+      on.deploy(ALICE, "stuck");
+      long left = ubld(on.funds("stuck").getLeft());
+      Message[] upgrades = new Message[4];
+      Arrays.fill(
+          upgrades, upgrade("stuck").toBuilder().setParameters("{\"stuck\": true}").build());
+      ByteString tx = on.sign(ALICE, 600_000, upgrades);
+
+      on.settle(tx);
+      on.runUntil(() -> on.chain().outcome(tx, 3).getSettledHeight() > 0);
+
+      assertThat(on.chain().outcome(tx, 3).getResult()).startsWith("out of gas");
+      assertThat(ubld(on.funds("stuck").getOwed())).isLessThan(left);
+    }
+  }
+
+  @Test
+  void aResolutionThatTheKernelKeepsPaysRent() {
+    try (Careless on = Careless.start(directory, "")) {
+      on.deploy(ALICE, "miser");
+      on.ask("miser", "stash", "[300000]");
+      long before = on.funds("miser").getBytes();
+
+      IntStream.range(0, 11).forEach(second -> on.chain().block());
+
+      assertThat(on.funds("miser").getBytes() - before).isBetween(300_000L, 300_100L);
+    }
+  }
+
+  private static long ubld(String coins) {
+    return Coins.parse(coins).amountOf("ubld").longValueExact();
   }
 
   private static MsgUpgrade upgrade(String vat) {

@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgDropHistory;
 import org.vatchain.proto.v1.MsgUpgrade;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
 
@@ -68,6 +69,47 @@ class FairnessTest {
       assertThat(outcome.getResult()).isEqualTo("{\"incarnationNumber\":1}");
       assertThat(outcome.getSettledHeight() - outcome.getQueuedHeight()).isLessThan(3);
       assertThat(on.vat("stuck").getInputQueueLength()).isGreaterThan(1900);
+    }
+  }
+
+  @Test
+  void ordersAndDeploymentsTakeNoMoreThanTheirShareOfABlock() {
+    try (Careless on = Careless.start(directory, "")) {
+      on.deploy(ALICE, "own");
+      Message[] orders = new Message[200];
+      Arrays.fill(
+          orders,
+          MsgDropHistory.newBuilder().setSender(ALICE.address().toString()).setVat("own").build());
+      ByteString flood = on.sign(ALICE, 30_000_000, orders);
+      on.chain().block(flood);
+
+      assertThat(on.chain().outcome(flood, 199).getResult()).contains("16 of its owner's orders");
+
+      Message[] deployments = new Message[21];
+      Arrays.setAll(deployments, i -> Careless.deployment(ALICE.address(), "n" + i, "careless"));
+      ByteString most = on.sign(ALICE, 5_000_000, Arrays.copyOf(deployments, 20));
+      ByteString more = on.sign(BOB, 200_000, Careless.deployment(BOB.address(), "b", "careless"));
+
+      assertThat(on.chain().abci().prepare(List.of(most, more), 1 << 20)).hasSize(1);
+      assertThat(on.chain().block(on.sign(ALICE, 5_000_000, deployments)).getTxResults(0).getLog())
+          .contains("no room for 1 more of its 20 deployments");
+    }
+  }
+
+  @Test
+  void aVatWithAllTheMessagesThatItMayHaveWaitingStopsNobodysTimer() {
+    try (Careless on = Careless.start(directory, "")) {
+      on.deploy(AUTHORITY, "clogged");
+      on.deploy(AUTHORITY, "sleeper");
+      on.ask("clogged", "alarm", "[12]");
+      for (int call = 0; call < 3; call++) {
+        on.chain().settle(BOB, Careless.call("clogged", "clog", ""));
+      }
+
+      assertThat(on.ask("clogged", "store", "[1]"))
+          .contains("bytes of messages and answers waiting");
+      assertThat(on.ask("sleeper", "sleep", "[14]")).isEqualTo("\"awake\"");
+      assertThat(on.ask("sleeper", "sleep", "[2]")).isEqualTo("\"awake\"");
     }
   }
 

@@ -19,6 +19,7 @@ import org.vatchain.proto.auth.BaseAccount;
 import org.vatchain.proto.v1.Bundle;
 import org.vatchain.proto.v1.QueryParamsResponse;
 import org.vatchain.proto.v1.Vat;
+import org.vatchain.proto.v1.VatFunds;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -79,7 +80,7 @@ public final class QueryCommand {
                 vat.getId(),
                 vat.getName(),
                 vat.getWorkerVersion(),
-                vat.getPublished() ? "yes" : "no",
+                callability(vat),
                 vat.getStep(),
                 vat.getInputQueueLength() + vat.getOutputQueueLength(),
                 vat.getComputrons(),
@@ -165,6 +166,13 @@ public final class QueryCommand {
                 it,
                 node -> entry(key, node.cosmos().storeValue(store, key, it.height())),
                 state -> entry(key, state.read(store, key))));
+  }
+
+  private static String callability(Vat vat) {
+    if (vat.getFunds().getStanding() == VatFunds.Standing.PAUSED) {
+      return "paused";
+    }
+    return vat.getPublished() ? "yes" : "no";
   }
 
   private static ObjectNode describe(Report.VatChanged vat) {

@@ -7,6 +7,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import com.google.common.collect.TreeMultiset;
 import com.google.common.io.Files;
@@ -64,7 +65,7 @@ class CarelessSoak {
   private static final Duration CALL_INTERVAL = Duration.ofMillis(200);
   private static final Duration CALM = Duration.ofSeconds(15);
   private static final Duration EXEMPT_STORM = Duration.ofSeconds(60);
-    private static final Duration PATIENCE = Duration.ofMinutes(4);
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   /** Half of what a simulation quotes, which shortens the storm. */
   private static final TxTerms DEPLOYING = TxTerms.AUTOMATIC.withGas(6_000_000);
@@ -75,10 +76,10 @@ class CarelessSoak {
   private static final ImmutableMap<String, String> VICES =
       ImmutableMap.of(
           "looper", "[\"loops\"]",
-          "spinner", "[\"loops\"]",
           "ping", "[\"pingPong\", \"pong\"]",
           "pong", "[\"pingPong\", \"ping\"]",
-          "doubler", "[\"doubling\", \"doubler\"]",
+          "doubler", "[\"doubling\", \"redoubler\"]",
+          "redoubler", "[\"doubling\", \"doubler\"]",
           "waker", "[\"timers\"]",
           "poller", "[\"polling\"]",
           "glutton", "[\"memory\"]",
@@ -88,7 +89,8 @@ class CarelessSoak {
   /**
    * What a quiet vat's caller saw over some time. A call that settles in its own block takes one.
    */
-  private record Spell(double blockSeconds, double longestSeconds, long pace, Multiset<Long> blocksTaken) {
+  private record Spell(
+      double blockSeconds, double longestSeconds, long pace, Multiset<Long> blocksTaken) {
     double withinTwoBlocks() {
       return (double) (blocksTaken.count(1L) + blocksTaken.count(2L)) / blocksTaken.size();
     }
@@ -175,8 +177,8 @@ class CarelessSoak {
   /** Deploys the vats, and sets them going. Returns what it was like just before. */
   private Spell unleash(String owner) {
     Bundle bundle = Bundler.bundle(List.of(Path.of("../abci-app/src/test/js/careless.js"))).get(0);
-        TxSender sender = sender(owner, DEPLOYING);
-        BundleUpload.install(node, sender(owner, TxTerms.AUTOMATIC), bundle);
+    TxSender sender = sender(owner, DEPLOYING);
+    BundleUpload.install(node, sender(owner, TxTerms.AUTOMATIC), bundle);
     List<String> names = Lists.asList("quiet", VICES.keySet().toArray(String[]::new));
     for (String name : names) {
       sender.broadcast(
@@ -208,7 +210,9 @@ class CarelessSoak {
     NavigableMap<Long, Long> millisByHeight = new TreeMap<>();
     for (Stopwatch watch = Stopwatch.createStarted();
         hashes.size() < 10 || !over.getAsBoolean(); ) {
-      assertThat(watch.elapsed()).as(() -> Lists.transform(node.vats().all(), Vat::getFunds).toString()).isLessThan(PATIENCE);
+      assertThat(watch.elapsed())
+          .as(() -> Lists.transform(node.vats().all(), Vat::getFunds).toString())
+          .isLessThan(PATIENCE);
       hashes.add(caller.broadcast(call(caller, "quiet", "toil", "[10]")));
       QueryStatusResponse status = node.vats().status();
       millisByHeight.put(status.getHeight(), Timestamps.toMillis(status.getTime()));
@@ -223,7 +227,11 @@ class CarelessSoak {
     }
     double millis = millisByHeight.lastEntry().getValue() - millisByHeight.firstEntry().getValue();
     long blocks = millisByHeight.lastKey() - millisByHeight.firstKey();
-    return new Spell(Math.round(millis / blocks) / 1e3, longest / 1e3, node.vats().status().getPace(), blocksTaken);
+    return new Spell(
+        Math.round(millis / blocks) / 1e3,
+        longest / 1e3,
+        node.vats().status().getPace(),
+        blocksTaken);
   }
 
   private long blocksTakenBy(String hash) {
@@ -262,13 +270,14 @@ class CarelessSoak {
     return node.vats().find(vat).filter(Vat::getPublished).isPresent();
   }
 
-    /** The first of two players to be paused ends their game. */
+  /** The first of two players to be paused ends their game. */
   private boolean areAllPaused() {
     Set<String> awake = new TreeSet<>(VICES.keySet());
     node.vats().all().stream()
         .filter(vat -> vat.getFunds().getStanding() == VatFunds.Standing.PAUSED)
         .forEach(vat -> awake.remove(vat.getName()));
-    return awake.size() <= 1 && Set.of("ping", "pong").containsAll(awake);
+    return Sets.cartesianProduct(Set.of("ping", "pong"), Set.of("doubler", "redoubler")).stream()
+        .anyMatch(survivors -> survivors.containsAll(awake));
   }
 
   private TxSender sender(String account, TxTerms terms) {

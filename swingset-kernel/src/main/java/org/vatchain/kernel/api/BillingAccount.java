@@ -14,7 +14,7 @@ import java.util.OptionalLong;
  * @param rent the price of keeping a megabyte for a day
  * @param seconds the time up to which rent is paid
  * @param solventSeconds the last time at which it was not paused
- * @param lastAdded where it stood when it last gained credit
+ * @param lastAdded where it stood when it was last funded, or at its highest since
  */
 public record BillingAccount(
     long credit,
@@ -35,6 +35,9 @@ public record BillingAccount(
   private static final long SECONDS_PER_DAY = 86_400;
   private static final long WARNING_DAYS = 7;
   private static final long WARNING_SHARE = 4;
+
+  /** Less than this share of the funds is too little to tell a rate by. */
+  private static final long TELLING_SHARE = 8;
 
   /** What there was to spend at some time. */
   public record Level(long spendable, long seconds) {}
@@ -78,12 +81,14 @@ public record BillingAccount(
     return spendable() < warning ? Standing.LOW : Standing.FUNDED;
   }
 
-  /** At the rate since it last gained credit, or that of its rent. Nothing if neither drains it. */
+  /** At the rate since {@link #lastAdded}, or that of its rent. Nothing if neither drains it. */
   public OptionalLong secondsLeft() {
     double drained = (double) lastAdded.spendable - spendable();
     double perSecond =
         Math.max(
-            drained / Math.max(1, seconds - lastAdded.seconds),
+            drained * TELLING_SHARE < lastAdded.spendable
+                ? 0
+                : drained / Math.max(1, seconds - lastAdded.seconds),
             (double) rentPerDay() / SECONDS_PER_DAY);
     if (isPaused()) {
       return OptionalLong.of(0);
@@ -116,6 +121,14 @@ public record BillingAccount(
   public BillingAccount funded(long computrons) {
     long sum = bounded(credit + computrons);
     return with(sum, vatBytes, storageBytes, paidForWork, new Level(sum - reserve(), seconds));
+  }
+
+  /** A call brings credit too, but a vat that loses by every call must still be warned. */
+  public BillingAccount earned(long computrons) {
+    BillingAccount funded = funded(computrons);
+    return funded.spendable() > lastAdded.spendable
+        ? funded
+        : with(funded.credit, vatBytes, storageBytes, paidForWork, lastAdded);
   }
 
   /** Storage may be freed that was there before the account, so it never counts below nothing. */

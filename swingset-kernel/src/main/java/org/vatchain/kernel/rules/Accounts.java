@@ -9,8 +9,13 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.vatchain.kernel.api.BillingAccount;
 import org.vatchain.kernel.state.Holdings;
+import org.vatchain.kernel.state.KernelPromise;
 import org.vatchain.kernel.state.KernelState;
+import org.vatchain.kernel.state.Lingering;
 import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.Resolution;
+import org.vatchain.worker.protocol.VatId;
 
 /** Bills and rent. Each method takes a party, and does nothing for one that is exempt. */
 public final class Accounts {
@@ -18,6 +23,12 @@ public final class Accounts {
   private static final long RENT_INTERVAL_SECONDS = 60;
 
   private static final int TENANTS_PER_BLOCK_MAX = 20;
+
+  /** A smaller resolution costs more to make than to keep. */
+  private static final int LARGE_RESOLUTION_CHARACTERS = 1024;
+
+  /** So that an answer which is on its way cannot pause the vat that asked. */
+  private static final long LINGERING_SECONDS = 10;
 
   private final KernelState state;
   private final Ledger ledger;
@@ -58,6 +69,10 @@ public final class Accounts {
     update(party, account -> account.funded(computrons));
   }
 
+  void earn(String party, long computrons) {
+    update(party, account -> account.earned(computrons));
+  }
+
   void grow(String party, long vatBytes, long storageBytes) {
     update(party, account -> account.grown(vatBytes, storageBytes));
   }
@@ -73,8 +88,30 @@ public final class Accounts {
     }
   }
 
+  /** Has rent paid for a resolution if it stays: by the vat that made its promise, if that pays. */
+  void watch(Resolution resolution, VatState resolver) {
+    PromiseRef promise = resolution.promise();
+    if (isLarge(resolution)) {
+      String maker =
+          promise.origin() == 0 ? null : state.vat(new VatId(promise.origin())).payer.get();
+      String payer = maker == null ? resolver.payer.get() : maker;
+      if (payer != null) {
+        state.lingering.add(new Lingering(promise, payer, now()));
+      }
+    }
+  }
+
+  /** Ends the rent of a resolution that has been freed. */
+  void freed(Resolution resolution) {
+    String payer = isLarge(resolution) ? state.rented.remove(resolution.promise()) : null;
+    if (payer != null) {
+      grow(payer, -resolution.data().body().length(), 0);
+    }
+  }
+
   /** Takes the rent of some accounts that have not paid lately, and returns their names. */
   List<String> collectRent() {
+    rentLingering();
     List<String> visited = new ArrayList<>();
     for (long left = Math.min(TENANTS_PER_BLOCK_MAX, state.tenants.size()); left > 0; left--) {
       String name = state.tenants.remove();
@@ -88,11 +125,34 @@ public final class Accounts {
     return visited;
   }
 
+  /** Has what waits for a name's funds looked at again, since its vat has ended. */
+  void abandon(String name) {
+    if (isBilled(name)) {
+      resumed.add(name);
+    }
+  }
+
   /** The accounts that have stopped being paused since the last call. */
   List<String> takeResumed() {
     List<String> names = List.copyOf(resumed);
     resumed.clear();
     return names;
+  }
+
+  private void rentLingering() {
+    while (!state.lingering.isEmpty()
+        && now() - state.lingering.get(0).sinceSeconds() >= LINGERING_SECONDS) {
+      Lingering old = state.lingering.remove();
+      KernelPromise entry = state.promises.get(old.promise());
+      if (entry != null && entry.resolution() != null) {
+        state.rented.put(old.promise(), old.payer());
+        grow(old.payer(), entry.resolution().data().body().length(), 0);
+      }
+    }
+  }
+
+  private static boolean isLarge(Resolution resolution) {
+    return resolution.data().body().length() > LARGE_RESOLUTION_CHARACTERS;
   }
 
   private void update(String party, UnaryOperator<BillingAccount> change) {

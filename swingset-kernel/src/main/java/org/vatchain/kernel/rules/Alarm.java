@@ -1,7 +1,5 @@
 package org.vatchain.kernel.rules;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +7,7 @@ import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Delivery;
+import org.vatchain.worker.protocol.Kref;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
 import org.vatchain.worker.protocol.Message;
@@ -40,11 +39,16 @@ public record Alarm(Core core) implements Service {
     core.inputs().add(core.state().vat(TIMER_VAT), ask, null, false);
   }
 
-  /** Who answers for what a vat sends now. */
-  String partyOf(VatState sender) {
-    return sender.id.equals(TIMER_VAT)
-        ? requireNonNullElse(core.state().timerActsFor.get(), Router.KERNEL)
-        : sender.party();
+  /** Who answers for a message. Nobody's limits may keep the timer's own from its alarm. */
+  String partyOf(VatState sender, Message message) {
+    if (!sender.id.equals(TIMER_VAT)) {
+      return sender.party();
+    }
+    String setter = core.state().timerActsFor.get();
+    boolean toAlarm =
+        message.target() instanceof Kref.Service service
+            && service.kind().equals(Capabilities.ALARM.kind());
+    return setter == null || toAlarm ? Router.KERNEL : setter;
   }
 
   /** What the timer must hear before a message from this party, if it was hearing another. */

@@ -13,8 +13,8 @@ public record Core(
     VatPort port) {
   public static Core over(KernelState state, VatPort port) {
     Ledger ledger = new Ledger();
-    References references = new References(state, ledger);
     Accounts accounts = new Accounts(state, ledger);
+    References references = new References(state, ledger, accounts);
     Postage postage = new Postage(state, accounts);
     Inputs inputs = new Inputs(state, ledger, references, postage);
     Promises promises = new Promises(state, ledger, references, inputs, postage);

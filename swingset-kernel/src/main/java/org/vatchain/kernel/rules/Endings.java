@@ -98,6 +98,7 @@ public record Endings(Core core) {
     if (info.named()) {
       state.vatsByName.remove(info.name());
       new Directory(core).withdraw(info.name());
+      core.accounts().abandon(info.name());
     }
     state.ended.add(ending);
     core.ledger().report(new Report.VatEnded(vat.id, info.name(), reason));

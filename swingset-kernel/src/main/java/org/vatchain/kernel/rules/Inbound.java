@@ -44,6 +44,8 @@ record Inbound(Core core, Router router) {
           "toString",
           "valueOf");
 
+  private static final int ORDERS_WAITING_MAX = 16;
+
   /** Takes in one of a block's actions. Those that give no vat work to do need not wait. */
   void accept(Action action, long height) {
     KernelState state = core.state();
@@ -104,7 +106,8 @@ record Inbound(Core core, Router router) {
     } else if (action instanceof Action.DropHistory drop) {
       answer(
           drop.id(),
-          result -> core.inputs().add(find(drop.vat()), new Delivery.DropHistory(), result, true));
+          result ->
+              core.inputs().add(toOrder(drop.vat()), new Delivery.DropHistory(), result, true));
     } else {
       checkState(action instanceof Action.CollectGarbage, "%s is out of place", action);
       reapAll();
@@ -176,8 +179,8 @@ record Inbound(Core core, Router router) {
                 ? new Delivery.Pay(message, call.method())
                 : new Delivery.Deliver(message, true),
             purchase == null
-                ? Cause.Bought.UNLIMITED
-                : new Cause.Bought(purchase.gas(), purchase.computrons(), purchase.computrons()));
+                ? new Cause.Bought(0, core.state().params.require().deliveryComputronsMax())
+                : new Cause.Bought(purchase.gas(), purchase.computrons()));
   }
 
   private void deploy(Action.Deploy deploy, PromiseRef result) {
@@ -188,21 +191,16 @@ record Inbound(Core core, Router router) {
     } else {
       core.accounts().open(name);
       start(deploy.vat(), result, name);
-      prepay(name, purchase, result);
+      // At once, or the vat would count as paused until it had started.
+      core.accounts().fund(name, purchase.computrons());
+      core.state().causes.insert(result, new Cause.Bought(purchase.gas(), 0));
     }
   }
 
-  /** A start may spend what its transaction bought, and all that its vat has. */
-  private void prepay(String party, Action.Purchase purchase, PromiseRef start) {
-    long limit = purchase.computrons() + Math.max(0, core.accounts().spendable(party));
-    core.state().causes.insert(start, new Cause.Bought(purchase.gas(), limit, 0));
-    core.accounts().fund(party, purchase.computrons());
-  }
-
-  /** It goes before all that the vat has waiting, and cuts short the step that it is in. */
+  /** It goes before all that the vat has waiting, and cuts short any step but a start. */
   private void upgrade(Action.Upgrade action, PromiseRef result) {
     Action.Purchase purchase = core.state().purchases.remove(action.id());
-    VatState vat = find(action.vat());
+    VatState vat = toOrder(action.vat());
     VatInfo info = vat.info.require();
     Program program = new Bundles(core).program(action.code());
     Delivery delivery =
@@ -213,10 +211,13 @@ record Inbound(Core core, Router router) {
                 "vat upgraded")
             : new Delivery.Replay(program, action.style() == Action.UpgradeStyle.REPLAY_DRY_RUN);
     new Births(core).upgrade(vat, program, delivery, result, true);
-    new Windows(core).withdraw(vat);
-    vat.clock.set(Math.min(vat.clock.get(), core.state().now.get()));
+    Windows windows = new Windows(core);
+    if (!windows.awaitsNewCode(vat)) {
+      windows.withdraw(vat);
+      vat.clock.set(Math.min(vat.clock.get(), core.state().now.get()));
+    }
     if (purchase != null) {
-      prepay(vat.party(), purchase, result);
+      core.state().causes.insert(result, new Cause.Bought(purchase.gas(), purchase.computrons()));
     }
   }
 
@@ -237,6 +238,14 @@ record Inbound(Core core, Router router) {
         core.inputs().add(vat, new Delivery.Reap(), null, false);
       }
     }
+  }
+
+  private VatState toOrder(String nameOrId) {
+    VatState vat = find(nameOrId);
+    if (vat.urgent.size() >= ORDERS_WAITING_MAX) {
+      throw new BadInput("the vat has " + ORDERS_WAITING_MAX + " of its owner's orders waiting");
+    }
+    return vat;
   }
 
   private VatState find(String nameOrId) {

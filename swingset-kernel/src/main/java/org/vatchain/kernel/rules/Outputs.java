@@ -137,9 +137,10 @@ record Outputs(Core core, Router router) {
 
   private void perform(VatState vat, Effect effect) {
     if (effect instanceof Effect.Send send) {
-      router.route(send.message(), new Alarm(core).partyOf(vat));
+      router.route(send.message(), new Alarm(core).partyOf(vat, send.message()));
     } else if (effect instanceof Effect.Resolve resolve) {
       core.promises().resolve(resolve.resolutions());
+      resolve.resolutions().forEach(each -> core.accounts().watch(each, vat));
     } else {
       core.promises().subscribe(vat, ((Effect.Subscribe) effect).promise());
     }
@@ -171,14 +172,14 @@ record Outputs(Core core, Router router) {
   private CapData withGas(Submitted submitted, CapData reason) {
     long limit = submitted.computronsMax();
     return core.inputs().causeOf(submitted.queued()) instanceof Cause.Bought bought
-            && bought.computronsMax() == limit
+            && limit < new Windows(core).usualLimit(submitted.queued().delivery())
             && VatFault.isOverComputrons(reason.reasonText())
         ? CapData.error(
             "out of gas: the transaction had "
                 + bought.gas()
                 + ", which with its fee allowed this delivery "
                 + limit
-                + " computrons")
+                + " computrons; give it more, or automatic gas")
         : reason;
   }
 

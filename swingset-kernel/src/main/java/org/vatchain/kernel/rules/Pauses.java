@@ -34,9 +34,21 @@ record Pauses(Core core) {
     }
     Fifo<Held> held = core.state().held(payer);
     boolean holds = core.accounts().isPaused(payer) || !held.isEmpty();
-    if (holds) {
+    if (holds && core.state().vatsByName.get(payer) == null) {
+      reject(vat, queued, "the sender has ended, and left no funds");
+    } else if (holds) {
       charge(payer);
       held.add(new Held(vat.id, queued));
+    }
+    return holds;
+  }
+
+  /** Keeps the order of a sender's messages, when one comes back from a window. */
+  boolean holdsBeforeLaterOnes(VatState vat, Queued queued) {
+    String payer = core.inputs().payerOf(vat, queued);
+    boolean holds = !payer.equals(vat.party()) && !core.state().held(payer).isEmpty();
+    if (holds) {
+      core.state().held(payer).addFirst(new Held(vat.id, queued));
     }
     return holds;
   }

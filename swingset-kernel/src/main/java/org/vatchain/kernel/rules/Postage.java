@@ -84,7 +84,7 @@ record Postage(KernelState state, Accounts accounts) {
       long over = Longs.constrainToRange(bytes, FREE_BYTES, BYTES_MAX) - FREE_BYTES;
       sender.clock.add(over / BYTES_PER_COMPUTRON_OF_DELAY);
     }
-    if (bytes >= BYTES_MAX) {
+    if (bytes >= BYTES_MAX && !route.party().equals(Router.KERNEL)) {
       throw new BadInput("the sender has " + BYTES_MAX + " bytes of messages and answers waiting");
     }
   }

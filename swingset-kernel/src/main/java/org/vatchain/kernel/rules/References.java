@@ -40,12 +40,14 @@ public final class References {
 
   private final KernelState state;
   private final Ledger ledger;
+  private final Accounts accounts;
   private final Set<VatId> suspecting = new LinkedHashSet<>();
 
   /** Freeing one promise may release a long chain of others, which must not use the stack. */
   private final Deque<Kref> releasing = new ArrayDeque<>();
 
-  References(KernelState state, Ledger ledger) {
+  References(KernelState state, Ledger ledger, Accounts accounts) {
+    this.accounts = accounts;
     this.state = state;
     this.ledger = ledger;
   }
@@ -176,6 +178,7 @@ public final class References {
     for (PromiseRef promise : garbage) {
       Resolution resolution = requireNonNull(state.promises.remove(promise)).resolution();
       if (resolution != null) {
+        accounts.freed(resolution);
         for (Kref slot : resolution.data().slots()) {
           if (!(slot instanceof PromiseRef && garbage.contains(slot))) {
             ledger.charge(Ledger.COMPUTRONS_PER_ITEM);

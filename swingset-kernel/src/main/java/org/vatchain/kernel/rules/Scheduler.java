@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import org.vatchain.kernel.api.Action;
+import org.vatchain.kernel.state.Fifo;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.Queued;
 import org.vatchain.kernel.state.VatState;
@@ -20,9 +22,7 @@ import org.vatchain.worker.protocol.VatId;
  * each lane. A vat that has run long waits for the others to catch up, so none starves another.
  */
 final class Scheduler {
-  /** The bounded shares of one phase for the priority queue, and for clearing ended vats. */
-  private static final int PRIORITY_ACTIONS_MAX = 32;
-
+  /** The bounded share of one phase for clearing ended vats. */
   private static final int CLEARING_BATCHES_MAX = 32;
 
   /** Among equals a transaction goes first, so that no crowd of new vats can keep it waiting. */
@@ -46,7 +46,7 @@ final class Scheduler {
   private final NavigableSet<Turn> turns = new TreeSet<>(Turn.EARLIEST_FIRST);
 
   private final Map<VatId, Turn> turnsByVat = new HashMap<>();
-  private int priorityActionsLeft;
+
   private int clearingBatchesLeft;
 
   Scheduler(Core core, Router router, Inbound inbound) {
@@ -113,7 +113,7 @@ final class Scheduler {
   private void run(long budget) {
     long horizon = state.now.get() + budget;
     long spentMax = core.ledger().computrons() + budget * state.params.require().lanes();
-    priorityActionsLeft = PRIORITY_ACTIONS_MAX;
+
     clearingBatchesLeft = CLEARING_BATCHES_MAX;
     boolean progressed = true;
     while (progressed && core.ledger().computrons() < spentMax) {
@@ -136,14 +136,12 @@ final class Scheduler {
   }
 
   private boolean admit() {
-    boolean priority = priorityActionsLeft > 0 && !state.priorityInbound.isEmpty();
-    if (priority) {
-      priorityActionsLeft--;
-    } else if (state.inbound.isEmpty()) {
+    Fifo<Action> queue = state.priorityInbound.isEmpty() ? state.inbound : state.priorityInbound;
+    if (queue.isEmpty()) {
       return false;
     }
     state.readyAt.set(state.now.get());
-    inbound.admit(priority ? state.priorityInbound : state.inbound);
+    inbound.admit(queue);
     return true;
   }
 

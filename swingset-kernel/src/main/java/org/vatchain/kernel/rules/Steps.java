@@ -101,6 +101,7 @@ final class Steps {
     VatOutput output = collected.output();
     TrackSize heap = collected.sizes().get(VatRecords.HEAP_TRACK);
     long cost = output.computrons() + load(vat, heap);
+    long toReplay = output.outcome().counts() ? output.computrons() : 0;
     vat.progress.set(0);
     vat.computrons.add(cost);
     core.accounts()
@@ -110,12 +111,16 @@ final class Steps {
                 new Holdings(
                     collected.sizes().stream().mapToLong(TrackSize::total).sum(),
                     held.codeBytes(),
-                    heap.journal() == 0 ? 0 : held.replayComputrons() + output.computrons()));
+                    heap.journal() == 0 ? 0 : held.replayComputrons() + toReplay));
     int items = output.acquired().size() + output.effects().size() + output.released().size();
     String payer = core.inputs().payerOf(vat, queued);
     core.accounts().bill(payer, cost + items * Ledger.COMPUTRONS_PER_ITEM);
     if (core.inputs().causeOf(queued) instanceof Cause.Bought bought) {
-      core.accounts().fund(payer, bought.credit());
+      if (queued.delivery().message() == null) {
+        core.accounts().fund(payer, bought.computrons());
+      } else {
+        core.accounts().earn(payer, bought.computrons());
+      }
     }
     outputs.take(vat, collected);
     return cost;

@@ -83,18 +83,19 @@ record Windows(Core core) {
     while (!vat.window.isEmpty()) {
       latestFirst.push(vat.window.remove().queued());
     }
-    latestFirst.forEach(queued -> lineOf(vat, queued).addFirst(queued));
+    for (Queued queued : latestFirst) {
+      if (!new Pauses(core).holdsBeforeLaterOnes(vat, queued)) {
+        lineOf(vat, queued).addFirst(queued);
+      }
+    }
     vat.urgentStreak.set(0);
     core.inputs().touch(vat);
   }
 
-  /** Unloads a vat. A step that it had begun is paid for as far as it was counted. */
+  /** Unloads a vat. It pays for a step that this cuts short, lest that drain the step's sender. */
   void stop(VatState vat) {
-    if (vat.progress.get() > 0) {
-      core.accounts()
-          .bill(core.inputs().payerOf(vat, vat.window.get(0).queued()), vat.progress.get());
-      vat.progress.set(0);
-    }
+    core.accounts().bill(vat.party(), vat.progress.get());
+    vat.progress.set(0);
     core.state().warm.remove(vat.id);
     core.port().stop(vat.id);
   }
@@ -109,7 +110,7 @@ record Windows(Core core) {
     Pauses pauses = new Pauses(core);
     while (vat.window.size() < params().windowSize()
         && vat.inputCount() > vat.window.size()
-        && !awaitsRepublishing(vat)) {
+        && !awaitsNewCode(vat)) {
       migrateIfDue(vat);
       Fifo<Queued> line = nextLine(vat);
       if (pauses.sleepsBefore(vat, line.get(0)) || wouldOverdraw(vat, line.get(0))) {
@@ -224,22 +225,32 @@ record Windows(Core core) {
     if (vat.id.equals(Alarm.TIMER_VAT)) {
       return TIMER_COMPUTRONS_MAX;
     }
-    Delivery delivery = queued.delivery();
+    long usual = usualLimit(queued.delivery());
+    if (!(core.inputs().causeOf(queued) instanceof Cause.Bought bought)) {
+      return usual;
+    }
+    boolean isCall = queued.delivery().message() != null;
+    long funds = isCall ? 0 : Math.max(0, core.accounts().spendable(vat.party()));
+    return Math.min(usual, bought.computrons() + funds);
+  }
+
+  long usualLimit(Delivery delivery) {
     boolean starts = delivery instanceof Delivery.Create || delivery instanceof Delivery.Upgrade;
     int factor = delivery instanceof Delivery.Replay ? REPLAY_FACTOR : starts ? START_FACTOR : 1;
-    long usual = params().deliveryComputronsMax() * factor;
-    return core.inputs().causeOf(queued) instanceof Cause.Bought bought
-        ? Math.min(usual, bought.computronsMax())
-        : usual;
+    return params().deliveryComputronsMax() * factor;
   }
 
   /**
    * An upgrade may publish another object, so what is behind it cannot be final until it is over.
+   * One that the owner ordered may also spend all of the vat's funds.
    */
-  private boolean awaitsRepublishing(VatState vat) {
-    return !vat.window.isEmpty()
-        && vat.window.get(vat.window.size() - 1).queued().delivery() instanceof Delivery.Upgrade
-        && core.state().publishedBy(vat) != null;
+  boolean awaitsNewCode(VatState vat) {
+    if (vat.window.isEmpty()) {
+      return false;
+    }
+    Queued last = vat.window.get(vat.window.size() - 1).queued();
+    return (last.delivery().program() != null && core.inputs().isOrder(last))
+        || (last.delivery() instanceof Delivery.Upgrade && core.state().publishedBy(vat) != null);
   }
 
   /** A transaction calls a vat by name, so its call goes to whatever the vat publishes by now. */

@@ -12,10 +12,9 @@ public sealed interface Cause {
    * A transaction brought it.
    *
    * @param gas what that had, or 0 if it bought nothing
-   * @param credit what the vat gains when it runs
+   * @param computrons what its vat gains when it runs. They are a call's limit, and a start may
+   *     spend its vat's funds too
    */
   @Tag(2)
-  record Bought(long gas, long computronsMax, long credit) implements Cause {
-    public static final Bought UNLIMITED = new Bought(0, Long.MAX_VALUE, 0);
-  }
+  record Bought(long gas, long computrons) implements Cause {}
 }

@@ -115,6 +115,11 @@ public final class KernelState {
 
   public final Counter rent;
 
+  /** Large resolutions that may be about to go, and the payers of those that have stayed. */
+  public final Fifo<Lingering> lingering;
+
+  public final KernelMap<PromiseRef, String> rented;
+
   /** By id, for the actions that wait to be admitted. */
   public final KernelMap<String, Action.Purchase> purchases;
 
@@ -191,6 +196,8 @@ public final class KernelState {
     accounts = keys.table("account", String.class, BillingAccount.class);
     tenants = keys.fifo("tenants", String.class);
     rent = keys.counter("rent");
+    lingering = keys.fifo("lingering", Lingering.class);
+    rented = keys.table("rented", PromiseRef.class, String.class);
     purchases = keys.table("purchase", String.class, Action.Purchase.class);
     causes = keys.table("cause", PromiseRef.class, Cause.class);
     waitingBytes = keys.table("route", Route.class, Long.class);
