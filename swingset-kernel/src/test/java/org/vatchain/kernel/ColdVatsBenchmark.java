@@ -40,13 +40,13 @@ class ColdVatsBenchmark {
             null);
     try (TestChain chain = new TestChain(home, KernelOptions.serial(), genesis)) {
       double loop = nanosPerComputron(chain, names.subList(0, 1), "loop", 40);
-            double tiny = nanosPerComputronOfTinyCalls(chain, names.get(0));
+      double tiny = nanosPerComputronOfTinyCalls(chain, names.get(0));
       names.forEach(name -> chain.callRoot(name, "grow", "[" + megabytes + "]"));
       names.forEach(name -> chain.callRoot(name, "ping", "[]"));
       double cold = nanosPerComputron(chain, names, "ping", 2);
 
       System.out.printf(
-                    "%s MB more heap: %.1f ns when cold, %.1f ns in tiny calls, %.1f ns in a loop%n",
+          "%s MB more heap: %.1f ns when cold, %.1f ns in tiny calls, %.1f ns in a loop%n",
           megabytes, cold, tiny, loop);
       assertThat(tiny / loop).isBetween(0.1, 10.0);
       assertThat(cold / loop).isBetween(0.1, 10.0);
@@ -63,7 +63,7 @@ class ColdVatsBenchmark {
     return (double) (cpuNanos() - nanos) / (charged(chain) - computrons);
   }
 
-    /** Gives the second of two runs, once Java has compiled what they use. */
+  /** Gives the second of two runs, once Java has compiled what they use. */
   private static double nanosPerComputronOfTinyCalls(TestChain chain, String vat)
       throws IOException {
     Action[] calls = new Action[10_000];

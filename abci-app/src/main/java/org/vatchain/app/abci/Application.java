@@ -193,9 +193,7 @@ public final class Application {
   }
 
   private ResponsePrepareProposal prepare(RequestPrepareProposal request) {
-    return ResponsePrepareProposal.newBuilder()
-        .addAllTxs(chain.propose(request))
-        .build();
+    return ResponsePrepareProposal.newBuilder().addAllTxs(chain.propose(request)).build();
   }
 
   private synchronized ResponseFinalizeBlock finalizeBlock(RequestFinalizeBlock request) {

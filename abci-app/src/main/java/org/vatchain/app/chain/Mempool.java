@@ -129,7 +129,7 @@ public final class Mempool {
       Pending now = pending;
       if (now == null) {
         return TxRun.refusal(ErrorCode.INVALID_HEIGHT.because("the chain has not started"));
-            }
+      }
       TxEnvironment environment = TxEnvironment.ofMempool(again, minimumGasPrices);
       if (!(transaction instanceof Transaction.Decoded tx)) {
         return TxRun.run(transaction, environment, nextBlockOver(now.state(), now));
@@ -143,11 +143,7 @@ public final class Mempool {
       if (refusal.isPresent()) {
         return TxRun.refusal(refusal.get());
       }
-      ExecTxResult result =
-          TxRun.run(
-                            tx,
-              environment,
-              nextBlockOver(now.state(), now));
+      ExecTxResult result = TxRun.run(tx, environment, nextBlockOver(now.state(), now));
       if (result.getCode() != 0) {
         return result;
       }
@@ -224,7 +220,7 @@ public final class Mempool {
     return chosen;
   }
 
-    /** Puts a transaction before a proposal's others, of which the last make way for it. */
+  /** Puts a transaction before a proposal's others, of which the last make way for it. */
   static List<ByteString> withFirst(ByteString first, List<ByteString> chosen, long bytesMax) {
     long bytesLeft = Math.min(bytesMax, BLOCK_BYTES_MAX);
     List<ByteString> all = new ArrayList<>();

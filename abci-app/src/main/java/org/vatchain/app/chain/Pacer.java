@@ -21,7 +21,7 @@ final class Pacer {
   private static final int INTERVALS_KEPT = 31;
   private static final int LOADS_KEPT = 2;
 
-    /** A pace that was found for light work would make long blocks of heavy work, so it lapses. */
+  /** A pace that was found for light work would make long blocks of heavy work, so it lapses. */
   private static final int IDLE_BLOCKS_TO_LAPSE = 20;
 
   /** Low enough for a sudden load of any kind, and two steps from the usual. */

@@ -210,7 +210,7 @@ final class TxService {
 
   /** A proposer can put anything in a block. What is not a transaction shows as an empty one. */
   private Tx decode(ByteString bytes) {
-        Transaction tx = chain.modules().txRules().decode(bytes);
+    Transaction tx = chain.modules().txRules().decode(bytes);
     if (tx instanceof Transaction.Proposed proposed) {
       return proposed.toProto();
     }

@@ -23,7 +23,7 @@ import org.vatchain.proto.v1.MsgSetPace;
  * @param height of the block that last moved it
  */
 public record Pace(long percent, long height) {
-    public static final long USUAL_PERCENT = 100;
+  public static final long USUAL_PERCENT = 100;
 
   /** The next honest proposer undoes any one step, so a minority gains a block at most. */
   private static final long STEP_FACTOR = 2;
@@ -73,7 +73,7 @@ public record Pace(long percent, long height) {
 
   private static long nearest(long wanted, StateView state) {
     long now = percentOf(state);
-        long least = LongMath.divide(now, STEP_FACTOR, RoundingMode.UP);
+    long least = LongMath.divide(now, STEP_FACTOR, RoundingMode.UP);
     long most = now * STEP_FACTOR;
     return withinRange(
         Longs.constrainToRange(wanted, least, most), SwingsetParams.CURRENT.get(state));

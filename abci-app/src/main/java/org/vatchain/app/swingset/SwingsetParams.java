@@ -32,7 +32,7 @@ public record SwingsetParams(
     boolean anyoneMayDeploy,
     List<Address> deployers,
     long outcomeBlocks,
-        Rates rates,
+    Rates rates,
     int paceRange) {
   private static final int PACE_RANGE = 20;
 
@@ -78,7 +78,7 @@ public record SwingsetParams(
               all.anyoneMayDeploy,
               all.deployers,
               all.outcomeBlocks));
-            rates.set(state, all.rates);
+      rates.set(state, all.rates);
       paceRange.set(state, all.paceRange);
     }
   }
@@ -86,7 +86,14 @@ public record SwingsetParams(
   /** The fee is what the gas costs at the default price, so a client need not know of it. */
   public static final SwingsetParams DEFAULT =
       new SwingsetParams(
-          KernelParams.DEFAULT, 100_000, "1000ubld", false, List.of(), 1000, Rates.DEFAULT, PACE_RANGE);
+          KernelParams.DEFAULT,
+          100_000,
+          "1000ubld",
+          false,
+          List.of(),
+          1000,
+          Rates.DEFAULT,
+          PACE_RANGE);
 
   public static final Stored CURRENT = new Stored();
 
@@ -99,7 +106,9 @@ public record SwingsetParams(
             params.hasActionComputrons()
                 ? params.getActionComputrons()
                 : otherwise.rates.actionComputrons,
-            params.hasRentComputrons() ? params.getRentComputrons() : otherwise.rates.rentComputrons);
+            params.hasRentComputrons()
+                ? params.getRentComputrons()
+                : otherwise.rates.rentComputrons);
     require("action_computrons", rates.actionComputrons, 100_000, 2_000_000_000);
     require("rent_computrons", rates.rentComputrons, 0, 1_000_000_000);
     require("action_gas", params.getActionGas(), 0, 1_000_000_000);
@@ -119,7 +128,7 @@ public record SwingsetParams(
         Coins.parse(Text.shorten(params.getActionFee(), 1000)).toString(),
         params.getAnyoneMayDeploy(),
         params.getDeployersList().stream().map(Address::parse).toList(),
-                params.getOutcomeBlocks(),
+        params.getOutcomeBlocks(),
         rates,
         paceRange);
   }
@@ -143,7 +152,7 @@ public record SwingsetParams(
         .addAllDeployers(Lists.transform(deployers, Address::toString))
         .setOutcomeBlocks(outcomeBlocks)
         .setActionComputrons(rates.actionComputrons)
-                .setRentComputrons(rates.rentComputrons)
+        .setRentComputrons(rates.rentComputrons)
         .setPaceRange(paceRange)
         .build();
   }

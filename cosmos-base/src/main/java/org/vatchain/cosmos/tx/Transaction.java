@@ -23,7 +23,7 @@ public sealed interface Transaction {
   /** Bytes that are not a transaction. */
   record Malformed(SdkError refusal) implements Transaction {}
 
-    /** What a block's proposer has added. */
+  /** What a block's proposer has added. */
   record Proposed(ProposerMessage<?> kind, Message message) implements Transaction {
     public Tx toProto() {
       return ProposerMessage.envelope(message);

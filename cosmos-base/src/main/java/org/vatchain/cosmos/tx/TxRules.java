@@ -20,7 +20,7 @@ import org.vatchain.cosmos.sdk.SdkError;
  */
 public record TxRules(
     ImmutableMap<String, Route> messages,
-        ImmutableMap<String, ProposerMessage<?>> proposerMessages,
+    ImmutableMap<String, ProposerMessage<?>> proposerMessages,
     ImmutableList<AnteStep> ante,
     ImmutableList<PostStep> post,
     ImmutableSet<Address> moduleAccounts) {

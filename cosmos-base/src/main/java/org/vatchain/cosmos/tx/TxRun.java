@@ -36,7 +36,7 @@ public final class TxRun {
       Transaction transaction, TxEnvironment environment, Context block) {
     if (transaction instanceof Transaction.Malformed malformed) {
       return refusal(malformed.refusal());
-        } else if (transaction instanceof Transaction.Proposed proposed) {
+    } else if (transaction instanceof Transaction.Proposed proposed) {
       return runProposed(proposed, environment, block);
     } else if (block.blockMeter().gasLeft() <= 0) {
       return refusal(ErrorCode.OUT_OF_GAS.because("no block gas left to run tx"));
@@ -49,7 +49,7 @@ public final class TxRun {
     return refused(refusal).build();
   }
 
-    private static ExecTxResult runProposed(
+  private static ExecTxResult runProposed(
       Transaction.Proposed tx, TxEnvironment environment, Context block) {
     if (environment.mode() != Mode.DELIVER) {
       return refusal(ErrorCode.UNAUTHORIZED.because("only a block's proposer may send this"));

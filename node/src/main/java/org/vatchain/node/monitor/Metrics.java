@@ -46,7 +46,7 @@ final class Metrics {
   private final Gauge blockTime = gauge("block_time_seconds", "The last block's consensus time.");
   private final Gauge inbound = gauge("inbound_length", "Actions that wait to be admitted.");
   private final Gauge backlog = gauge("backlog", "Inputs that are queued for vats.");
-    private final Gauge budget = gauge("background_computrons", "A lane's budget, at today's pace.");
+  private final Gauge budget = gauge("background_computrons", "A lane's budget, at today's pace.");
   private final Histogram finalizing = histogram("finalize_seconds", "Time in FinalizeBlock.");
   private final Histogram committing = histogram("commit_seconds", "Time in Commit.");
   private final Histogram steps = histogram("step_seconds", "Time of a vat's step.", "phase");
@@ -85,7 +85,7 @@ final class Metrics {
     computrons.inc(block.output().computrons());
     blockTime.set(block.timeMillis() / 1e3);
     inbound.set((double) block.output().inboundLength());
-        budget.set((double) block.output().params().backgroundComputrons());
+    budget.set((double) block.output().params().backgroundComputrons());
     backlog.set((double) block.output().backlog());
     finalizing.observe(block.finalizing().micros() / 1e6);
     committing.observe(block.committing().micros() / 1e6);

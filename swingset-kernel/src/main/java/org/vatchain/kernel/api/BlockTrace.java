@@ -10,7 +10,7 @@ import org.vatchain.worker.protocol.VatOutput;
 /**
  * The steps of vats that one block collected, in that order. It is for logs and displays, and is no
  * part of state. A block that is answered from its saved output leaves no trace.
-  *
+ *
  * @param background when its background phase ran, or nothing if no thread began that ahead
  * @param awaitedMicros how long the block then had to wait for that phase
  */
