@@ -54,6 +54,9 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
   /** How long a collector waits for another thread to begin a step, before it does so itself. */
   private static final Duration HANDOVER_PATIENCE = Duration.ofMillis(100);
 
+  /** An executor that misses this many in a row is asked no more. */
+  private static final int MISSED_HANDOVERS_MAX = 2;
+
   private final HashedStore store;
   private final Machine<I, O> machine;
   private final Executor ahead;
@@ -78,6 +81,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
   private long progress;
 
   private boolean hasRunLong;
+  private int missedHandovers;
   private boolean running;
   private boolean scheduled;
   private @Nullable Throwable failure;
@@ -337,7 +341,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
 
   /** Says whether another thread has begun the next step. An executor may never run its task. */
   private boolean handOver(Executor aside) {
-    if (aside == ON_DEMAND) {
+    if (aside == ON_DEMAND || missedHandovers == MISSED_HANDOVERS_MAX) {
       return false;
     }
     long before = executed;
@@ -354,8 +358,10 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
             lock.unlock();
           }
         });
-    boolean unused = Uninterruptibles.awaitUninterruptibly(stepEnded, HANDOVER_PATIENCE);
-    return !untouched.getAsBoolean();
+    boolean heard = Uninterruptibles.awaitUninterruptibly(stepEnded, HANDOVER_PATIENCE);
+    boolean begun = !untouched.getAsBoolean();
+    missedHandovers = begun || heard ? 0 : missedHandovers + 1;
+    return begun;
   }
 
   private void noteProgress(long cost) {
