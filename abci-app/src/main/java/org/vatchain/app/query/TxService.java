@@ -17,6 +17,7 @@ import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.query.Paged;
 import org.vatchain.cosmos.query.QueryContext;
 import org.vatchain.cosmos.query.QueryRouter;
+import org.vatchain.cosmos.sdk.Events;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.proto.abci.ExecTxResult;
 import org.vatchain.proto.abci.ResponseCheckTx;
@@ -91,6 +92,11 @@ final class TxService {
       long dearest = reads.dearestCall(decoded);
       long gas = turns.ordinary(() -> Purchases.gasToQuote(decoded, context.state(), dearest));
       response.getGasInfoBuilder().setGasUsed(response.getGasInfo().getGasUsed() + gas);
+      if (gas > 0) {
+        Events quote = new Events();
+        quote.emit(Purchases.QUOTE_EVENT, "gas", gas);
+        response.getResultBuilder().addAllEvents(quote.toList());
+      }
     }
     return response.build();
   }

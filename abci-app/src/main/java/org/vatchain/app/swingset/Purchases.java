@@ -23,6 +23,9 @@ import org.vatchain.proto.v1.MsgUpgrade;
  * proposer may ignore its own.
  */
 public record Purchases() implements PostStep {
+  /** A simulation's event, whose one attribute is the part of its gas that buys computrons. */
+  public static final String QUOTE_EVENT = "vat_computrons";
+
   /**
    * What a simulation quotes for a new vat, in actions: its start, and months of a small one's
    * rent.

@@ -31,6 +31,7 @@ import org.vatchain.proto.tx.BroadcastTxRequest;
 import org.vatchain.proto.tx.GetTxRequest;
 import org.vatchain.proto.tx.GetTxResponse;
 import org.vatchain.proto.tx.SimulateRequest;
+import org.vatchain.proto.tx.SimulateResponse;
 import org.vatchain.proto.tx.TxResponse;
 import org.vatchain.proto.v1.LightBlockRequest;
 import org.vatchain.proto.v1.LightGrpc;
@@ -131,9 +132,8 @@ public final class CosmosQueries {
   }
 
   /** The gas that a transaction would use. */
-  long simulate(ByteString tx) {
-    var request = SimulateRequest.newBuilder().setTxBytes(tx).build();
-    return node.ask(getSimulateMethod(), request).getGasInfo().getGasUsed();
+  SimulateResponse simulate(ByteString tx) {
+    return node.ask(getSimulateMethod(), SimulateRequest.newBuilder().setTxBytes(tx).build());
   }
 
   /** The mempool's verdict on a transaction. */

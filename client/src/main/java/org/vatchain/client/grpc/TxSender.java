@@ -1,9 +1,11 @@
 package org.vatchain.client.grpc;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
 import com.google.protobuf.Message;
 import java.math.BigInteger;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.vatchain.app.net.Busy;
+import org.vatchain.app.swingset.Purchases;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cosmos.coins.Coins;
@@ -25,6 +28,7 @@ import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.proto.auth.BaseAccount;
 import org.vatchain.proto.swingset.MsgInstallBundle;
 import org.vatchain.proto.swingset.MsgSendChunk;
+import org.vatchain.proto.tx.SimulateResponse;
 import org.vatchain.proto.tx.TxBody;
 import org.vatchain.proto.tx.TxResponse;
 import org.vatchain.proto.v1.MsgCall;
@@ -46,6 +50,9 @@ public final class TxSender {
 
   /** Of each denomination. The largest transaction costs less at the default price. */
   private static final BigInteger QUOTED_FEE_MAX = BigInteger.valueOf(5_000_000);
+
+  /** A transaction's gas, and the part of it that is to buy computrons. */
+  private record Gas(long limit, long forComputrons) {}
 
   private final NodeClient node;
   private final TxTerms terms;
@@ -119,10 +126,10 @@ public final class TxSender {
 
   private String broadcastOnce(Message message) {
     TxBody body = TxSigner.body(List.of(message), terms.memo());
-    long gas = requireNonNullElseGet(terms.gas(), () -> estimateGas(body));
+    Gas gas = terms.gas() == null ? estimateGas(body) : new Gas(terms.gas(), 0);
     Coins fee = requireNonNullElseGet(terms.fee(), () -> feeFor(gas, message));
     TxResponse verdict =
-        whenServed(() -> node.cosmos().broadcast(signer.sign(body, sequence, gas, fee)));
+        whenServed(() -> node.cosmos().broadcast(signer.sign(body, sequence, gas.limit, fee)));
     if (verdict.getCode() != 0) {
       throw new BadInput("refused: " + advised(cause(verdict.getRawLog())));
     }
@@ -130,14 +137,24 @@ public final class TxSender {
   }
 
   /** Paying a fee takes gas too, so the simulation pays a token one. */
-  private long estimateGas(TxBody body) {
+  private Gas estimateGas(TxBody body) {
     try {
-      long used =
+      SimulateResponse trial =
           whenServed(() -> node.cosmos().simulate(signer.sign(body, sequence, 0, priceOf(1))));
-      return (long) Math.ceil((double) used * terms.gasAdjustment());
+      long forComputrons =
+          trial.getResult().getEventsList().stream()
+              .filter(event -> event.getType().equals(Purchases.QUOTE_EVENT))
+              .flatMap(event -> event.getAttributesList().stream())
+              .mapToLong(gas -> requireNonNullElse(Longs.tryParse(gas.getValue()), 0L))
+              .sum();
+      return new Gas(adjusted(trial.getGasInfo().getGasUsed()), adjusted(forComputrons));
     } catch (BadInput refusal) {
       throw new BadInput("refused: " + cause(String.valueOf(refusal.getMessage())), refusal);
     }
+  }
+
+  private long adjusted(long gas) {
+    return (long) Math.ceil((double) gas * terms.gasAdjustment());
   }
 
   /** A node does large work one piece at a time, and turns away what finds its line full. */
@@ -170,11 +187,10 @@ public final class TxSender {
         .orElse(refusal);
   }
 
-  private Coins feeFor(long gas, Message message) {
-    Map<String, BigInteger> amounts = new TreeMap<>(priceOf(gas).amounts());
+  private Coins feeFor(Gas gas, Message message) {
+    Map<String, BigInteger> amounts = new TreeMap<>(priceOf(gas.limit).amounts());
     if (givesKernelWork(message)) {
-      leastFee(gas, message)
-          .forEach((denom, least) -> amounts.merge(denom, least, BigInteger::max));
+      leastFee(gas).forEach((denom, least) -> amounts.merge(denom, least, BigInteger::max));
     }
     Coins fee = new Coins(ImmutableSortedMap.copyOf(amounts));
     // The node named the gas, the price or the fee for vat work, and may have lied.
@@ -190,14 +206,9 @@ public final class TxSender {
   }
 
   /** Gas buys computrons only at the chain's price. */
-  private Map<String, BigInteger> leastFee(long gas, Message message) {
+  private Map<String, BigInteger> leastFee(Gas gas) {
     long actionGas = Math.max(1, params.getActionGas());
-    boolean buys =
-        params.getActionGas() > 0
-            && (message instanceof MsgCall
-                || message instanceof MsgDeploy
-                || message instanceof MsgUpgrade);
-    BigInteger paidGas = BigInteger.valueOf(buys ? Math.max(actionGas, gas) : actionGas);
+    BigInteger paidGas = BigInteger.valueOf(actionGas).add(BigInteger.valueOf(gas.forComputrons));
     return Maps.transformValues(
         Coins.parse(params.getActionFee()).amounts(),
         each -> each.multiply(paidGas).divide(BigInteger.valueOf(actionGas)));

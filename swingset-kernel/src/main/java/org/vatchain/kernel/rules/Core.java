@@ -7,13 +7,13 @@ public record Core(
     KernelState state,
     Ledger ledger,
     References references,
-    Accounts accounts,
+    BillingAccounts accounts,
     Inputs inputs,
     Promises promises,
     VatPort port) {
   public static Core over(KernelState state, VatPort port) {
     Ledger ledger = new Ledger();
-    Accounts accounts = new Accounts(state, ledger);
+    BillingAccounts accounts = new BillingAccounts(state, ledger);
     References references = new References(state, ledger, accounts);
     Postage postage = new Postage(state, accounts);
     Inputs inputs = new Inputs(state, ledger, references, postage);

@@ -21,7 +21,7 @@ import org.vatchain.worker.protocol.VatId;
  * <p>A sender is slowed and never stopped, since two vats that waited for each other's queues would
  * wait for ever, and a paused receiver could freeze whoever had written to it.
  */
-record Postage(KernelState state, Accounts accounts) {
+record Postage(KernelState state, BillingAccounts accounts) {
   /** What a waiting delivery takes beyond its data. */
   private static final long ITEM_BYTES = 256;
 

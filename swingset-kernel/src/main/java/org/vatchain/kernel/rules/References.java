@@ -40,13 +40,13 @@ public final class References {
 
   private final KernelState state;
   private final Ledger ledger;
-  private final Accounts accounts;
+  private final BillingAccounts accounts;
   private final Set<VatId> suspecting = new LinkedHashSet<>();
 
   /** Freeing one promise may release a long chain of others, which must not use the stack. */
   private final Deque<Kref> releasing = new ArrayDeque<>();
 
-  References(KernelState state, Ledger ledger, Accounts accounts) {
+  References(KernelState state, Ledger ledger, BillingAccounts accounts) {
     this.accounts = accounts;
     this.state = state;
     this.ledger = ledger;

@@ -40,7 +40,7 @@ final class Scheduler {
   private final Inbound inbound;
   private final Endings endings;
   private final Windows windows;
-  private final Steps steps;
+  private final VatTurns vatTurns;
 
   /** The first step in each window that is not empty. */
   private final NavigableSet<Turn> turns = new TreeSet<>(Turn.EARLIEST_FIRST);
@@ -57,7 +57,7 @@ final class Scheduler {
     outputs = new Outputs(core, router);
     endings = new Endings(core);
     windows = new Windows(core);
-    steps = new Steps(core, outputs);
+    vatTurns = new VatTurns(core, outputs);
     state.busy.allKeys().forEach(vat -> core.inputs().touch(state.vat(vat)));
   }
 
@@ -88,7 +88,7 @@ final class Scheduler {
 
   /** Leaves all that is still to do in state, and as much of it as can be in the windows. */
   void endBlock() {
-    steps.endBlock();
+    vatTurns.endBlock();
     if (state.routing.get() == null) {
       reschedule();
     } else {
@@ -153,7 +153,7 @@ final class Scheduler {
     Turn turn = turns.first();
     VatState vat = state.vat(turn.vat);
     state.now.raiseTo(turn.start);
-    long end = turn.start + steps.take(vat);
+    long end = turn.start + vatTurns.take(vat);
     vat.clock.set(end);
     state.latest.raiseTo(end);
     state.readyAt.set(end);

@@ -18,7 +18,7 @@ import org.vatchain.worker.vat.VatRecords;
  * <p>A long step takes several turns, of a slice each, and its output counts only at the last. So
  * no block waits for more than a slice of it, and other vats have their turns in between.
  */
-final class Steps {
+final class VatTurns {
   /** Enough for an ordinary call to a small, cold vat. Above this, a slice is half a budget. */
   private static final long SLICE_COMPUTRONS_MIN = 12_000_000;
 
@@ -35,7 +35,7 @@ final class Steps {
   private final Outputs outputs;
   private boolean hasLoaded;
 
-  Steps(Core core, Outputs outputs) {
+  VatTurns(Core core, Outputs outputs) {
     this.core = core;
     this.outputs = outputs;
     state = core.state();

@@ -18,7 +18,7 @@ import org.vatchain.worker.protocol.Resolution;
 import org.vatchain.worker.protocol.VatId;
 
 /** Bills and rent. Each method takes a party, and does nothing for one that is exempt. */
-public final class Accounts {
+public final class BillingAccounts {
   /** An account that nothing else touches pays its rent this often, unless there are too many. */
   private static final long RENT_INTERVAL_SECONDS = 60;
 
@@ -34,7 +34,7 @@ public final class Accounts {
   private final Ledger ledger;
   private final Set<String> resumed = new LinkedHashSet<>();
 
-  Accounts(KernelState state, Ledger ledger) {
+  BillingAccounts(KernelState state, Ledger ledger) {
     this.state = state;
     this.ledger = ledger;
   }
