@@ -20,6 +20,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.query.QueryRouter;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.Transaction;
@@ -103,7 +104,8 @@ final class Reads {
             .build();
     String sender =
         request.getSender().isEmpty() ? "" : Address.parse(request.getSender()).toString();
-    Action.Call call = CheckedCall.of(message, state).toAction("", sender);
+    Action.Call call =
+        CheckedCall.of(message, state).toAction("", sender, ChainState.LAST_BLOCK.get(state));
     TrialResult result = run(state, List.of(call), computronsMax).get(0);
     if (result.verdict() == Verdict.UNANSWERED) {
       throw Status.FAILED_PRECONDITION
@@ -132,7 +134,8 @@ final class Reads {
               .map(
                   signed ->
                       CheckedCall.of((MsgCall) signed.message(), state)
-                          .toAction("", signed.signer().toString()))
+                          .toAction(
+                              "", signed.signer().toString(), ChainState.LAST_BLOCK.get(state)))
               .toList();
       List<TrialResult> results =
           run(state, calls, SwingsetParams.CURRENT.get(state).kernel().deliveryComputronsMax());

@@ -93,7 +93,7 @@ record BundleMessages(Deployers deployers) {
         ErrorCode.INVALID_REQUEST.unlessValid(
             "cannot install", () -> BundleReader.read(Bytes.wrap(json)));
     Outcomes.queue(
-        context, new Action.InstallBundle(context.id(), bundle), new Outcomes.Duty.None());
+        context, "", new Action.InstallBundle(context.id(), bundle), new Outcomes.Duty.None());
     context.events().emit("install_bundle", "bundle_id", bundle.id());
   }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.kernel.api.Action;
@@ -26,8 +27,12 @@ public record CheckedCall(String vat, String method, String args, Coins funds) {
     return new CheckedCall(vat, method, args, funds);
   }
 
-  public Action.Call toAction(String id, String sender) {
-    ObjectNode caller = Json.object().put("sender", sender);
+  public Action.Call toAction(String id, String sender, BlockTime block) {
+    ObjectNode caller =
+        Json.object()
+            .put("sender", sender)
+            .put("height", block.height())
+            .put("time", Math.floorDiv(block.timeMillis(), 1000));
     ArrayNode coins = caller.putArray("funds");
     funds
         .amounts()

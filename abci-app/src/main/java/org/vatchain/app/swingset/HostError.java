@@ -10,7 +10,7 @@ import org.vatchain.cosmos.sdk.SdkError;
  * and the text. Both enter its heap, and so can change only with the app version.
  */
 enum HostError {
-  UNKNOWN_METHOD("the host serves setValue, remove, getAddress, getBalance, pay and fund"),
+  UNKNOWN_METHOD("the chain has no such method"),
   INVALID_ARGUMENTS("the arguments are nested too deeply, or hold too long a number"),
   INVALID_PATH("a storage path is up to 32 segments of letters, digits, _ and -"),
   INVALID_VALUE("a value is a string, and one path takes at most 1 MiB in a block"),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -95,7 +96,8 @@ final class HostServices {
             HostError.INVALID_DENOM.onRefusalOf(() -> Coins.checkDenom(Fields.text(args.path(0))));
         yield Json.string(bank.balance(context.state(), own, denom).toString());
       }
-      case "pay" -> pay(own, args.path(0), args.path(1));
+      case "pay" -> pay(vat, args.path(0), args.path(1), args.path(2));
+      case "emit" -> emit(vat, args.path(0), args.path(1), args.path(2));
       case "fund" -> fund(vat, args.path(0));
       default -> throw HostError.UNKNOWN_METHOD.thrown();
     };
@@ -123,7 +125,25 @@ final class HostServices {
     return NOTHING;
   }
 
-  private String pay(Address own, JsonNode recipient, JsonNode list) {
+  /**
+   * The vat's name is in the type, which no module's has a dot in. As an attribute it would not do:
+   * a subscription's conditions may each match a different event.
+   */
+  private String emit(String vat, JsonNode type, JsonNode given, JsonNode call) {
+    List<Object> attributes = new ArrayList<>(List.of("type", type.asText()));
+    given
+        .properties()
+        .forEach(each -> Collections.addAll(attributes, each.getKey(), each.getValue().asText()));
+    return announce("vat." + vat, attributes, call);
+  }
+
+  private String announce(String type, List<Object> attributes, JsonNode call) {
+    Iterable<Object> all = Iterables.concat(attributes, OutcomeEvents.messageOf(call.asText()));
+    context.events().emit(type, Iterables.toArray(all, Object.class));
+    return NOTHING;
+  }
+
+  private String pay(String vat, JsonNode recipient, JsonNode list, JsonNode call) {
     Address to = HostError.INVALID_ADDRESS.onRefusalOf(() -> Address.parse(Fields.text(recipient)));
     Coins coins = HostError.INVALID_COINS.onRefusalOf(() -> coins(list));
     if (coins.isEmpty()) {
@@ -133,8 +153,8 @@ final class HostServices {
     }
     return HostError.INSUFFICIENT_FUNDS.onRefusalOf(
         () -> {
-          bank.move(context, own, to, coins);
-          return NOTHING;
+          bank.move(context, VatName.addressOf(vat), to, coins);
+          return announce("vat_pay", List.of("vat", vat, "recipient", to, "amount", coins), call);
         });
   }
 

@@ -10,6 +10,7 @@ import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreKey;
 import org.vatchain.cosmos.store.StoreMap;
 import org.vatchain.cosmos.tx.Context;
+import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.worker.protocol.VatId;
 
@@ -35,6 +36,9 @@ public final class Mirror {
   /** The height at which each bundle was installed, by its id. */
   public static final StoreMap<Long> BUNDLES = StoreMap.of(STORE, "bundle/", Long.class);
 
+  /** What each living vat runs, by {@link #id}. */
+  static final StoreMap<Code> CODE = StoreMap.of(STORE, "code/", Code.class);
+
   /** The names of the vats that transactions may call. */
   static final StoreMap<Boolean> PUBLISHED = StoreMap.of(STORE, "published/", Boolean.class);
 
@@ -51,7 +55,10 @@ public final class Mirror {
       CALLS_WAITING.remove(state, id(vat.id()));
     } else if (report instanceof Report.CallsWaiting calls) {
       CALLS_WAITING.put(state, id(calls.id()), calls.count());
+    } else if (report instanceof Report.Runs vat) {
+      CODE.put(state, id(vat.id()), vat.code());
     } else if (report instanceof Report.VatEnded vat) {
+      CODE.remove(state, id(vat.id()));
       CALLS_WAITING.remove(state, id(vat.id()));
       VATS.remove(state, id(vat.id()));
       context

@@ -64,11 +64,13 @@ public final class Outcomes {
 
   private Outcomes() {}
 
-  /** Queues an action whose id is the context's. */
-  static void queue(MessageContext context, Action action, Duty duty) {
+  /** Queues an action whose id is the context's. {@code vat} is empty if it is for none. */
+  static void queue(MessageContext context, String vat, Action action, Duty duty) {
     Outcome pending = new Outcome(context.block().height(), duty, null);
     BY_ACTION.put(context.state(), Bytes.of(context.id()), pending);
     context.post(action);
+    String method = action instanceof Action.Call call ? call.method() : "";
+    context.post(new OutcomeEvents.Subject(context.id(), context.signer().toString(), vat, method));
   }
 
   /** Gives a vat the coins of a call that it has taken, if there were any. */
@@ -84,7 +86,7 @@ public final class Outcomes {
     }
   }
 
-  static void settle(Context context, Bank bank, Report.Settled report) {
+  static void settle(Context context, Bank bank, Report.Settled report, OutcomeEvents events) {
     State state = context.state();
     long height = context.block().height();
     Bytes id = Bytes.of(report.id());
@@ -100,6 +102,7 @@ public final class Outcomes {
     Settlement settlement = new Settlement(height, report.fulfilled(), report.result());
     BY_ACTION.put(state, id, new Outcome(pending.queuedHeight(), pending.duty(), settlement));
     BY_AGE.put(state, StoreMap.id(height).concat(id), true);
+    events.announce(report, pending.duty());
   }
 
   /** Forgets the outcomes that settled below a height. */

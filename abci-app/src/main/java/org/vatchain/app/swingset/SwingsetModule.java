@@ -146,9 +146,10 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
         kernel.run(
             step, new Block(block.height(), block.timeMillis(), context.collect(Action.class)));
     BlockOutput output = collected.output();
+    OutcomeEvents events = new OutcomeEvents(context);
     for (Report report : output.reports()) {
       if (report instanceof Report.Settled settled) {
-        Outcomes.settle(context, bank, settled);
+        Outcomes.settle(context, bank, settled, events);
       } else if (report instanceof Report.Accepted accepted) {
         Outcomes.accept(context, bank, accepted.id());
       } else {
@@ -156,6 +157,7 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
         Billing.follow(context, report);
       }
     }
+    events.keepTheRest();
     // Only now, so that a vat can spend what a call in this block has brought it.
     State state = context.state();
     HostServices.Served served = HostServices.serveAll(context, bank, output.reports());
@@ -174,7 +176,8 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
     if (Mirror.BUNDLES.find(context.state(), Bytes.of(id)).isEmpty()) {
       throw ErrorCode.NOT_FOUND.because("no bundle has the id " + Text.quote(id));
     }
-    Outcomes.queue(context, new Action.UninstallBundle(context.id(), id), new Outcomes.Duty.None());
+    Outcomes.queue(
+        context, "", new Action.UninstallBundle(context.id(), id), new Outcomes.Duty.None());
     return MsgUninstallBundleResponse.getDefaultInstance();
   }
 

@@ -11,6 +11,7 @@ import org.vatchain.cosmos.query.QueryRouter;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.MessageContext;
+import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.modules.authority.Authority;
 import org.vatchain.proto.v1.Bundle;
@@ -90,6 +91,13 @@ record SwingsetQueries(Authority authority) {
                     .setPublished(Mirror.isPublished(state, vat.name()))
                     .setOwner(requireNonNullElse(name.owner(), authority.address(state)).toString())
                     .setAddress(VatName.addressOf(vat.name()).toString()));
+    // Heights from before release 0.2.0 have none.
+    Code code = Mirror.CODE.find(state, Mirror.id(vat.id())).orElse(null);
+    if (code instanceof Code.JavaScript javaScript) {
+      described.setBundleId(javaScript.bundle());
+    } else if (code instanceof Code.Java java) {
+      described.setJava(java.name());
+    }
     Billing.payerOf(state, vat.id().toString())
         .ifPresent(payer -> described.setFunds(Billing.describe(state, payer)));
     return described.build();

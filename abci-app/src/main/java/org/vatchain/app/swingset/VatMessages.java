@@ -63,7 +63,8 @@ record VatMessages(Bank bank, Authority authority) {
     context.post(new Purchases.Buyer(context.id(), false));
     Outcomes.queue(
         context,
-        call.toAction(context.id(), context.signer().toString()),
+        call.vat(),
+        call.toAction(context.id(), context.signer().toString(), context.block()),
         call.funds().isEmpty()
             ? new Outcomes.Duty.None()
             : new Outcomes.Duty.Escrowed(context.signer(), call.vat(), call.funds().toString()));
@@ -90,6 +91,7 @@ record VatMessages(Bank bank, Authority authority) {
     chargeForStart(context);
     Outcomes.queue(
         context,
+        name,
         new Action.Deploy(context.id(), vat),
         new Outcomes.Duty.SettleName(name, deployer));
     context.events().emit("vat_deploy", "vat", name);
@@ -110,6 +112,7 @@ record VatMessages(Bank bank, Authority authority) {
         };
     Outcomes.queue(
         context,
+        message.getVat(),
         new Action.Upgrade(context.id(), vat, code, parameters, style),
         new Outcomes.Duty.None());
     chargeForStart(context);
@@ -126,14 +129,21 @@ record VatMessages(Bank bank, Authority authority) {
     String reason =
         message.getReason().isEmpty() ? "ended by " + context.signer() : message.getReason();
     Outcomes.queue(
-        context, new Action.Terminate(context.id(), vat, reason), new Outcomes.Duty.None());
+        context,
+        message.getVat(),
+        new Action.Terminate(context.id(), vat, reason),
+        new Outcomes.Duty.None());
     context.events().emit("vat_terminate", "vat", message.getVat());
     return MsgTerminateResponse.getDefaultInstance();
   }
 
   private MsgDropHistoryResponse dropHistory(MsgDropHistory message, MessageContext context) {
     String vat = target(message.getVat(), context, "drop the history of");
-    Outcomes.queue(context, new Action.DropHistory(context.id(), vat), new Outcomes.Duty.None());
+    Outcomes.queue(
+        context,
+        message.getVat(),
+        new Action.DropHistory(context.id(), vat),
+        new Outcomes.Duty.None());
     return MsgDropHistoryResponse.getDefaultInstance();
   }
 

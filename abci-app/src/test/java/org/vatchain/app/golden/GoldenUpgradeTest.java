@@ -91,6 +91,7 @@ class GoldenUpgradeTest {
       assertThat(chain.abci().balances(VatName.addressOf("second"))).isEqualTo(Coins.NONE);
       assertThat(workerVersions(chain, golden.height())).containsOnly("java-1", "xsnap-1");
       assertThat(workerVersions(chain, 0)).containsOnly("java-1", "xsnap-2");
+      assertThat(vats(chain, 0)).noneMatch(vat -> (vat.getBundleId() + vat.getJava()).isEmpty());
       Pins.check(PINS, lines);
     }
   }
@@ -229,11 +230,13 @@ class GoldenUpgradeTest {
   }
 
   private static List<String> workerVersions(TestChain chain, long height) {
-    return Lists.transform(
-        chain
-            .abci()
-            .query(QueryGrpc.getVatsMethod(), QueryVatsRequest.getDefaultInstance(), height)
-            .getVatsList(),
-        Vat::getWorkerVersion);
+    return Lists.transform(vats(chain, height), Vat::getWorkerVersion);
+  }
+
+  private static List<Vat> vats(TestChain chain, long height) {
+    return chain
+        .abci()
+        .query(QueryGrpc.getVatsMethod(), QueryVatsRequest.getDefaultInstance(), height)
+        .getVatsList();
   }
 }

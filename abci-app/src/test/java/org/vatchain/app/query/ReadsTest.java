@@ -79,10 +79,11 @@ class ReadsTest {
           teller | missing   | []
           """)
   void aReadIsWordedAsTheOutcomeIs(String name, String method, String args) {
-    QueryCallResponse read =
-        vat.read(Tally.request(method, args).setVat(name).setSender(ALICE.address().toString()));
     QueryOutcomeResponse outcome =
         chain.settle(ALICE, TestChain.call(ALICE, method, args).setVat(name).build());
+    // Of the block that holds the call, which has the same height and time.
+    QueryCallResponse read =
+        vat.read(Tally.request(method, args).setVat(name).setSender(ALICE.address().toString()));
 
     assertThat(read.getState()).isEqualTo(outcome.getState());
     assertThat(read.getResult()).isEqualTo(outcome.getResult());

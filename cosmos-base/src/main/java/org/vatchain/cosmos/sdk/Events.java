@@ -5,8 +5,11 @@ import java.util.List;
 import org.vatchain.proto.abci.Event;
 import org.vatchain.proto.abci.EventAttribute;
 
-/** The events of a message, or of a block. CometBFT indexes every attribute. */
+/** The events of a message, or of a block. */
 public final class Events {
+  /** A value that is too long, or too common, for CometBFT to index. */
+  public record Unindexed(String value) {}
+
   private final List<Event> events = new ArrayList<>();
 
   /** Adds an event whose attributes are given as key, value, key, value and so on. */
@@ -36,8 +39,8 @@ public final class Events {
   private static EventAttribute attribute(Object key, Object value) {
     return EventAttribute.newBuilder()
         .setKey(key.toString())
-        .setValue(value.toString())
-        .setIndex(true)
+        .setValue(value instanceof Unindexed plain ? plain.value : value.toString())
+        .setIndex(!(value instanceof Unindexed))
         .build();
   }
 }

@@ -27,9 +27,9 @@ public sealed interface Action {
 
   /**
    * Calls a method that a vat has published. It gets {@code callerJson}, such as {@code {"sender":
-   * "…"}}, as its first argument, and then the items of the array {@code argsJson}. If the caller
-   * has {@code funds}, the method must be payable, and {@link Report.Accepted} says when they are
-   * the vat's.
+   * "…"}}, as its first argument, with its {@code height} and {@code time} as bigints, and then the
+   * items of the array {@code argsJson}. If the caller has {@code funds}, the method must be
+   * payable, and {@link Report.Accepted} says when they are the vat's.
    */
   @Tag(2)
   record Call(String id, String vat, String method, String callerJson, String argsJson)

@@ -2,6 +2,7 @@ package org.vatchain.kernel.api;
 
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.codec.Tag;
+import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatId;
 
 /** Something that a kernel step tells the host, which mirrors it in its own store. */
@@ -50,6 +51,9 @@ public sealed interface Report {
    * <p>A storage node's {@code setValue(text)} arrives as the method {@code setValue} with the
    * arguments {@code [path, text]}. The path is dot-separated, below the vat's own subtree, and
    * empty for that subtree's root. A bigint arrives as a decimal string.
+   *
+   * <p>{@code pay} and {@code emit} get a third argument: the id of the call that the vat was
+   * serving, or the empty string. The kernel has checked an event, and made its values strings.
    */
   @Tag(6)
   record Request(long request, String vat, String method, String argsJson) implements Report {}
@@ -75,4 +79,14 @@ public sealed interface Report {
   /** Follows the {@link VatChanged} of a vat that has transactions' calls waiting. */
   @Tag(12)
   record CallsWaiting(VatId id, long count) implements Report {}
+
+  /** The code that a vat runs from now on. A bundle is named by its id. */
+  @Tag(13)
+  record Runs(VatId id, Code code) implements Report {
+    public static Runs of(VatId id, Program program) {
+      String name = program.name();
+      return new Runs(
+          id, program.content() == null ? new Code.Java(name) : new Code.JavaScript(name));
+    }
+  }
 }

@@ -58,6 +58,7 @@ public record Births(Core core) {
     state.vatCount.add(1);
     vat.info.set(info);
     vat.version.set(Migrations.VERSION);
+    core.ledger().report(Report.Runs.of(vat.id, info.program()));
     if (info.named()) {
       state.vatsByName.put(info.name(), vat.id);
     }
@@ -91,6 +92,11 @@ public record Births(Core core) {
     return new VatId(Math.toIntExact(core.state().vatCount.get() + 1));
   }
 
+  private void run(VatState vat, Program program, long incarnation) {
+    vat.info.set(vat.info.require().running(program, incarnation));
+    core.ledger().report(Report.Runs.of(vat.id, program));
+  }
+
   private void holdCode(VatState vat, Program program) {
     core.accounts()
         .hold(
@@ -118,13 +124,13 @@ public record Births(Core core) {
                       "adminNode", Capabilities.ADMIN_NODE.of(vat.id), "root", root(vat.id)));
       return;
     } else if (queued.delivery() instanceof Delivery.Upgrade upgrade) {
-      vat.info.set(info.running(upgrade.program(), info.incarnation() + 1));
+      run(vat, upgrade.program(), info.incarnation() + 1);
       ObjectRef published = core.state().publishedBy(vat);
       if (published != null && core.state().objects.require(published).owner() == null) {
         new Endings(core).unpublish(vat);
       }
     } else if (queued.delivery() instanceof Delivery.Replay replay && !replay.dryRun()) {
-      vat.info.set(info.running(replay.program(), info.incarnation()));
+      run(vat, replay.program(), info.incarnation());
     } else if (queued.delivery() instanceof Delivery.Migrate migrate) {
       vat.info.set(info.running(info.program().on(migrate.workerVersion()), info.incarnation()));
     }

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -138,7 +139,11 @@ record Inbound(Core core, Router router) {
       throw new BadInput("target has no method " + Excerpt.quote(call.method()));
     }
     List<Object> args = new ArrayList<>(arguments(call.argsJson()));
-    args.add(0, PlainJson.parse(call.callerJson(), "the caller"));
+    Map<Object, Object> caller =
+        new TreeMap<>((Map<?, ?>) PlainJson.parse(call.callerJson(), "the caller"));
+    caller.replaceAll(
+        (key, value) -> value instanceof BigDecimal number ? number.toBigInteger() : value);
+    args.add(0, caller);
     return args;
   }
 

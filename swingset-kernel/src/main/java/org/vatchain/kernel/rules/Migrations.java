@@ -2,11 +2,13 @@ package org.vatchain.kernel.rules;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.state.JavaScriptVersions;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Program;
+import org.vatchain.worker.protocol.VatId;
 
 /**
  * Brings the state of earlier rules to today's. The kernel's own is migrated before a block's first
@@ -25,11 +27,22 @@ public final class Migrations {
       // The first version did not record which bundles vats had been given.
       state.bundles.allKeys().forEach(id -> state.lentBundles.put(id, true));
       new EscrowMigration(core).run();
+      reportCode(core);
       // A vat on xsnap-1 could exhaust every node's memory, so that one only replays.
       state.javaScriptVersions.set(
           new JavaScriptVersions(Program.XSNAP_2, List.of(Program.XSNAP_2)));
     }
     state.version.set(VERSION);
+  }
+
+  /** The first version did not tell the host what its vats ran. */
+  private static void reportCode(Core core) {
+    for (int number = 1; number <= core.state().vatCount.get(); number++) {
+      VatState vat = core.state().vat(new VatId(number));
+      if (vat.isAlive()) {
+        core.ledger().report(Report.Runs.of(vat.id, vat.info.require().program()));
+      }
+    }
   }
 
   /** Marks a vat as migrated, and gives the step that it must take first, if there is one. */

@@ -45,6 +45,12 @@ record OpenCalls(Core core) {
     return watchOf(origin) == null ? null : origin;
   }
 
+  /** The host's name for a transaction's call. */
+  @Nullable String idOf(@Nullable PromiseRef call) {
+    Watch watch = watchOf(call);
+    return watch == null || watch.audience() != Audience.CHAIN ? null : watch.id();
+  }
+
   /** Says that the vat has taken a call that brought coins. */
   void accept(@Nullable PromiseRef call) {
     Watch watch = watchOf(call);

@@ -75,6 +75,7 @@ record Outputs(Core core, Router router) {
   private void apply(VatState vat, Delivery delivery, VatOutput output) {
     OpenCalls calls = new OpenCalls(core);
     PromiseRef origin = calls.originOf(vat, delivery);
+    core.state().routingFor.set(calls.idOf(origin));
     for (Holding held : output.acquired()) {
       core.references().setHold(vat, held.kref(), held.hold());
       if (origin != null && held.hold() == Hold.AWAITING) {
@@ -166,6 +167,7 @@ record Outputs(Core core, Router router) {
     core.inputs().dispose(vat, queued);
     core.inputs().touch(vat);
     core.state().routing.set(null);
+    core.state().routingFor.set(null);
   }
 
   /** Names the gas, if that set the limit which a step passed. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Report;
@@ -26,24 +27,31 @@ public record Requests(Core core) {
   private static final long COMPUTRONS = 20_000;
 
   private static final long COMPUTRONS_PER_CHARACTER = 10;
+
+  /** Billed besides, since events stay with their block and in its index for weeks. */
+  private static final long KEEPING_COMPUTRONS_PER_CHARACTER = 190;
+
   private static final long ITEM_BYTES = 256;
   private static final long BYTES_MAX = 64 << 20;
 
   /** A name's next request, and what the name will have had of this block once that is served. */
   private record Claim(long share, Report.Request request) {}
 
-  public void add(String vat, ServiceCall call, String argsJson) {
+  /** Queues a request, for which {@code party} pays. The host's answer settles {@code result}. */
+  public void add(
+      String vat, String method, String argsJson, @Nullable PromiseRef result, String party) {
     KernelState state = core.state();
     long waiting = requireNonNullElse(state.unservedBytes.get(vat), 0L);
     if (waiting >= BYTES_MAX) {
       throw new BadInput("the host has " + BYTES_MAX + " bytes of this vat's requests waiting");
     }
-    Report.Request request = new Report.Request(state.serial.add(1), vat, call.method(), argsJson);
-    if (call.result() != null) {
-      core.references().retain(call.result());
-      state.requests.put(request.request(), call.result());
+    Report.Request request = new Report.Request(state.serial.add(1), vat, method, argsJson);
+    if (result != null) {
+      core.references().retain(result);
+      state.requests.put(request.request(), result);
     }
-    core.accounts().bill(call.party(), costOf(request));
+    core.accounts()
+        .bill(party, costOf(request) + KEEPING_COMPUTRONS_PER_CHARACTER * argsJson.length());
     state.unserved(vat).add(request);
     state.unservedBytes.put(vat, waiting + bytesOf(request));
   }

@@ -1,5 +1,7 @@
 package org.vatchain.kernel.services;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import java.util.List;
@@ -51,6 +53,8 @@ record ChainService(Core core) {
         yield Service.LATER;
       }
       case "getStorageNode" -> Capabilities.STORAGE_NODE.of(call.subject());
+      case "emit" -> emit(vat, call);
+      case "pay" -> request(vat, call, List.of(call.arg(0), call.arg(1), servedCall()));
       default -> request(vat, call, call.args());
     };
   }
@@ -114,13 +118,25 @@ record ChainService(Core core) {
     return Passable.Constant.UNDEFINED;
   }
 
+  /** The host cannot refuse it, so the vat need not wait a block for the answer. */
+  private Object emit(String vat, ServiceCall call) {
+    VatEvent event = VatEvent.of(call);
+    String argsJson = PlainJson.write(List.of(event.type(), event.attributes(), servedCall()));
+    new Requests(core).add(vat, call.method(), argsJson, null, call.party());
+    return Passable.Constant.UNDEFINED;
+  }
+
+  private String servedCall() {
+    return requireNonNullElse(core.state().routingFor.get(), "");
+  }
+
   private Object request(String vat, ServiceCall call, List<?> args) {
     String argsJson = PlainJson.write(args);
     if (argsJson.length() + call.method().length() > REQUEST_CHARACTERS_MAX) {
       throw new BadInput(
           "a request to the chain has at most " + REQUEST_CHARACTERS_MAX + " characters");
     }
-    new Requests(core).add(vat, call, argsJson);
+    new Requests(core).add(vat, call.method(), argsJson, call.result(), call.party());
     return Service.LATER;
   }
 

@@ -55,6 +55,9 @@ public final class KernelState {
   /** The vat whose output is being routed. No other is collected until it is done. */
   public final Cell<VatId> routing;
 
+  /** The id of the host's call that this output serves, if that was unanswered when it began. */
+  public final Cell<String> routingFor;
+
   /** Virtual times: of the last step to start, the last to end, and the cause of what is routed. */
   public final Counter now;
 
@@ -171,6 +174,7 @@ public final class KernelState {
     backlog = keys.counter("backlog");
     busy = keys.table("busy", VatId.class, Boolean.class);
     routing = keys.cell("routing", VatId.class);
+    routingFor = keys.cell("routingFor", String.class);
     now = keys.counter("now");
     latest = keys.counter("latest");
     readyAt = keys.counter("ready");

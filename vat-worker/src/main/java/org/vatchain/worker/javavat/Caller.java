@@ -7,5 +7,7 @@ import java.util.List;
  *
  * @param sender the address that signed the transaction
  * @param funds the coins that came with it, which only a payable method gets
+ * @param height that of the block which holds the transaction
+ * @param time that block's, in whole seconds since 1970
  */
-public record Caller(String sender, List<Funds> funds) {}
+public record Caller(String sender, List<Funds> funds, long height, long time) {}

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.worker.javavat.Caller;
 import org.vatchain.worker.javavat.Presence;
 import org.vatchain.worker.javavat.Promise;
 import org.vatchain.worker.javavat.Refusal;
@@ -97,6 +98,10 @@ final class Binder {
     for (int i = 0; i < values.length; i++) {
       Records.Field component = shape.components().get(i);
       Object given = members.get(component.name());
+      if (given == null && type == Caller.class && component.type() == long.class) {
+        // One that release 0.1.0 queued or stored has no height or time.
+        given = BigDecimal.ZERO;
+      }
       // So a list can be added to a record that is stored already.
       boolean isList =
           component.type() instanceof ParameterizedType generic

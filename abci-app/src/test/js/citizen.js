@@ -1,0 +1,44 @@
+import { E, Far } from '@endo/far';
+
+/** Sends what its caller says to whatever it has been given, and keeps all that durably. */
+export function buildRootObject({ D }, { chain }, baggage) {
+  const provide = (key, make) => {
+    if (!baggage.has(key)) baggage.init(key, make());
+    return baggage.get(key);
+  };
+  const held = provide('held', () => VatData.makeScalarBigMapStore('held', { durable: true }));
+  const hold = (name, value) => (held.has(name) ? held.set(name, value) : held.init(name, value));
+  const hear = word => hold('heard', harden([...held.get('heard'), word]));
+  const makePeer = VatData.defineDurableKind(
+    provide('kind', () => VatData.makeKindHandle('Peer')),
+    () => ({}),
+    { hear: (_context, word) => hear(word), wake: () => hear('wake') },
+  );
+  if (!held.has('self')) {
+    hold('self', makePeer());
+    hold('heard', harden([]));
+    hold('chain', chain);
+  }
+
+  /** "$a.b" stands for the field b of what is held as a. */
+  const expand = (_key, value) => {
+    if (typeof value !== 'string' || !value.startsWith('$')) return value;
+    const [name, field] = value.slice(1).split('.');
+    return field ? held.get(name)[field] : held.get(name);
+  };
+  const send = (target, method, args) =>
+    E(expand('', `$${target}`))[method](...JSON.parse(JSON.stringify(args), expand));
+
+  const desk = Far('Desk', {
+    whoAmI: caller => ({ ...caller, deadline: caller.time + 10n, next: caller.height + 1n }),
+    heard: () => held.get('heard'),
+    send: (_caller, ...message) => send(...message),
+    keep: async (_caller, name, ...message) => hold(name, await send(...message)),
+    post(_caller, times, ...message) {
+      for (let time = 0; time < times; time += 1) send(...message).catch(e => hear(e.message));
+    },
+    readBundle: (_caller, name) => D(held.get(name)).getBundleID(),
+  });
+  if (chain) void E(chain).publish(desk, { payable: ['post', 'whoAmI'] });
+  return Far('root', { hear, heard: () => held.get('heard') });
+}
