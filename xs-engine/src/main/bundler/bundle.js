@@ -7,29 +7,14 @@ import crypto from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
-import url from 'node:url';
-import bundleSource from '@endo/bundle-source';
 import { readArchive } from './archive.js';
+import { makeBundle } from './endo.js';
 import { isRelative, scan } from './imports.js';
+import { home, isWithin, makeStage } from './stage.js';
 import { SourceError, stripTypes } from './syntax.js';
 
 /** @typedef {import('./imports.js').Load} Load */
 /** @typedef {{ file: string, inProject: boolean }} Source */
-
-const home = path.dirname(url.fileURLToPath(import.meta.url));
-
-/** Where a source with no project of its own seems to lie, so that it finds our packages. */
-const stage = path.join(home, 'contract');
-
-/** @param {string} file @param {string} directory */
-const isWithin = (file, directory) => path.relative(directory, file).split(path.sep)[0] !== '..';
-
-/** @param {string[]} files */
-const commonDirectory = files => {
-  let directory = path.dirname(files[0]);
-  while (!files.every(file => isWithin(file, directory))) directory = path.dirname(directory);
-  return directory;
-};
 
 /**
  * Reads each file once, so that a save in the middle cannot give a mixture of versions.
@@ -69,52 +54,22 @@ const withoutTypes = load => file => {
   return bytes && /\.[cm]?ts$/.test(file) ? Buffer.from(stripTypes(file, `${bytes}`)) : bytes;
 };
 
-/**
- * Makes the file system that Endo reads, in which `stage` shows `root`, if there is one.
- *
- * @param {Load} load
- * @param {string | undefined} root
- */
-const makePowers = (load, root) => {
-  /** @param {string} location */
-  const maybeRead = async location => {
-    const file = url.fileURLToPath(location);
-    if (!root) return load(file);
-    // An optional package that ours lack must not be found above the cache.
-    if (!isWithin(file, stage)) return isWithin(file, home) ? load(file) : undefined;
-    const name = path.relative(stage, file);
-    if (name.split(path.sep).includes('node_modules')) return undefined;
-    if (path.basename(name) !== 'package.json') return load(path.join(root, name));
-    return name === 'package.json' ? load(path.join(home, name)) : undefined;
-  };
-
-  /** @param {string} location */
-  const read = async location => {
-    const bytes = await maybeRead(location);
-    if (!bytes) throw Error(`cannot find ${location}`);
-    return bytes;
-  };
-
-  return { read, maybeRead };
-};
-
 /** @param {Source} source @param {Load} load */
 const bundleOne = async ({ file, inProject }, load) => {
   const imports = scan(file, load);
-  const root = inProject ? undefined : commonDirectory([...imports.keys()]);
-  const entry = root ? path.join(stage, path.relative(root, file)) : file;
+  const stage = makeStage(file, inProject, imports, load);
   let bundle;
   try {
-    bundle = await bundleSource(entry, { format: 'endoZipBase64' }, makePowers(load, root));
+    bundle = await makeBundle(stage);
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
     const missing = [...imports.values()]
       .flat()
       .find(({ specifier }) => !isRelative(specifier) && message.includes(`"${specifier}"`));
-    if (!missing) throw new SourceError(`${file}: ${message.replaceAll(stage, root ?? stage)}`);
-    const remedy = inProject
-      ? 'install it, and list it under "dependencies" in package.json'
-      : 'to use other packages, put the source in an npm project that installs them';
+    if (!missing) throw new SourceError(`${file}: ${stage.withRealPaths(message)}`);
+    const remedy = stage.hasPackageOf(missing.specifier)
+      ? 'its package exports no such module'
+      : 'install it with npm, in the directory of the source or one above';
     throw new SourceError(`${missing.place}: cannot find "${missing.specifier}"; ${remedy}`);
   }
   const archive = readArchive(bundle.endoZipBase64, file);

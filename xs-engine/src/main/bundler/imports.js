@@ -1,10 +1,16 @@
 // Follows a source's relative imports. Endo would find the same mistakes, but not say where.
 import path from 'node:path';
-import { parseModule, placeOf, SourceError } from './syntax.js';
+import { parseModule, placeOf, SourceError, walk } from './syntax.js';
 
 /** @typedef {import('./syntax.js').Node} Node */
 /** @typedef {{ name: string, place: string }} ImportedName */
-/** @typedef {{ specifier: string, place: string, names: ImportedName[] }} Import */
+/**
+ * @typedef {object} Import
+ * @property {string} specifier
+ * @property {string} place
+ * @property {ImportedName[]} names
+ * @property {boolean} optional a `require`, which fails only if it is reached
+ */
 /** @typedef {(file: string) => Buffer | undefined} Load */
 
 /** What Endo tries adding to a relative specifier. */
@@ -28,15 +34,15 @@ const namesIn = (file, specifiers = []) =>
  * @returns {Import[]}
  */
 const importsOf = (file, load) => {
-  /** @type {Node[]} */
-  const body = /\.m?[jt]s$/.test(file) ? parseModule(file, `${load(file) ?? ''}`).body : [];
-  return body
-    .filter(node => node.source)
-    .map(({ source, specifiers }) => ({
-      specifier: source.value,
-      place: placeOf(file, source),
-      names: namesIn(file, specifiers),
-    }));
+  if (!/\.[cm]?[jt]s$/.test(file)) return [];
+  const program = parseModule(file, `${load(file) ?? ''}`);
+  return [...walk(program)].flatMap(({ node }) => {
+    const optional = program.sourceType === 'script' && node.callee?.name === 'require';
+    const literal = optional ? node.arguments[0] : node.source;
+    if (literal?.type !== 'StringLiteral') return [];
+    const names = namesIn(file, node.specifiers);
+    return [{ specifier: literal.value, place: placeOf(file, literal), names, optional }];
+  });
 };
 
 /**
@@ -48,8 +54,8 @@ const importsOf = (file, load) => {
 export const scan = (entry, load) => {
   const files = new Map([[entry, importsOf(entry, load)]]);
   for (const [file, imports] of files) {
-    for (const { specifier, place } of imports) {
-      if (specifier.startsWith('node:')) {
+    for (const { specifier, place, optional } of imports) {
+      if (specifier.startsWith('node:') && !optional) {
         throw new SourceError(
           `${place}: a vat cannot import "${specifier}", which is part of Node`,
         );
@@ -57,6 +63,7 @@ export const scan = (entry, load) => {
       if (!isRelative(specifier)) continue;
       const target = path.resolve(path.dirname(file), specifier);
       const found = SUFFIXES.map(suffix => target + suffix).find(file => load(file));
+      if (!found && optional) continue;
       if (!found) {
         const typed = specifier.replace(/js$/, 'ts');
         const hint = load(path.resolve(path.dirname(file), typed)) ? `; import "${typed}"` : '';

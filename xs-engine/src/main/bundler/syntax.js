@@ -1,6 +1,5 @@
 // Reads one module, and refuses what Endo would bundle though no vat can run it.
 import { parse } from '@babel/parser';
-import { evadeCensorSync } from '@endo/evasive-transform';
 import { transformSync } from 'amaro';
 
 /** A mistake in a source. Its message starts with the file and line. */
@@ -44,38 +43,42 @@ const objectionTo = (node, inFunction) => {
   return undefined;
 };
 
-/** @param {string} file @param {Node} program */
-const refuseUnsupported = (file, program) => {
-  const queue = [{ node: program, inFunction: false }];
+/** Yields every node of a tree, and whether it is in the body of a function. @param {Node} root */
+export function* walk(root) {
+  const queue = [{ node: root, inFunction: false }];
   for (const { node, inFunction } of queue) {
-    const objection = objectionTo(node, inFunction);
-    if (objection) throw new SourceError(`${placeOf(file, node)}: ${objection}`);
+    yield { node, inFunction };
     for (const child of Object.values(node).flat()) {
       if (!child?.type) continue;
       const isBody = FUNCTION.test(node.type) && child === node.body;
       queue.push({ node: child, inFunction: inFunction || isBody });
     }
   }
-};
+}
+
+/** @param {string} source @returns {Node} */
+const parseEither = source =>
+  /** @type {Node} */ (
+    parse(source, {
+      sourceType: 'unambiguous',
+      allowReturnOutsideFunction: true,
+      attachComment: false,
+    }).program
+  );
+
+/** Whether it has `import`, `export` or other syntax that CommonJS lacks. @param {string} source */
+export const hasModuleSyntax = source => parseEither(source).sourceType === 'module';
 
 /** @param {string} file @param {string} source */
 export const parseModule = (file, source) => {
-  const { program } = placingErrors(file, () =>
-    parse(source, { sourceType: 'unambiguous', attachComment: false }),
-  );
-  refuseUnsupported(file, /** @type {Node} */ (program));
-  return /** @type {Node} */ (program);
+  const program = placingErrors(file, () => parseEither(source));
+  for (const { node, inFunction } of walk(program)) {
+    const objection = objectionTo(node, inFunction);
+    if (objection) throw new SourceError(`${placeOf(file, node)}: ${objection}`);
+  }
+  return program;
 };
 
-/**
- * Blanks out TypeScript's types, which moves no line. Endo would too, but then skip the step that
- * keeps SES from refusing a comment or a string for what it contains.
- *
- * @param {string} file
- * @param {string} source
- */
+/** Blanks out TypeScript's types, which moves no line. @param {string} file @param {string} source */
 export const stripTypes = (file, source) =>
-  placingErrors(file, () => {
-    const { code } = transformSync(source, { mode: 'strip-only' });
-    return evadeCensorSync(code, { sourceType: file.endsWith('.cts') ? 'script' : 'module' }).code;
-  });
+  placingErrors(file, () => transformSync(source, { mode: 'strip-only' }).code);

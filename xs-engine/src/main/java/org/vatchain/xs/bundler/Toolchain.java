@@ -22,7 +22,7 @@ final class Toolchain {
           "bundle.js",
           "imports.js",
           "syntax.js",
-          "archive.js",
+          "stage.js","endo.js","archive.js","check.js",
           "package.json",
           "package-lock.json");
 
@@ -58,7 +58,7 @@ final class Toolchain {
     execute(
         directory,
         new byte[0],
-        List.of("npm", "ci", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"));
+        List.of("npm", "ci", "--include=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"));
   }
 
   static byte[] execute(Path directory, byte[] input, List<String> command) {

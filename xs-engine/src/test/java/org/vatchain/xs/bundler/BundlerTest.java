@@ -62,6 +62,19 @@ class BundlerTest {
   }
 
   @Test
+  void aProjectFindsTheBuiltInPackagesAfterItsOwn() throws IOException {
+    // All that "npm install @endo/nat" leaves in an empty directory.
+    write("package.json", "{\"dependencies\": {\"@endo/nat\": \"9\"}}");
+    write("node_modules/@endo/nat/package.json", "{\"name\": \"@endo/nat\"}");
+    write("node_modules/@endo/nat/index.js", "exports.Nat = 'my own';");
+    write("main.js", unique + "export * from '@endo/nat'; export * from '@endo/base64';");
+
+    assertThat(archiveOf(bundle("main.js"))).contains("my own", "encodeBase64");
+    assertRefused("import 'left-pad';", "main.js:1: cannot find \"left-pad\"; install it");
+    assertRefused("import '@endo/far/x';", "main.js:1: cannot find \"@endo/far/x\"; its package");
+  }
+
+  @Test
   void aMistakeIsNamedWithItsFileAndLine() throws IOException {
     write("broken.js", "const a = 1;\nconst b = ;");
     assertRefused("import './broken.js';", "broken.js:2: Unexpected token");
