@@ -74,6 +74,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../npm</directory>
+        <targetPath>org/vatchain/cli/author/npm</targetPath>
+        <includes>
+          <include>client/*</include>
+          <include>types/*</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

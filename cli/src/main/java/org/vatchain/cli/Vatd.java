@@ -3,7 +3,9 @@ package org.vatchain.cli;
 import java.util.List;
 import java.util.stream.Stream;
 import org.vatchain.app.release.Version;
+import org.vatchain.cli.author.CheckCommand;
 import org.vatchain.cli.author.NewCommand;
+import org.vatchain.cli.author.VendorCommand;
 import org.vatchain.cli.code.BundleCommand;
 import org.vatchain.cli.forensics.DiffCommand;
 import org.vatchain.cli.forensics.RollbackCommand;
@@ -42,7 +44,7 @@ import picocli.CommandLine.ScopeType;
 public final class Vatd {
   private static final List<Class<?>> COMMANDS =
       List.of(
-          NewCommand.class,
+          NewCommand.class, CheckCommand.class, VendorCommand.class,
           DevCommand.class,
           RunCommand.class,
           BundleCommand.class,
