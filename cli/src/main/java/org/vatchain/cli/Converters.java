@@ -19,7 +19,7 @@ import picocli.CommandLine;
 /** How arguments become values, so that a malformed one is refused before a command begins. */
 final class Converters {
   private static final Pattern DURATION =
-      Pattern.compile("([0-9]{1,6}(?:\\.[0-9]{1,3})?)(ms|s|m|h)?");
+      Pattern.compile("([0-9]{1,9}(?:\\.[0-9]{1,3})?)(ms|s|m|h|d)?");
 
   private Converters() {}
 
@@ -48,13 +48,14 @@ final class Converters {
   private static Duration duration(String text) {
     Matcher written = DURATION.matcher(text);
     if (!written.matches()) {
-      throw new BadInput("a time is written like 500ms, 2s, 1m or 1h, not " + Text.quote(text));
+      throw new BadInput("a time is written like 500ms, 2s, 1m, 1h or 7d, not " + Text.quote(text));
     }
     long unitMillis =
         switch (Strings.nullToEmpty(written.group(2))) {
           case "ms" -> 1;
           case "m" -> 60_000;
           case "h" -> 3_600_000;
+          case "d" -> 86_400_000;
           default -> 1000;
         };
     long millis = Math.round(Double.parseDouble(written.group(1)) * (double) unitMillis);

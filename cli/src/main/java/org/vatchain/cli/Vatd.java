@@ -23,6 +23,7 @@ import org.vatchain.cli.query.StatusCommand;
 import org.vatchain.cli.snapshots.SnapshotsCommand;
 import org.vatchain.cli.terminal.Activity;
 import org.vatchain.cli.terminal.Logging;
+import org.vatchain.cli.testing.TestCommand;
 import org.vatchain.cli.testnet.TestnetCommand;
 import org.vatchain.cli.tx.TxCommand;
 import org.vatchain.cli.worker.WorkerCommand;
@@ -44,8 +45,11 @@ import picocli.CommandLine.ScopeType;
 public final class Vatd {
   private static final List<Class<?>> COMMANDS =
       List.of(
-          NewCommand.class, CheckCommand.class, VendorCommand.class,
+          NewCommand.class,
+          CheckCommand.class,
+          VendorCommand.class,
           DevCommand.class,
+          TestCommand.class,
           RunCommand.class,
           BundleCommand.class,
           TxCommand.class,

@@ -1,19 +1,16 @@
 package org.vatchain.node;
 
 import java.time.Duration;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
-import org.vatchain.app.query.Queries;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.server.AppServer;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.node.cometbft.CometConsensus;
 import org.vatchain.node.cometbft.CometHome;
-import org.vatchain.node.dev.DevChain;
 import org.vatchain.node.home.DiskSpace;
 import org.vatchain.node.monitor.Monitor;
 
@@ -42,21 +39,10 @@ public final class Node {
   }
 
   /**
-   * Starts a chain with no CometBFT, from the {@code chain_id} and {@code app_state} of the home's
-   * genesis.json, or from where it last stopped. A block is committed when this returns.
-   *
-   * @param blockTime the longest time between blocks; a transaction makes one at once
+      * Starts a {@link DevNode}, for a caller that needs only its server.
    */
-  public static AppServer startDev(Home home, AppConfig given, Duration blockTime) {
-    // The dev chain has no peers to take snapshots for.
-    AppConfig config = given.with(AppConfig.SNAPSHOT_INTERVAL, 0L);
-    return AppServer.start(
-        home,
-        config,
-        Disk.DURABLE,
-        Release.CURRENT,
-        state -> true,
-        server -> serveDev(server, home, config, blockTime));
+  public static AppServer startDev(Home home, AppConfig config, Duration blockTime) {
+    return DevNode.start(home, config, blockTime).server();
   }
 
   private static void serveCometBft(
@@ -82,16 +68,5 @@ public final class Node {
     }
   }
 
-  private static void serveDev(AppServer server, Home home, AppConfig config, Duration blockTime) {
-    Chain chain = server.chain();
-
-    DiskSpace space = DiskSpace.of(new CometHome(home), config);
-    DevChain dev = server.own(new DevChain(chain, home.genesisJson(), blockTime));
-    Queries queries = new Queries(chain, config, dev, /* showsConsoles= */ true);
-    server.serveClients(
-        queries,
-        () -> server.own(new Monitor(home, chain, Optional::empty, space, blockTime)).pages(),
-        /* sharesRest= */ true);
-    dev.start(server.application(queries, true), server);
-  }
+  
 }

@@ -1,6 +1,7 @@
 package org.vatchain.app.genesis;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
@@ -10,7 +11,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.vatchain.app.config.TextFiles;
@@ -42,6 +45,13 @@ public final class SwingsetConfig {
           "chain",
           "creationOptions");
 
+    /**
+   * A vat as it is written, before anything is bundled.
+   *
+   * @param code its source or bundle, or else {@code java:NAME}
+   */
+  public record Outline(String name, String code, String parametersJson) {}
+
   private final Path directory;
   private final Map<String, Path> files = new HashMap<>();
   private final Map<Path, Bundle> bundledSources = new HashMap<>();
@@ -53,10 +63,103 @@ public final class SwingsetConfig {
 
   /** Reads the file, and bundles the sources that it names. Its paths are relative to itself. */
   public static Action.Genesis read(Path file) {
-    JsonNode document = Json.parse(file.toString(), TextFiles.read(file));
-    SwingsetConfig config = new SwingsetConfig(requireNonNull(file.toAbsolutePath().getParent()));
+    return read(file, fields -> Optional.of(fields.required("bootstrap", Fields::text)));
+  }
+
+  /**
+   * Adds to a chain's genesis what no transaction could start: all of the config, if it has a
+   * bootstrap vat, named bundles or a critical vat, and else nothing.
+   */
+  public static Genesis addTo(Genesis genesis, Path file) {
+    JsonNode document = parse(file);
+    if (!document.hasNonNull("bootstrap")
+        && document.path("bundles").isEmpty()
+        && document.path("vats").valueStream().noneMatch(SwingsetConfig::isCritical)) {
+      return genesis;
+    }
+    Action.Genesis read = read(file, fields -> fields.optional("bootstrap", Fields::text));
+    for (Action.NamedBundle each : read.bundles()) {
+      genesis =
+          genesis.withBundle(
+              requireNonNullElse(each.name(), each.bundle().id()),
+              Json.parse("a bundle", each.bundle().json().text()));
+    }
+    for (VatSpec vat : read.vats()) {
+      genesis =
+          genesis.withVat(
+              new VatSpec(vat.name(), vat.code(), vat.parametersJson(), true, vat.critical(), true));
+    }
+    return read.bootstrap() == null ? genesis : genesis.withBootstrap(read.bootstrap());
+  }
+
+  /** The file's vats, in its own order. */
+  public static List<Outline> outline(Path file) {
+    JsonNode document = parse(file);
+    SwingsetConfig config = new SwingsetConfig(directoryOf(file));
+    return Fields.within(
+        file.toString(),
+        () ->
+            fieldsOf(document)
+                .required(
+                    "vats",
+                    vats ->
+                        inOrder(
+                            entriesOf(vats),
+                            (name, vat) -> config.outline(name, vat, document.path("bundles")))));
+  }
+
+  private static Action.Genesis read(Path file, Function<Fields, Optional<String>> bootstrap) {
+    JsonNode document = parse(file);
+    SwingsetConfig config = new SwingsetConfig(directoryOf(file));
     config.bundleSources(document);
-    return Fields.within(file.toString(), () -> config.genesis(document));
+    return Fields.within(file.toString(), () -> config.genesis(fieldsOf(document), bootstrap));
+  }
+
+  private static JsonNode parse(Path file) {
+    return Json.parse(file.toString(), TextFiles.read(file));
+  }
+
+  private static Path directoryOf(Path file) {
+    return requireNonNull(file.toAbsolutePath().getParent());
+  }
+
+  private static Fields fieldsOf(JsonNode document) {
+    return AgoricOptions.beside(
+        document, List.of("bootstrap", "vats", "bundles"), AgoricOptions.OF_CONFIG);
+  }
+
+  private static Fields vatFields(JsonNode entry) {
+    Fields vat = new Fields(entry, VAT_KEYS);
+    if (Stream.of("sourceSpec", "bundleSpec", "bundleName", "java")
+            .filter(entry::hasNonNull)
+            .count()
+        != 1) {
+      throw new BadInput("give one of sourceSpec, bundleSpec, bundleName and java");
+    }
+    return vat;
+  }
+
+  private static boolean isCritical(JsonNode entry) {
+    return entry.at("/creationOptions/critical").asBoolean();
+  }
+
+  private Outline outline(String name, JsonNode entry, JsonNode named) {
+    Fields vat = vatFields(entry);
+    Fields files =
+        vat.optional(
+                "bundleName",
+                bundle -> {
+                  if (!named.has(Fields.text(bundle))) {
+                    throw new BadInput("there is no bundle " + Text.quote(bundle.asText()));
+                  }
+                  return new Fields(named.get(bundle.asText()), BUNDLE_KEYS);
+                })
+            .orElse(vat);
+    String code =
+        vat.optional("java", java -> "java:" + Fields.text(java))
+            .or(() -> files.optional("sourceSpec", this::resolve).map(Path::toString))
+            .orElseGet(() -> files.required("bundleSpec", this::resolve).toString());
+    return new Outline(name, code, vat.optional("parameters", JsonNode::toString).orElse("{}"));
   }
 
   /** All in one go, because each start of the bundler takes a second. */
@@ -70,10 +173,7 @@ public final class SwingsetConfig {
     Streams.forEachPair(sources.stream(), Bundler.bundle(sources).stream(), bundledSources::put);
   }
 
-  private Action.Genesis genesis(JsonNode document) {
-    Fields config =
-        AgoricOptions.beside(
-            document, List.of("bootstrap", "vats", "bundles"), AgoricOptions.OF_CONFIG);
+  private Action.Genesis genesis(Fields config, Function<Fields, Optional<String>> bootstrap) {
     config
         .optional(
             "bundles",
@@ -84,18 +184,11 @@ public final class SwingsetConfig {
                         new Action.NamedBundle(name, bundle(new Fields(entry, BUNDLE_KEYS)))))
         .ifPresent(bundles::addAll);
     List<VatSpec> vats = config.required("vats", group -> eachEntry(group, this::vat));
-    String bootstrap = config.required("bootstrap", Fields::text);
-    return new Action.Genesis(KernelParams.DEFAULT, bundles, vats, bootstrap);
+        return new Action.Genesis(KernelParams.DEFAULT, bundles, vats, bootstrap.apply(config).orElse(null));
   }
 
   private VatSpec vat(String name, JsonNode entry) {
-    Fields vat = new Fields(entry, VAT_KEYS);
-    if (Stream.of("sourceSpec", "bundleSpec", "bundleName", "java")
-            .filter(entry::hasNonNull)
-            .count()
-        != 1) {
-      throw new BadInput("give one of sourceSpec, bundleSpec, bundleName and java");
-    }
+    Fields vat = vatFields(entry);
     Code code =
         vat.<Code>optional("java", java -> new Code.Java(Fields.text(java)))
             .or(
@@ -156,13 +249,19 @@ public final class SwingsetConfig {
 
   /** In name order, so that the order of a file's keys changes no hash. */
   private static <T> List<T> eachEntry(JsonNode group, BiFunction<String, JsonNode, T> reader) {
+    return inOrder(entriesOf(group).sorted(Map.Entry.comparingByKey()), reader);
+  }
+
+  private static Stream<Map.Entry<String, JsonNode>> entriesOf(JsonNode group) {
     if (!group.isObject()) {
       throw new BadInput("expected a JSON object");
     }
-    return group
-        .propertyStream()
-        .sorted(Map.Entry.comparingByKey())
-        .map(
+    return group.propertyStream();
+  }
+
+  private static <T> List<T> inOrder(
+      Stream<Map.Entry<String, JsonNode>> entries, BiFunction<String, JsonNode, T> reader) {
+    return entries.map(
             entry ->
                 Fields.within(entry.getKey(), () -> reader.apply(entry.getKey(), entry.getValue())))
         .toList();

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.server.ConnectionMetaData;
 import org.eclipse.jetty.io.CyclicTimeout;
 import org.eclipse.jetty.io.SelectorManager;
 import org.eclipse.jetty.util.IO;
@@ -65,6 +66,10 @@ final class RestConnections implements SelectorManager.AcceptListener, Connectio
 
   @Override
   public void onOpened(Connection connection) {
+    if (!(connection instanceof ConnectionMetaData)) {
+      // A WebSocket may be silent for as long as it likes.
+      return;
+    }
     deadlines.put(
         connection,
         new CyclicTimeout(scheduler) {

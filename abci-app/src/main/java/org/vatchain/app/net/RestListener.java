@@ -8,8 +8,11 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -28,6 +31,7 @@ import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.eclipse.jetty.util.thread.Scheduler;
+import org.eclipse.jetty.websocket.server.ServerWebSocketContainer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.BadInput;
@@ -45,6 +49,15 @@ public final class RestListener implements Listener {
 
     /** What every response has, also one to a request that is not HTTP. */
     ImmutableMap<String, String> commonHeaders();
+
+    default Origins origins() {
+      return Origins.OWN;
+    }
+
+    /** What makes the peer of each WebSocket at {@code /websocket}, if the service has those. */
+    default Optional<Function<Consumer<String>, WebSocketLink.Peer>> webSockets() {
+      return Optional.empty();
+    }
   }
 
   /**
@@ -58,6 +71,9 @@ public final class RestListener implements Listener {
       int threads, int bodyBytesMax, ByteBudget unsentAnswers, Duration patience) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(RestListener.class);
+  private static final Status FOREIGN_PAGE =
+      Status.PERMISSION_DENIED.withDescription(
+          "only pages on localhost may call this, unless app.toml sets api.cors");
   private static final int HEAD_BYTES_MAX = 32 << 10;
   private static final long BODIES_BYTES_MAX = 16 << 20;
   private static final int TRANSPORT_THREADS_MAX = 8;
@@ -91,11 +107,16 @@ public final class RestListener implements Listener {
     connector.addBean(connections);
     server.addConnector(connector);
     server.setErrorHandler(this::refuse);
-    server.setHandler(
+        Optional<ServerWebSocketContainer> sockets = service.webSockets().map(this::upgrader);
+server.setHandler(
         new Handler.Abstract.NonBlocking() {
           @Override
           public boolean handle(Request request, Response response, Callback done) {
-            receive(request, response, done);
+                        if (service.origins().refuses(request)) {
+              send(RestReply.failure(FOREIGN_PAGE), response, done);
+            } else if (sockets.isEmpty() || !sockets.get().handle(request, response, done)) {
+              receive(request, response, done);
+            }
             return true;
           }
         });
@@ -128,6 +149,14 @@ public final class RestListener implements Listener {
     // Each connection would keep one.
     http.setHeaderCacheSize(0);
     return new HttpConnectionFactory(http);
+  }
+
+    private ServerWebSocketContainer upgrader(Function<Consumer<String>, WebSocketLink.Peer> opener) {
+    ServerWebSocketContainer sockets = ServerWebSocketContainer.ensure(server);
+    sockets.setIdleTimeout(Duration.ZERO);
+    sockets.setMaxTextMessageSize(limits.bodyBytesMax());
+    sockets.addMapping("/websocket", (request, response, done) -> new WebSocketLink(threads, opener));
+    return sockets;
   }
 
   private void receive(Request request, Response response, Callback done) {
@@ -180,6 +209,15 @@ public final class RestListener implements Listener {
         unsent.grow(wanted.body().length) ? wanted : RestReply.failure(Busy.with("large answers"));
     response.setStatus(reply.httpStatus());
     service.commonHeaders().forEach(response.getHeaders()::put);
+    service
+        .origins()
+        .allowed(response.getRequest())
+        .ifPresent(
+            origin ->
+                response
+                    .getHeaders()
+                    .put(HttpHeader.ACCESS_CONTROL_ALLOW_ORIGIN, origin)
+                    .put(HttpHeader.VARY, "Origin"));
     reply.headers().forEach(response.getHeaders()::put);
     response.getHeaders().put(HttpHeader.CONTENT_LENGTH, reply.body().length);
 

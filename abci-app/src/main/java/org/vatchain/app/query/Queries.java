@@ -12,6 +12,8 @@ import com.google.protobuf.Message;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
+import org.vatchain.app.chain.Cleanup;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.net.ByteBudget;
 import org.vatchain.app.release.Version;
@@ -36,6 +39,7 @@ import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.CountingParser;
 import org.vatchain.proto.abci.RequestQuery;
 import org.vatchain.proto.abci.ResponseQuery;
+import org.vatchain.proto.v1.DevGrpc;
 
 /** Answers queries from any thread. None takes a lock that a block needs, or stops the node. */
 public final class Queries {
@@ -69,6 +73,7 @@ public final class Queries {
   private final Chain chain;
   private final QueryRouter routes;
   private final Turns turns = new Turns();
+  private final ReadWriteLock stores = new ReentrantReadWriteLock();
   private final Reads reads;
   private final ByteBudget unsentAnswers = new ByteBudget(UNSENT_BYTES_MAX);
 
@@ -94,7 +99,8 @@ public final class Queries {
    * /app/version}.
    */
   public ResponseQuery answer(RequestQuery request) {
-    try (QueryContext context = new QueryContext(chain::view, request.getHeight())) {
+            try (Cleanup turn = turn(request.getPath());
+        QueryContext context = new QueryContext(chain::view, request.getHeight())) {
       Matcher store = STORE_PATH.matcher(request.getPath());
       ResponseQuery.Builder response =
           store.matches()
@@ -119,11 +125,36 @@ public final class Queries {
    */
   Answer call(
       String method, int bytes, UnaryOperator<Message> reader, @Nullable String heightHeader) {
-    try (QueryContext context = new QueryContext(chain::view, parseHeight(heightHeader))) {
+            try (Cleanup turn = turn(method);
+        QueryContext context = new QueryContext(chain::view, parseHeight(heightHeader))) {
       return new Answer(run(route(method), bytes, reader, context), heightOf(context));
     } catch (RuntimeException e) {
       throw status(e).asRuntimeException();
     }
+  }
+
+    /** Keeps queries out of the stores during some work, such as replacing them. */
+  public <T> T pauseFor(Supplier<T> work) {
+    stores.writeLock().lock();
+    try {
+      return work.get();
+    } finally {
+      stores.writeLock().unlock();
+    }
+  }
+
+  /** The dev chain's controls take none, since they wait for the others to end. */
+  private Cleanup turn(String method) {
+    Cleanup turn = new Cleanup();
+    if (!isDevControl(method)) {
+      stores.readLock().lock();
+      turn.<AutoCloseable>add(stores.readLock()::unlock);
+    }
+    return turn;
+  }
+
+  private static boolean isDevControl(String method) {
+    return method.startsWith(DevGrpc.SERVICE_NAME + "/");
   }
 
   /** Reads a request of the prototype's kind from protobuf. */
@@ -159,7 +190,8 @@ public final class Queries {
             () -> ErrorCode.UNKNOWN_REQUEST.because("unknown query path " + Text.quote(method)));
   }
 
-  QueryRouter routes() {
+    /** More may be added until a listener starts. */
+  public QueryRouter routes() {
     return routes;
   }
 
@@ -175,7 +207,7 @@ public final class Queries {
     String method = CharMatcher.is('/').trimLeadingFrom(request.getPath());
     if (method.equals("app/version")) {
       return ResponseQuery.newBuilder().setValue(ByteString.copyFromUtf8(Version.RELEASE));
-    } else if (NOT_OVER_ABCI.contains(method)) {
+    } else if (NOT_OVER_ABCI.contains(method) || isDevControl(method)) {
       throw ErrorCode.INVALID_REQUEST.because(method + " is served over gRPC and REST only");
     }
     ByteString data = request.getData();

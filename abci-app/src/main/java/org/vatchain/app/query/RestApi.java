@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import org.vatchain.app.net.ByteBudget;
 import org.vatchain.app.net.Listener;
+import org.vatchain.app.net.Origins;
 import org.vatchain.app.net.Pages;
 import org.vatchain.app.net.RestListener;
 import org.vatchain.app.net.RestReply;
@@ -50,17 +51,18 @@ public final class RestApi implements RestListener.Service {
   private final Queries queries;
   private final ProtoJson json;
   private final Pages pages;
+  private final Origins origins;
   private final ImmutableMap<String, String> commonHeaders;
 
-  private RestApi(Queries queries, Pages pages, boolean cors) {
+  private RestApi(Queries queries, Pages pages, Origins origins) {
+    this.origins = origins;
     this.queries = queries;
     this.json = new ProtoJson(queries.modules());
     this.pages = pages;
     ImmutableMap.Builder<String, String> headers = ImmutableMap.builder();
     headers.put("X-Content-Type-Options", "nosniff");
-    if (cors) {
+    if (origins != Origins.OWN) {
       headers
-          .put("Access-Control-Allow-Origin", "*")
           .put(
               "Access-Control-Allow-Headers",
               String.join(", ", "Content-Type", Queries.HEIGHT_HEADER, PREFIXED_HEIGHT_HEADER))
@@ -70,20 +72,25 @@ public final class RestApi implements RestListener.Service {
   }
 
   public static Listener listenForClients(
-      Queries queries, Pages pages, InetSocketAddress address, boolean cors) throws IOException {
-    return new RestApi(queries, pages, cors).listen(address, queries.unsentAnswers());
+      Queries queries, Pages pages, InetSocketAddress address, Origins origins) throws IOException {
+    return new RestApi(queries, pages, origins).listen(address, queries.unsentAnswers());
   }
 
   /** It has room of its own, so that no slow client keeps the metrics from being sent. */
   public static Listener listenForMonitors(Queries queries, Pages pages, InetSocketAddress address)
       throws IOException {
-    return new RestApi(queries, pages, false)
+    return new RestApi(queries, pages, Origins.OWN)
         .listen(address, new ByteBudget(MONITOR_UNSENT_BYTES_MAX));
   }
 
   @Override
   public ImmutableMap<String, String> commonHeaders() {
     return commonHeaders;
+  }
+
+    @Override
+  public Origins origins() {
+    return origins;
   }
 
   @Override

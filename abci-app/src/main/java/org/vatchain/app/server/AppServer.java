@@ -29,6 +29,7 @@ import org.vatchain.app.config.Home;
 import org.vatchain.app.config.Setting;
 import org.vatchain.app.config.Transport;
 import org.vatchain.app.net.Listener;
+import org.vatchain.app.net.Origins;
 import org.vatchain.app.net.Pages;
 import org.vatchain.app.query.Consensus;
 import org.vatchain.app.query.GrpcApi;
@@ -45,7 +46,7 @@ import org.vatchain.cosmos.store.StateView;
 /** A running application: its stores, its kernel and its listeners. */
 public final class AppServer implements AutoCloseable {
   /** Starts a listener. */
-  private interface Binder {
+  public interface Binder {
     Listener bind(InetSocketAddress address) throws IOException;
   }
 
@@ -130,7 +131,7 @@ public final class AppServer implements AutoCloseable {
     Queries queries = new Queries(chain, config, consensus, /* showsConsoles= */ false);
     Application application = application(queries, grpc);
     application.recover();
-    serveClients(queries, () -> pages.apply(application), /* sharesRest= */ false);
+    serveClients(queries, () -> pages.apply(application), /* dev= */ false);
     listen(
         AppConfig.ABCI_ADDRESS,
         address ->
@@ -140,22 +141,23 @@ public final class AppServer implements AutoCloseable {
   /**
    * Starts gRPC, REST and the monitor's listener.
    *
-   * @param sharesRest whether the pages are on REST's listener, unless they have an address
+   * @param dev whether local web pages may call REST, which then has the monitor's pages too, unless
+   *     those have an address
    */
-  public void serveClients(Queries queries, Supplier<Pages> pages, boolean sharesRest) {
+  public void serveClients(Queries queries, Supplier<Pages> pages, boolean dev) {
     listen(AppConfig.GRPC_ADDRESS, address -> GrpcApi.listen(queries, address));
     Optional<HostAndPort> monitor = config.monitorAddress();
     if (monitor.isEmpty()) {
       return;
     }
     Pages all = pages.get();
-    boolean shared = sharesRest && config.get(AppConfig.MONITOR_ADDRESS).isEmpty();
+    boolean shared = dev && config.get(AppConfig.MONITOR_ADDRESS).isEmpty();
     if (config.get(AppConfig.API_ENABLE)) {
       Pages open = shared ? all : all.healthAlone();
       listen(
           AppConfig.API_ADDRESS,
           address ->
-              RestApi.listenForClients(queries, open, address, config.get(AppConfig.API_CORS)));
+              RestApi.listenForClients(queries, open, address, origins(dev)));
     }
     if (shared) {
       bound.put(AppConfig.MONITOR_ADDRESS, address(AppConfig.API_ADDRESS));
@@ -165,6 +167,14 @@ public final class AppServer implements AutoCloseable {
           monitor.get(),
           address -> RestApi.listenForMonitors(queries, all, address));
     }
+  }
+
+    /** Which web pages may call it. */
+  public Origins origins(boolean dev) {
+    if (config.get(AppConfig.API_CORS)) {
+      return Origins.ANY;
+    }
+    return dev ? Origins.LOCAL : Origins.OWN;
   }
 
   /** Where it listens, such as {@link AppConfig#GRPC_ADDRESS}, with its port if that was 0. */
@@ -215,7 +225,8 @@ public final class AppServer implements AutoCloseable {
     listen(setting, config.get(setting), binder);
   }
 
-  private void listen(Setting<?> setting, HostAndPort wanted, Binder binder) {
+    /** Starts a listener, whose {@link #address} is then known by that setting. */
+  public void listen(Setting<?> setting, HostAndPort wanted, Binder binder) {
     try {
       InetSocketAddress address =
           new InetSocketAddress(InetAddress.getByName(wanted.getHost()), wanted.getPort());

@@ -11,16 +11,22 @@ public interface Disk {
   /** The real disk. */
   Disk DURABLE = new Disk() {};
 
+  /** For a state that is thrown away afterwards. It forces nothing to the disk. */
+  Disk SCRATCH =
+      new Disk() {
+        @Override
+        public Connection open(Path file) throws SQLException {
+          return openWriter(file, SQLiteConfig.SynchronousMode.OFF);
+        }
+
+        @Override
+        public void sync(Path path) {}
+      };
+
   /** Opens or creates a database for its one writer. */
   default Connection open(Path file) throws SQLException {
-    SQLiteConfig config = baseConfig();
-    // Readers, such as an export, then never block the writer.
-    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
     // NORMAL and a checkpoint would skip the sync while a reader is open.
-    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-    // One large commit must not leave a large log behind.
-    config.setJournalSizeLimit(16 << 20);
-    return config.createConnection("jdbc:sqlite:" + file.toUri());
+    return openWriter(file, SQLiteConfig.SynchronousMode.FULL);
   }
 
   /** Opens an existing database beside its writer. */
@@ -40,6 +46,17 @@ public interface Disk {
   /** Forces a file's bytes, or a directory's names, to the disk. */
   default void sync(Path path) {
     Directories.sync(path);
+  }
+
+  private static Connection openWriter(Path file, SQLiteConfig.SynchronousMode syncing)
+      throws SQLException {
+    SQLiteConfig config = baseConfig();
+    // Readers, such as an export, then never block the writer.
+    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    config.setSynchronous(syncing);
+    // One large commit must not leave a large log behind.
+    config.setJournalSizeLimit(16 << 20);
+    return config.createConnection("jdbc:sqlite:" + file.toUri());
   }
 
   private static SQLiteConfig baseConfig() {

@@ -26,13 +26,20 @@ public record VatCode(Code code, Optional<Bundle> bundle) {
   private static final String JAVA = "java:";
 
   public static VatCode parse(String argument) {
-    if (argument.startsWith(JAVA)) {
+    if (isJava(argument)) {
       return new VatCode(new Code.Java(argument.substring(JAVA.length())), Optional.empty());
     } else if (argument.matches("b1-[0-9a-f]{128}")) {
       return new VatCode(new Code.JavaScript(argument), Optional.empty());
     }
-    Bundle bundle = bundleOf(Path.of(argument));
+        return of(bundleOf(Path.of(argument)));
+  }
+
+  public static VatCode of(Bundle bundle) {
     return new VatCode(new Code.JavaScript(bundle.id()), Optional.of(bundle));
+  }
+
+    public static boolean isJava(String argument) {
+    return argument.startsWith(JAVA);
   }
 
   public static boolean isBundle(Path file) {

@@ -36,7 +36,7 @@ final class ApiFlags {
     }
   }
 
-  private static void requireFree(HostAndPort address, String option) {
+  static void requireFree(HostAndPort address, String option) {
     try {
       new ServerSocket(address.getPort(), 1, InetAddress.getByName(address.getHost())).close();
     } catch (IOException e) {

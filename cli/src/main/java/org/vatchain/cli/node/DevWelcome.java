@@ -1,10 +1,11 @@
 package org.vatchain.cli.node;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.HostAndPort;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.vatchain.app.config.AppConfig;
@@ -13,7 +14,8 @@ import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Installation;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Workspace;
-import org.vatchain.cli.author.LiveContract;
+import org.vatchain.cli.author.Contract;
+import org.vatchain.cli.code.VatCode;
 import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cli.terminal.Printed;
@@ -24,7 +26,7 @@ import org.vatchain.proto.v1.Vat;
 
 /** What a dev chain says once it runs: what is there, and what to type next. */
 record DevWelcome(
-    AppServer node, AppConfig config, Workspace workspace, Optional<LiveContract> contract) {
+    AppServer node, AppConfig config, Workspace workspace, List<Contract> contracts) {
   private static final List<String> EXAMPLE_CALLS =
       List.of("tx call counter increment 5 --from alice", "tx call token claim --from bob");
 
@@ -32,6 +34,9 @@ record DevWelcome(
     HostAndPort grpc = NodeClient.reachable(node.address(AppConfig.GRPC_ADDRESS));
     ObjectNode json = Json.object().put("grpc", grpc.toString());
     Columns table = new Columns("gRPC", grpc);
+        String rpc = "http://" + NodeClient.reachable(node.address(AppConfig.COMETBFT_RPC));
+    json.put("rpc", rpc);
+    table.add("RPC", rpc);
     if (config.get(AppConfig.API_ENABLE)) {
       String api = "http://" + NodeClient.reachable(node.address(AppConfig.API_ADDRESS));
       json.put("api", api);
@@ -52,12 +57,14 @@ record DevWelcome(
         client.vats().all().stream().filter(Vat::getPublished).map(Vat::getName).toList();
     json.put("chainId", client.vats().status().getChainId()).set("vats", Printed.ofAll(vats));
     table.add("Vats", vats.isEmpty() ? "none yet" : String.join(", ", vats));
-    contract.ifPresent(live -> table.add("Watching", live.file() + " and its imports"));
+    contracts.stream()
+        .filter(contract -> !VatCode.isJava(contract.code()))
+        .forEach(contract -> table.add("Watching", contract.code() + " and its imports"));
     ArrayNode accounts = json.putArray("accounts");
     for (String name : DemoChain.ACCOUNTS) {
       String address = DevAccounts.key(name).address().toString();
       table.add(accounts.isEmpty() ? "Accounts" : "", address + " is " + name);
-      accounts.addObject().put("name", name).put("address", address);
+      accounts.addObject().put("name", name).put("address", address).put("mnemonic", requireNonNull(DevAccounts.mnemonics().get(name)).phrase());
     }
     output.print(
         json,
@@ -77,7 +84,10 @@ record DevWelcome(
 
   private String commands(HostAndPort grpc, List<String> vats) {
     List<String> calls =
-        contract
+                contracts.stream()
+            .filter(contract -> vats.contains(contract.name()))
+            .findFirst()
+            .or(() -> contracts.stream().findFirst())
             .map(live -> List.of("tx call " + live.name() + " METHOD ARGUMENT --from alice"))
             .orElse(vats.contains("token") ? EXAMPLE_CALLS : List.of());
     String where = NodeOption.isDefault(grpc) ? "" : " --grpc " + grpc;

@@ -10,7 +10,7 @@ import org.vatchain.node.Node;
 
 /** A dev chain that a command needs for a moment, and that is in no other node's way. */
 public final class ScratchChain {
-  private static final AppConfig ON_ANY_PORT =
+  public static final AppConfig ON_ANY_PORT =
       AppConfig.DEFAULT
           .with(AppConfig.GRPC_ADDRESS, HostAndPort.fromParts("127.0.0.1", 0))
           .with(AppConfig.API_ENABLE, false);

@@ -58,9 +58,17 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
   /** Leaves out the line for each block, unless debugging. */
   public static void quietenBlocks() {
-    Logger blocks = (Logger) LoggerFactory.getLogger(Chain.class);
-    if (blocks.getEffectiveLevel().equals(Level.INFO)) {
-      blocks.setLevel(Level.WARN);
+    quieten((Logger) LoggerFactory.getLogger(Chain.class));
+  }
+
+  /** Leaves only warnings and errors, unless debugging. */
+  public static void quietenAll() {
+    quieten((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME));
+  }
+
+  private static void quieten(Logger logger) {
+    if (logger.getEffectiveLevel().equals(Level.INFO)) {
+      logger.setLevel(Level.WARN);
     }
   }
 

@@ -1,6 +1,7 @@
 package org.vatchain.client.grpc;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.Optional;
@@ -9,7 +10,8 @@ import java.util.function.Supplier;
 
 /** Waiting for something that happens in another process. */
 public final class Poll {
-  private static final Duration INTERVAL = Duration.ofMillis(100);
+  private static final Duration INTERVAL_MIN = Duration.ofMillis(10);
+  private static final Duration INTERVAL_MAX = Duration.ofMillis(100);
 
   private Poll() {}
 
@@ -24,7 +26,9 @@ public final class Poll {
     Stopwatch waited = Stopwatch.createStarted();
     Optional<T> value = probe.get();
     while (value.isEmpty() && waited.elapsed().compareTo(patience) < 0) {
-      Uninterruptibles.sleepUninterruptibly(INTERVAL);
+      // What comes soon is seen soon.
+      Uninterruptibles.sleepUninterruptibly(
+          Comparators.min(INTERVAL_MIN.plus(waited.elapsed().dividedBy(4)), INTERVAL_MAX));
       value = probe.get();
     }
     return value;

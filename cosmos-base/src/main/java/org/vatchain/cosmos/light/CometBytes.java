@@ -1,5 +1,7 @@
 package org.vatchain.cosmos.light;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.BytesValue;
 import com.google.protobuf.Int64Value;
@@ -47,7 +49,7 @@ public final class CometBytes {
   }
 
   /** What the validator signed who voted at that time for the commit's block. */
-  static byte[] precommit(String chainId, Commit commit, Timestamp time) {
+  public static byte[] precommit(String chainId, Commit commit, Timestamp time) {
     CanonicalVote vote =
         CanonicalVote.newBuilder()
             .setType(CanonicalVote.Type.SIGNED_MSG_TYPE_PRECOMMIT)
@@ -61,18 +63,49 @@ public final class CometBytes {
     return BytesValue.of(vote.toByteString()).toByteString().substring(1).toByteArray();
   }
 
-  /** The root of RFC 6962's tree over one leaf or more. */
   static Hash merkleRoot(List<? extends Message> leaves) {
-    if (leaves.size() == 1) {
-      return Hash.of(LEAF.concat(leaves.get(0).toByteString()).toByteArray());
-    }
-    int split = Integer.highestOneBit(leaves.size() - 1);
-    ByteString left = bytesOf(merkleRoot(leaves.subList(0, split)));
-    ByteString right = bytesOf(merkleRoot(leaves.subList(split, leaves.size())));
-    return Hash.of(BRANCH.concat(left).concat(right).toByteArray());
+    return Hash.of(rootPreimage(Lists.transform(leaves, Message::toByteString)).toByteArray());
   }
 
-  static ByteString bytesOf(Hash hash) {
+  /** The root of RFC 6962's tree. */
+  public static ByteString rootOf(List<ByteString> leaves) {
+    return digest(rootPreimage(leaves));
+  }
+
+  /** The hashes beside the path from a leaf to the root, lowest first. */
+  public static List<ByteString> aunts(List<ByteString> leaves, int index) {
+    if (leaves.size() == 1) {
+      return List.of();
+    }
+    int split = split(leaves);
+    List<ByteString> left = leaves.subList(0, split);
+    List<ByteString> right = leaves.subList(split, leaves.size());
+    return ImmutableList.<ByteString>builder()
+        .addAll(index < split ? aunts(left, index) : aunts(right, index - split))
+        .add(rootOf(index < split ? right : left))
+        .build();
+  }
+
+  /** SHA-256. */
+  public static ByteString digest(ByteString bytes) {
+    return bytesOf(Hash.of(bytes.toByteArray()));
+  }
+
+  private static ByteString rootPreimage(List<ByteString> leaves) {
+    if (leaves.size() <= 1) {
+      return leaves.isEmpty() ? ByteString.EMPTY : LEAF.concat(leaves.get(0));
+    }
+    int split = split(leaves);
+    return BRANCH
+        .concat(rootOf(leaves.subList(0, split)))
+        .concat(rootOf(leaves.subList(split, leaves.size())));
+  }
+
+  private static int split(List<ByteString> leaves) {
+    return Integer.highestOneBit(leaves.size() - 1);
+  }
+
+    public static ByteString bytesOf(Hash hash) {
     return ByteString.copyFrom(hash.bytes().array());
   }
 

@@ -30,7 +30,7 @@ public final class DemoChain {
   public static final ImmutableList<String> ACCOUNTS =
       ImmutableList.of("authority", "alice", "bob", "carol");
 
-  private static final Coins FUNDS = Coins.of(DENOM, BigInteger.TEN.pow(12));
+  public static final Coins FUNDS = Coins.of(DENOM, BigInteger.TEN.pow(12));
 
   private DemoChain() {}
 

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.vatchain.cdp.Hash;
 import org.vatchain.client.keys.HdPath;
 import org.vatchain.client.keys.Mnemonic;
@@ -22,6 +24,9 @@ public final class DevAccounts {
           "agoric1nd4thmt7s8fnft2cmdycyt6wgsq5c2a9r2mz7x",
           "agoric1my8ylruwzejh00gys8qqa6mpk02l05mpdt97e2");
 
+    /** Deriving one is slow on purpose. */
+  private static final Map<String, PrivateKey> KEYS = new ConcurrentHashMap<>();
+
   private DevAccounts() {}
 
   public static ImmutableMap<String, Mnemonic> mnemonics() {
@@ -29,7 +34,7 @@ public final class DevAccounts {
   }
 
   public static PrivateKey key(String name) {
-    return mnemonic(name).derive(HdPath.DEFAULT);
+        return KEYS.computeIfAbsent(name, unused -> mnemonic(name).derive(HdPath.DEFAULT));
   }
 
   private static Mnemonic mnemonic(String name) {

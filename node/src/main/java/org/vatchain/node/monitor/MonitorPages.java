@@ -43,12 +43,12 @@ final class MonitorPages implements Pages {
   /**
    * What the dashboard polls.
    *
-   * @param startedMicros changes when the node restarts, perhaps as another chain
+   * @param startedMicros changes when the node restarts, perhaps as another chain, or restores a state
    */
   record Live(
       long startedMicros, long nowMicros, Health.Reading health, List<Timeline.Block> blocks) {}
 
-  private final long startedMicros = Span.nowMicros();
+  
   private final Health health;
   private final Metrics metrics;
   private final Timeline timeline;
@@ -103,7 +103,7 @@ final class MonitorPages implements Pages {
 
   private RestReply live(Map<String, String> parameters) {
     List<Timeline.Block> blocks = timeline.after(number(parameters, "after"));
-    return json(200, new Live(startedMicros, Span.nowMicros(), health.read(), blocks));
+    return json(200, new Live(timeline.startedMicros(), Span.nowMicros(), health.read(), blocks));
   }
 
   private RestReply call(Map<String, String> parameters) {

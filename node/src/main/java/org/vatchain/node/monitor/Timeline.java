@@ -31,6 +31,7 @@ final class Timeline {
 
   private final Deque<Block> blocks = new ArrayDeque<>();
   private int bars;
+  private long startedMicros = Span.nowMicros();
 
   void add(CommittedBlock block) {
     keep(
@@ -45,6 +46,16 @@ final class Timeline {
             block.finalizing(),
             block.committing(),
             Row.of(block.steps())));
+  }
+
+    synchronized long startedMicros() {
+    return startedMicros;
+  }
+
+  synchronized void startAfresh() {
+    blocks.clear();
+    bars = 0;
+    startedMicros = Span.nowMicros();
   }
 
   synchronized List<Block> after(long height) {

@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import org.vatchain.app.abci.Application;
@@ -31,6 +32,7 @@ import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.client.grpc.Poll;
 import org.vatchain.node.dev.DevChain;
+import org.vatchain.node.dev.DevConsensus;
 
 /** A dev chain in a process of its own, with 512 MiB of heap, that also listens for ABCI. */
 public final class SmallNode implements AutoCloseable {
@@ -92,15 +94,16 @@ public final class SmallNode implements AutoCloseable {
     AppConfig config = TestChain.CONFIG.with(AppConfig.SNAPSHOT_INTERVAL, 0L);
     AppServer node =
         AppServer.start(home, config, Disk.DURABLE, Release.CURRENT, state -> true, server -> {});
-    DevChain dev = new DevChain(node.chain(), home.genesisJson(), BLOCK_TIME);
-    Queries queries = new Queries(node.chain(), config, dev, /* showsConsoles= */ true);
+    DevChain dev = new DevChain(node.chain(), home.genesisJson(), InstantSource.system());
+    Queries queries = new Queries(node.chain(), config, new DevConsensus(dev), /* showsConsoles= */ true);
     Application application = node.application(queries, false);
     RestReply page = RestReply.of(200, MediaType.OCTET_STREAM, new byte[PAGE_BYTES]);
     node.serveClients(
         queries,
         () -> path -> path.equals(PAGE) ? Optional.of(parameters -> page) : Optional.empty(),
-        /* sharesRest= */ true);
+        /* dev= */ true);
     dev.start(application, node);
+    dev.tick(BLOCK_TIME, node);
     SocketServer abci =
         new SocketServer(application, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     System.out.println(

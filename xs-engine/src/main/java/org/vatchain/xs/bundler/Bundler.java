@@ -67,6 +67,11 @@ public final class Bundler {
     }
   }
 
+  /** The npm project of the bundler's own packages, which is installed on first need. */
+  public static Path tools() {
+    return Toolchain.directory();
+  }
+
   /** Reads the bundle in an outcome of {@code bundle.js}. */
   static Bundle bundleIn(JsonNode outcome) {
     return BundleReader.read(Bytes.of(outcome.path("bundle").toString()));
