@@ -54,6 +54,14 @@ export function buildRootObject(_vatPowers, { chain, name, stuck }, baggage) {
     memory: () => repeat(() => heap.push(Array.from({ length: 2000 }, (_, i) => ({ i })))),
     vatstore: () => repeat(() => hoard.init(rounds, text(20_000))),
     storage: () => repeat(() => E(E(node).makeChildNode(`n${rounds}`)).setValue(text(20_000))),
+    events: () => repeat(() => E(chain).emit('round', { text: text(1000) })),
+    children: () => {
+      const admin = E(chain).getVatAdmin();
+      for (let count = 0; count < 6; count += 1) {
+        const made = E(admin).createVatByName('careless', { vatParameters: { stuck: true } });
+        made.catch(ignore);
+      }
+    },
     console: () => repeat(() => console.log(text(20_000))),
   };
 

@@ -1,7 +1,8 @@
 import { E, Far } from '@endo/far';
 
 /** Sends what its caller says to whatever it has been given, and keeps all that durably. */
-export function buildRootObject({ D }, { chain }, baggage) {
+export function buildRootObject({ D }, { chain, toil = 0 }, baggage) {
+  for (let turn = 0; turn < toil; turn += 1);
   const provide = (key, make) => {
     if (!baggage.has(key)) baggage.init(key, make());
     return baggage.get(key);
@@ -12,7 +13,11 @@ export function buildRootObject({ D }, { chain }, baggage) {
   const makePeer = VatData.defineDurableKind(
     provide('kind', () => VatData.makeKindHandle('Peer')),
     () => ({}),
-    { hear: (_context, word) => hear(word), wake: () => hear('wake') },
+    {
+      hear: (_context, word) => hear(word),
+      wake: () => hear('wake'),
+      take: (_context, name, value) => hold(name, value),
+    },
   );
   if (!held.has('self')) {
     hold('self', makePeer());
@@ -36,6 +41,15 @@ export function buildRootObject({ D }, { chain }, baggage) {
     keep: async (_caller, name, ...message) => hold(name, await send(...message)),
     post(_caller, times, ...message) {
       for (let time = 0; time < times; time += 1) send(...message).catch(e => hear(e.message));
+    },
+    async count(_caller, steps) {
+      for (let step = 0; step < steps; step += 1) await E(chain).getStorageNode();
+    },
+    bury(_caller, nodes, length) {
+      const root = E(chain).getStorageNode();
+      for (let node = 0; node < nodes; node += 1) {
+        void E(E(root).makeChildNode(`n${node}`)).setValue('x'.repeat(length));
+      }
     },
     readBundle: (_caller, name) => D(held.get(name)).getBundleID(),
   });

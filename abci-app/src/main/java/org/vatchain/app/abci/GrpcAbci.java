@@ -1,5 +1,7 @@
 package org.vatchain.app.abci;
 
+import com.google.common.collect.Ordering;
+import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import io.grpc.ServerServiceDefinition;
@@ -7,6 +9,7 @@ import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.slf4j.Logger;
@@ -15,6 +18,7 @@ import org.vatchain.app.net.GrpcListener;
 import org.vatchain.app.net.Listener;
 import org.vatchain.cdp.Daemons;
 import org.vatchain.proto.abci.ABCIGrpc;
+import org.vatchain.proto.abci.Event;
 import org.vatchain.proto.abci.ExecTxResult;
 import org.vatchain.proto.abci.Request;
 import org.vatchain.proto.abci.Response;
@@ -60,12 +64,18 @@ public final class GrpcAbci {
         : (Message) response.getAllFields().values().iterator().next();
   }
 
-  /** Drops events and logs, which are not hashed, from the end of the block until the rest fits. */
+  /**
+   * Drops events and logs, which are not hashed, until the rest fits. The block's own go first,
+   * from the largest down, so that one vat's bulky events do not take all others with them.
+   */
   private static ResponseFinalizeBlock fit(ResponseFinalizeBlock whole) {
     if (whole.getSerializedSize() <= RESPONSE_BYTES_MAX) {
       return whole;
     }
     ResponseFinalizeBlock.Builder fitted = whole.toBuilder().clearEvents();
+    fitted.addAllEvents(
+        smallest(
+            whole.getEventsList(), RESPONSE_BYTES_MAX - (long) fitted.build().getSerializedSize()));
     long excess = fitted.build().getSerializedSize() - (long) RESPONSE_BYTES_MAX;
     int index = whole.getTxResultsCount();
     while (excess > 0 && index > 0) {
@@ -75,8 +85,24 @@ public final class GrpcAbci {
       fitted.setTxResults(index, bare);
     }
     LOG.warn(
-        "gRPC cannot carry this block's events and those of its last {} transactions; the socket transport can",
+        "gRPC cannot carry {} of this block's events and those of its last {} transactions; the socket transport can",
+        whole.getEventsCount() - fitted.getEventsCount(),
         whole.getTxResultsCount() - index);
     return fitted.build();
+  }
+
+  /** As many of the events as have room, in their order. */
+  private static List<Event> smallest(List<Event> events, long room) {
+    long left = room;
+    for (Event event : Ordering.natural().onResultOf(Event::getSerializedSize).sortedCopy(events)) {
+      left -=
+          CodedOutputStream.computeMessageSize(ResponseFinalizeBlock.EVENTS_FIELD_NUMBER, event);
+      if (left < 0) {
+        return events.stream()
+            .filter(each -> each.getSerializedSize() < event.getSerializedSize())
+            .toList();
+      }
+    }
+    return events;
   }
 }

@@ -23,7 +23,7 @@ public record RestReply(int httpStatus, ImmutableMap<String, String> headers, by
   public static RestReply failure(Status status) {
     int httpStatus =
         switch (status.getCode()) {
-          case INVALID_ARGUMENT -> 400;
+          case INVALID_ARGUMENT, FAILED_PRECONDITION -> 400;
           case PERMISSION_DENIED -> 403;
           case NOT_FOUND -> 404;
           case RESOURCE_EXHAUSTED -> 429;

@@ -9,8 +9,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.vatchain.app.vstorage.StoragePath;
-import org.vatchain.app.vstorage.StreamCells;
+import org.vatchain.app.vstorage.StorageWriter;
 import org.vatchain.app.vstorage.Vstorage;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
@@ -35,7 +36,7 @@ final class HostServices {
   record Served(List<Action.Answer> answers, List<Action> bills) {}
 
   /** One name's subtree of vstorage, as this block changes it. */
-  private record Subtree(State state, StreamCells cells) {}
+  private record Subtree(State state, StorageWriter writer) {}
 
   private final Context context;
   private final Bank bank;
@@ -64,12 +65,13 @@ final class HostServices {
         unused -> {
           State state = context.state();
           boolean paysRent = Billing.ACCOUNTS.find(state, Bytes.of(vat)).isPresent();
-          return new Subtree(paysRent ? new Weighed(state) : state, new StreamCells());
+          State own = paysRent ? new Weighed(state) : state;
+          return new Subtree(own, new StorageWriter(own));
         });
   }
 
   private void write(String vat, Subtree subtree) {
-    subtree.cells.write(subtree.state, context.block().height());
+    subtree.writer.finish(context.block().height(), context.events());
     if (subtree.state instanceof Weighed weighed && weighed.growth() != 0) {
       bills.add(new Action.Stored(vat, weighed.growth()));
     }
@@ -88,8 +90,10 @@ final class HostServices {
   private String serve(String vat, String method, JsonNode args) {
     Address own = VatName.addressOf(vat);
     return switch (method) {
-      case "setValue" -> setValue(subtree(vat), path(vat, args.path(0)), args.path(1));
-      case "remove" -> Boolean.toString(remove(subtree(vat), path(vat, args.path(0))));
+      case "setValue" -> store(subtree(vat).writer::append, path(vat, args.path(0)), args.path(1));
+      case "setBareValue" -> store(subtree(vat).writer::set, path(vat, args.path(0)), args.path(1));
+      case "remove" -> Boolean.toString(subtree(vat).writer.remove(path(vat, args.path(0))));
+      case "getStoreKey" -> Vstorage.storeKeyJson(path(vat, args.path(0)));
       case "getAddress" -> Json.string(own.toString());
       case "getBalance" -> {
         String denom =
@@ -103,17 +107,13 @@ final class HostServices {
     };
   }
 
-  private static String setValue(Subtree subtree, StoragePath path, JsonNode value) {
+  private static String store(
+      BiConsumer<StoragePath, String> how, StoragePath path, JsonNode value) {
     return HostError.INVALID_VALUE.onRefusalOf(
         () -> {
-          subtree.cells.append(path, Fields.text(value));
+          how.accept(path, Fields.text(value));
           return NOTHING;
         });
-  }
-
-  private static boolean remove(Subtree subtree, StoragePath path) {
-    subtree.cells.dropBelow(path);
-    return Vstorage.remove(subtree.state, path);
   }
 
   private String fund(String vat, JsonNode list) {

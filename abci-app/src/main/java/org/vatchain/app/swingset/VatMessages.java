@@ -121,7 +121,9 @@ record VatMessages(Bank bank, Authority authority) {
   }
 
   private MsgTerminateResponse terminate(MsgTerminate message, MessageContext context) {
-    String vat = target(message.getVat(), context, "end");
+    String vat =
+        billedToSigner(message.getVat(), context)
+            .orElseGet(() -> target(message.getVat(), context, "end"));
     if (message.getReason().length() > REASON_CHARS_MAX) {
       throw ErrorCode.INVALID_REQUEST.because(
           "the reason is over " + REASON_CHARS_MAX + " characters");
@@ -165,6 +167,20 @@ record VatMessages(Bank bank, Authority authority) {
     }
     authority.require(context, verb + " a vat that it did not deploy");
     return nameOrId;
+  }
+
+  /**
+   * The id of a vat whose bills go to a name of the signer's, who can so end a child that was lost.
+   */
+  private static Optional<String> billedToSigner(String nameOrId, MessageContext context) {
+    return VatId.parse(nameOrId)
+        .map(VatId::toString)
+        .filter(
+            id ->
+                Billing.payerOf(context.state(), id)
+                    .flatMap(payer -> VatName.find(context.state(), payer))
+                    .filter(name -> context.signer().equals(name.owner()))
+                    .isPresent());
   }
 
   /** The authority's vats are exempt from bills, and so are all on a chain that takes no fee. */

@@ -1,7 +1,9 @@
 package org.vatchain.app.vstorage;
 
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreKey;
@@ -31,6 +33,19 @@ public final class Vstorage {
     return NODES.find(state, path.key()).flatMap(text -> text).orElse("");
   }
 
+  /**
+   * Where a client finds a node by {@code abci_query}, as the JSON of Agoric's {@code getStoreKey}.
+   */
+  public static String storeKeyJson(StoragePath path) {
+    return Json.object()
+        .put("storeName", STORE.name())
+        .put("storeSubkey", path.key().text())
+        .put("dataPrefixBytes", DATA_MARK.text())
+        // Agoric writes NO_DATA as text, in which it is no character.
+        .put("noDataValue", "\uFFFD")
+        .toString();
+  }
+
   /** The node's children, by their last segment. */
   public static StoreMap<Optional<String>> children(StoragePath path) {
     return NODES.under(path.childPrefix());
@@ -40,38 +55,51 @@ public final class Vstorage {
    * Removes a node, all below it, and the nodes above that then hold nothing. It does a bounded
    * part of that, and says whether it has finished.
    */
-  public static boolean remove(State state, StoragePath path) {
+  static boolean remove(State state, StoragePath path, Consumer<StoragePath> beforeRemoval) {
     if (NODES.find(state, path.key()).isEmpty()) {
       return true;
-    } else if (removeTree(state, path, REMOVED_AT_ONCE_MAX) < 0) {
+    } else if (removeTree(state, path, REMOVED_AT_ONCE_MAX, beforeRemoval) < 0) {
       return false;
     }
-    for (StoragePath above = path.parent();
-        !above.segments().isEmpty()
-            && data(state, above).isEmpty()
-            && children(above).ids(state, 1).isEmpty();
-        above = above.parent()) {
-      NODES.remove(state, above.key());
-    }
+    prune(state, path.parent());
     return true;
   }
 
+  /** Removes a node if it holds nothing, and so on upwards. */
+  private static void prune(State state, StoragePath path) {
+    for (StoragePath node = path;
+        !node.segments().isEmpty()
+            && data(state, node).isEmpty()
+            && children(node).ids(state, 1).isEmpty();
+        node = node.parent()) {
+      NODES.remove(state, node.key());
+    }
+  }
+
   /** Returns how many more nodes may be removed, or -1 if that ran out before this one was. */
-  private static int removeTree(State state, StoragePath path, int allowed) {
+  private static int removeTree(
+      State state, StoragePath path, int allowed, Consumer<StoragePath> beforeRemoval) {
     int left = allowed;
     for (Bytes child : children(path).ids(state, allowed)) {
-      left = removeTree(state, path.child(child.text()), left);
+      left = removeTree(state, path.child(child.text()), left, beforeRemoval);
       if (left < 0) {
         return left;
       }
     }
     if (left > 0) {
+      beforeRemoval.accept(path);
       NODES.remove(state, path.key());
     }
     return left - 1;
   }
 
+  /** Empty data is none. */
   static void set(State state, StoragePath path, String data) {
+    if (data.isEmpty()) {
+      NODES.put(state, path.key(), Optional.empty());
+      prune(state, path);
+      return;
+    }
     NODES.put(state, path.key(), Optional.of(data));
     StoragePath above = path.parent();
     while (!above.segments().isEmpty() && state.get(STORE.qualify(above.key())) == null) {

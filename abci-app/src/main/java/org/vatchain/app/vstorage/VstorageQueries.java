@@ -1,7 +1,15 @@
 package org.vatchain.app.vstorage;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
+import io.grpc.Status;
+import java.util.List;
+import java.util.stream.Stream;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.query.Paged;
 import org.vatchain.cosmos.query.QueryContext;
 import org.vatchain.cosmos.query.QueryRouter;
@@ -9,6 +17,8 @@ import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreMap;
 import org.vatchain.proto.base.PageRequest;
 import org.vatchain.proto.base.PageResponse;
+import org.vatchain.proto.vstorage.QueryCapDataRequest;
+import org.vatchain.proto.vstorage.QueryCapDataResponse;
 import org.vatchain.proto.vstorage.QueryChildrenRequest;
 import org.vatchain.proto.vstorage.QueryChildrenResponse;
 import org.vatchain.proto.vstorage.QueryDataResponse;
@@ -33,9 +43,45 @@ final class VstorageQueries {
                 .setValue(Vstorage.data(context.state(), StoragePath.parse(request.getPath())))
                 .build());
     routes.add(
+        QueryGrpc.getCapDataMethod(), "/agoric/vstorage/capdata/{path}", VstorageQueries::capData);
+    routes.add(
         QueryGrpc.getChildrenMethod(),
         "/agoric/vstorage/children/{path}",
         VstorageQueries::children);
+  }
+
+  private static QueryCapDataResponse capData(QueryCapDataRequest request, QueryContext context) {
+    CapDataReader reader = readerFor(request);
+    String data = Vstorage.data(context.state(), StoragePath.parse(request.getPath()));
+    try {
+      if (data.isEmpty()) {
+        throw new BadInput("no data");
+      }
+      JsonNode cell = Json.parse("the data", data);
+      String height = cell.path("blockHeight").asText();
+      Stream<String> values =
+          height.isEmpty()
+              ? Stream.of(data)
+              : Streams.stream(cell.path("values")).map(JsonNode::asText);
+      return QueryCapDataResponse.newBuilder()
+          .setBlockHeight(height)
+          .setValue(values.map(reader::toJson).collect(joining("\n")))
+          .build();
+    } catch (BadInput e) {
+      throw Status.FAILED_PRECONDITION.withDescription(e.getMessage()).asRuntimeException();
+    }
+  }
+
+  private static CapDataReader readerFor(QueryCapDataRequest request) {
+    if (!List.of("", "JSON Lines").contains(request.getMediaType())) {
+      throw new BadInput("media_type must be \"JSON Lines\", or empty");
+    } else if (!List.of("", "flat").contains(request.getItemFormat())) {
+      throw new BadInput("item_format must be \"flat\", or empty");
+    } else if (!List.of("object", "string").contains(request.getRemotableValueFormat())) {
+      throw new BadInput("remotable_value_format must be \"object\" or \"string\"");
+    }
+    return new CapDataReader(
+        request.getItemFormat().equals("flat"), request.getRemotableValueFormat().equals("object"));
   }
 
   private static QueryChildrenResponse children(

@@ -192,6 +192,7 @@ class QueriesTest {
     "/cosmos/tx/v1beta1/txs?query=a&order_by=desc, 400, ORDER_BY_DESC",
     "/cosmos/tx/v1beta1/txs?events=a&events=b&orderBy=2, 503, there is no CometBFT",
     "/agoric/vstorage/data/a..b, 400, a storage path",
+    "/agoric/vstorage/capdata/a?remotableValueFormat=object&itemFormat=flat, 400, no data",
     "/vatchain/v1/vats/nobody, 404, not found",
     "/cosmos/base/tendermint/v1beta1/blocks/latest, 503, there is no CometBFT",
     "/cosmos/base/tendermint/v1beta1/blocks/0, 400, greater than 0",

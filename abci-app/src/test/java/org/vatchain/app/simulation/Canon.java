@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -75,6 +76,10 @@ record Canon(
 
   /** How many events of a type the blocks and their transactions had. */
   int count(String type) {
+    return count(event -> event.getType().equals(type));
+  }
+
+  int count(Predicate<org.vatchain.proto.abci.Event> wanted) {
     return (int)
         results.stream()
             .flatMap(
@@ -83,7 +88,7 @@ record Canon(
                         block.getEventsList().stream(),
                         block.getTxResultsList().stream()
                             .flatMap(tx -> tx.getEventsList().stream())))
-            .filter(event -> event.getType().equals(type))
+            .filter(wanted)
             .count();
   }
 

@@ -30,6 +30,8 @@ final class Simulation {
       Canon canon = Canon.run(script, lastHeight(script, random), directory.resolve("canon"));
       events.add(Event.VAT_PAUSED, canon.count("vat_paused"));
       events.add(Event.VAT_RESUMED, canon.count("vat_resumed"));
+      events.add(Event.VAT_EVENT, canon.count("vat.wgate"));
+      events.add(Event.CHILD_ENDED, canon.count(Simulation::endsAChild));
       for (int i = 0; i < REPLICAS; i++) {
         try (Replica replica =
             new Replica(random, canon, directory.resolve("replica" + i), events)) {
@@ -42,6 +44,10 @@ final class Simulation {
     } finally {
       Directories.delete(directory);
     }
+  }
+
+  private static boolean endsAChild(org.vatchain.proto.abci.Event event) {
+    return event.getType().equals("vat_ended") && event.getAttributes(1).getValue().contains(".");
   }
 
   /** One chain in four outlasts the ten blocks after which steps retire and heights are pruned. */

@@ -18,7 +18,16 @@ import org.vatchain.proto.v1.MsgUpgrade;
 record Tenant(Random random) {
   private static final List<String> NAMES = List.of("first", "second");
   private static final List<String> VICES =
-      List.of("loops", "pingPong", "doubling", "timers", "polling", "vatstore", "storage");
+      List.of(
+          "loops",
+          "pingPong",
+          "doubling",
+          "timers",
+          "polling",
+          "vatstore",
+          "storage",
+          "events",
+          "children");
 
   /** Enough for a start and a few blocks, and paid for with nothing over. */
   private static final long GAS = 1_800_000;

@@ -13,8 +13,14 @@ import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.crypto.PrivateKey;
 import org.vatchain.proto.abci.Event;
+import org.vatchain.proto.base.PageRequest;
 import org.vatchain.proto.swingset.MsgInstallBundle;
 import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgUpgrade;
+import org.vatchain.proto.v1.QueryGrpc;
+import org.vatchain.proto.v1.QueryVatsRequest;
+import org.vatchain.proto.v1.UpgradeStyle;
+import org.vatchain.proto.v1.Vat;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.xs.bundler.Bundler;
 
@@ -22,12 +28,18 @@ import org.vatchain.xs.bundler.Bundler;
 final class Town implements AutoCloseable {
   static final Bundle BUNDLE = Bundler.bundle(List.of(Path.of("src/test/js/citizen.js"))).get(0);
 
+  static final Genesis GENESIS = TestChain.withParams("{\"anyone_may_deploy\": true}");
+
   final TestChain chain;
   final Careless payer;
 
   Town(Path directory) {
-    Genesis genesis = TestChain.withParams("{\"anyone_may_deploy\": true}");
-    chain = TestChain.start(directory, TestChain.CONFIG, genesis);
+    this(TestChain.start(directory, TestChain.CONFIG, GENESIS));
+  }
+
+  /** Installs the bundle on a chain that has begun. */
+  Town(TestChain chain) {
+    this.chain = chain;
     payer = new Careless(chain);
     chain.fulfil(TestChain.AUTHORITY, install(BUNDLE));
   }
@@ -47,6 +59,39 @@ final class Town implements AutoCloseable {
   void deploy(PrivateKey owner, String name) {
     chain.fulfil(owner, Careless.deployment(owner.address(), name, BUNDLE.id()));
     chain.block();
+  }
+
+  void upgrade(String name, UpgradeStyle style) {
+    MsgUpgrade.Builder upgrade =
+        MsgUpgrade.newBuilder()
+            .setSender(TestChain.AUTHORITY.address().toString())
+            .setVat(name)
+            .setStyle(style);
+    boolean java = !payer.vat(name).getJava().isEmpty();
+    chain.fulfil(
+        TestChain.AUTHORITY,
+        (java ? upgrade.setJava("citizen") : upgrade.setBundleId(BUNDLE.id())).build());
+  }
+
+  /** Has a vat make a child of the citizen's bundle, and hold it under the name {@code child}. */
+  void raise(String vat, String options) {
+    keep(vat, "admin", "'chain', 'getVatAdmin', []");
+    keep(vat, "code", "'admin', 'getBundleCap', ['" + BUNDLE.id() + "']");
+    keep(vat, "child", "'admin', 'createVat', ['$code', {'vatParameters': {}" + options + "}]");
+  }
+
+  List<Vat> childrenOf(String vat) {
+    QueryVatsRequest all =
+        QueryVatsRequest.newBuilder()
+            .setPagination(PageRequest.newBuilder().setLimit(1000))
+            .build();
+    return chain.abci().query(QueryGrpc.getVatsMethod(), all, 0).getVatsList().stream()
+        .filter(each -> each.getName().startsWith(vat + "."))
+        .toList();
+  }
+
+  String heard(String vat) {
+    return chain.fulfil(TestChain.BOB, call(vat, "heard", "")).replace('"', '\'');
   }
 
   /** Sends a message, as in {@code 'chain', 'getBalance', ['ubld']}, and gives its answer. */

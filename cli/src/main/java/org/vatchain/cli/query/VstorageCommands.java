@@ -11,7 +11,8 @@ import picocli.CommandLine.Parameters;
 @Command(name = "vstorage", description = "What vats have published, each under published.NAME.")
 final class VstorageCommands {
   @Command(
-      description = "The stream cell at a path: the values of the last block that wrote there.")
+      description =
+          "The data at a path. A stream cell has the values of the last block that wrote there.")
   void data(
       @Parameters(paramLabel = "PATH") String path,
       @Mixin ProofOptions proof,

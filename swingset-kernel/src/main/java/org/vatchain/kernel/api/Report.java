@@ -50,7 +50,8 @@ public sealed interface Report {
    *
    * <p>A storage node's {@code setValue(text)} arrives as the method {@code setValue} with the
    * arguments {@code [path, text]}. The path is dot-separated, below the vat's own subtree, and
-   * empty for that subtree's root. A bigint arrives as a decimal string.
+   * empty for that subtree's root. A node that keeps no sequence sends {@code setBareValue}. A
+   * bigint arrives as a decimal string.
    *
    * <p>{@code pay} and {@code emit} get a third argument: the id of the call that the vat was
    * serving, or the empty string. The kernel has checked an event, and made its values strings.

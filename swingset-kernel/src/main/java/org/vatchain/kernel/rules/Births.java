@@ -27,7 +27,7 @@ import org.vatchain.worker.protocol.VatId;
 public record Births(Core core) {
   private static final int VATS_MAX = 100_000_000;
 
-  /** Billed at once, so that a vat which makes thousands is paused before they start. */
+  /** Billed at once, whatever its start will cost. */
   private static final long BIRTH_COMPUTRONS = 5_000_000;
 
   public static Passable.Reference root(VatId vat) {
@@ -73,6 +73,14 @@ public record Births(Core core) {
     Delivery create = new Delivery.Create(info.program(), CapData.of(parameters), keepsHistory);
     core.inputs().add(vat, create, answer, false);
     return vat.id;
+  }
+
+  /** Refuses a birth that would be on credit, since it leaves entries on every node. */
+  public void requireFunds(String creator) {
+    if (core.accounts().spendable(creator) < BIRTH_COMPUTRONS) {
+      throw new BadInput(
+          "the vat's funds do not cover the " + BIRTH_COMPUTRONS + " computrons of a birth");
+    }
   }
 
   /** Queues a {@link Delivery.Upgrade} or a {@link Delivery.Replay}. */

@@ -16,7 +16,6 @@ import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Kref.Bundlecap;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
 import org.vatchain.worker.protocol.Program;
-import org.vatchain.worker.protocol.VatId;
 
 /** Installed code. An id does not fix a bundle's bytes, so the first install of an id wins. */
 public record Bundles(Core core) {
@@ -27,8 +26,15 @@ public record Bundles(Core core) {
   /** More than a rollback, or a vat that moves to another worker, can go back. */
   private static final long DELETION_DELAY_BLOCKS = 20;
 
-  /** A bundlecap for a vat. Vats never let go of one, so the bundle stays for good. */
-  public Passable.Reference lend(Bundlecap bundlecap) {
+  /**
+   * A bundlecap for a vat. Vats never let go of one, so a bundle that they can read stays for good.
+   *
+   * @param readable if not, it only names the bundle to vatAdmin, and does not keep it installed
+   */
+  public Passable.Reference lend(Bundlecap bundlecap, boolean readable) {
+    if (!readable) {
+      return Capabilities.BUNDLE.of(bundlecap.id());
+    }
     core.state().lentBundles.put(bundlecap.id(), true);
     return Passable.Reference.to(bundlecap, "device node");
   }
@@ -55,7 +61,8 @@ public record Bundles(Core core) {
       state.awaitedBundles.remove(bundle.id());
       for (Fifo<PromiseRef> waiters = state.bundleWaiters(bundle.id()); !waiters.isEmpty(); ) {
         PromiseRef waiter = waiters.remove();
-        core.promises().fulfill(waiter, lend(byId(bundle.id())));
+        core.promises()
+            .fulfill(waiter, lend(byId(bundle.id()), state.borrowers.remove(waiter) == null));
         core.references().release(waiter);
       }
     }
@@ -79,16 +86,19 @@ public record Bundles(Core core) {
   }
 
   /** Fulfils {@code result} with the bundlecap, now or when the bundle is installed. */
-  public void await(String id, @Nullable PromiseRef result) {
+  public void await(String id, boolean readable, @Nullable PromiseRef result) {
     if (!ID.matcher(id).matches()) {
       throw new BadInput("a bundle id is b1- and 128 hexadecimal digits");
     }
     if (core.state().bundles.get(id) != null) {
-      core.promises().fulfill(result, lend(byId(id)));
+      core.promises().fulfill(result, lend(byId(id), readable));
     } else if (result != null) {
       core.references().retain(result);
       core.state().bundleWaiters(id).add(result);
       core.state().awaitedBundles.put(id, true);
+      if (!readable) {
+        core.state().borrowers.put(result, true);
+      }
     }
   }
 
@@ -100,17 +110,8 @@ public record Bundles(Core core) {
     Hash content = byId(id).content();
     if (state.lentBundles.get(id) != null) {
       throw new BadInput("the bundle must stay, since vats may hold it or ask for it by name");
-    }
-    for (int number = 1; number <= state.vatCount.get(); number++) {
-      state
-          .vat(new VatId(number))
-          .forEachInput(
-              queued -> {
-                Program program = queued.delivery().program();
-                if (program != null && content.equals(program.content())) {
-                  throw new BadInput("a vat is about to start from the bundle");
-                }
-              });
+    } else if (state.startingFrom.get(content) != null) {
+      throw new BadInput("a vat is about to start from the bundle");
     }
     state.bundles.remove(id);
     state.doomedBundles.put(content, height + DELETION_DELAY_BLOCKS);

@@ -13,6 +13,8 @@ public enum Capabilities {
   METER("meter"),
   CHAIN("chain"),
   STORAGE_NODE("storageNode"),
+  BARE_STORAGE_NODE("bareStorageNode"),
+  BUNDLE("bundle"),
   ALARM("alarm"),
   TIMER_DEVICE("timerDevice");
 

@@ -95,6 +95,7 @@ public record Endings(Core core) {
     core.inputs().touch(vat);
     new Windows(core).stop(vat);
     core.accounts().hold(vat, unused -> Holdings.NONE);
+    new Families(core).part(vat);
     if (info.named()) {
       state.vatsByName.remove(info.name());
       new Directory(core).withdraw(info.name());

@@ -1,12 +1,14 @@
 package org.vatchain.kernel.rules;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Hash;
 import org.vatchain.kernel.state.Cause;
 import org.vatchain.kernel.state.KernelPromise;
 import org.vatchain.kernel.state.KernelState;
@@ -14,6 +16,7 @@ import org.vatchain.kernel.state.Queued;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
+import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatId;
 
 /** The vats' queues of deliveries. {@link Windows} takes them from there. */
@@ -50,6 +53,7 @@ public final class Inputs {
     if (delivery instanceof Delivery.Notify) {
       vat.noticeCount.add(1);
     }
+    countStart(delivery, 1);
     state.backlog.add(1);
     touch(vat);
     return queued;
@@ -65,7 +69,20 @@ public final class Inputs {
       vat.noticeCount.set(Math.max(0, vat.noticeCount.get() - 1));
     }
     queued.forEachReference(references::release);
+    countStart(queued.delivery(), -1);
     state.backlog.add(-1);
+  }
+
+  /** The first version did not count them, but none of its bundles can be uninstalled. */
+  private void countStart(Delivery delivery, int change) {
+    Program program = delivery.program();
+    Hash content = program == null ? null : program.content();
+    if (content != null) {
+      long count = requireNonNullElse(state.startingFrom.remove(content), 0L) + change;
+      if (count > 0) {
+        state.startingFrom.put(content, count);
+      }
+    }
   }
 
   @Nullable Cause causeOf(Queued queued) {

@@ -45,7 +45,7 @@ record Windows(Core core) {
         VatState vat = core.state().vat(id);
         vats.add(vat);
         if (vat.isAlive()) {
-          fill(vat);
+          new Families(core).fill(vat, this::fill);
         }
       }
     }

@@ -16,7 +16,7 @@ import org.vatchain.kernel.rules.Requests;
 import org.vatchain.kernel.rules.Service;
 import org.vatchain.kernel.rules.ServiceCall;
 import org.vatchain.kernel.state.Payable;
-import org.vatchain.kernel.state.VatInfo;
+import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.passable.PlainJson;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
@@ -53,14 +53,19 @@ record ChainService(Core core) {
         yield Service.LATER;
       }
       case "getStorageNode" -> Capabilities.STORAGE_NODE.of(call.subject());
+      case "getVatAdmin" -> Capabilities.VAT_ADMIN_SERVICE.of(call.subject());
       case "emit" -> emit(vat, call);
-      case "pay" -> request(vat, call, List.of(call.arg(0), call.arg(1), servedCall()));
-      default -> request(vat, call, call.args());
+      case "pay" -> request(vat, "pay", List.of(call.arg(0), call.arg(1), servedCall()), call);
+      default -> request(vat, call.method(), call.args(), call);
     };
   }
 
-  /** A storage node's subject is its vat's id, and then a dot before each segment of its path. */
-  Object serveStorageNode(ServiceCall call) {
+  /**
+   * A storage node's subject is its vat's id, and then a dot before each segment of its path.
+   *
+   * @param sequence whether it keeps a block's values in a stream cell, or only the last, bare
+   */
+  Object serveStorageNode(ServiceCall call, boolean sequence) {
     List<String> parts = Splitter.on('.').limit(2).splitToList(call.subject());
     String vat = nameOf(parts.get(0));
     String path = parts.size() == 1 ? "" : parts.get(1);
@@ -72,14 +77,21 @@ record ChainService(Core core) {
                   + PATH_LENGTH_MAX
                   + " characters, and each segment is 1 to 100 letters, digits, _ or -");
         }
-        yield Capabilities.STORAGE_NODE.of(call.subject() + "." + call.text(0));
+        Options options = new Options(call, 1, ImmutableSet.of("sequence"));
+        yield storageNode(options.get("sequence", Boolean.class, sequence))
+            .of(call.subject() + "." + call.text(0));
       }
       case "getPath" -> "published." + vat + (path.isEmpty() ? "" : "." + path);
-      case "getDevice" -> Capabilities.STORAGE_NODE.device(call.subject());
-      case "setValue" -> request(vat, call, List.of(path, call.text(0)));
-      case "remove" -> request(vat, call, List.of(path));
+      case "getDevice" -> storageNode(sequence).device(call.subject());
+      case "setValue" ->
+          request(vat, sequence ? "setValue" : "setBareValue", List.of(path, call.text(0)), call);
+      case "remove", "getStoreKey" -> request(vat, call.method(), List.of(path), call);
       default -> throw call.unknownMethod();
     };
+  }
+
+  private static Capabilities storageNode(boolean sequence) {
+    return sequence ? Capabilities.STORAGE_NODE : Capabilities.BARE_STORAGE_NODE;
   }
 
   private static Payable payable(ServiceCall call) {
@@ -130,21 +142,26 @@ record ChainService(Core core) {
     return requireNonNullElse(core.state().routingFor.get(), "");
   }
 
-  private Object request(String vat, ServiceCall call, List<?> args) {
+  private Object request(String vat, String method, List<?> args, ServiceCall call) {
     String argsJson = PlainJson.write(args);
-    if (argsJson.length() + call.method().length() > REQUEST_CHARACTERS_MAX) {
+    if (argsJson.length() + method.length() > REQUEST_CHARACTERS_MAX) {
       throw new BadInput(
           "a request to the chain has at most " + REQUEST_CHARACTERS_MAX + " characters");
     }
-    new Requests(core).add(vat, call.method(), argsJson, call.result(), call.party());
+    new Requests(core).add(vat, method, argsJson, call.result(), call.party());
     return Service.LATER;
   }
 
   private String nameOf(String vatId) {
-    VatInfo info = core.state().vat(VatId.parse(vatId).orElseThrow()).info.get();
-    if (info == null) {
+    return holder(core, vatId).info.require().name();
+  }
+
+  /** The vat that a subject names, which must be alive. */
+  static VatState holder(Core core, String vatId) {
+    VatState vat = core.state().vat(VatId.parse(vatId).orElseThrow());
+    if (!vat.isAlive()) {
       throw new BadInput("the vat that was given this access to the chain has ended");
     }
-    return info.name();
+    return vat;
   }
 }

@@ -3,27 +3,38 @@ package org.vatchain.kernel.services;
 import com.google.common.collect.ImmutableMap;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.kernel.rules.Capabilities;
 import org.vatchain.kernel.rules.ServiceCall;
+import org.vatchain.kernel.state.Counter;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.MeterState;
 import org.vatchain.worker.passable.Passable;
+import org.vatchain.worker.protocol.VatId;
 
 /**
  * Budgets of computrons. A vat whose step costs more than its meter has left, or whose meter is
  * closed, is ended.
  */
 record Meters(KernelState state) {
-  private static final long COUNT_MAX = 1_000_000;
+  private static final long UNOWNED_MAX = 1_000_000;
+  private static final long OWNED_MAX = 1000;
 
-  Object create(MeterState meter) {
-    if (state.meterCount.get() >= COUNT_MAX) {
-      throw new BadInput("the chain has " + COUNT_MAX + " meters, which is the limit; close some");
+  /** A meter that has an owner counts only against that vat's limit, and is closed when it ends. */
+  Object create(MeterState meter, @Nullable VatId owner) {
+    Counter count = countOf(owner);
+    long limit = owner == null ? UNOWNED_MAX : OWNED_MAX;
+    if (count.get() >= limit) {
+      throw new BadInput("there are " + limit + " meters, which is the limit; close some");
     }
-    state.meterCount.add(1);
+    count.add(1);
     long id = state.serial.add(1);
     state.meters.put(id, meter);
+    if (owner != null) {
+      state.meterOwners.put(id, owner);
+      state.family(owner).meters.put(id, true);
+    }
     return Capabilities.METER.of(id);
   }
 
@@ -55,13 +66,23 @@ record Meters(KernelState state) {
       case "setThreshold" ->
           state.meters.put(
               id, new MeterState(meter.unlimited(), meter.remaining(), call.natural(0)));
-      case "close" -> {
-        state.meters.remove(id);
-        // The first version did not count its meters.
-        state.meterCount.set(Math.max(0, state.meterCount.get() - 1));
-      }
+      case "close" -> close(id);
       default -> throw call.unknownMethod();
     }
     return Passable.Constant.UNDEFINED;
+  }
+
+  private void close(long id) {
+    state.meters.remove(id);
+    VatId owner = state.meterOwners.remove(id);
+    if (owner != null) {
+      state.family(owner).meters.remove(id);
+    }
+    // The first version did not count its meters.
+    countOf(owner).set(Math.max(0, countOf(owner).get() - 1));
+  }
+
+  private Counter countOf(@Nullable VatId owner) {
+    return owner == null ? state.meterCount : state.family(owner).meterCount;
   }
 }

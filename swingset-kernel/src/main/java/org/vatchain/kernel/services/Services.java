@@ -20,7 +20,8 @@ public final class Services {
         Capabilities.ADMIN_NODE.kind(), vatAdmin::serveAdminNode,
         Capabilities.METER.kind(), new Meters(core.state())::serve,
         Capabilities.CHAIN.kind(), chain::serveChain,
-        Capabilities.STORAGE_NODE.kind(), chain::serveStorageNode,
+        Capabilities.STORAGE_NODE.kind(), call -> chain.serveStorageNode(call, true),
+        Capabilities.BARE_STORAGE_NODE.kind(), call -> chain.serveStorageNode(call, false),
         Capabilities.ALARM.kind(), new Alarm(core));
   }
 }

@@ -1,5 +1,7 @@
 package org.vatchain.kernel.services;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import java.util.Map;
@@ -12,6 +14,7 @@ import org.vatchain.kernel.rules.Bundles;
 import org.vatchain.kernel.rules.Capabilities;
 import org.vatchain.kernel.rules.Core;
 import org.vatchain.kernel.rules.Endings;
+import org.vatchain.kernel.rules.Families;
 import org.vatchain.kernel.rules.Service;
 import org.vatchain.kernel.rules.ServiceCall;
 import org.vatchain.kernel.state.JavaScriptVersions;
@@ -28,7 +31,12 @@ import org.vatchain.worker.protocol.Kref.Bundlecap;
 import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatId;
 
-/** Agoric's vatAdmin API: its root, its service, and the admin node of each vat. */
+/**
+ * Agoric's vatAdmin API: its root, its service, and the admin node of each vat.
+ *
+ * <p>The root's service has no subject, and is trusted. One that {@code chain} gave has its vat's
+ * id, and can do nothing that outlasts that vat or that it does not pay for.
+ */
 record VatAdmin(Core core) {
   private static final Pattern VAT_NAME = Pattern.compile("[A-Za-z0-9._-]{1,199}");
 
@@ -65,25 +73,30 @@ record VatAdmin(Core core) {
   }
 
   Object serveService(ServiceCall call) {
+    VatId owner = call.subject().isEmpty() ? null : ChainService.holder(core, call.subject()).id;
+    boolean trusted = owner == null;
     Bundles bundles = new Bundles(core);
+    Meters meters = new Meters(core.state());
     return switch (call.method()) {
-      case "getBundleCap" -> bundles.lend(bundles.byId(call.text(0)));
-      case "getNamedBundleCap" -> bundles.lend(bundles.byName(call.text(0)));
+      case "getBundleCap" -> bundles.lend(bundles.byId(call.text(0)), trusted);
+      // A bundle that has a name stays for good anyway.
+      case "getNamedBundleCap" -> bundles.lend(bundles.byName(call.text(0)), true);
       case "getBundleIDByName" -> bundles.byName(call.text(0)).id();
       case "waitForBundleCap" -> {
-        bundles.await(call.text(0), call.result());
+        bundles.await(call.text(0), trusted, call.result());
         yield Service.LATER;
       }
       case "createMeter" ->
-          new Meters(core.state()).create(new MeterState(false, call.natural(0), call.natural(1)));
-      case "createUnlimitedMeter" -> new Meters(core.state()).create(new MeterState(true, 0, 0));
+          meters.create(new MeterState(false, call.natural(0), call.natural(1)), owner);
+      case "createUnlimitedMeter" -> meters.create(new MeterState(true, 0, 0), owner);
       case "createVat" ->
           create(
-              call.arg(0) instanceof Map<?, ?> whole
+              trusted && call.arg(0) instanceof Map<?, ?> whole
                   ? bundles.install(BundleReader.read(Bytes.of(PlainJson.write(whole))))
                   : bundlecap(call),
-              call);
-      case "createVatByName" -> create(bundles.byName(call.text(0)), call);
+              call,
+              owner);
+      case "createVatByName" -> create(bundles.byName(call.text(0)), call, owner);
       default -> throw call.unknownMethod();
     };
   }
@@ -109,37 +122,52 @@ record VatAdmin(Core core) {
     return Constant.UNDEFINED;
   }
 
-  private Object create(Bundlecap bundlecap, ServiceCall call) {
+  private Object create(Bundlecap bundlecap, ServiceCall call, @Nullable VatId owner) {
     Options options = new Options(call, 1, CREATE_OPTIONS);
+    VatState parent = owner == null ? null : core.state().vat(owner);
+    VatInfo info = describe(bundlecap, options, parent);
+    boolean keepsHistory = options.get("keepsHistory", Boolean.class, true);
+    // An exempt vat that lends its service out does not make the borrower's children free.
+    String payer =
+        parent == null ? call.party() : requireNonNullElse(parent.payer.get(), call.party());
+    Births births = new Births(core);
+    births.requireFunds(payer);
+    Families families = new Families(core);
+    if (parent != null) {
+      families.requireRoom(parent);
+    }
+    VatId child =
+        births.create(info, options.get("vatParameters"), keepsHistory, call.result(), payer);
+    if (parent != null) {
+      families.adopt(parent, child);
+    }
+    return Service.LATER;
+  }
+
+  private VatInfo describe(Bundlecap bundlecap, Options options, @Nullable VatState parent) {
     String name = options.get("name", String.class, "dynamic");
+    boolean critical = subject(options, "critical", Capabilities.CRITICAL_VAT_KEY) != null;
     if (!VAT_NAME.matcher(name).matches()) {
       throw options.invalid("name");
-    }
-    if (options.get("enableSetup", Boolean.class, false)) {
+    } else if (critical && parent != null) {
+      throw options.invalid("critical");
+    } else if (options.get("enableSetup", Boolean.class, false)) {
       throw new BadInput("every JavaScript vat runs on liveslots, so enableSetup is refused");
     } else if (options.get("enablePipelining", Boolean.class, false)) {
       throw new BadInput(
           "messages to a promise wait in the kernel, so enablePipelining is refused");
     }
     String meter = subject(options, "meter", Capabilities.METER);
-    VatInfo info =
-        new VatInfo(
-            name,
-            false,
-            false,
-            program(bundlecap, options),
-            0,
-            subject(options, "critical", Capabilities.CRITICAL_VAT_KEY) != null,
-            options.get("survivesFaults", Boolean.class, false),
-            meter == null ? null : Long.valueOf(meter));
-    new Births(core)
-        .create(
-            info,
-            options.get("vatParameters"),
-            options.get("keepsHistory", Boolean.class, true),
-            call.result(),
-            call.party());
-    return Service.LATER;
+    return new VatInfo(
+        // So that no child's events or console lines can pass for another vat's.
+        parent == null ? name : parent.info.require().name() + "." + name,
+        false,
+        false,
+        program(bundlecap, options),
+        0,
+        critical,
+        options.get("survivesFaults", Boolean.class, false),
+        meter == null ? null : Long.valueOf(meter));
   }
 
   private Object upgrade(VatState vat, Bundlecap bundlecap, ServiceCall call, int optionsIndex) {
@@ -172,12 +200,15 @@ record VatAdmin(Core core) {
     return vat;
   }
 
-  private static Bundlecap bundlecap(ServiceCall call) {
+  private Bundlecap bundlecap(ServiceCall call) {
     if (call.arg(0) instanceof Passable.Reference reference
         && reference.slot() instanceof Bundlecap bundlecap) {
       return bundlecap;
     }
-    throw new BadInput(call.method() + "() requires a bundlecap");
+    return Capabilities.BUNDLE
+        .subjectOf(call.arg(0))
+        .map(new Bundles(core)::byId)
+        .orElseThrow(() -> new BadInput(call.method() + "() requires a bundlecap"));
   }
 
   private static @Nullable String subject(Options options, String name, Capabilities kind) {

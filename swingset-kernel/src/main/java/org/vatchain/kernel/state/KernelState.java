@@ -87,8 +87,19 @@ public final class KernelState {
   public final KernelMap<Hash, Long> doomedBundles;
 
   public final Counter bundleBytes;
+
+  /** By a bundle's content, how many waiting deliveries will start a vat from it. */
+  public final KernelMap<Hash, Long> startingFrom;
+
+  /** Those of {@link #bundleWaiters} that are to get a bundlecap which only starts vats. */
+  public final KernelMap<PromiseRef, Boolean> borrowers;
+
   public final KernelMap<Long, MeterState> meters;
+
+  /** How many of them belong to no vat, and the vat of each other one. */
   public final Counter meterCount;
+
+  public final KernelMap<Long, VatId> meterOwners;
 
   /** By vat name, the object that transactions may call. */
   public final KernelMap<String, ObjectRef> published;
@@ -147,6 +158,7 @@ public final class KernelState {
   private final KeyValues store;
   private final Namespace keys;
   private final Map<VatId, VatState> vats = new HashMap<>();
+  private final Map<VatId, Family> families = new HashMap<>();
   private final Map<String, Fifo<PromiseRef>> seekers = new HashMap<>();
   private final Map<String, Fifo<Held>> held = new HashMap<>();
   private final Map<String, KernelMap<VatId, Boolean>> sleepers = new HashMap<>();
@@ -194,6 +206,9 @@ public final class KernelState {
     doomedBundles = keys.table("uninstalled", Hash.class, Long.class);
     bundleBytes = keys.counter("bundleBytes");
     meterCount = keys.counter("meters");
+    meterOwners = keys.table("meterOwner", Long.class, VatId.class);
+    startingFrom = keys.table("starting", Hash.class, Long.class);
+    borrowers = keys.table("borrower", PromiseRef.class, Boolean.class);
     alarm = keys.cell("alarm", Long.class);
     shared = keys.table("shared", String.class, ObjectRef.class);
     soughtNames = keys.table("sought", String.class, Boolean.class);
@@ -235,6 +250,11 @@ public final class KernelState {
   public VatState vat(VatId id) {
     return vats.computeIfAbsent(
         id, unused -> new VatState(id, keys.below("v").below(id.toString())));
+  }
+
+  public Family family(VatId parent) {
+    return families.computeIfAbsent(
+        parent, unused -> new Family(keys.below("family").below(parent.toString())));
   }
 
   /** The object of a living vat that transactions may call. */

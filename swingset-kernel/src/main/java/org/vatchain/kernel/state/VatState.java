@@ -1,5 +1,6 @@
 package org.vatchain.kernel.state;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import java.util.List;
@@ -44,6 +45,11 @@ public final class VatState {
   public final Cell<String> payer;
 
   public final Cell<Holdings> holdings;
+
+  /** The named vat through whose own vatAdmin service it was made, if it was. */
+  public final Cell<VatId> parent;
+
+  public final Cell<Place> place;
 
   /** Present while the host is behind with its requests. */
   public final Cell<Boolean> awaitsHost;
@@ -95,6 +101,8 @@ public final class VatState {
     progress = keys.counter("progress");
     payer = keys.cell("payer", String.class);
     holdings = keys.cell("holdings", Holdings.class);
+    parent = keys.cell("parent", VatId.class);
+    place = keys.cell("place", Place.class);
     awaitsHost = keys.cell("awaitsHost", Boolean.class);
     urgent = keys.fifo("urgent", Queued.class);
     urgentStreak = keys.counter("streak");
@@ -116,9 +124,13 @@ public final class VatState {
     return info.get() != null;
   }
 
-  /** Who answers for what it does: its payer, or else its own id, which no name can be. */
+  /**
+   * Who answers for what it does: its payer, or else its parent's id or its own, which no name can
+   * be.
+   */
   public String party() {
-    return requireNonNullElseGet(payer.get(), id::toString);
+    return requireNonNullElseGet(
+        payer.get(), () -> requireNonNullElse(parent.get(), id).toString());
   }
 
   public long inputCount() {
@@ -136,6 +148,7 @@ public final class VatState {
   public void clear() {
     List.of(version, urgentStreak, collectedStep, routedStep, clock, computrons)
         .forEach(counter -> counter.set(0));
-    List.of(hash, releaseQueued, tookCall, payer, awaitsHost).forEach(cell -> cell.set(null));
+    List.of(hash, releaseQueued, tookCall, payer, awaitsHost, parent, place)
+        .forEach(cell -> cell.set(null));
   }
 }

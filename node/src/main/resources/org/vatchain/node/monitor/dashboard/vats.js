@@ -15,14 +15,28 @@ const lines = items =>
     'lines',
     ...items.toReversed().map(({ height, text, level = '' }) => {
       const tone = { warn: 'warn', error: 'error', thrown: 'error' }[level] ?? '';
-      return el('li', '', el('code', 'muted', whole(height)), el('code', tone, text));
+      return el('li', '', el('code', 'muted', height && whole(height)), el('code', tone, text));
     }),
   );
 
-/** @param {string} cell a stream cell: the values of the last block that wrote at a path */
-const valuesOf = cell => {
-  /** @type {{ blockHeight: string, values: string[] }} */
-  const { blockHeight, values } = JSON.parse(cell);
+/**
+ * @param {string} data a stream cell, which has the values of the last block that wrote at a
+ *   path, or any other text
+ * @returns {{ blockHeight: string, values: string[] }} the height is empty for other text
+ */
+const cellOf = data => {
+  try {
+    const { blockHeight, values } = JSON.parse(data);
+    if (typeof blockHeight === 'string') return { blockHeight, values: values.map(String) };
+  } catch {
+    // It is shown as it is.
+  }
+  return { blockHeight: '', values: [data] };
+};
+
+/** @param {string} data */
+const valuesOf = data => {
+  const { blockHeight, values } = cellOf(data);
   return values.slice(-VALUES_MAX).map(value => ({
     height: blockHeight,
     text: value.length > VALUE_CHARS_MAX ? `${value.slice(0, VALUE_CHARS_MAX)}...` : value,
