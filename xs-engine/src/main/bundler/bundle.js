@@ -1,4 +1,4 @@
-// Reads a JSON array of { file, inProject } from stdin. Writes one with, for each, its
+// Reads lines of JSON, each a { file, inProject }, until stdin ends. Answers each with a line: its
 // inputs and either a bundle or an error. The inputs are the files that were looked for, relative
 // to the source, each with its SHA-256 or "absent": the outcome holds for as long as they stay so.
 // A bundle comes with each module's file and script, for the engine to compile.
@@ -6,7 +6,7 @@ import '@endo/init';
 import crypto from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { json } from 'node:stream/consumers';
+import { createInterface } from 'node:readline';
 import { readArchive } from './archive.js';
 import { makeBundle } from './endo.js';
 import { isRelative, scan } from './imports.js';
@@ -77,14 +77,17 @@ const bundleOne = async ({ file, inProject }, load) => {
   return { bundle, scripts: archive.scripts };
 };
 
-const outcomes = [];
-for (const source of /** @type {Source[]} */ (await json(process.stdin))) {
+/** @param {Source} source */
+const outcomeOf = async source => {
   const { inputs, load } = makeLoader(source.file);
   try {
-    outcomes.push({ ...(await bundleOne(source, withoutTypes(load))), inputs });
+    return { ...(await bundleOne(source, withoutTypes(load))), inputs };
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
-    outcomes.push({ error: error.message, inputs });
+    return { error: error.message, inputs };
   }
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  process.stdout.write(`${JSON.stringify(await outcomeOf(JSON.parse(line)))}\n`);
 }
-process.stdout.write(JSON.stringify(outcomes));

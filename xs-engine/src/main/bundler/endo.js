@@ -6,13 +6,29 @@ import { makeAndHashArchiveFromMap } from '@endo/compartment-mapper/archive-lite
 import { defaultParserForLanguage } from '@endo/compartment-mapper/archive-parsers.js';
 import { mapNodeModules } from '@endo/compartment-mapper/node-modules.js';
 import { evadeCensorSync } from '@endo/evasive-transform';
+import { remembered } from './memo.js';
 import { directoryAbove } from './stage.js';
 import { hasModuleSyntax } from './syntax.js';
+import './zip-growth.js';
 
 /** @typedef {import('./stage.js').Stage} Stage */
 
 /** These have lost their types by the time Endo reads them. */
 const TYPESCRIPT = { ts: 'mjs', mts: 'mjs', cts: 'cjs' };
+
+/** @type {typeof defaultParserForLanguage} */
+const parserForLanguage = Object.fromEntries(
+  Object.entries(defaultParserForLanguage).map(([language, parser]) => [
+    language,
+    {
+      ...parser,
+      parse: (bytes, specifier, location, ...rest) =>
+        remembered(`${language} ${location} ${Buffer.from(bytes).toString('latin1')}`, () =>
+          parser.parse(bytes, specifier, location, ...rest),
+        ),
+    },
+  ]),
+);
 
 /** @param {Stage} stage */
 const makePowers = ({ show, realDirectory }) => {
@@ -46,7 +62,7 @@ const isModule = ({ show }, file, source) => {
   const manifestIn = (/** @type {string} */ directory) =>
     show(path.join(directory, 'package.json'));
   const { type } = JSON.parse(`${manifestIn(directoryAbove(file, manifestIn))}`);
-  return type === 'module' || hasModuleSyntax(source);
+  return type === 'module' || remembered(`syntax ${source}`, () => hasModuleSyntax(source));
 };
 
 /** @param {Stage} stage */
@@ -59,7 +75,8 @@ export const makeBundle = async stage => {
   const transform = async (bytes, _specifier, location) => {
     const source = new TextDecoder().decode(bytes);
     const asModule = isModule(stage, url.fileURLToPath(location), source);
-    const { code } = evadeCensorSync(source, { sourceType: asModule ? 'module' : 'script' });
+    const sourceType = asModule ? 'module' : 'script';
+    const code = remembered(`${sourceType} ${source}`, () => evadeCensorSync(source, { sourceType }).code);
     return { bytes: Buffer.from(code), parser: asModule ? 'mjs' : 'cjs' };
   };
 
@@ -68,7 +85,7 @@ export const makeBundle = async stage => {
     languageForExtension: TYPESCRIPT,
   });
   const { bytes, sha512 } = await makeAndHashArchiveFromMap(powers, map, {
-    parserForLanguage: defaultParserForLanguage,
+    parserForLanguage,
     moduleTransforms: { mjs: transform, cjs: transform },
   });
   return {

@@ -84,6 +84,10 @@ export const methods = {
       throw error;
     }
   },
+  async beforeAwait() {
+    if (id(true)) throw Error('at once');
+    await null;
+  },
   async afterAwait() {
     await null;
     await E(Far('Empty', {})).nonesuch(); // afterAwait

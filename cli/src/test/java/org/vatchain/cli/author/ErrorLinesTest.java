@@ -118,6 +118,13 @@ class ErrorLinesTest {
   }
 
   @Test
+  void anAsyncMethodThatFailsAtOnceHasNoCaller() {
+    chain.call("v", "beforeAwait", "[]");
+
+    assertThat(console).containsExactly(placeOf("'at once'") + ": Error: at once");
+  }
+
+  @Test
   void soundCodeRunsAsWrittenAndLogsNothing() {
     assertThat(chain.call("v", "sound", "[]").json()).isEqualTo("[8,[1,2],6,\"4\"]");
     assertThat(chain.call("v", "caught", "[]").json()).isEqualTo("\"fine\"");

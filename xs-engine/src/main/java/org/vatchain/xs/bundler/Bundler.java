@@ -1,25 +1,21 @@
 package org.vatchain.xs.bundler;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.ImmutableList;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.LocalFault;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.bundle.BundleReader;
 
 /** Turns JavaScript modules into bundles. Needs Node.js, except for what it has bundled before. */
 public final class Bundler {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  /** It remembers the modules that it has seen, so a later draft costs only what has changed. */
+  private static final BundlerProcess DRAFTER = new BundlerProcess();
 
   private Bundler() {}
 
@@ -33,15 +29,9 @@ public final class Bundler {
     List<Source> sources = paths.stream().map(Source::at).toList();
     BundleCache cache = new BundleCache();
     Map<Source, Bundle> bundles = new HashMap<>();
-    List<Source> misses = new ArrayList<>();
-    for (Source source : new LinkedHashSet<>(sources)) {
-      cache.find(source).ifPresentOrElse(hit -> bundles.put(source, hit), () -> misses.add(source));
-    }
-    if (!misses.isEmpty()) {
-      JsonNode outcomes = build(misses);
-      for (int i = 0; i < misses.size(); i++) {
-        bundles.put(misses.get(i), accept(outcomes.path(i)));
-        cache.add(misses.get(i), outcomes.path(i));
+    try (BundlerProcess node = new BundlerProcess()) {
+      for (Source source : new LinkedHashSet<>(sources)) {
+        bundles.put(source, cache.find(source).orElseGet(() -> build(source, node, cache)));
       }
     }
     return sources.stream().map(bundles::get).collect(ImmutableList.toImmutableList());
@@ -56,7 +46,7 @@ public final class Bundler {
     SourceFiles named = SourceFiles.of(path);
     try {
       Source source = Source.at(path);
-      JsonNode outcome = build(List.of(source)).path(0);
+      JsonNode outcome = DRAFTER.build(source);
       return new Draft(named.and(SourceFiles.of(source, outcome).ownOnly()), () -> accept(outcome));
     } catch (BadInput unreadable) {
       return new Draft(
@@ -90,18 +80,10 @@ public final class Bundler {
     return bundle;
   }
 
-  private static JsonNode build(List<Source> sources) {
-    ArrayNode request = JSON.createArrayNode();
-    for (Source source : sources) {
-      request
-          .addObject()
-          .put("file", source.file().toString())
-          .put("inProject", source.inProject());
-    }
-    try {
-      return JSON.readTree(Toolchain.run(JSON.writeValueAsBytes(request)));
-    } catch (IOException e) {
-      throw new LocalFault("cannot understand the bundler's output", e);
-    }
+  private static Bundle build(Source source, BundlerProcess node, BundleCache cache) {
+    JsonNode outcome = node.build(source);
+    Bundle bundle = accept(outcome);
+    cache.add(source, outcome);
+    return bundle;
   }
 }

@@ -3,8 +3,11 @@ package org.vatchain.xs.bundler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Hash;
 import org.vatchain.xs.process.EngineListener;
 import org.vatchain.xs.process.XsEngine;
 import org.vatchain.xs.process.XsFault;
@@ -32,10 +35,18 @@ final class SyntaxCheck implements AutoCloseable {
       }
       """;
 
+  /** The hashes of the latest scripts that passed. A save changes few of a bundle's. */
+  private static final Cache<Hash, Boolean> PASSED =
+      CacheBuilder.newBuilder().maximumSize(10_000).build();
+
   private final XsProcess process = ENGINE.start();
 
   /** Throws {@link BadInput}, with the file and line, if the engine refuses the script. */
   void compile(String file, String script) {
+    Hash hash = Hash.of(script.getBytes(UTF_8));
+    if (PASSED.getIfPresent(hash) != null) {
+      return;
+    }
     // SES searches all of a script for `import(` and HTML comments, its strings too.
     String literal = new TextNode(script).toString().replace("(", "\\x28").replace("-", "\\x2d");
     try {
@@ -49,6 +60,7 @@ final class SyntaxCheck implements AutoCloseable {
       if (refusal.length > 0) {
         throw new BadInput(file + ":" + new String(refusal, UTF_8));
       }
+      PASSED.put(hash, true);
     } catch (XsFault limit) {
       throw new BadInput(file + ": while this was compiled, " + limit.getMessage(), limit);
     }

@@ -22,7 +22,12 @@ final class Toolchain {
           "bundle.js",
           "imports.js",
           "syntax.js",
-          "stage.js","endo.js","archive.js","check.js",
+          "stage.js",
+          "memo.js",
+          "zip-growth.js",
+          "endo.js",
+          "archive.js",
+          "check.js",
           "package.json",
           "package-lock.json");
 
@@ -41,11 +46,6 @@ final class Toolchain {
     return VERSION.get();
   }
 
-  /** Runs {@code bundle.js}, which says what it takes and gives. */
-  static byte[] run(byte[] request) {
-    return execute(directory(), request, List.of("node", "--no-warnings", "bundle.js"));
-  }
-
   static Path directory() {
     return UserCache.directory("bundler-" + version(), Toolchain::install);
   }
@@ -58,7 +58,14 @@ final class Toolchain {
     execute(
         directory,
         new byte[0],
-        List.of("npm", "ci", "--include=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"));
+        List.of(
+            "npm",
+            "ci",
+            "--include=dev",
+            "--ignore-scripts",
+            "--prefer-offline",
+            "--no-audit",
+            "--no-fund"));
   }
 
   static byte[] execute(Path directory, byte[] input, List<String> command) {
@@ -67,7 +74,10 @@ final class Toolchain {
       Path log = Files.createTempFile("vatchain-" + program, ".log");
       try {
         Process process =
-            start(new ProcessBuilder(command).directory(directory.toFile()), log, program);
+            start(
+                new ProcessBuilder(command)
+                    .directory(directory.toFile())
+                    .redirectError(log.toFile()));
         try (var stdin = process.getOutputStream()) {
           stdin.write(input);
         }
@@ -85,9 +95,10 @@ final class Toolchain {
     }
   }
 
-  private static Process start(ProcessBuilder builder, Path log, String program) {
+  static Process start(ProcessBuilder builder) {
+    String program = builder.command().get(0);
     try {
-      return builder.redirectError(log.toFile()).start();
+      return builder.start();
     } catch (IOException e) {
       throw new LocalFault(
           "bundling JavaScript needs Node.js 20 or later, and " + program + " is not on the PATH");

@@ -21,6 +21,7 @@ import org.vatchain.worker.protocol.VatOutput;
  */
 final class Places {
   private static final int CALLERS_MAX = 7;
+  private static final String NO_LINE = ":" + Integer.toUnsignedString(-1);
   private static final int ERROR_CHARACTERS_MAX = 1000;
 
   private static final Pattern OWN = Pattern.compile("^(\\./|\\.{3}/vatchain-contract/)");
@@ -65,9 +66,12 @@ final class Places {
         notes.isEmpty() ? line : line + " (" + String.join("; ", notes) + ")");
   }
 
-  /** A script that failed to compile has a line and no file. */
+  /** A script that failed to compile has no file, and an async function's entry has no line. */
   private static boolean isWorthNaming(String place) {
-    return !place.isEmpty() && !place.startsWith(":") && !place.startsWith("@endo/");
+    return !place.isEmpty()
+        && !place.startsWith(":")
+        && !place.endsWith(NO_LINE)
+        && !place.startsWith("@endo/");
   }
 
   private static String readable(String place) {
