@@ -67,10 +67,11 @@ final class Town implements AutoCloseable {
             .setSender(TestChain.AUTHORITY.address().toString())
             .setVat(name)
             .setStyle(style);
-    boolean java = !payer.vat(name).getJava().isEmpty();
+    // One of the two is empty.
+    String java = payer.vat(name).getJava();
     chain.fulfil(
         TestChain.AUTHORITY,
-        (java ? upgrade.setJava("citizen") : upgrade.setBundleId(BUNDLE.id())).build());
+        upgrade.setJava(java).setBundleId(java.isEmpty() ? BUNDLE.id() : "").build());
   }
 
   /** Has a vat make a child of the citizen's bundle, and hold it under the name {@code child}. */

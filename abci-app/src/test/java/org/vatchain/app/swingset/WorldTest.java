@@ -99,6 +99,8 @@ class WorldTest {
     try (Town town = new Town(new TestChain(golden.home().root(), config, Disk.DURABLE))) {
       town.upgrade("second", UpgradeStyle.UPGRADE_STYLE_DURABLE);
       town.raise("second", "");
+      // The calls in its history have no height or time.
+      town.upgrade("java-counter", UpgradeStyle.UPGRADE_STYLE_REPLAY);
 
       assertThat(town.childrenOf("second"))
           .extracting(Vat::getBundleId)

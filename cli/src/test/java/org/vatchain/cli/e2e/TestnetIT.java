@@ -1,12 +1,18 @@
 package org.vatchain.cli.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
 import java.math.BigInteger;
+import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -204,6 +210,41 @@ class TestnetIT {
 
   @Test
   @Order(6)
+  void aVatsEventsAreFollowedAndFound() throws InterruptedException {
+    JsonNode manifest = HomeFiles.readJson(home.resolve("testnet.json"), JsonNode.class);
+    String payee = manifest.at("/accounts/0/address").asText();
+    Path citizen = Path.of("../abci-app/src/test/js/citizen.js").toAbsolutePath();
+    shell.vatd("tx deploy shop", citizen, "--from=authority", "--home", home).ok();
+    String post = "tx call shop post 1 chain %s --from=authority";
+    String rpc = manifest.at("/nodes/0/rpc").asText();
+
+    try (Subscription bids = new Subscription(rpc, "vat.shop.type='bid' AND vat.shop.amount>4");
+        Subscription payouts = new Subscription(rpc, "vat_pay.recipient='" + payee + "'")) {
+      asClient(post.formatted("emit [\"bid\",{\"amount\":4}]")).ok();
+      asClient(post.formatted("emit [\"bid\",{\"amount\":5}]")).ok();
+      asClient(
+              post.formatted(
+                  "pay [\"" + payee + "\",[{\"denom\":\"ubld\",\"amount\":3}]] --funds=3ubld"))
+          .ok();
+      String bid = bids.nextHeight();
+      String paid = payouts.nextHeight();
+      awaitHeight(Long.parseLong(paid) + 2);
+      String hash = eventOf(paid, "vat_pay").get("tx_hash");
+
+      assertThat(eventOf(bid, "vat.shop")).containsEntry("amount", "5");
+      assertThat(search("vat.shop.type='bid' AND vat.shop.amount>4")).containsExactly(bid);
+      assertThat(search("vat_pay.vat='shop' AND vat_pay.recipient='" + payee + "'"))
+          .containsExactly(paid);
+      assertThat(search("vat_outcome.tx_hash='" + hash + "'")).containsExactly(paid);
+      assertThat(eventOf(paid, "vat_outcome")).containsEntry("kept_funds", "3ubld");
+      String sender = eventOf(paid, "vat_outcome").get("sender");
+      assertThat(search("vat_outcome.vat='shop' AND vat_outcome.sender='" + sender + "'"))
+          .hasSize(4);
+    }
+  }
+
+  @Test
+  @Order(6)
   void stockCosmJsWorks() {
     Path manifest = TestnetManifest.fileIn(home);
     shell
@@ -284,6 +325,24 @@ class TestnetIT {
 
   private static Shell.Result asClient(String command) {
     return bare.quickVatd(command, "--home", home);
+  }
+
+  private static List<String> search(String query) {
+    String quoted = URLEncoder.encode(Json.string(query), UTF_8);
+    JsonNode blocks =
+        testnet.node("node0").rpc().get("block_search?query=" + quoted).path("blocks");
+    return Streams.stream(blocks).map(each -> each.at("/block/header/height").asText()).toList();
+  }
+
+  /** The attributes of a block's one event of a type. */
+  private static Map<String, String> eventOf(String height, String type) {
+    JsonNode results = testnet.node("node0").rpc().get("block_results?height=" + height);
+    return Streams.stream(results.path("finalize_block_events"))
+        .filter(event -> event.path("type").asText().equals(type))
+        .flatMap(event -> Streams.stream(event.path("attributes")))
+        .collect(
+            Collectors.toMap(
+                each -> each.path("key").asText(), each -> each.path("value").asText()));
   }
 
   private static long blocksWithCalls(long first) {
