@@ -2,6 +2,7 @@
 // inputs and either a bundle or an error. The inputs are the files that were looked for, relative
 // to the source, each with its SHA-256 or "absent": the outcome holds for as long as they stay so.
 // A bundle comes with each module's file and script, for the engine to compile.
+import './detached.js';
 import '@endo/init';
 import crypto from 'node:crypto';
 import fs from 'node:fs';

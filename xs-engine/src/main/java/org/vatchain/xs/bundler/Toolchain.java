@@ -28,6 +28,7 @@ final class Toolchain {
           "endo.js",
           "archive.js",
           "check.js",
+          "detached.js",
           "package.json",
           "package-lock.json");
 

@@ -75,6 +75,13 @@ class BundlerTest {
   }
 
   @Test
+  void aLongTypeScriptFileIsBundled() throws IOException {
+    write("long.ts", unique + "{ const n: number = 1; }\n".repeat(2000) + "export const last = 1;");
+
+    assertThat(archiveOf(bundle("long.ts"))).contains("last").doesNotContain("number");
+  }
+
+  @Test
   void aMistakeIsNamedWithItsFileAndLine() throws IOException {
     write("broken.js", "const a = 1;\nconst b = ;");
     assertRefused("import './broken.js';", "broken.js:2: Unexpected token");
