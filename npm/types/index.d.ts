@@ -1,4 +1,5 @@
 /// <reference types="ses" />
+/// <reference path="./test.d.ts" />
 import type { Chain, Device, Remote } from './chain.js';
 import type { Baggage, VatData } from './stores.js';
 

@@ -32,7 +32,8 @@ final class Templates {
           "types/index.d.ts",
           "types/package.json",
           "types/services.d.ts",
-          "types/stores.d.ts");
+          "types/stores.d.ts",
+          "types/test.d.ts");
 
   private Templates() {}
 

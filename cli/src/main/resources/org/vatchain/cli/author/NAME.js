@@ -1,17 +1,22 @@
 import { E, Far } from '@endo/far';
 
+/** @import { Baggage, BuildRootObject, Caller, MapStore } from '@vatchain/types' */
+/** @typedef {ReturnType<typeof makeGuestbook>} Guestbook */
+
 /**
- * A guestbook. This function runs when the vat is deployed, and again at each upgrade. Variables
- * start afresh then, so whatever must last is kept in `baggage`.
+ * A transaction can call these methods. The chain supplies the first argument.
+ *
+ * @param {Baggage} baggage
  */
-export function buildRootObject(_vatPowers, { chain }, baggage) {
+const makeGuestbook = baggage => {
   if (!baggage.has('notes')) {
     baggage.init('notes', VatData.makeScalarBigMapStore('notes', { durable: true }));
   }
+  /** @type {MapStore<string, string>} */
   const notes = baggage.get('notes');
 
-  // A transaction can call these methods. The chain supplies the first argument.
-  const guestbook = Far('Guestbook', {
+  return Far('Guestbook', {
+    /** @param {Caller} caller @param {string} note */
     sign({ sender }, note) {
       // Check first: what a method did before it threw stays done.
       if (typeof note !== 'string') throw TypeError('a note is a string');
@@ -23,11 +28,20 @@ export function buildRootObject(_vatPowers, { chain }, baggage) {
       return notes.getSize();
     },
 
+    /** @param {Caller} caller @param {string} [author] */
     read({ sender }, author = sender) {
       return notes.has(author) ? notes.get(author) : null;
     },
   });
+};
 
-  void E(chain).publish(guestbook);
+/**
+ * This runs when the vat is deployed, and again at each upgrade. Variables start afresh then, so
+ * whatever must last is kept in `baggage`.
+ *
+ * @type {BuildRootObject}
+ */
+export const buildRootObject = (_vatPowers, { chain }, baggage) => {
+  void E(chain).publish(makeGuestbook(baggage));
   return Far('root', {});
-}
+};

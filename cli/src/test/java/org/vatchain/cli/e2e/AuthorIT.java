@@ -43,18 +43,28 @@ class AuthorIT {
   }
 
   @Test
-  void itsTestsPassUntilItForgetsAcrossAnUpgrade() {
-    assertThat(shell.run("sh", "-c", suggestions.get(0)).ok()).contains("3 tests passed");
+  void itsTestsAndTypesPassUntilItIsSpoilt() {
+    shell.run("sh", "-c", suggestions.get(0)).testsPassed();
+    assertThat(shell.run("sh", "-c", suggestions.get(1)).ok()).startsWith("No type errors");
+    if (Size.FULL) {
+      Path project = directory.resolve("my work/book");
+      shell.run("npm", "install", "--prefix", project, "--no-audit", "--prefer-offline").ok();
+      shell.run("npm", "run", "check", "--prefix", project).ok();
+      shell.run("sh", "-c", suggestions.get(0)).testsPassed();
+    }
 
     String forgetful =
         source.replace("baggage.get('notes')", "VatData.makeScalarBigMapStore('notes')");
-    shell.write(CONTRACT, forgetful);
+    shell.write(CONTRACT, forgetful + "export const mistyped = () => VatData.makeMap();");
     assertThat(shell.vatd("new", "my work/book").complaint()).contains("book.js exists already");
 
     Shell.Result failed = shell.run("sh", "-c", suggestions.get(0));
-    assertThat(failed.complaint()).contains("notes survive an upgrade", "hello", "but got null");
-    assertThat(failed.stderr())
-        .containsPattern("book.test.js:\\d+: Error: expected .*from book.test.js:\\d+");
+    assertThat(failed.status()).isNotZero();
+    assertThat(failed.stdout()).contains("fail 1", "notes survive an upgrade", "hello");
+    Shell.Result checked = shell.run("sh", "-c", suggestions.get(1));
+    assertThat(checked.complaint()).endsWith("type errors: 1");
+    assertThat(checked.stderr())
+        .contains("book.js:" + (source.lines().count() + 1) + ": Property 'makeMap' does not");
   }
 
   @Test

@@ -62,6 +62,12 @@ final class Shell implements AutoCloseable {
       return stdout.strip();
     }
 
+    /** It ran Node's test runner, which found tests, and they passed. */
+    void testsPassed() {
+      assertThat(status).as(stdout + stderr).isZero();
+      assertThat(stdout).containsPattern("pass [1-9]");
+    }
+
     JsonNode json() {
       return Json.parse("stdout", ok());
     }
@@ -188,6 +194,11 @@ final class Shell implements AutoCloseable {
 
   Result run(Object... command) {
     return start("", Stream.of(command).map(Object::toString).toList()).finish();
+  }
+
+  /** Installs what an npm project's lock file lists. */
+  void installPackages(Path project) {
+    run("npm", "ci", "--prefix", project, "--ignore-scripts", "--no-audit", "--prefer-offline").ok();
   }
 
   @CanIgnoreReturnValue
