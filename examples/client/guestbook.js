@@ -1,16 +1,10 @@
 // The vat that sign.js calls. It publishes each entry to vstorage, at published.NAME.
 import { E, Far } from '@endo/far';
 
-/**
- * @typedef {{ setValue(text: string): void }} StorageNode
- * @typedef {{ publish(facet: object): void, getStorageNode(): StorageNode }} Chain
- */
+/** @import { BuildRootObject, Caller } from '@vatchain/types' */
 
-/**
- * @param {unknown} _vatPowers
- * @param {{ chain: Chain }} parameters
- */
-export function buildRootObject(_vatPowers, { chain }) {
+/** @type {BuildRootObject} */
+export const buildRootObject = (_vatPowers, { chain }) => {
   const node = E(chain).getStorageNode();
   let entries = 0;
 
@@ -18,7 +12,7 @@ export function buildRootObject(_vatPowers, { chain }) {
     /**
      * Returns the entry's number.
      *
-     * @param {{ sender: string }} caller
+     * @param {Caller} caller
      * @param {unknown} text
      */
     sign({ sender }, text) {
@@ -33,4 +27,4 @@ export function buildRootObject(_vatPowers, { chain }) {
 
   void E(chain).publish(guestbook);
   return Far('root', {});
-}
+};

@@ -53,6 +53,7 @@ import org.vatchain.testnet.TestnetNode;
 class TestnetIT {
   private static final GoProgram GRPCURL =
       new GoProgram("github.com/fullstorydev/grpcurl/cmd/grpcurl", "v1.9.3");
+  private static final Path PACKAGES = Path.of("../npm").toAbsolutePath();
   private static final Path CLIENT = Path.of("../examples/client").toAbsolutePath();
   private static final int CALLS_PER_SECOND = 8;
   private static final int BLOCKS = Size.of(15, 50);
@@ -72,9 +73,8 @@ class TestnetIT {
     home = directory.resolve("a testnet");
     // These come first, so that they do not compete with the validators for the processor.
     grpcurl = GRPCURL.installed();
-    shell
-        .run("npm", "ci", "--prefix", CLIENT, "--ignore-scripts", "--no-audit", "--prefer-offline")
-        .ok();
+    shell.installPackages(PACKAGES);
+    shell.installPackages(CLIENT);
     shell.run("npm", "run", "--prefix", CLIENT, "check").ok();
 
     String up = "testnet up --validators 4 --grpc-nodes 1,3 --serial-nodes 2 --block-time 250ms";
@@ -245,22 +245,15 @@ class TestnetIT {
 
   @Test
   @Order(6)
-  void stockCosmJsWorks() {
+  void cosmJsWorksAloneAndWithTheClient() {
     Path manifest = TestnetManifest.fileIn(home);
-    shell
-        .vatd(
-            "tx deploy guestbook",
-            CLIENT.resolve("guestbook.js"),
-            "--from=authority",
-            "--home",
-            home)
-        .ok();
+    String deploy = "tx deploy --from=authority";
+    shell.quickVatd(deploy, "board", PACKAGES.resolve("test/board.js"), "--home", home).ok();
+    shell.quickVatd(deploy, "guestbook", CLIENT.resolve("guestbook.js"), "--home", home).ok();
 
-    Shell.Result tests = shell.run("env", "TESTNET=" + manifest, "npm", "test", "--prefix", CLIENT);
-    assertThat(tests.status()).as(tests.stdout()).isZero();
-    assertThat(tests.stdout()).contains("pass 5");
+    shell.run("env", "TESTNET=" + manifest, "npm", "test", "--prefix", PACKAGES).testsPassed();
     assertThat(shell.run("node", CLIENT.resolve("sign.js"), manifest, "Hello").ok())
-        .startsWith("signed as number 3\nblock ")
+        .startsWith("signed as number 1\nblock ")
         .endsWith("\"text\":\"Hello\"}");
     assertThat(asClient("query vstorage data published.guestbook --prove").ok()).contains("Hello");
   }

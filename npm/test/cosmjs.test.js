@@ -1,24 +1,16 @@
-// Stock CosmJS against a testnet that runs guestbook.js. TESTNET is the path of its testnet.json.
+// Stock CosmJS, with nothing of ours.
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
-import { Secp256k1HdWallet } from '@cosmjs/amino';
-import { stringToPath } from '@cosmjs/crypto';
 import { DirectSecp256k1HdWallet } from '@cosmjs/proto-signing';
 import { GasPrice, SigningStargateClient, coin, coins } from '@cosmjs/stargate';
-import { connectVatchain, registry } from '../vatchain.js';
+import { accounts, chainId, denom, prefix, rpc, signersOf } from './testnet.js';
 
-const { chainId, prefix, hdPath, denom, accounts, nodes } = JSON.parse(
-  await readFile(String(process.env.TESTNET), 'utf8'),
-);
-const { address: sender, mnemonic } = accounts[2];
-const { rpc } = nodes[0];
-const walletOptions = { prefix, hdPaths: [stringToPath(hdPath)] };
+const sender = accounts.bob.address;
+const signers = await signersOf(accounts.bob);
 
 /** @param {import('@cosmjs/proto-signing').OfflineSigner} signer */
 const connect = signer =>
   SigningStargateClient.connectWithSigner(rpc, signer, {
-    registry,
     gasPrice: GasPrice.fromString(`0.01${denom}`),
     broadcastPollIntervalMs: 200,
   });
@@ -28,8 +20,8 @@ const newAddress = async () => {
   return (await wallet.getAccounts())[0].address;
 };
 
-const direct = await connect(await DirectSecp256k1HdWallet.fromMnemonic(mnemonic, walletOptions));
-const amino = await connect(await Secp256k1HdWallet.fromMnemonic(mnemonic, walletOptions));
+const direct = await connect(signers.direct);
+const amino = await connect(signers.amino);
 
 test('reads the chain, accounts and balances', async () => {
   assert.equal(await direct.getChainId(), chainId);
@@ -70,22 +62,3 @@ for (const [mode, client] of Object.entries({ direct, amino })) {
     );
   });
 }
-
-test('calls a vat, and reads all that it published', async () => {
-  const chain = await connectVatchain(rpc);
-  const start = await direct.getHeight();
-  const sign = { sender, vat: 'guestbook', method: 'sign' };
-  const first = await chain.call(direct, { ...sign, args: ['$0'] });
-  const second = await chain.call(direct, { ...sign, args: ['(a "é"'] });
-
-  const published = [];
-  for await (const { value } of chain.follow('published.guestbook', start)) {
-    if (published.push(JSON.parse(value)) === 2) break;
-  }
-  assert.deepEqual(published, [
-    { number: first, sender, text: '$0' },
-    { number: second, sender, text: '(a "é"' },
-  ]);
-
-  await assert.rejects(chain.call(direct, { ...sign, args: [5] }), /an entry is a string/);
-});
