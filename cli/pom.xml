@@ -173,6 +173,7 @@
           <!-- Each keeps a network up for a minute or more, so .ci/long runs them. -->
           <excludes>
             <exclude>**/StateSyncIT.java</exclude>
+            <exclude>**/AuctionTestnetIT.java</exclude>
             <exclude>**/JoinIT.java</exclude>
             <exclude>**/HomeIT.java</exclude>
             <exclude>**/RemoteValidatorIT.java</exclude>

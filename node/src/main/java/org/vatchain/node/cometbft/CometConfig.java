@@ -15,7 +15,7 @@ import org.vatchain.cdp.text.Text;
  *
  * @param peers each as {@code ID@host:port}
  * @param blockTime the pause after each block, during which vats keep running
- * @param sharesHost whether its peers are on this machine too
+ * @param sharesHost whether its peers are on this machine too, as are the pages that may call it
  */
 public record CometConfig(
     String moniker, HostAndPort p2p, List<String> peers, Duration blockTime, boolean sharesHost) {
@@ -63,7 +63,7 @@ public record CometConfig(
         [rpc]
         laddr = %s
         # Origins whose web pages may read the RPC's answers, such as ["*"].
-        cors_allowed_origins = []
+        cors_allowed_origins = %s
 
         [p2p]
         # "tcp://0.0.0.0:26656" lets other machines connect.
@@ -92,6 +92,7 @@ public record CometConfig(
         app.get(AppConfig.ABCI_TRANSPORT),
         Json.string(proxyApp(app)),
         Json.string("tcp://" + app.get(AppConfig.COMETBFT_RPC).getAuthority()),
+        sharesHost ? "[\"http://localhost:*\", \"http://127.0.0.1:*\"]" : "[]",
         Json.string("tcp://" + p2p),
         Json.string(String.join(",", peers)),
         !sharesHost,
