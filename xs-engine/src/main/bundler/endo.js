@@ -16,7 +16,7 @@ import './zip-growth.js';
 /** These have lost their types by the time Endo reads them. */
 const TYPESCRIPT = { ts: 'mjs', mts: 'mjs', cts: 'cjs' };
 
-/** @type {typeof defaultParserForLanguage} */
+/** @type {import('@endo/compartment-mapper').ParserForLanguage} */
 const parserForLanguage = Object.fromEntries(
   Object.entries(defaultParserForLanguage).map(([language, parser]) => [
     language,
@@ -76,7 +76,10 @@ export const makeBundle = async stage => {
     const source = new TextDecoder().decode(bytes);
     const asModule = isModule(stage, url.fileURLToPath(location), source);
     const sourceType = asModule ? 'module' : 'script';
-    const code = remembered(`${sourceType} ${source}`, () => evadeCensorSync(source, { sourceType }).code);
+    const code = remembered(
+      `${sourceType} ${source}`,
+      () => evadeCensorSync(source, { sourceType }).code,
+    );
     return { bytes: Buffer.from(code), parser: asModule ? 'mjs' : 'cjs' };
   };
 

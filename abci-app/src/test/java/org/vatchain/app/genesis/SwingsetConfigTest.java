@@ -11,9 +11,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.vatchain.app.config.HomeFiles;
+import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.api.Action;
+import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.kernel.solo.SoloChain;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.xs.bundler.Bundler;
@@ -66,6 +68,33 @@ class SwingsetConfigTest {
     assertThatThrownBy(() -> read(keys))
         .isInstanceOf(BadInput.class)
         .hasMessageContaining(complaint);
+  }
+
+  @Test
+  void aChainsGenesisGetsOnlyWhatNoTransactionCouldStart() {
+    Path source = write("main.js", VAT);
+    String vats =
+        """
+        "vats": {"z": {"sourceSpec": "main.js", "parameters": {"n": 1}}, "a": {"java": "teller"}}""";
+    Genesis blank = TestChain.GENESIS.withoutVats();
+
+    Path plain = write("plain.json", "{" + vats + "}");
+    assertThat(SwingsetConfig.addTo(blank, plain)).isEqualTo(blank);
+    assertThat(SwingsetConfig.outline(plain))
+        .containsExactly(
+            new SwingsetConfig.Outline("z", source.toString(), "{\"n\":1}"),
+            new SwingsetConfig.Outline("a", "java:teller", "{}"));
+
+    Path wired = write("wired.json", "{\"bootstrap\": \"z\", " + vats + "}");
+    Genesis genesis = SwingsetConfig.addTo(blank, wired);
+    assertThat(genesis.swingset().bootstrap()).isEqualTo("z");
+    try (TestChain chain = TestChain.start(directory.resolve("home"), TestChain.CONFIG, genesis)) {
+      assertThat(
+              chain.fulfil(
+                  TestChain.BOB, TestChain.call(TestChain.BOB, "count", "").setVat("a").build()))
+          .isEqualTo("1");
+    }
+    assertThat(genesis.vats()).hasSize(2).allMatch(VatSpec::chainAccess);
   }
 
   private Action.Genesis read(String keys) {

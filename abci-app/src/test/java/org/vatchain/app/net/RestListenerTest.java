@@ -15,9 +15,18 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -53,6 +62,21 @@ class RestListenerTest {
     @Override
     public ImmutableMap<String, String> commonHeaders() {
       return ImmutableMap.of("X-Common", "yes");
+    }
+
+    @Override
+    public Optional<Function<Consumer<String>, WebSocketLink.Peer>> webSockets() {
+      return Optional.of(
+          send ->
+              new WebSocketLink.Peer() {
+                @Override
+                public void receive(String message) {
+                  send.accept(message);
+                }
+
+                @Override
+                public void closed() {}
+              });
     }
   }
 
@@ -109,6 +133,30 @@ class RestListenerTest {
               }
             })
         .isInstanceOf(SocketException.class);
+  }
+
+  @Test
+  void aWebSocketOutlastsThePatienceForARequest() throws Exception {
+    start(Duration.ofMillis(400), 1 << 20);
+    CompletableFuture<String> echo = new CompletableFuture<>();
+    WebSocket.Listener listener =
+        new WebSocket.Listener() {
+          @Override
+          public CompletionStage<?> onText(WebSocket from, CharSequence text, boolean last) {
+            echo.complete(text.toString());
+            return echo;
+          }
+        };
+    WebSocket socket =
+        HttpClient.newHttpClient()
+            .newWebSocketBuilder()
+            .buildAsync(URI.create("ws://127.0.0.1:" + port + "/websocket"), listener)
+            .join();
+
+    socket.sendPing(ByteBuffer.allocate(0)).join();
+    Thread.sleep(900);
+    socket.sendText("still here", true).join();
+    assertThat(echo).succeedsWithin(Duration.ofSeconds(10)).isEqualTo("still here");
   }
 
   @Test

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.net.InetAddresses;
 import io.grpc.Status;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -54,7 +55,7 @@ final class TestChains implements RestListener.Service, AutoCloseable {
     try {
       listener =
           new RestListener(
-              new InetSocketAddress("127.0.0.1", 0),
+              new InetSocketAddress(InetAddresses.forString("127.0.0.1"), 0),
               this,
               new RestListener.Limits(
                   OPEN_MAX,

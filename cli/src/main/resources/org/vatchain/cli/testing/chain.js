@@ -53,7 +53,8 @@ export const startChain = async (t, { coins } = {}) => {
   }
   const link = new Link();
   t.after(async () => {
-    if (!t.passed) link.logs.forEach(line => t.diagnostic(`[${line.vat} ${line.level}] ${line.text}`));
+    if (!t.passed)
+      link.logs.forEach(line => t.diagnostic(`[${line.vat} ${line.level}] ${line.text}`));
     await link.stop();
   });
   let saves = 0;

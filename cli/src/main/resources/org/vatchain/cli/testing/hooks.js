@@ -21,7 +21,9 @@ export const load = async (url, context, next) => {
     const { code } = requireTool('amaro').transformSync(source, { mode: 'strip-only' });
     return { format: 'module', source: code, shortCircuit: true };
   } catch (cause) {
-    const { startLine = 1, message } = /** @type {{ startLine?: number, message: string }} */ (cause);
+    const { startLine = 1, message } = /** @type {{ startLine?: number, message: string }} */ (
+      cause
+    );
     throw SyntaxError(`${file}:${startLine}: ${message}`);
   }
 };

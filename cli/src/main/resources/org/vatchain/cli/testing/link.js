@@ -78,7 +78,12 @@ export class Link {
   #send(operation, body, take) {
     const sent = this.#last.then(async () => {
       clearTimeout(this.#deadline);
-      const { value, message, error = message, news } = await post(`${this.#url}/${operation}`, body);
+      const {
+        value,
+        message,
+        error = message,
+        news,
+      } = await post(`${this.#url}/${operation}`, body);
       if (error === undefined) take?.(value);
       if (news) this.#hear(news);
       return { value, error };
