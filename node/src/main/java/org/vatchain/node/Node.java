@@ -38,9 +38,7 @@ public final class Node {
         server -> serveCometBft(server, home, config, space));
   }
 
-  /**
-      * Starts a {@link DevNode}, for a caller that needs only its server.
-   */
+  /** Starts a {@link DevNode}, for a caller that needs only its server. */
   public static AppServer startDev(Home home, AppConfig config, Duration blockTime) {
     return DevNode.start(home, config, blockTime).server();
   }
@@ -67,6 +65,4 @@ public final class Node {
       LOG.info("the dashboard is at http://{}/", server.address(AppConfig.MONITOR_ADDRESS));
     }
   }
-
-  
 }

@@ -45,7 +45,7 @@ public final class SwingsetConfig {
           "chain",
           "creationOptions");
 
-    /**
+  /**
    * A vat as it is written, before anything is bundled.
    *
    * @param code its source or bundle, or else {@code java:NAME}
@@ -87,7 +87,8 @@ public final class SwingsetConfig {
     for (VatSpec vat : read.vats()) {
       genesis =
           genesis.withVat(
-              new VatSpec(vat.name(), vat.code(), vat.parametersJson(), true, vat.critical(), true));
+              new VatSpec(
+                  vat.name(), vat.code(), vat.parametersJson(), true, vat.critical(), true));
     }
     return read.bootstrap() == null ? genesis : genesis.withBootstrap(read.bootstrap());
   }
@@ -184,7 +185,8 @@ public final class SwingsetConfig {
                         new Action.NamedBundle(name, bundle(new Fields(entry, BUNDLE_KEYS)))))
         .ifPresent(bundles::addAll);
     List<VatSpec> vats = config.required("vats", group -> eachEntry(group, this::vat));
-        return new Action.Genesis(KernelParams.DEFAULT, bundles, vats, bootstrap.apply(config).orElse(null));
+    return new Action.Genesis(
+        KernelParams.DEFAULT, bundles, vats, bootstrap.apply(config).orElse(null));
   }
 
   private VatSpec vat(String name, JsonNode entry) {
@@ -261,7 +263,8 @@ public final class SwingsetConfig {
 
   private static <T> List<T> inOrder(
       Stream<Map.Entry<String, JsonNode>> entries, BiFunction<String, JsonNode, T> reader) {
-    return entries.map(
+    return entries
+        .map(
             entry ->
                 Fields.within(entry.getKey(), () -> reader.apply(entry.getKey(), entry.getValue())))
         .toList();

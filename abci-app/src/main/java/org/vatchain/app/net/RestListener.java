@@ -107,12 +107,12 @@ public final class RestListener implements Listener {
     connector.addBean(connections);
     server.addConnector(connector);
     server.setErrorHandler(this::refuse);
-        Optional<ServerWebSocketContainer> sockets = service.webSockets().map(this::upgrader);
-server.setHandler(
+    Optional<ServerWebSocketContainer> sockets = service.webSockets().map(this::upgrader);
+    server.setHandler(
         new Handler.Abstract.NonBlocking() {
           @Override
           public boolean handle(Request request, Response response, Callback done) {
-                        if (service.origins().refuses(request)) {
+            if (service.origins().refuses(request)) {
               send(RestReply.failure(FOREIGN_PAGE), response, done);
             } else if (sockets.isEmpty() || !sockets.get().handle(request, response, done)) {
               receive(request, response, done);
@@ -151,11 +151,12 @@ server.setHandler(
     return new HttpConnectionFactory(http);
   }
 
-    private ServerWebSocketContainer upgrader(Function<Consumer<String>, WebSocketLink.Peer> opener) {
+  private ServerWebSocketContainer upgrader(Function<Consumer<String>, WebSocketLink.Peer> opener) {
     ServerWebSocketContainer sockets = ServerWebSocketContainer.ensure(server);
     sockets.setIdleTimeout(Duration.ZERO);
     sockets.setMaxTextMessageSize(limits.bodyBytesMax());
-    sockets.addMapping("/websocket", (request, response, done) -> new WebSocketLink(threads, opener));
+    sockets.addMapping(
+        "/websocket", (request, response, done) -> new WebSocketLink(threads, opener));
     return sockets;
   }
 

@@ -99,7 +99,7 @@ public final class Queries {
    * /app/version}.
    */
   public ResponseQuery answer(RequestQuery request) {
-            try (Cleanup turn = turn(request.getPath());
+    try (Cleanup turn = turn(request.getPath());
         QueryContext context = new QueryContext(chain::view, request.getHeight())) {
       Matcher store = STORE_PATH.matcher(request.getPath());
       ResponseQuery.Builder response =
@@ -125,7 +125,7 @@ public final class Queries {
    */
   Answer call(
       String method, int bytes, UnaryOperator<Message> reader, @Nullable String heightHeader) {
-            try (Cleanup turn = turn(method);
+    try (Cleanup turn = turn(method);
         QueryContext context = new QueryContext(chain::view, parseHeight(heightHeader))) {
       return new Answer(run(route(method), bytes, reader, context), heightOf(context));
     } catch (RuntimeException e) {
@@ -133,7 +133,7 @@ public final class Queries {
     }
   }
 
-    /** Keeps queries out of the stores during some work, such as replacing them. */
+  /** Keeps queries out of the stores during some work, such as replacing them. */
   public <T> T pauseFor(Supplier<T> work) {
     stores.writeLock().lock();
     try {
@@ -190,7 +190,7 @@ public final class Queries {
             () -> ErrorCode.UNKNOWN_REQUEST.because("unknown query path " + Text.quote(method)));
   }
 
-    /** More may be added until a listener starts. */
+  /** More may be added until a listener starts. */
   public QueryRouter routes() {
     return routes;
   }

@@ -88,7 +88,7 @@ public final class RestApi implements RestListener.Service {
     return commonHeaders;
   }
 
-    @Override
+  @Override
   public Origins origins() {
     return origins;
   }

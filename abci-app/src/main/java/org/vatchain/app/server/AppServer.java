@@ -141,8 +141,8 @@ public final class AppServer implements AutoCloseable {
   /**
    * Starts gRPC, REST and the monitor's listener.
    *
-   * @param dev whether local web pages may call REST, which then has the monitor's pages too, unless
-   *     those have an address
+   * @param dev whether local web pages may call REST, which then has the monitor's pages too,
+   *     unless those have an address
    */
   public void serveClients(Queries queries, Supplier<Pages> pages, boolean dev) {
     listen(AppConfig.GRPC_ADDRESS, address -> GrpcApi.listen(queries, address));
@@ -156,8 +156,7 @@ public final class AppServer implements AutoCloseable {
       Pages open = shared ? all : all.healthAlone();
       listen(
           AppConfig.API_ADDRESS,
-          address ->
-              RestApi.listenForClients(queries, open, address, origins(dev)));
+          address -> RestApi.listenForClients(queries, open, address, origins(dev)));
     }
     if (shared) {
       bound.put(AppConfig.MONITOR_ADDRESS, address(AppConfig.API_ADDRESS));
@@ -169,7 +168,7 @@ public final class AppServer implements AutoCloseable {
     }
   }
 
-    /** Which web pages may call it. */
+  /** Which web pages may call it. */
   public Origins origins(boolean dev) {
     if (config.get(AppConfig.API_CORS)) {
       return Origins.ANY;
@@ -225,7 +224,7 @@ public final class AppServer implements AutoCloseable {
     listen(setting, config.get(setting), binder);
   }
 
-    /** Starts a listener, whose {@link #address} is then known by that setting. */
+  /** Starts a listener, whose {@link #address} is then known by that setting. */
   public void listen(Setting<?> setting, HostAndPort wanted, Binder binder) {
     try {
       InetSocketAddress address =

@@ -31,14 +31,14 @@ public record VatCode(Code code, Optional<Bundle> bundle) {
     } else if (argument.matches("b1-[0-9a-f]{128}")) {
       return new VatCode(new Code.JavaScript(argument), Optional.empty());
     }
-        return of(bundleOf(Path.of(argument)));
+    return of(bundleOf(Path.of(argument)));
   }
 
   public static VatCode of(Bundle bundle) {
     return new VatCode(new Code.JavaScript(bundle.id()), Optional.of(bundle));
   }
 
-    public static boolean isJava(String argument) {
+  public static boolean isJava(String argument) {
     return argument.startsWith(JAVA);
   }
 

@@ -78,7 +78,7 @@ public final class DevCommand implements Runnable {
   public void run() {
     // A line each second would soon scroll the welcome away.
     Logging.quietenBlocks();
-    LiveContracts contracts =  contractOptions.open();
+    LiveContracts contracts = contractOptions.open();
     Activity.now("starting the chain");
     try (StopSignal signal = new StopSignal();
         Workspace workspace = Workspace.givenOrTemporary(given)) {
@@ -104,7 +104,8 @@ public final class DevCommand implements Runnable {
 
   @Command(
       name = "advance-time",
-      description = "Move a running dev chain's time forward, and wait for the timers that are due.")
+      description =
+          "Move a running dev chain's time forward, and wait for the timers that are due.")
   void advanceTime(
       @Parameters(paramLabel = "TIME", description = "Such as 90s, 2h or 7d.") Duration step,
       @Mixin NodeOption node,
@@ -117,7 +118,8 @@ public final class DevCommand implements Runnable {
 
   @Command(name = "save", description = "Keep a running dev chain's state under a name.")
   void save(
-      @Parameters(paramLabel = "NAME", description = "It replaces any state of that name.") String name,
+      @Parameters(paramLabel = "NAME", description = "It replaces any state of that name.")
+          String name,
       @Mixin NodeOption node,
       @Mixin Output result) {
     steer(node, result, dev -> dev.save(name));
@@ -125,7 +127,8 @@ public final class DevCommand implements Runnable {
 
   @Command(name = "restore", description = "Return a running dev chain to a saved state.")
   void restore(
-      @Parameters(paramLabel = "NAME", description = "The name that it was saved under.") String name,
+      @Parameters(paramLabel = "NAME", description = "The name that it was saved under.")
+          String name,
       @Mixin NodeOption node,
       @Mixin Output result) {
     steer(node, result, dev -> dev.restore(name));

@@ -25,8 +25,7 @@ import org.vatchain.node.dev.DevAccounts;
 import org.vatchain.proto.v1.Vat;
 
 /** What a dev chain says once it runs: what is there, and what to type next. */
-record DevWelcome(
-    AppServer node, AppConfig config, Workspace workspace, List<Contract> contracts) {
+record DevWelcome(AppServer node, AppConfig config, Workspace workspace, List<Contract> contracts) {
   private static final List<String> EXAMPLE_CALLS =
       List.of("tx call counter increment 5 --from alice", "tx call token claim --from bob");
 
@@ -34,7 +33,7 @@ record DevWelcome(
     HostAndPort grpc = NodeClient.reachable(node.address(AppConfig.GRPC_ADDRESS));
     ObjectNode json = Json.object().put("grpc", grpc.toString());
     Columns table = new Columns("gRPC", grpc);
-        String rpc = "http://" + NodeClient.reachable(node.address(AppConfig.COMETBFT_RPC));
+    String rpc = "http://" + NodeClient.reachable(node.address(AppConfig.COMETBFT_RPC));
     json.put("rpc", rpc);
     table.add("RPC", rpc);
     if (config.get(AppConfig.API_ENABLE)) {
@@ -64,7 +63,11 @@ record DevWelcome(
     for (String name : DemoChain.ACCOUNTS) {
       String address = DevAccounts.key(name).address().toString();
       table.add(accounts.isEmpty() ? "Accounts" : "", address + " is " + name);
-      accounts.addObject().put("name", name).put("address", address).put("mnemonic", requireNonNull(DevAccounts.mnemonics().get(name)).phrase());
+      accounts
+          .addObject()
+          .put("name", name)
+          .put("address", address)
+          .put("mnemonic", requireNonNull(DevAccounts.mnemonics().get(name)).phrase());
     }
     output.print(
         json,
@@ -84,7 +87,7 @@ record DevWelcome(
 
   private String commands(HostAndPort grpc, List<String> vats) {
     List<String> calls =
-                contracts.stream()
+        contracts.stream()
             .filter(contract -> vats.contains(contract.name()))
             .findFirst()
             .or(() -> contracts.stream().findFirst())

@@ -105,7 +105,7 @@ public final class CometBytes {
     return Integer.highestOneBit(leaves.size() - 1);
   }
 
-    public static ByteString bytesOf(Hash hash) {
+  public static ByteString bytesOf(Hash hash) {
     return ByteString.copyFrom(hash.bytes().array());
   }
 

@@ -24,7 +24,7 @@ public final class DevAccounts {
           "agoric1nd4thmt7s8fnft2cmdycyt6wgsq5c2a9r2mz7x",
           "agoric1my8ylruwzejh00gys8qqa6mpk02l05mpdt97e2");
 
-    /** Deriving one is slow on purpose. */
+  /** Deriving one is slow on purpose. */
   private static final Map<String, PrivateKey> KEYS = new ConcurrentHashMap<>();
 
   private DevAccounts() {}
@@ -34,7 +34,7 @@ public final class DevAccounts {
   }
 
   public static PrivateKey key(String name) {
-        return KEYS.computeIfAbsent(name, unused -> mnemonic(name).derive(HdPath.DEFAULT));
+    return KEYS.computeIfAbsent(name, unused -> mnemonic(name).derive(HdPath.DEFAULT));
   }
 
   private static Mnemonic mnemonic(String name) {

@@ -62,7 +62,7 @@ public final class DevControls {
   }
 
   private DevResponse pausing(String done, Supplier<DevBlock> work) {
-        return queries.pauseFor(() -> report(done, work.get()));
+    return queries.pauseFor(() -> report(done, work.get()));
   }
 
   private static DevResponse report(String done, DevBlock latest) {

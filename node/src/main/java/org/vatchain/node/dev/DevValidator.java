@@ -25,7 +25,8 @@ import org.vatchain.proto.comet.ValidatorSet;
  */
 public final class DevValidator {
   public static final long BLOCK_PROTOCOL = 11;
-  private static final byte[] SEED = Hash.of("vatchain/dev/validator".getBytes(UTF_8)).bytes().array();
+  private static final byte[] SEED =
+      Hash.of("vatchain/dev/validator".getBytes(UTF_8)).bytes().array();
   private static final Voter VOTER = new Voter(publicKey(), 10);
   public static final ValidatorSet.Validator SELF = VOTER.toProto();
   private static final ByteString SET_HASH = Voters.sorted(List.of(VOTER)).hash();

@@ -93,7 +93,8 @@ public final class EventQuery {
     return left.isEmpty()
         || events.stream()
             .filter(event -> left.get(0).tag().startsWith(event.getType()))
-            .anyMatch(event -> new EventQuery(left).matches(flatten(event, EventAttribute::getIndex)));
+            .anyMatch(
+                event -> new EventQuery(left).matches(flatten(event, EventAttribute::getIndex)));
   }
 
   private static Predicate<String> test(Matcher condition) {

@@ -60,7 +60,7 @@ public final class Monitor implements AutoCloseable {
     return pages;
   }
 
-    /** Forgets the blocks so far, since those to come do not follow them. */
+  /** Forgets the blocks so far, since those to come do not follow them. */
   public void startAfresh() {
     digester.execute(timeline::startAfresh);
   }

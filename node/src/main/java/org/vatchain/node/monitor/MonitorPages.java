@@ -43,12 +43,12 @@ final class MonitorPages implements Pages {
   /**
    * What the dashboard polls.
    *
-   * @param startedMicros changes when the node restarts, perhaps as another chain, or restores a state
+   * @param startedMicros changes when the node restarts, perhaps as another chain, or restores a
+   *     state
    */
   record Live(
       long startedMicros, long nowMicros, Health.Reading health, List<Timeline.Block> blocks) {}
 
-  
   private final Health health;
   private final Metrics metrics;
   private final Timeline timeline;

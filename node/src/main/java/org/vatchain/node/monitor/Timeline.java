@@ -48,7 +48,7 @@ final class Timeline {
             Row.of(block.steps())));
   }
 
-    synchronized long startedMicros() {
+  synchronized long startedMicros() {
     return startedMicros;
   }
 

@@ -35,18 +35,21 @@ record BlockMethods(DevHistory history) {
         .put("block", RpcMethod.of(call -> RpcJson.blockWithId(at(call)), "height"))
         .put("block_by_hash", RpcMethod.of(this::blockByHash, "hash"))
         .put("block_results", RpcMethod.of(call -> RpcJson.results(at(call)), "height"))
-        .put("block_search", RpcMethod.of(this::findBlocks, "query", "page", "per_page", "order_by"))
+        .put(
+            "block_search", RpcMethod.of(this::findBlocks, "query", "page", "per_page", "order_by"))
         .put("blockchain", RpcMethod.of(this::metas, "minHeight", "maxHeight"))
         .put("commit", RpcMethod.of(this::commit, "height"))
         .put("header", RpcMethod.of(call -> header(Optional.of(at(call))), "height"))
         .put("header_by_hash", RpcMethod.of(call -> header(withHash(call.hex("hash"))), "hash"))
         .put("tx", RpcMethod.of(this::tx, "hash", "prove"))
-        .put("tx_search", RpcMethod.of(this::findTxs, "query", "prove", "page", "per_page", "order_by"))
+        .put(
+            "tx_search",
+            RpcMethod.of(this::findTxs, "query", "prove", "page", "per_page", "order_by"))
         .put("validators", RpcMethod.of(this::validators, "height", "page", "per_page"))
         .buildOrThrow();
   }
 
-    /** The validators and the parameters of the next block are known already. */
+  /** The validators and the parameters of the next block are known already. */
   long atOrNext(RpcParameters call) {
     long next = history.block(0).height() + 1;
     return call.number("height").orElse(next) == next ? next : at(call).height();
@@ -61,7 +64,9 @@ record BlockMethods(DevHistory history) {
   }
 
   static int pageSize(OptionalLong wanted) {
-    return wanted.orElse(0) < 1 ? PAGE_SIZE_USUAL : (int) Math.min(wanted.getAsLong(), PAGE_SIZE_MAX);
+    return wanted.orElse(0) < 1
+        ? PAGE_SIZE_USUAL
+        : (int) Math.min(wanted.getAsLong(), PAGE_SIZE_MAX);
   }
 
   private JsonNode blockByHash(RpcParameters call) {
@@ -79,7 +84,8 @@ record BlockMethods(DevHistory history) {
   }
 
   private static JsonNode header(Optional<DevBlock> block) {
-    return Json.object().set("header", block.map(DevBlock::header).map(RpcJson::header).orElse(null));
+    return Json.object()
+        .set("header", block.map(DevBlock::header).map(RpcJson::header).orElse(null));
   }
 
   private JsonNode commit(RpcParameters call) {
@@ -101,7 +107,8 @@ record BlockMethods(DevHistory history) {
     long top = most == 0 ? latest : Math.min(most, latest);
     long bottom = Longs.max(least, history.earliest().height(), top - METAS_MAX + 1);
     if (bottom > top) {
-      throw new BadInput("min height %s can't be greater than max height %s".formatted(bottom, top));
+      throw new BadInput(
+          "min height %s can't be greater than max height %s".formatted(bottom, top));
     }
     List<DevBlock> blocks = LongStream.rangeClosed(bottom, top).mapToObj(history::block).toList();
     return Json.object()
@@ -110,7 +117,7 @@ record BlockMethods(DevHistory history) {
   }
 
   private JsonNode validators(RpcParameters call) {
-    
+
     ArrayNode validators =
         list(
             page(List.of(DevValidator.SELF), call, false),
@@ -142,7 +149,8 @@ record BlockMethods(DevHistory history) {
   private JsonNode findBlocks(RpcParameters call) {
     List<DevBlock> found = history.findBlocks(EventQuery.parse(call.text("query")));
     return Json.object()
-        .<ObjectNode>set("blocks", list(page(found, call, descends(call, true)), RpcJson::blockWithId))
+        .<ObjectNode>set(
+            "blocks", list(page(found, call, descends(call, true)), RpcJson::blockWithId))
         .put("total_count", text(found.size()));
   }
 

@@ -56,7 +56,8 @@ public final class DevRpc implements RestListener.Service {
     return new RestListener(
         address,
         rpc,
-        new RestListener.Limits(THREADS, BODY_BYTES_MAX, new ByteBudget(UNSENT_BYTES_MAX), PATIENCE));
+        new RestListener.Limits(
+            THREADS, BODY_BYTES_MAX, new ByteBudget(UNSENT_BYTES_MAX), PATIENCE));
   }
 
   @Override

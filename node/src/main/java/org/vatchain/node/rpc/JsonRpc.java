@@ -78,7 +78,12 @@ final class JsonRpc {
 
   private static ObjectNode failure(JsonNode id, int code, String message, @Nullable String data) {
     ObjectNode reply = envelope(id);
-    reply.putObject("error").put("code", code).put("message", message).put("data", data).removeNulls();
+    reply
+        .putObject("error")
+        .put("code", code)
+        .put("message", message)
+        .put("data", data)
+        .removeNulls();
     return reply;
   }
 

@@ -68,7 +68,8 @@ record NodeMethods(DevChain chain, Application application) {
   }
 
   private JsonNode info() {
-    ResponseInfo info = ask(Request.newBuilder().setInfo(RequestInfo.getDefaultInstance())).getInfo();
+    ResponseInfo info =
+        ask(Request.newBuilder().setInfo(RequestInfo.getDefaultInstance())).getInfo();
     ObjectNode json = Json.object();
     json.putObject("response")
         .put("data", info.getData())
@@ -151,7 +152,9 @@ record NodeMethods(DevChain chain, Application application) {
   /** The file's, with the validator that the dev chain has in place of any that it names. */
   private ObjectNode genesis() {
     ObjectNode genesis = chain.genesis().deepCopy();
-    genesis.putArray("validators").add(RpcJson.validator(DevValidator.SELF, "power").put("name", "dev"));
+    genesis
+        .putArray("validators")
+        .add(RpcJson.validator(DevValidator.SELF, "power").put("name", "dev"));
     genesis.withObject("/consensus_params/abci").put("vote_extensions_enable_height", "0");
     return genesis;
   }

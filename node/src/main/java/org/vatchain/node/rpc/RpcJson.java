@@ -252,8 +252,7 @@ final class RpcJson {
 
   private static ObjectNode withoutDefaults(ObjectNode json) {
     return json.removeIf(
-        value ->
-            value.isValueNode() ? value.asText("").matches("0?") : value.isEmpty());
+        value -> value.isValueNode() ? value.asText("").matches("0?") : value.isEmpty());
   }
 
   private static <T> JsonNode listOrNull(List<T> items, Function<T, JsonNode> writer) {

@@ -136,7 +136,8 @@ final class Subscribers {
       return ImmutableMap.<String, RpcMethod>builder()
           .putAll(methods)
           .put("subscribe", RpcMethod.of(call -> subscribe(id, call.text("query")), "query"))
-          .put("unsubscribe", RpcMethod.of(call -> unsubscribe(call.text("query")::equals), "query"))
+          .put(
+              "unsubscribe", RpcMethod.of(call -> unsubscribe(call.text("query")::equals), "query"))
           .put("unsubscribe_all", RpcMethod.of(call -> unsubscribe(any -> true)))
           .buildOrThrow();
     }

@@ -59,8 +59,17 @@ class EventQueryTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "", "a.b", "a.b=c", "a.b=\"c\"", "a.b>'c'", "a.b=1 AND", "a.b=1 OR a.b=2", "a.b=1 and a.c=2",
-        "a.b=-1", "a.b=DATE 2030-13-01", "a.b='c"
+        "",
+        "a.b",
+        "a.b=c",
+        "a.b=\"c\"",
+        "a.b>'c'",
+        "a.b=1 AND",
+        "a.b=1 OR a.b=2",
+        "a.b=1 and a.c=2",
+        "a.b=-1",
+        "a.b=DATE 2030-13-01",
+        "a.b='c"
       })
   void aMalformedQueryIsPlaced(String text) {
     assertThatThrownBy(() -> EventQuery.parse(text))
@@ -72,7 +81,8 @@ class EventQueryTest {
     Events events = new Events();
     events.emit("transfer", "to", "bob", "amount", "5ubld");
     events.emit("transfer", "to", "carol", "amount", "70ubld");
-    events.emit("vat.my-shop", "note", "a AND b", "day", "2030-01-02", "at", "2030-01-02T00:00:00Z");
+    events.emit(
+        "vat.my-shop", "note", "a AND b", "day", "2030-01-02", "at", "2030-01-02T00:00:00Z");
     return events.toList();
   }
 }

@@ -95,7 +95,8 @@ public final class SmallNode implements AutoCloseable {
     AppServer node =
         AppServer.start(home, config, Disk.DURABLE, Release.CURRENT, state -> true, server -> {});
     DevChain dev = new DevChain(node.chain(), home.genesisJson(), InstantSource.system());
-    Queries queries = new Queries(node.chain(), config, new DevConsensus(dev), /* showsConsoles= */ true);
+    Queries queries =
+        new Queries(node.chain(), config, new DevConsensus(dev), /* showsConsoles= */ true);
     Application application = node.application(queries, false);
     RestReply page = RestReply.of(200, MediaType.OCTET_STREAM, new byte[PAGE_BYTES]);
     node.serveClients(

@@ -82,7 +82,10 @@ class DevRpcTest {
   @Test
   void everyAnswerAndEventHasCometBftsShape() {
     Socket socket = new Socket("http://localhost:5173");
-    COMETBFT.path("events").fieldNames().forEachRemaining(kind -> socket.subscribe("tm.event='" + kind + "'"));
+    COMETBFT
+        .path("events")
+        .fieldNames()
+        .forEachRemaining(kind -> socket.subscribe("tm.event='" + kind + "'"));
     JsonNode sent = commit(payment());
     assertShape("commit", sent, COMETBFT.at("/broadcasts/broadcast_tx_commit"));
     assertShape(
@@ -112,7 +115,10 @@ class DevRpcTest {
     SignedBlock block = SignedBlock.fromProto(client.lightBlock(height));
 
     assertThat(block.header().getLastBlockId()).isEqualTo(before.commit().getBlockId());
-    assertThat(get("block_by_hash?hash=0x" + block.hash().hex()).at("/result/block/header/height").asLong())
+    assertThat(
+            get("block_by_hash?hash=0x" + block.hash().hex())
+                .at("/result/block/header/height")
+                .asLong())
         .isEqualTo(height);
   }
 
@@ -144,11 +150,16 @@ class DevRpcTest {
     ByteString tx = payment();
     commit(tx);
     assertThat(commit(ByteString.copyFromUtf8("junk")).at("/check_tx/code").asInt()).isEqualTo(2);
-    assertThat(post(call("broadcast_tx_sync", Json.object().put("tx", tx.toByteArray()))).at("/error/data").asText())
+    assertThat(
+            post(call("broadcast_tx_sync", Json.object().put("tx", tx.toByteArray())))
+                .at("/error/data")
+                .asText())
         .isEqualTo("tx already exists in cache");
     assertThat(get("tx?hash=0xAB").at("/error/data").asText()).isEqualTo("tx (AB) not found");
-    assertThat(get("block?height=999").at("/error/data").asText()).contains("current blockchain height");
-    assertThat(get("tx_search?query=\"tx.height>0\"&page=2").at("/error/data").asText()).contains("[1, 1]");
+    assertThat(get("block?height=999").at("/error/data").asText())
+        .contains("current blockchain height");
+    assertThat(get("tx_search?query=\"tx.height>0\"&page=2").at("/error/data").asText())
+        .contains("[1, 1]");
     assertThat(get("abci_query?path=\"/vatchain.v1.Dev/Save\"").at("/result/response/log").asText())
         .contains("gRPC and REST only");
     assertThat(post("{").at("/error/code").asInt()).isEqualTo(-32700);
@@ -166,13 +177,18 @@ class DevRpcTest {
   void onlyLocalPagesMayCall() {
     for (Setting<?> listener : List.of(AppConfig.COMETBFT_RPC, AppConfig.API_ADDRESS)) {
       for (String local : List.of("http://localhost:5173", "http://127.0.0.1", "https://[::1]:8")) {
-        assertThat(send(listener, "health", "", "Origin", local).headers().allValues("Access-Control-Allow-Origin"))
+        assertThat(
+                send(listener, "health", "", "Origin", local)
+                    .headers()
+                    .allValues("Access-Control-Allow-Origin"))
             .containsExactly(local);
       }
-      for (String other : List.of("https://localhost.example", "http://127.0.0.1.example", "null")) {
+      for (String other :
+          List.of("https://localhost.example", "http://127.0.0.1.example", "null")) {
         assertThat(send(listener, "health", "", "Origin", other).statusCode()).isEqualTo(403);
       }
-      assertThat(send(listener, "health", "", "Sec-Fetch-Site", "cross-site").statusCode()).isEqualTo(403);
+      assertThat(send(listener, "health", "", "Sec-Fetch-Site", "cross-site").statusCode())
+          .isEqualTo(403);
     }
     assertThatThrownBy(() -> new Socket("https://dapp.example"))
         .hasCauseInstanceOf(WebSocketHandshakeException.class);
@@ -183,8 +199,10 @@ class DevRpcTest {
     assertThat(count()).isEqualTo("1");
     JsonNode saved = steer("save", "{\"name\": \"one\"}");
     long savedSequence = sequence;
-    String later = commit(sign(TestChain.call(TestChain.ALICE, "count", "").build())).path("hash").asText();
-    Instant moved = Instant.parse(steer("advance_time", "{\"seconds\": 7300}").path("time").asText());
+    String later =
+        commit(sign(TestChain.call(TestChain.ALICE, "count", "").build())).path("hash").asText();
+    Instant moved =
+        Instant.parse(steer("advance_time", "{\"seconds\": 7300}").path("time").asText());
     assertThat(moved).isAfter(Instant.parse(saved.path("time").asText()).plusSeconds(7300));
 
     assertThat(steer("restore", "{\"name\": \"one\"}")).isEqualTo(saved);
@@ -204,7 +222,8 @@ class DevRpcTest {
     assertThat(steer("restore", "{\"name\": \"two\"}").path("message").asText()).contains("[one]");
     assertThat(steer("save", "{\"name\": \"../x\"}").path("message").asText()).contains("letters");
     for (long seconds : List.of(-1L, 0L, Long.MAX_VALUE)) {
-      assertThat(steer("advance_time", "{\"seconds\": \"" + seconds + "\"}").path("message").asText())
+      assertThat(
+              steer("advance_time", "{\"seconds\": \"" + seconds + "\"}").path("message").asText())
           .contains("forward by 1 to");
     }
   }
@@ -232,14 +251,18 @@ class DevRpcTest {
     if (real.isObject()) {
       assertThat(Lists.newArrayList(ours.fieldNames()))
           .as(path)
-          // The kvstore has no state to begin with, and leaves these at defaults that are not written.
-          .filteredOn(key -> real.has(key) || !key.matches("app_state|data|events|gas_wanted|gas_used"))
+          // The kvstore has no state to begin with, and leaves these at defaults that are not
+          // written.
+          .filteredOn(
+              key -> real.has(key) || !key.matches("app_state|data|events|gas_wanted|gas_used"))
           .containsExactlyInAnyOrderElementsOf(real::fieldNames);
       real.forEachEntry((key, value) -> assertShape(path + "/" + key, ours.path(key), value));
     } else if (!real.isEmpty() && !path.endsWith("/listeners")) {
       assertShape(path + "/0", ours.path(0), real.path(0));
     } else if (real.isTextual() && !real.asText().isEmpty()) {
-      assertThat(ours.asText()).as(path).matches(real.asText().equals("1") ? "[0-9]+" : "[0-9A-F]{40,}");
+      assertThat(ours.asText())
+          .as(path)
+          .matches(real.asText().equals("1") ? "[0-9]+" : "[0-9A-F]{40,}");
     }
   }
 
@@ -262,7 +285,8 @@ class DevRpcTest {
   }
 
   private JsonNode commit(ByteString tx) {
-    return post(call("broadcast_tx_commit", Json.object().put("tx", tx.toByteArray()))).path("result");
+    return post(call("broadcast_tx_commit", Json.object().put("tx", tx.toByteArray())))
+        .path("result");
   }
 
   private static String call(String method, JsonNode params) {
@@ -285,7 +309,8 @@ class DevRpcTest {
     return Json.parse("the answer", response.body());
   }
 
-  private HttpResponse<String> send(Setting<?> listener, String path, String body, String... header) {
+  private HttpResponse<String> send(
+      Setting<?> listener, String path, String body, String... header) {
     HttpRequest.Builder request = HttpRequest.newBuilder(url(listener, path));
     if (header.length > 0) {
       request.headers(header);
