@@ -97,6 +97,7 @@
                 <include>**/notes/**</include>
                 <include>META-INF/services/*</include>
                 <include>**/simulation/Gate*</include>
+                <include>**/swingset/Citizen*</include>
               </includes>
             </configuration>
           </execution>
