@@ -37,7 +37,7 @@ class DappIT {
   void testsRunOnRealChainsAndAFailureShowsTheVatsLineAndConsole() {
     Shell.Result run = shell.vatd("test", ESCROW);
 
-    assertThat(run.complaint()).endsWith("the tests failed");
+    assertThat(run.status()).as(run.stderr()).isEqualTo(1);
     assertThat(run.stdout())
         .contains("pass 2", "fail 2", "the call has no answer", "[escrow log] holding for 9 s")
         .containsPattern("at escrow.js:7: Error: there is nothing to hold\n.*failing.test.js:7")
@@ -65,7 +65,10 @@ class DappIT {
     vatd("dev save start").ok();
     String bob = vatd("query account bob -o json").json().path("address").asText();
     String held =
-        vatd("tx call first hold " + bob + " 7300 --funds 5ubld --from alice --no-wait").ok();
+        vatd("tx call first hold " + bob + " 7300 --funds 5ubld --from alice --no-wait -o json")
+            .json()
+            .path("txHash")
+            .asText();
     awaitLog("holding for 7300 s", 1);
     vatd("dev advance-time 3h").ok();
     assertThat(vatd("query vstorage data published.first").ok()).contains("paid " + bob);

@@ -198,7 +198,8 @@ final class Shell implements AutoCloseable {
 
   /** Installs what an npm project's lock file lists. */
   void installPackages(Path project) {
-    run("npm", "ci", "--prefix", project, "--ignore-scripts", "--no-audit", "--prefer-offline").ok();
+    run("npm", "ci", "--prefix", project, "--ignore-scripts", "--no-audit", "--prefer-offline")
+        .ok();
   }
 
   @CanIgnoreReturnValue
