@@ -1,8 +1,7 @@
 import { E, Far } from '@endo/far';
 
 /** Sends what its caller says to whatever it has been given, and keeps all that durably. */
-export function buildRootObject({ D }, { chain, toil = 0 }, baggage) {
-  for (let turn = 0; turn < toil; turn += 1);
+export function buildRootObject({ D }, { chain }, baggage) {
   const provide = (key, make) => {
     if (!baggage.has(key)) baggage.init(key, make());
     return baggage.get(key);

@@ -37,7 +37,7 @@ public final class Mirror {
   public static final StoreMap<Long> BUNDLES = StoreMap.of(STORE, "bundle/", Long.class);
 
   /** What each living vat runs, by {@link #id}. */
-  static final StoreMap<Code> CODE = StoreMap.of(STORE, "code/", Code.class);
+  public static final StoreMap<Code> CODE = StoreMap.of(STORE, "code/", Code.class);
 
   /** The names of the vats that transactions may call. */
   static final StoreMap<Boolean> PUBLISHED = StoreMap.of(STORE, "published/", Boolean.class);

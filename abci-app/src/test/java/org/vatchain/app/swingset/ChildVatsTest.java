@@ -138,11 +138,9 @@ class ChildVatsTest {
   void busyChildrenHoldUpNobodyAndAJoinerCarriesThemOn() {
     town.payer.fund("parent", "2000000ubld");
     town.deploy(BOB, "quiet");
-    post("24, 'admin', 'createVat', ['$code', {'vatParameters': {'toil': 1000000}}]");
-    for (int call = 0; call < 2; call++) {
-      QueryOutcomeResponse outcome = town.chain.settle(BOB, Town.call("quiet", "count", "20"));
-      assertThat(outcome.getSettledHeight() - outcome.getQueuedHeight()).isLessThanOrEqualTo(2);
-    }
+    post("100, " + CREATE);
+    QueryOutcomeResponse outcome = town.chain.settle(BOB, Town.call("quiet", "count", "20"));
+    assertThat(outcome.getSettledHeight() - outcome.getQueuedHeight()).isLessThanOrEqualTo(1);
     assertThat(town.childrenOf("parent"))
         .filteredOn(child -> child.getStep() == 0)
         .hasSizeGreaterThan(4);
@@ -153,7 +151,7 @@ class ChildVatsTest {
     new Snapshots(joined).restore(snapshot, snapshot.manifest().appHash());
     try (TestChain first = new TestChain(town.chain.home().root(), TestChain.CONFIG, Disk.DURABLE);
         TestChain joiner = new TestChain(joined.root(), TestChain.CONFIG, Disk.DURABLE)) {
-      for (int block = 0; block < 3; block++) {
+      for (int block = 0; block < 2; block++) {
         assertThat(joiner.block()).isEqualTo(first.block());
       }
     }

@@ -14,6 +14,8 @@ import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.Subcommands;
 import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Printed;
+import org.vatchain.client.grpc.ProvedState;
+import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.proto.auth.BaseAccount;
 import org.vatchain.proto.v1.Bundle;
@@ -100,7 +102,11 @@ public final class QueryCommand {
             proof.answer(
                 it,
                 node -> Printed.of(node.vats().get(vat)),
-                state -> state.vat(vat).map(QueryCommand::describe).orElseGet(() -> absent(vat))));
+                state ->
+                    state
+                        .vat(vat)
+                        .map(found -> describe(found, state))
+                        .orElseGet(() -> absent(vat))));
   }
 
   @Command(description = "The installed bundles.")
@@ -175,15 +181,23 @@ public final class QueryCommand {
     return vat.getPublished() ? "yes" : "no";
   }
 
-  private static ObjectNode describe(Report.VatChanged vat) {
-    return Json.object()
-        .put("id", vat.id().toString())
-        .put("name", vat.name())
-        .put("workerVersion", vat.workerVersion())
-        .put("incarnation", vat.incarnation())
-        .put("step", vat.step())
-        .put("hash", Text.hex(vat.hash()))
-        .put("computrons", vat.computrons());
+  private static ObjectNode describe(Report.VatChanged vat, ProvedState state) {
+    ObjectNode described =
+        Json.object()
+            .put("id", vat.id().toString())
+            .put("name", vat.name())
+            .put("workerVersion", vat.workerVersion())
+            .put("incarnation", vat.incarnation())
+            .put("step", vat.step())
+            .put("hash", Text.hex(vat.hash()))
+            .put("computrons", vat.computrons());
+    Code code = state.code(vat.id()).orElse(null);
+    if (code instanceof Code.JavaScript javaScript) {
+      described.put("bundleId", javaScript.bundle());
+    } else if (code instanceof Code.Java java) {
+      described.put("java", java.name());
+    }
+    return described;
   }
 
   private static ObjectNode absent(String vat) {

@@ -194,6 +194,9 @@ class TestnetIT {
   @Order(5)
   void aProofLeadsToTheHeaderAndToNoOtherHash() {
     JsonNode vat = onTestnet("query vat counter --prove -o json").json();
+    assertThat(vat.path("bundleId").asText())
+        .startsWith("b1-")
+        .isEqualTo(asClient("query vat counter -o json").json().path("bundleId").asText());
     long height = vat.at("/proved/height").asLong();
     CometRpc other = testnet.node("node2").rpc();
     awaitHeight(height + 2);

@@ -11,6 +11,7 @@ import org.vatchain.cdp.Hash;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.proof.Proofs;
 import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.modules.bank.Bank;
 import org.vatchain.proto.comet.ProofOps;
@@ -32,7 +33,7 @@ public record ProvedState(NodeClient node, long height, Hash appHash) {
     return read(Bank.balancesOf(address), Bytes.of(denom)).orElse(BigInteger.ZERO);
   }
 
-  /** The stream cell at a vstorage path, or an empty string. */
+  /** The data at a vstorage path, or an empty string. */
   public String published(String path) {
     return read(Vstorage.NODES, StoragePath.parse(path).key()).flatMap(data -> data).orElse("");
   }
@@ -42,6 +43,11 @@ public record ProvedState(NodeClient node, long height, Hash appHash) {
     return VatId.parse(nameOrId)
         .or(() -> read(VatName.BY_NAME, Bytes.of(nameOrId)).map(VatName::vat))
         .flatMap(id -> read(Mirror.VATS, Mirror.id(id)));
+  }
+
+  /** What a living vat runs. Heights from before release 0.2.0 do not say. */
+  public Optional<Code> code(VatId vat) {
+    return read(Mirror.CODE, Mirror.id(vat));
   }
 
   private <V> Optional<V> read(StoreMap<V> table, Bytes id) {
