@@ -188,6 +188,8 @@ class ErrorLinesTest {
   @Test
   void devRunsTheSameBundleAsANetwork() {
     assertThat(Bundler.draft(entry).bundle().get()).isEqualTo(bundle);
+    // The second is made from what the bundler remembers.
+    assertThat(Bundler.draft(entry).bundle().get()).isEqualTo(bundle);
   }
 
   private static SoloChain startChain(String name, String parameters) {
