@@ -6,7 +6,8 @@ ARG NODE_IMAGE=node:20-bookworm
 ARG RUNTIME_IMAGE=debian:bookworm-slim
 
 FROM ${GO_IMAGE} AS cometbft
-RUN CGO_ENABLED=0 GOBIN=/out go install github.com/cometbft/cometbft/cmd/cometbft@v0.38.27
+COPY node/src/main/resources/org/vatchain/node/cometbft/build-cometbft.sh /
+RUN CGO_ENABLED=0 GOBIN=/out sh /build-cometbft.sh
 
 # This image brings the C compiler too.
 FROM ${NODE_IMAGE} AS vatd

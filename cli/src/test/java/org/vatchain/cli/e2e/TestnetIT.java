@@ -52,7 +52,8 @@ import org.vatchain.testnet.TestnetNode;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TestnetIT {
   private static final GoProgram GRPCURL =
-      new GoProgram("github.com/fullstorydev/grpcurl/cmd/grpcurl", "v1.9.3");
+      new GoProgram(
+          "grpcurl", "v1.9.3", "go install github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3");
   private static final Path PACKAGES = Path.of("../npm").toAbsolutePath();
   private static final Path CLIENT = Path.of("../examples/client").toAbsolutePath();
   private static final int CALLS_PER_SECOND = 8;

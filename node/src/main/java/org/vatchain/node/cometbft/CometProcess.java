@@ -50,6 +50,9 @@ public final class CometProcess implements AutoCloseable {
     builder.command().addAll(flags);
     // CometBFT reads this only if config.toml has the key.
     builder.environment().put("CMT_LOG_FORMAT", "json");
+    // It holds little, and collecting that as often as Go would takes a tenth of its time under
+    // load.
+    builder.environment().putIfAbsent("GOGC", "300");
     builder.environment().put("TMPDIR", scratch.toAbsolutePath().toString());
 
     try {

@@ -20,16 +20,17 @@ import org.vatchain.cdp.disk.Directories;
 /**
  * A pinned Go program, built into the user's cache when it is first needed.
  *
- * @param importPath the package of its {@code main}
+ * @param script for the shell. It leaves the program in {@code $GOBIN}
  */
-public record GoProgram(String importPath, String version) {
+public record GoProgram(String name, String version, String script) {
+  private static final int COMMAND_NOT_FOUND = 127;
   private static final Logger log = LoggerFactory.getLogger(GoProgram.class);
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(15);
 
   /** The executable. Of several processes that need it at once, one builds and the rest wait. */
   public Path installed() {
-    Path directory = userCache().resolve(name() + "-" + version);
-    Path executable = directory.resolve(name());
+    Path directory = userCache().resolve(name + "-" + version);
+    Path executable = directory.resolve(name);
     if (Files.exists(executable)) {
       return executable;
     }
@@ -44,10 +45,10 @@ public record GoProgram(String importPath, String version) {
         }
         return executable;
       } catch (IOException e) {
-        throw new LocalFault("cannot install " + name() + " in " + directory, e);
+        throw new LocalFault("cannot install " + name + " in " + directory, e);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
-        throw new LocalFault("interrupted while installing " + name());
+        throw new LocalFault("interrupted while installing " + name);
       }
     }
   }
@@ -56,32 +57,24 @@ public record GoProgram(String importPath, String version) {
     Path staging = directory.resolve("staging");
     Path buildLog = directory.resolve("build.log");
     ProcessBuilder builder =
-        new ProcessBuilder("go", "install", importPath + "@" + version)
+        new ProcessBuilder("sh", "-c", script)
             .directory(directory.toFile())
             .redirectErrorStream(true)
             .redirectOutput(buildLog.toFile());
     builder.environment().put("GOBIN", staging.toString());
     builder.environment().put("CGO_ENABLED", "0");
-    Process go;
-    try {
-      go = builder.start();
-    } catch (IOException e) {
-      throw new LocalFault("installing " + name() + " needs Go 1.25 or later on the PATH");
-    }
-    log.info(
-        "installing {} {} in {}; this takes a minute or two, once", name(), version, directory);
+    Process go = builder.start();
+    log.info("installing {} {} in {}; this takes a minute or two, once", name, version, directory);
     while (!go.waitFor(PROGRESS_INTERVAL.toSeconds(), TimeUnit.SECONDS)) {
-      log.info("still building {}", name());
+      log.info("still building {}", name);
     }
-    if (go.exitValue() != 0) {
+    if (go.exitValue() == COMMAND_NOT_FOUND) {
+      throw new LocalFault("installing " + name + " needs Go 1.25 or later on the PATH");
+    } else if (go.exitValue() != 0) {
       String cause = HomeFiles.lastLine(buildLog);
-      throw new LocalFault("cannot install " + name() + ": " + cause + " (see " + buildLog + ")");
+      throw new LocalFault("cannot install " + name + ": " + cause + " (see " + buildLog + ")");
     }
-    return staging.resolve(name());
-  }
-
-  private String name() {
-    return importPath.substring(importPath.lastIndexOf('/') + 1);
+    return staging.resolve(name);
   }
 
   private static Path userCache() {
