@@ -7,6 +7,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { chart } from './chart.js';
+import { median } from './median.js';
 import { fromRoot, readCommandLine, scenario } from './workloads.js';
 
 const CONTENDERS = {
@@ -14,12 +15,6 @@ const CONTENDERS = {
   'agoric, no snapshots': [fromRoot('bench/peer/run'), '--no-snapshots'],
   'vatd --serial': [fromRoot('vatd'), 'run', '--log-level=warn', '--serial'],
   vatd: [fromRoot('vatd'), 'run', '--log-level=warn'],
-};
-
-/** @param {number[]} values */
-const median = values => {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 };
 
 /**
@@ -33,10 +28,12 @@ const measure = (workload, rounds, peerRounds) => {
   const { options, result } = scenario(workload);
   const contenders = Object.entries(CONTENDERS);
   const times = contenders.map(() => /** @type {number[]} */ ([]));
+  /** @type {Record<string, number>} */
+  const roundsMax = { agoric: peerRounds, 'agoric, no snapshots': 1 };
   const hashes = new Set();
   for (let round = 1; round <= rounds; round += 1) {
     contenders.forEach(([name, [program, ...flags]], index) => {
-      if (name.startsWith('agoric') && round > peerRounds) return;
+      if (round > (roundsMax[name] ?? rounds)) return;
       const report = JSON.parse(
         execFileSync(program, [...flags, ...options], {
           encoding: 'utf8',
@@ -46,7 +43,9 @@ const measure = (workload, rounds, peerRounds) => {
       deepStrictEqual(report.result, result, `${name} gave a wrong result for ${workload}`);
       if (report.appHash) hashes.add(report.appHash);
       times[index].push(report.callMillis);
-      console.error(`${workload} ${round}/${rounds}  ${name}: ${report.callMillis} ms`);
+      console.error(
+        `${workload} ${round}/${rounds}  ${name}: ${report.callMillis} ms, ${report.computrons} computrons`,
+      );
     });
   }
   deepStrictEqual(hashes.size, 1, `${workload} gave more than one appHash`);
