@@ -9,7 +9,7 @@
 #include "layout.h"
 #include "names.h"
 
-#define CYCLE_BYTES_MIN (24ull << 20)
+#define CYCLE_BYTES_MIN ((XSNAP >= 2 ? 12ull : 24ull) << 20)
 #define CYCLE_BYTES_MAX (LIVE_BYTES_MAX / 2)
 #define NEW_KEY_BYTES_MIN (2ull << 20)
 

@@ -10,7 +10,6 @@ typedef struct sxParser txParser;
 
 #define CANONICAL_NAN 0x7ff8000000000000
 
-#define words(slot) ((uint64_t *)&(slot)->value)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 // The largest message in either direction. XsProcess states the same limit.
@@ -115,6 +114,7 @@ typedef struct {
   size_t size;
 } Json;
 void issue_command(txMachine *the);
+void issue_ascii_command(txMachine *the);
 
 // vatstore_cache.c: a key that is absent has the value null, and one that is not cached has none.
 void vatstore_cache_install(void);
@@ -142,6 +142,7 @@ uint32_t hash_bytes(const void *bytes, size_t size);
 // names.c, maps.c: their tables are not in a snapshot, and are made again after one is read.
 void names_reindex(void);
 void names_keep(void);
+txID registered_symbol(char *text);
 void map_reindex(txSlot *table);
 
 // weak.c
@@ -166,6 +167,7 @@ void set_string(txSlot *slot, const char *bytes, size_t size);
 extern const txCallback text_functions[];
 extern const int text_function_count;
 void text_install(txMachine *the);
+bool is_plain_ascii(const char *bytes, size_t size);
 
 // The files of xsnap-2.
 extern const txCallback added_functions[];
@@ -179,20 +181,6 @@ txByte *lines_new_script(txSize code_size); // Returns where its code goes.
 const char *places_of_stack(void);
 void places_note_throw(const txSlot *thrown, txByte *pc);
 void places_take(txMachine *the);
-
-// Copies a value word by word. A wider load would stall behind the narrow store that made it.
-static inline void copy_words(txSlot *to, const txSlot *from) {
-  uint64_t first = words(from)[0], second = words(from)[1];
-  __asm__("" : "+r"(first), "+r"(second));
-  words(to)[0] = first;
-  words(to)[1] = second;
-}
-
-// Assigns to a variable or property, which keeps its name and flags.
-static inline void assign(txSlot *to, const txSlot *from) {
-  to->kind = from->kind;
-  copy_words(to, from);
-}
 
 static inline bool is_string(const txSlot *slot) { return slot->kind == XS_STRING_KIND; }
 

@@ -1,8 +1,6 @@
 // harden and its tests, for ordinary objects and arrays. XS lists the keys, then looks each up.
 #include "properties.h"
 
-#define HARDENED XS_DONT_MARSHALL_FLAG
-
 static bool is_simple(txSlot *instance) {
   return is_array(instance) ||
          (!is_exotic(instance) && (!instance->next || instance->next->kind != XS_TYPED_ARRAY_KIND));

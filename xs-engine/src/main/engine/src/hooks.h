@@ -8,6 +8,8 @@
 #define mxMeterOne() charge(4)
 #define mxMeterSome(count) charge(count)
 
+#define words(slot) ((uint64_t *)&(slot)->value)
+
 #undef mxOverflow
 #undef mxPop
 #undef mxPull
@@ -16,7 +18,47 @@
   (unlikely(the->stack + (count) < the->stackBottom) ? fault_here(FAULT_STACK) : (void)0)
 #define mxPop() (the->stack++)
 #define mxPull(slot) mxPullSlot(&(slot))
-#define mxPullSlot(slot) ((slot)->value = the->stack->value, (slot)->kind = (the->stack++)->kind)
+#define mxPullSlot(slot) (assign(slot, the->stack), (void)the->stack++)
+
+// Copies a value word by word. A wider load would stall behind the narrow store that made it.
+static inline void copy_words(txSlot *to, const txSlot *from) {
+  uint64_t first = words(from)[0], second = words(from)[1];
+  __asm__("" : "+r"(first), "+r"(second));
+  words(to)[0] = first;
+  words(to)[1] = second;
+}
+
+// Assigns to a variable or property, which keeps its name and flags.
+static inline void assign(txSlot *to, const txSlot *from) {
+  to->kind = from->kind;
+  copy_words(to, from);
+}
+
+// XS's own pushes read the top of the stack anew for each field. They too find their value last.
+static inline txSlot *push_slot(txMachine *the, txKind kind) {
+  mxOverflow(-1);
+  txSlot *top = --the->stack;
+  top->next = NULL;
+  mxInitSlotKind(top, kind);
+  return top;
+}
+
+#undef mxPush
+#undef mxPushSlot
+#undef mxPushUndefined
+#define mxPush(slot) mxPushSlot(&(slot))
+#define mxPushSlot(slot)                                \
+  ({                                                    \
+    txSlot *pushed = push_slot(the, XS_UNDEFINED_KIND); \
+    const txSlot *original = (slot);                    \
+    mxInitSlotKind(pushed, original->kind);             \
+    copy_words(pushed, original);                       \
+  })
+#define mxPushUndefined() ((void)push_slot(the, XS_UNDEFINED_KIND))
+
+// XS's collector would mark slots with this flag. Ours keeps its marks apart, which frees the bit.
+enum { CHECKED_PASSABLE = XS_MARK_FLAG };
+#define XS_MARK_FLAG 0
 
 // Recursion in C also pushes on XS's stack, which is counted and overflows first.
 #undef mxCheckCStack

@@ -72,6 +72,9 @@ void end_try(void);
 // One of XS's constants, which lie at the top of the stack.
 #define CONSTANT(name) (&js_stack[STACK_SLOTS - 1 - name##StackIndex])
 
+// Names the place of an iterator that only a loop holds, and whose array iterates plainly.
+#define UNSEEN_ITERATOR mxID(_values)
+
 #define THIS(frame) ((frame) + 4)
 #define CALLEE(frame) ((frame) + 3)
 #define TARGET(frame) ((frame) + 2)

@@ -1,8 +1,9 @@
 // JSON.parse and JSON.stringify for plain data, which is what every message is. They run no vat
 // code, so at anything else they can give up and let XS's start again.
+#include "json.h"
+
 #include "properties.h"
 
-#define DEPTH_MAX 100
 #define NAME_BYTES_MAX 128
 #define TEXT_BYTES_MAX (1 << 28)
 
@@ -168,7 +169,8 @@ static char *parse_value(char *at, txSlot *out, int depth) {
     break;
   case '[':
   case '{':
-    at = depth == DEPTH_MAX ? NULL : (*at == '[' ? parse_array : parse_object)(at, out, depth + 1);
+    at = depth == JSON_DEPTH_MAX ? NULL
+                                 : (*at == '[' ? parse_array : parse_object)(at, out, depth + 1);
     break;
   case 'n':
     at = parse_word(at, "null", XS_NULL_KIND, out);
@@ -183,15 +185,16 @@ static char *parse_value(char *at, txSlot *out, int depth) {
   return at ? skip_spaces(at) : NULL;
 }
 
+bool json_parse(char *text, txSlot *out) {
+  charge(measure(text).bytes / 2);
+  char *end = parse_value(text, out, 0);
+  return end && !*end;
+}
+
 void fx_JSON_parse(txMachine *the) {
-  if (mxArgc == 1 && is_string(mxArgv(0))) {
-    charge(measure(mxArgv(0)->value.string).bytes / 2);
-    char *end = parse_value(mxArgv(0)->value.string, mxResult, 0);
-    if (end && !*end) {
-      return;
-    }
+  if (mxArgc != 1 || !is_string(mxArgv(0)) || !json_parse(mxArgv(0)->value.string, mxResult)) {
+    stock_fx_JSON_parse(the);
   }
-  stock_fx_JSON_parse(the);
 }
 
 static struct {
@@ -213,11 +216,10 @@ static inline bool put(const char *bytes, size_t count) {
 }
 
 // Gives up at a surrogate and at a control character that has no letter, which are rare.
-static bool put_string(const char *string) {
+static bool put_rest_of_string(const char *string) {
   size_t size = strlen(string);
   charge(2 + size / 2);
-  char *out = make_room(2 * size + 2);
-  *out++ = '"';
+  char *out = make_room(2 * size);
   for (txU1 byte; (byte = *string++); *out++ = byte) {
     if (unlikely(ends_run(byte))) {
       *out++ = '\\';
@@ -229,6 +231,11 @@ static bool put_string(const char *string) {
   }
   text.size = out - text.bytes;
   return put("\"", 1);
+}
+
+static inline bool put_string(const char *string) {
+  put("\"", 1);
+  return put_rest_of_string(string);
 }
 
 static bool put_value(txSlot *value, int depth);
@@ -277,7 +284,7 @@ static bool put_value(txSlot *value, int depth) {
   }
   case XS_REFERENCE_KIND: {
     txSlot *instance = value->value.reference, *rest = instance;
-    if (depth == DEPTH_MAX || find_plainly(&rest, mxID(_toJSON)) || rest) {
+    if (depth == JSON_DEPTH_MAX || find_plainly(&rest, mxID(_toJSON)) || rest) {
       return false;
     }
     return is_array(instance) ? put_array(instance->next, depth + 1)
@@ -288,10 +295,22 @@ static bool put_value(txSlot *value, int depth) {
   }
 }
 
+void json_begin(void) { text.size = 0; }
+
+bool json_put(const char *bytes, size_t count) { return put(bytes, count); }
+
+bool json_put_value(txSlot *value) { return put_value(value, 0); }
+
+bool json_put_string(const char *prefix, const char *string) {
+  return put("\"", 1) && put(prefix, strlen(prefix)) && put_rest_of_string(string);
+}
+
+void json_end(txSlot *out) { set_string(out, text.bytes, text.size); }
+
 void fx_JSON_stringify(txMachine *the) {
-  text.size = 0;
-  if (mxArgc == 1 && put_value(mxArgv(0), 0)) {
-    return set_string(mxResult, text.bytes, text.size);
+  json_begin();
+  if (mxArgc == 1 && json_put_value(mxArgv(0))) {
+    return json_end(mxResult);
   }
   stock_fx_JSON_stringify(the);
 }

@@ -1,5 +1,5 @@
 // issueCommand, by which the supervisor sends the node its syscalls and console lines. Like the
-// node's SyscallReader, this relies on the exact JSON that the pinned supervisor writes.
+// node's SyscallReader, this relies on the exact JSON that the supervisor writes.
 #include "engine.h"
 
 // What a message costs the node, beyond a computron for each byte.
@@ -32,18 +32,20 @@ static Json first_string(Json json) {
   return (Json){json.text, end < json.size ? end + 1 : 0};
 }
 
-static void answer_ok(txMachine *the, Json value) {
-  char *answer = fxArrayBuffer(the, mxResult, NULL, OK.size + value.size + 1, -1);
-  memcpy(mempcpy(mempcpy(answer, OK.text, OK.size), value.text, value.size), "]", 1);
+static Json bytes_of(txSlot *buffer) {
+  txSlot *bytes = buffer->value.reference->next;
+  return (Json){(char *)bytes->value.arrayBuffer.address, bytes->next->value.bufferInfo.length};
 }
 
-static void tell(txMachine *the, Json message) {
+// Each of the following returns the value with which the message succeeds. If the node had to be
+// asked, it returns nothing, and the node's whole answer is the function's result.
+
+static Json tell(Json message) {
   charge(MESSAGE_COMPUTRONS);
   wire_send_metered(TAG_TELL, message.text, message.size);
-  answer_ok(the, JSON("null"));
+  return JSON("null");
 }
 
-// Makes the node's answer the result, and returns it.
 static Json ask(txMachine *the, Json message) {
   charge(MESSAGE_COMPUTRONS + ROUND_TRIP_COMPUTRONS);
   wire_send_metered(TAG_ASK, message.text, message.size);
@@ -53,27 +55,56 @@ static Json ask(txMachine *the, Json message) {
   } else if (frame.tag != TAG_ANSWER || frame.size > MESSAGE_BYTES_MAX) {
     die("expected an answer, but got a frame tagged %d", frame.tag);
   }
-  char *answer = fxArrayBuffer(the, mxResult, NULL, frame.size, -1);
-  wire_read(answer, frame.size);
-  return (Json){answer, frame.size};
+  wire_read(fxArrayBuffer(the, mxResult, NULL, frame.size, -1), frame.size);
+  return (Json){0};
 }
 
-static void read_vatstore(txMachine *the, Json message, Json key) {
-  Json value = vatstore_cache_get(key);
-  if (value.size) {
-    answer_ok(the, value);
-  } else if ((value = inside(ask(the, message), OK, 1)).size) {
-    vatstore_cache_put(key, value);
+static Json read_vatstore(txMachine *the, Json message, Json key) {
+  Json cached = vatstore_cache_get(key);
+  if (!cached.size) {
+    ask(the, message);
+    Json value = inside(bytes_of(mxResult), OK, 1);
+    if (value.size) {
+      vatstore_cache_put(key, value);
+    }
   }
+  return cached;
 }
 
-static void write_vatstore(txMachine *the, Json message, Json key, Json value) {
-  if (equal(vatstore_cache_get(key), value)) {
-    answer_ok(the, JSON("null"));
-  } else {
-    tell(the, message);
+static Json write_vatstore(Json message, Json key, Json value) {
+  if (!equal(vatstore_cache_get(key), value)) {
+    tell(message);
     vatstore_cache_put(key, value);
   }
+  return JSON("null");
+}
+
+static Json issue(txMachine *the, Json message) {
+  if (message.size > MESSAGE_BYTES_MAX) {
+    fault(FAULT_HEAP);
+  }
+  charge(message.size);
+
+  Json read = inside(message, SYSCALL("vatstoreGet\","), 2);
+  Json deleted = inside(message, SYSCALL("vatstoreDelete\","), 2);
+  Json pair = inside(message, SYSCALL("vatstoreSet\","), 2), written = first_string(pair);
+  if (read.size) {
+    return read_vatstore(the, message, read);
+  } else if (deleted.size) {
+    return write_vatstore(message, deleted, JSON("null"));
+  } else if (written.size && written.size + 1 < pair.size) {
+    Json value = {pair.text + written.size + 1, pair.size - written.size - 1};
+    return write_vatstore(message, written, value);
+  } else if (starts_with(message, SYSCALL("vatstoreGetNextKey\"")) ||
+             starts_with(message, SYSCALL("callNow\""))) {
+    return ask(the, message);
+  }
+  return tell(message);
+}
+
+static void answer_ok(txMachine *the, Json value) {
+  char *answer = fxArrayBuffer(the, mxResult, NULL, OK.size + value.size + 1, -1);
+  memcpy(mempcpy(mempcpy(answer, OK.text, OK.size), value.text, value.size), "]", 1);
 }
 
 void issue_command(txMachine *the) {
@@ -81,26 +112,25 @@ void issue_command(txMachine *the) {
     mxTypeError("no message");
   }
   txInteger size = fxGetArrayBufferLength(the, mxArgv(0));
-  Json message = {fxToArrayBuffer(the, mxArgv(0)), size};
-  if (size > MESSAGE_BYTES_MAX) {
-    fault(FAULT_HEAP);
+  Json value = issue(the, (Json){fxToArrayBuffer(the, mxArgv(0)), size});
+  if (value.size) {
+    answer_ok(the, value);
   }
-  charge(size);
+}
 
-  Json read = inside(message, SYSCALL("vatstoreGet\","), 2);
-  Json deleted = inside(message, SYSCALL("vatstoreDelete\","), 2);
-  Json pair = inside(message, SYSCALL("vatstoreSet\","), 2), written = first_string(pair);
-  if (read.size) {
-    read_vatstore(the, message, read);
-  } else if (deleted.size) {
-    write_vatstore(the, message, deleted, JSON("null"));
-  } else if (written.size && written.size + 1 < pair.size) {
-    Json value = {pair.text + written.size + 1, pair.size - written.size - 1};
-    write_vatstore(the, message, written, value);
-  } else if (starts_with(message, SYSCALL("vatstoreGetNextKey\"")) ||
-             starts_with(message, SYSCALL("callNow\""))) {
-    ask(the, message);
-  } else {
-    tell(the, message);
+// Spares a message and its answer the way through buffers. It takes a string, and gives undefined
+// if that is not ASCII, the JSON of a value that is ASCII too, or else the answer as a buffer.
+void issue_ascii_command(txMachine *the) {
+  char *text = fxToString(the, argument(the, 0));
+  Json message = {text, strlen(text)};
+  charge(message.size / 16);
+  if (!is_plain_ascii(message.text, message.size)) {
+    return;
+  }
+  Json known = issue(the, message), value = known.size ? known : inside(bytes_of(mxResult), OK, 1);
+  if (value.size && is_plain_ascii(value.text, value.size)) {
+    set_string(mxResult, value.text, value.size);
+  } else if (known.size) {
+    answer_ok(the, known);
   }
 }

@@ -130,6 +130,8 @@ txID fxNewNameC(txMachine *the, txString text) { return intern(the, text, NAME, 
 
 txID fxNewNameX(txMachine *the, txString text) { return intern(the, text, NAME, false); }
 
+txID registered_symbol(char *text) { return intern(&machine, text, SYMBOL, false); }
+
 void fx_Symbol_for(txMachine *the) {
   mxResult->value.symbol = intern(the, fxToString(the, argument(the, 0)), SYMBOL, true);
   mxResult->kind = XS_SYMBOL_KIND;

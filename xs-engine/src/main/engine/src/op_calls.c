@@ -29,6 +29,10 @@ static __attribute__((noinline)) Exit call_native(txCallback native, txSlot *sp,
     meter_checkpoint();
   }
   native(the);
+  // Many built-ins write only half of an integer's word, and reading all of it would stall.
+  if (RESULT(frame)->kind == XS_INTEGER_KIND || RESULT(frame)->kind == XS_BOOLEAN_KIND) {
+    words(RESULT(frame))[0] = (uint32_t)RESULT(frame)->value.integer;
+  }
   return leave(RESULT(frame), frame, 0);
 }
 
@@ -80,6 +84,9 @@ Exit call(STATE) {
   }
 
   txSlot *outer = body->value.code.closures;
+  __builtin_prefetch(outer);
+  __builtin_prefetch(outer + 2);
+  __builtin_prefetch(body->value.code.address + 64);
   env = scope = --sp;
   set_word(env, outer ? XS_REFERENCE_KIND : XS_NULL_KIND, (uintptr_t)outer);
   pc = (txU1 *)body->value.code.address;
@@ -332,6 +339,8 @@ OPCODE(RETRIEVE_1) {
   for (; count; count--, captured = captured->next) {
     (--scope)->KIND_FLAG_ID = captured->KIND_FLAG_ID;
     copy_words(scope, captured);
+    // The function will want most of its variables, which may as well be fetched side by side.
+    __builtin_prefetch(captured->value.closure);
   }
   pc += 2 + is_wide;
   if (*pc == XS_CODE_RETRIEVE_TARGET) {

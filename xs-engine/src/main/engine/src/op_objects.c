@@ -101,8 +101,24 @@ static __attribute__((noinline)) Exit name_key(STATE) {
   NEXT(1);
 }
 
+// XS would wrap the string in an object first.
+static __attribute__((noinline)) Exit get_character(STATE) {
+  STOCK_UNLESS(is_string(sp + 1) && sp->kind == XS_INTEGER_KIND &&
+               pc[1] == XS_CODE_GET_PROPERTY_AT);
+  SAVE();
+  Extent extent = measure(sp[1].value.string);
+  uint32_t index = sp->value.integer;
+  STOCK_UNLESS(index < extent.units && extent.units == extent.bytes);
+  sp++;
+  set_string(sp, sp->value.string + index, 1);
+  NEXT(2);
+}
+
 // Turns the value in brackets into a key.
 OPCODE(AT) {
+  if (XSNAP >= 2 && unlikely(sp[1].kind != XS_REFERENCE_KIND)) {
+    return get_character(PASS);
+  }
   STOCK_UNLESS(sp[1].kind == XS_REFERENCE_KIND);
   if (sp->kind == XS_INTEGER_KIND && sp->value.integer >= 0) {
     set_key(sp, XS_NO_ID, sp->value.integer);
@@ -228,17 +244,22 @@ OPCODE(ARGUMENTS) {
   NEXT(2);
 }
 
-// Makes an array's iterator without calling for it. See arrays.c for its slots.
-OPCODE(FOR_OF) {
-  STOCK_UNLESS(sp->kind == XS_REFERENCE_KIND && is_array(sp->value.reference));
-  txSlot *array = sp->value.reference, *holder = array;
-  txSlot *method = find_plainly(&holder, mxID(_Symbol_iterator));
+static bool has_usual_iterator(txSlot *array) {
+  txSlot *method = find_plainly(&array, mxID(_Symbol_iterator));
   if (method && method->kind == XS_ACCESSOR_KIND && method->value.accessor.getter) {
     method = variable_returned_by(method->value.accessor.getter);
   }
   txSlot *body = method && mxIsReference(method) ? method->value.reference->next : NULL;
-  STOCK_UNLESS(body && body->kind == XS_CALLBACK_KIND &&
-               body->value.callback.address == fx_Array_prototype_values);
+  return body && body->kind == XS_CALLBACK_KIND &&
+         body->value.callback.address == fx_Array_prototype_values;
+}
+
+// Makes an array's iterator without calling for it. See arrays.c for its slots.
+OPCODE(FOR_OF) {
+  STOCK_UNLESS(sp->kind == XS_REFERENCE_KIND && is_array(sp->value.reference));
+  txSlot *array = sp->value.reference;
+  bool is_plain = XSNAP >= 2 && iterates_plainly(array);
+  STOCK_UNLESS(is_plain || has_usual_iterator(array));
 
   txFlag fixed = XS_DONT_DELETE_FLAG | XS_DONT_SET_FLAG;
   txSlot *result = new_instance(CONSTANT(mxObjectPrototype)->value.reference, XS_NO_FLAG);
@@ -249,7 +270,8 @@ OPCODE(FOR_OF) {
   slot = slot->next =
       new_slot_with(XS_REFERENCE_KIND, XS_INTERNAL_FLAG, mxID(_Array), result, NULL);
   slot = slot->next = new_slot_with(XS_REFERENCE_KIND, XS_INTERNAL_FLAG, XS_NO_ID, array, NULL);
-  slot = slot->next = new_slot_with(XS_INTEGER_KIND, XS_INTERNAL_FLAG, XS_NO_ID, NULL, NULL);
+  slot = slot->next = new_slot_with(XS_INTEGER_KIND, XS_INTERNAL_FLAG,
+                                    is_plain ? UNSEEN_ITERATOR : XS_NO_ID, NULL, NULL);
   slot->next = new_slot_with(XS_INTEGER_KIND, XS_INTERNAL_FLAG, XS_NO_ID, NULL, NULL);
   NEXT(1);
 }

@@ -71,23 +71,32 @@ static inline bool ends_chain(txSlot *slot) {
 OPCODE(BRANCH_CHAIN_1) { BRANCH_IF(ends_chain(sp), 2, S1(1)); }
 OPCODE(BRANCH_CHAIN_2) { BRANCH_IF(ends_chain(sp), 3, S2(1)); }
 
-OPCODE(BRANCH_COALESCE_1) {
-  bool is_nullish = sp->kind <= XS_NULL_KIND;
-  sp += is_nullish;
-  BRANCH_IF(!is_nullish, 2, S1(1));
+#define COALESCE(size, offset)                \
+  bool is_nullish = sp->kind <= XS_NULL_KIND; \
+  sp += is_nullish;                           \
+  BRANCH_IF(!is_nullish, size, offset)
+
+OPCODE(BRANCH_COALESCE_1) { COALESCE(2, S1(1)); }
+
+OPCODE(BRANCH_COALESCE_2) {
+  STOCK_UNLESS(XSNAP >= 2);
+  COALESCE(3, S2(1));
 }
 
 // Replaces the operands with a boolean, or takes the branch that would test it.
-#define DECIDE(operands, expression)        \
-  do {                                      \
-    bool holds = (expression);              \
-    sp += (operands);                       \
-    if (*++pc == XS_CODE_BRANCH_ELSE_1) {   \
-      ticks++;                              \
-      BRANCH_IF(!holds, 2, S1(1));          \
-    }                                       \
-    set_word(--sp, XS_BOOLEAN_KIND, holds); \
-    NEXT(0);                                \
+#define DECIDE(operands, expression)                                         \
+  do {                                                                       \
+    bool holds = (expression);                                               \
+    sp += (operands);                                                        \
+    if (*++pc == XS_CODE_BRANCH_ELSE_1) {                                    \
+      ticks++;                                                               \
+      BRANCH_IF(!holds, 2, S1(1));                                           \
+    } else if (*pc == XS_CODE_BRANCH_ELSE_2 || *pc == XS_CODE_BRANCH_IF_2) { \
+      ticks++;                                                               \
+      BRANCH_IF(holds == (*pc == XS_CODE_BRANCH_IF_2), 3, S2(1));            \
+    }                                                                        \
+    set_word(--sp, XS_BOOLEAN_KIND, holds);                                  \
+    NEXT(0);                                                                 \
   } while (0)
 
 OPCODE(NOT) { DECIDE(1, !is_true(sp)); }

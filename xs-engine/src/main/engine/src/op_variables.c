@@ -6,7 +6,23 @@
   set_word(--sp, kind, word);  \
   NEXT(size)
 
-OPCODE(UNDEFINED) { PUSH(XS_UNDEFINED_KIND, 0, 1); }
+// Half of these begin the call of a captured function.
+OPCODE(UNDEFINED) {
+  if (pc[1] == XS_CODE_GET_CLOSURE_1 && pc[3] == XS_CODE_CALL && likely(sp - 6 >= js_stack)) {
+    txSlot *function = (env - pc[2])->value.closure;
+    if (likely(function->kind == XS_REFERENCE_KIND) && (pc[4] != XS_CODE_RUN_1 || pc[5])) {
+      __builtin_prefetch(function->value.reference + 1);
+      __builtin_prefetch(function->value.reference);
+      set_word(sp - 1, XS_UNDEFINED_KIND, 0);
+      set_value(sp - 2, function);
+      open_frame(sp -= 6);
+      ticks += 2;
+      NEXT(4);
+    }
+  }
+  PUSH(XS_UNDEFINED_KIND, 0, 1);
+}
+
 OPCODE(NULL) { PUSH(XS_NULL_KIND, 0, 1); }
 OPCODE(FALSE) { PUSH(XS_BOOLEAN_KIND, false, 1); }
 OPCODE(TRUE) { PUSH(XS_BOOLEAN_KIND, true, 1); }

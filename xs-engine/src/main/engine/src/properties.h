@@ -35,6 +35,31 @@ static inline bool is_array(const txSlot *instance) {
   return is_exotic(instance) && instance->next->ID == XS_ARRAY_BEHAVIOR;
 }
 
+// One of the objects that XS keeps at the top of the stack.
+#define ROOT(name) (js_stack[STACK_SLOTS - 1 - name##StackIndex].value.reference)
+
+// An array as a literal makes it: with no holes, and no properties but its items.
+static inline bool is_plain_array(txSlot *instance) {
+  return is_array(instance) && instance->value.instance.prototype == ROOT(mxArrayPrototype) &&
+         item_count(instance->next) == instance->next->value.array.length &&
+         !first_property(instance);
+}
+
+static inline bool is_plain_promise(txSlot *instance) {
+  return instance->value.instance.prototype == ROOT(mxPromisePrototype) && instance->next &&
+         instance->next->kind == XS_PROMISE_KIND && !first_property(instance);
+}
+
+#define HARDENED XS_DONT_MARSHALL_FLAG
+
+static inline bool is_hardened(const txSlot *instance) { return instance->flag & HARDENED; }
+
+// Whether iterating it just reads its items. No contract runs before lockdown hardens these.
+static inline bool iterates_plainly(txSlot *instance) {
+  return is_plain_array(instance) && is_hardened(ROOT(mxArrayPrototype)) &&
+         is_hardened(ROOT(mxArrayIteratorPrototype));
+}
+
 // Whether the instance finds this name in its list, as an ordinary object would.
 static inline bool is_plain_for(const txSlot *instance, txID id) {
   return !is_exotic(instance) ||

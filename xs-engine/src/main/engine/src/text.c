@@ -47,6 +47,10 @@ static size_t plain_prefix(const txU1 *bytes, size_t size) {
   return count;
 }
 
+bool is_plain_ascii(const char *bytes, size_t size) {
+  return plain_prefix((const txU1 *)bytes, size) == size;
+}
+
 static void construct(txMachine *the) {
   if (mxIsUndefined(mxTarget)) {
     mxTypeError("call: constructor");

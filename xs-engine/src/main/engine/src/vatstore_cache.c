@@ -6,7 +6,7 @@
 // Keys and values stay in the supervisor's JSON. A line is a key's JSON and then its value's.
 #include "engine.h"
 
-#define LINES 2048
+#define LINES (XSNAP >= 2 ? 4096 : 2048)
 #define LINE_BYTES_MAX 512
 
 // A root that only XS's debugger would use.
@@ -15,25 +15,48 @@
 void vatstore_cache_install(void) { fxReference(&machine, &CACHE, new_array(LINES)); }
 
 // FNV-1a, since the seeded hash differs between replicas. Keys that collide only cause misses.
-static txSlot *line_of(Json key) {
+static size_t place_of(Json key) {
   uint32_t hash = 2166136261;
   for (size_t i = 0; i < key.size; i++) {
     hash = (hash ^ (uint8_t)key.text[i]) * 16777619;
   }
-  return &CACHE.value.reference->next->value.array.address[(hash ^ hash >> 16) % LINES];
+  // A heap that xsnap-1 made keeps its number of lines.
+  return (hash ^ hash >> 16) % CACHE.value.reference->next->value.array.length;
+}
+
+static txSlot *line_at(size_t place) {
+  return &CACHE.value.reference->next->value.array.address[place];
+}
+
+// A key ends with its closing quote, so none is the start of another.
+static bool holds(const txSlot *line, Json key) {
+  return is_string(line) && !strncmp(line->value.string, key.text, key.size);
+}
+
+// From xsnap-2 on, a line that has to make way moves next door.
+static txSlot *find_line(size_t place, Json key) {
+  if (holds(line_at(place), key)) {
+    return line_at(place);
+  }
+  return XSNAP >= 2 && holds(line_at(place ^ 1), key) ? line_at(place ^ 1) : NULL;
+}
+
+static txSlot *vacate_line(size_t place) {
+  if (XSNAP >= 2 && is_string(line_at(place))) {
+    assign(line_at(place ^ 1), line_at(place));
+  }
+  return line_at(place);
 }
 
 Json vatstore_cache_get(Json key) {
-  txSlot *line = line_of(key);
-  // A key ends with its closing quote, so none is the start of another.
-  if (!is_string(line) || strncmp(line->value.string, key.text, key.size)) {
-    return (Json){0};
-  }
-  return (Json){line->value.string + key.size, strlen(line->value.string + key.size)};
+  txSlot *line = find_line(place_of(key), key);
+  return line ? (Json){line->value.string + key.size, strlen(line->value.string + key.size)}
+              : (Json){0};
 }
 
 void vatstore_cache_put(Json key, Json value) {
-  txSlot *line = line_of(key);
+  size_t place = place_of(key);
+  txSlot *line = find_line(place, key) ?: vacate_line(place);
   if (key.size + value.size > LINE_BYTES_MAX) {
     line->kind = XS_UNDEFINED_KIND;
     return;

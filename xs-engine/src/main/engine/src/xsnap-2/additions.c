@@ -34,6 +34,11 @@ const txCallback added_functions[] = {
     typed_array_to_reversed,
     typed_array_to_sorted,
     typed_array_with,
+    issue_ascii_command,
+    pass_style_of,
+    promises_are_settled,
+    smallcaps_decode,
+    smallcaps_encode,
 };
 const int added_function_count = COUNT(added_functions);
 
@@ -98,6 +103,11 @@ static void add_built_ins(txMachine *the) {
 
 void additions_install(txMachine *the) {
   define_global(the, "takePlaces", places_take);
+  define_global(the, "issueAsciiCommand", issue_ascii_command);
+  define_global(the, "passStyleNumber", pass_style_of);
+  define_global(the, "areSettled", promises_are_settled);
+  define_global(the, "decodeSmallcaps", smallcaps_decode);
+  define_global(the, "encodeSmallcaps", smallcaps_encode);
   remove_shared_memory(the);
   add_built_ins(the);
 }

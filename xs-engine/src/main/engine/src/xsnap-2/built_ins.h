@@ -26,7 +26,11 @@ BuiltIn map_group_by, object_group_by;
 // number_formats.c
 BuiltIn bigint_to_locale_string;
 
+// pass_style.c, smallcaps_decoder.c, smallcaps_encoder.c
+BuiltIn pass_style_of, smallcaps_decode, smallcaps_encode;
+
 // promises.c
+BuiltIn promises_are_settled;
 BuiltIn promise_with_resolvers, close_sync_iterator, sync_iterator_yielded, sync_iterator_returned;
 
 // regexp_methods.c
@@ -48,6 +52,9 @@ extern const int html_method_count;
 
 // iterator_results.c
 void fxNewGeneratorResult(txMachine *the, txBoolean is_done);
+
+// jobs.c
+void fxAddUnhandledRejection(txMachine *the, txSlot *promise);
 
 // maps.c
 txSlot *fxGetEntry(txMachine *the, txSlot *table, txSlot *key);

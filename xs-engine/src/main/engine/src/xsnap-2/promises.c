@@ -1,5 +1,6 @@
-// Promise.withResolvers, and how `for await` reads an iterator that is not async.
+// Promise.withResolvers, a test for Promise.race, and how `for await` reads a plain iterator.
 #include "built_ins.h"
+#include "properties.h"
 
 void promise_with_resolvers(txMachine *the) {
   txSlot *resolve, *reject;
@@ -14,6 +15,22 @@ void promise_with_resolvers(txMachine *the) {
   last = fxNextSlotProperty(the, last, resolve, mxID(_resolve), XS_NO_FLAG);
   fxNextSlotProperty(the, last, reject, mxID(_reject), XS_NO_FLAG);
   mxPullSlot(mxResult);
+}
+
+static bool is_settled(txSlot *value) {
+  txSlot *status = internal_slot(value, XS_PROMISE_KIND);
+  return status && status->value.integer != mxPendingStatus &&
+         is_plain_promise(value->value.reference);
+}
+
+// Whether it is given a plain array of plain promises, of which none is pending.
+void promises_are_settled(txMachine *the) {
+  txSlot *array = mxIsReference(argument(the, 0)) ? mxArgv(0)->value.reference : NULL;
+  bool holds = array && is_plain_array(array);
+  for (size_t i = 0; holds && i < item_count(array->next); i++) {
+    holds = is_settled(&array->next->value.array.address[i]);
+  }
+  fxBoolean(the, mxResult, holds);
 }
 
 static void return_step(txMachine *the, bool is_done) {

@@ -75,11 +75,17 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
     startBackground(LocalCdp.ON_DEMAND);
     long needed = Span.nowMicros();
     Begun begun = requireNonNull(next).join();
-    long awaited = Span.since(needed).micros();
+    long joined = Span.nowMicros();
     next = null;
     BlockOutput output = begun.phases.runForeground(block);
     Span ahead = begun.span.startMicros() < needed ? begun.span : Span.NONE;
-    tracer.accept(new BlockTrace(block.height(), begun.phases.trace(), ahead, awaited));
+    tracer.accept(
+        new BlockTrace(
+            block.height(),
+            begun.phases.trace(),
+            ahead,
+            joined - needed,
+            Span.since(joined).micros()));
     return output;
   }
 

@@ -36,7 +36,7 @@ public record KernelOptions(
     List<WorkerVersion> versions,
     RemoteOptions remote,
     Consumer<BlockTrace> tracer) {
-  private static final int DEFAULT_VATS_ONLINE_MAX = 50;
+  private static final int DEFAULT_VATS_ONLINE_MAX = 100;
   private static final long IDLE_THREAD_SECONDS = 10;
 
   public KernelOptions {

@@ -22,7 +22,7 @@ import org.vatchain.kernel.api.Report;
 /** Measures CPU time for each computron that is charged, in vats that must be loaded for a call. */
 class ColdVatsBenchmark {
   /** More than a node keeps online, so that calls in turn always find one cold. */
-  private static final int VATS = 56;
+  private static final int VATS = 106;
 
   private static final long NANOS_PER_TICK = 10_000_000;
 

@@ -79,7 +79,7 @@ class ScaleSoak {
           "1,000 vats: %d engines, %d open files, %d MB at peak; a block takes %d us, and %d us with one vat%n",
           engines, files, megabytes, manyMicros, fewMicros);
 
-      assertThat(engines).isLessThanOrEqualTo(50);
+      assertThat(engines).isLessThanOrEqualTo(100);
       assertThat(megabytes).isLessThan(4096);
       assertThat(manyMicros).isLessThan(2 * fewMicros);
     }

@@ -26,6 +26,7 @@ import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.ModuleSet;
 import org.vatchain.cosmos.store.MerkleStore;
 import org.vatchain.cosmos.store.Overlay;
+import org.vatchain.cosmos.store.ReadCache;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreView;
@@ -66,12 +67,13 @@ public final class Chain implements AutoCloseable {
       Mirror.KernelState kernel,
       BlockOutput output,
       Span span) {
-    CommittedBlock committed(List<BlockTrace.Step> steps, Span committing) {
+    CommittedBlock committed(long pacePercent, List<BlockTrace.Step> steps, Span committing) {
       return new CommittedBlock(
           request.getHeight(),
           Timestamps.toMillis(request.getTime()),
           staged.appHash(),
           request.getTxsCount(),
+          pacePercent,
           output,
           steps,
           span,
@@ -233,7 +235,7 @@ public final class Chain implements AutoCloseable {
     }
     abandonUncommittedBlock();
     long startMicros = Span.nowMicros();
-    Overlay state = new Overlay(store.latest());
+    Overlay state = new Overlay(new ReadCache(store.latest()));
     if (started != null) {
       started.state().applyTo(state);
     }
@@ -288,7 +290,9 @@ public final class Chain implements AutoCloseable {
         block.staged(), height, Retention.keepFrom(height, config.get(AppConfig.KEEP_HEIGHTS)));
     started = null;
     tip = resume();
-    CommittedBlock committed = block.committed(announcer.takeSteps(), Span.since(startMicros));
+    CommittedBlock committed =
+        block.committed(
+            Pace.percentOf(store.latest()), announcer.takeSteps(), Span.since(startMicros));
     if (trace != null && trace.height() == height) {
       pacer.note(percent, committed, trace);
     }
@@ -354,8 +358,7 @@ public final class Chain implements AutoCloseable {
   }
 
   private ResponseFinalizeBlock.Builder run(RequestFinalizeBlock request, State state) {
-    List<Transaction> txs =
-        request.getTxsList().parallelStream().map(modules.txRules()::decode).toList();
+    List<Transaction> txs = mempool.decode(request.getTxsList());
     try {
       return new BlockRun(modules, state).block(request, txs);
     } catch (UpgradeNeeded e) {

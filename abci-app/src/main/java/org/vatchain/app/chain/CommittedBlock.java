@@ -10,6 +10,7 @@ import org.vatchain.kernel.api.BlockTrace;
  * What a block did, and when, for logs and displays.
  *
  * @param timeMillis the consensus time
+ * @param pacePercent the pace that it left for the next
  * @param steps those that it collected. The first block's begin with those of the genesis
  */
 public record CommittedBlock(
@@ -17,6 +18,7 @@ public record CommittedBlock(
     long timeMillis,
     Hash appHash,
     int txs,
+    long pacePercent,
     BlockOutput output,
     List<BlockTrace.Step> steps,
     Span finalizing,

@@ -30,6 +30,7 @@ import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.SdkError;
 import org.vatchain.cosmos.store.Overlay;
+import org.vatchain.cosmos.store.ReadCache;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreView;
@@ -73,6 +74,7 @@ public final class Mempool {
   private final GasPrices minimumGasPrices;
   private final long appVersion;
   private final TxRules txRules;
+  private final DecodedTxs decoded;
   private final List<MempoolRule> rules;
   private final Stranded stranded = new Stranded();
   private final Cache<Hash, Eviction> evictions =
@@ -85,20 +87,20 @@ public final class Mempool {
   Mempool(GasPrices minimumGasPrices, ModuleSet modules) {
     this.appVersion = modules.appVersion();
     this.txRules = modules.txRules();
+    this.decoded = new DecodedTxs(txRules);
     this.minimumGasPrices = minimumGasPrices;
     this.rules = modules.mempoolRules();
   }
 
   /** Runs the checks of CheckTx. */
   public ExecTxResult check(ByteString bytes, boolean again) {
-    Hash hash = Hash.of(bytes.toByteArray());
+
     ExecTxResult result = checkOrRefuse(bytes, again);
     Pending now = pending;
-    if (result.getCode() == 0) {
-      evictions.invalidate(hash);
-    } else if (again && now != null) {
+    if (again && now != null && result.getCode() != 0) {
+      decoded.forget(List.of(bytes));
       evictions.put(
-          hash,
+          Hash.of(bytes.toByteArray()),
           new Eviction(
               now.nextBlock().height() - 1, Text.shorten(result.getLog(), EVICTION_CHARS_MAX)));
     }
@@ -124,7 +126,7 @@ public final class Mempool {
   }
 
   private ExecTxResult runChecks(ByteString bytes, boolean again) {
-    Transaction transaction = txRules.decode(bytes);
+    Transaction transaction = decoded.decode(bytes);
     synchronized (this) {
       Pending now = pending;
       if (now == null) {
@@ -148,6 +150,10 @@ public final class Mempool {
         return result;
       }
       auction.accept(tx);
+      if (!again) {
+        decoded.keep(bytes, tx);
+        evictions.invalidate(tx.hash());
+      }
       // CometBFT would show a proposer only the earliest max_gas of its mempool, whatever they bid.
       return now.maxGas().isPresent() ? result.toBuilder().clearGasWanted().build() : result;
     }
@@ -207,7 +213,9 @@ public final class Mempool {
     for (Candidate candidate : inOrder(candidates, now)) {
       Transaction.Decoded tx = candidate.tx();
       long size = sizeInBlock(candidate.bytes());
-      if (size > bytesLeft
+      if (chosen.size() == BLOCK_TXS_MAX) {
+        break;
+      } else if (size > bytesLeft
           || !Collections.disjoint(waiting, tx.signers())
           || !rooms.stream().allMatch(room -> room.fits(tx))) {
         waiting.addAll(tx.signers());
@@ -236,8 +244,8 @@ public final class Mempool {
 
   private List<Candidate> inOrder(List<ByteString> arrivals, Pending now) {
     List<Candidate> candidates = new ArrayList<>();
-    for (ByteString bytes : Iterables.limit(arrivals, BLOCK_TXS_MAX)) {
-      if (txRules.decode(bytes) instanceof Transaction.Decoded tx) {
+    for (ByteString bytes : arrivals) {
+      if (decoded.decode(bytes) instanceof Transaction.Decoded tx) {
         candidates.add(new Candidate(bytes, tx));
       }
     }
@@ -251,19 +259,20 @@ public final class Mempool {
         || txs.stream().mapToLong(Mempool::sizeInBlock).sum() > BLOCK_BYTES_MAX) {
       return false;
     }
-    List<Transaction.Decoded> decoded =
-        txs.parallelStream()
-            .map(txRules::decode)
+    List<Transaction.Decoded> sound =
+        decode(txs).stream()
             .filter(Transaction.Decoded.class::isInstance)
             .map(Transaction.Decoded.class::cast)
             .toList();
     long gasWanted =
-        decoded.stream()
-            .mapToLong(Transaction.Decoded::gasWanted)
-            .reduce(0, LongMath::saturatedAdd);
+        sound.stream().mapToLong(Transaction.Decoded::gasWanted).reduce(0, LongMath::saturatedAdd);
     Pending now = pending;
     return (now == null || gasWanted <= now.maxGas().orElse(Long.MAX_VALUE))
-        && decoded.stream().allMatch(tx -> rules.stream().allMatch(rule -> rule.canRun(tx)));
+        && sound.stream().allMatch(tx -> rules.stream().allMatch(rule -> rule.canRun(tx)));
+  }
+
+  List<Transaction> decode(List<ByteString> block) {
+    return block.parallelStream().map(decoded::decode).toList();
   }
 
   /** The height of the next block, and the earliest time that it can have. */
@@ -272,7 +281,9 @@ public final class Mempool {
   }
 
   /** It waits for no check. One that is running counts as having come before the commit. */
-  void reset(StateView committed, List<ByteString> lastBlock) {
+  void reset(StateView latest, List<ByteString> lastBlock) {
+    decoded.forget(lastBlock);
+    StateView committed = new ReadCache(latest);
     BlockTime last = ChainState.LAST_BLOCK.get(committed);
     pending =
         new Pending(

@@ -3,6 +3,7 @@ package org.vatchain.app.chain;
 import com.google.common.collect.EvictingQueue;
 import com.google.common.math.Quantiles;
 import java.util.Queue;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Span;
 import org.vatchain.kernel.api.BlockTrace;
@@ -12,8 +13,8 @@ import org.vatchain.kernel.api.BlockTrace;
  * goes by this machine's clock, and so only ever says what to propose. Thread-safe.
  */
 final class Pacer {
-  /** What is left over absorbs the difference between one block and the next. */
-  private static final double BUSY_SHARE = 0.9;
+  /** However long its transactions take, the kernel gets this share of a block's time. */
+  private static final double KERNEL_SHARE_MIN = 0.25;
 
   /** A smaller change is not worth a transaction. */
   private static final double TOLERANCE = 0.05;
@@ -31,11 +32,18 @@ final class Pacer {
    * What one block took of this node.
    *
    * @param percent the pace of its background phase
-   * @param awaitedMicros the part of that phase for which the block had to wait
+   * @param kernelMicros both phases, which grow with the pace
+   * @param hostMicros the transactions and the commit, which do not
+   * @param awaitedMicros the part of the background phase for which the block had to wait
    * @param unfinished whether it left the kernel work
    */
   record Sample(
-      long percent, long startMicros, long busyMicros, long awaitedMicros, boolean unfinished) {}
+      long percent,
+      long startMicros,
+      long kernelMicros,
+      long hostMicros,
+      long awaitedMicros,
+      boolean unfinished) {}
 
   /** Between blocks that this node's background work did not hold up. */
   private final Queue<Long> intervals = EvictingQueue.create(INTERVALS_KEPT);
@@ -47,12 +55,13 @@ final class Pacer {
   /** A node that runs nothing ahead has no say, since it could only ever ask for less. */
   void note(long percent, CommittedBlock block, BlockTrace trace) {
     if (!trace.background().equals(Span.NONE)) {
-      long own = block.finalizing().micros() + block.committing().micros() - trace.awaitedMicros();
+      long inKernel = trace.awaitedMicros() + trace.foregroundMicros();
       note(
           new Sample(
               percent,
               block.finalizing().startMicros(),
-              own + trace.background().micros(),
+              trace.background().micros() + trace.foregroundMicros(),
+              block.finalizing().micros() - inKernel + block.committing().micros(),
               trace.awaitedMicros(),
               !block.output().idle()));
     }
@@ -79,18 +88,20 @@ final class Pacer {
     if (last == null || intervals.isEmpty()) {
       return percent;
     }
-    double microsPerPercent =
-        latest.stream().mapToDouble(block -> (double) block.busyMicros / block.percent).sum()
-            / latest.size();
+    double microsPerPercent = mean(block -> (double) block.kernelMicros / block.percent);
+    double quiet = Quantiles.median().compute(intervals);
     // Time that a block has waited is taken from the next one's voting, and must be made up.
-    double available =
-        BUSY_SHARE * Quantiles.median().compute(intervals) - last.awaitedMicros / 2.0;
-    double feasible = Math.max(0, available) / Math.max(1, microsPerPercent);
+    double available = quiet - mean(Sample::hostMicros) - last.awaitedMicros / 4.0;
+    double feasible = Math.max(KERNEL_SHARE_MIN * quiet, available) / Math.max(1, microsPerPercent);
     boolean needed = last.unfinished || turnsAway;
     if (!needed && idleBlocks >= IDLE_BLOCKS_TO_LAPSE) {
       return Math.min(percent, RESTING_PERCENT);
     }
-    boolean moves = needed && Math.abs(feasible - percent) > TOLERANCE * percent;
-    return moves ? Math.round(feasible) : percent;
+    double change = feasible / percent - 1;
+    return change < -TOLERANCE || (needed && change > TOLERANCE) ? Math.round(feasible) : percent;
+  }
+
+  private double mean(ToDoubleFunction<Sample> measure) {
+    return latest.stream().mapToDouble(measure).sum() / latest.size();
   }
 }

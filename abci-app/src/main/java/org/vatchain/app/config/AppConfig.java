@@ -119,7 +119,7 @@ public final class AppConfig {
           "swingset.threads", 0, 0, 1024, "How many vats run at once. 0 uses every core.");
   public static final Setting<Long> VATS_ONLINE_MAX =
       Setting.number(
-          "swingset.max-vats-online", 50, 1, 100_000, "How many vats stay loaded in memory.");
+          "swingset.max-vats-online", 100, 1, 100_000, "How many vats stay loaded in memory.");
   public static final Setting<Long> STEP_MEMORY =
       Setting.number(
           "swingset.step-memory-mib",

@@ -2,7 +2,9 @@ package org.vatchain.app.swingset;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.primitives.Longs;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
@@ -55,12 +57,20 @@ public final class Outcomes {
   public static final StoreMap<Outcome> BY_ACTION =
       StoreMap.of(Mirror.STORE, "outcome/", Outcome.class);
 
-  /** By the height of settlement, and then the action. */
-  private static final StoreMap<Boolean> BY_AGE =
+  /**
+   * Actions that settled in one block. A key for each would double what a call adds to the tree.
+   */
+  record Batch(List<String> actionIds) {}
+
+  /** By the height of settlement, and then a number. */
+  private static final StoreMap<Batch> BY_AGE = StoreMap.of(Mirror.STORE, "aging/", Batch.class);
+
+  /** What release 0.1.0 left, by the height and then the action. It empties as they expire. */
+  private static final StoreMap<Boolean> SINGLY_BY_AGE =
       StoreMap.of(Mirror.STORE, "settled/", Boolean.class);
 
   private static final int EXPIRED_PER_BLOCK_MAX = 20_000;
-  private static final int EXPIRY_BATCH = 100;
+  private static final int BATCH_ACTIONS_MAX = 200;
 
   private Outcomes() {}
 
@@ -101,27 +111,38 @@ public final class Outcomes {
     }
     Settlement settlement = new Settlement(height, report.fulfilled(), report.result());
     BY_ACTION.put(state, id, new Outcome(pending.queuedHeight(), pending.duty(), settlement));
-    BY_AGE.put(state, StoreMap.id(height).concat(id), true);
+
     events.announce(report, pending.duty());
+  }
+
+  /** Notes which outcomes a block has settled, so that they can expire. */
+  static void age(Context context, List<Report> reports) {
+    List<String> ids =
+        Streams.stream(Iterables.filter(reports, Report.Settled.class))
+            .map(Report.Settled::id)
+            .toList();
+    Bytes height = StoreMap.id(context.block().height());
+    long number = 0;
+    for (List<String> batch : Lists.partition(ids, BATCH_ACTIONS_MAX)) {
+      BY_AGE.put(context.state(), height.concat(StoreMap.id(number++)), new Batch(batch));
+    }
   }
 
   /** Forgets the outcomes that settled below a height. */
   static void expire(State state, long belowHeight) {
-    Bytes next = Bytes.EMPTY;
-    for (int expired = 0; expired < EXPIRED_PER_BLOCK_MAX; expired += EXPIRY_BATCH) {
-      List<Bytes> oldest = BY_AGE.ids(state, next, false, EXPIRY_BATCH);
-      for (Bytes entry : oldest) {
-        if (Longs.fromByteArray(entry.array()) >= belowHeight) {
-          return;
-        }
-        BY_AGE.remove(state, entry);
-        BY_ACTION.remove(state, entry.skip(Long.BYTES));
-        next = entry;
-      }
-      if (oldest.size() < EXPIRY_BATCH) {
-        return;
-      }
+    for (Bytes entry :
+        oldest(state, BY_AGE, belowHeight, EXPIRED_PER_BLOCK_MAX / BATCH_ACTIONS_MAX)) {
+      BY_AGE.get(state, entry).actionIds().forEach(id -> BY_ACTION.remove(state, Bytes.of(id)));
+      BY_AGE.remove(state, entry);
     }
+    for (Bytes entry : oldest(state, SINGLY_BY_AGE, belowHeight, EXPIRED_PER_BLOCK_MAX)) {
+      BY_ACTION.remove(state, entry.skip(Long.BYTES));
+      SINGLY_BY_AGE.remove(state, entry);
+    }
+  }
+
+  private static List<Bytes> oldest(State state, StoreMap<?> byAge, long belowHeight, int limit) {
+    return belowHeight <= 0 ? List.of() : byAge.idsBelow(state, StoreMap.id(belowHeight), limit);
   }
 
   private static VatId startedVat(String result) {

@@ -158,6 +158,7 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
       }
     }
     events.keepTheRest();
+    Outcomes.age(context, output.reports());
     // Only now, so that a vat can spend what a call in this block has brought it.
     State state = context.state();
     HostServices.Served served = HostServices.serveAll(context, bank, output.reports());

@@ -20,8 +20,8 @@ import org.vatchain.cosmos.tx.Transaction;
 
 /**
  * The lines in which actions wait for a block: one for each vat, and one for all of them. By
- * default they hold 4,000 transactions at one price, and CometBFT's mempool 5,000, so a higher bid
- * still gets this far.
+ * default they hold 20,000 transactions at one price, and CometBFT's mempool 25,000, so a higher
+ * bid still gets this far.
  *
  * <p>A call to a busy vat is <em>held</em>, and so are its signers' later transactions. Those may
  * never run or pay, so they have lines of their own, where no price takes room from one that can.
@@ -42,7 +42,7 @@ final class VatLines implements MempoolRule.Lines {
   private static final int HELD_SHARES = 4;
 
   /** A proposer sees only the mempool's earliest block of bytes, which held ones must not fill. */
-  private static final int HELD_BYTES_PER_PLACE = 4096;
+  private static final int HELD_BYTES_PER_PLACE = 1024;
 
   private final Address authority;
   private final SwingsetParams params;

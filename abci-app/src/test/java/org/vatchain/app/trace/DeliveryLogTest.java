@@ -122,7 +122,8 @@ class DeliveryLogTest {
   }
 
   private static BlockTrace block(long height) {
-    return new BlockTrace(height, List.of(new Traces().step(1, new Delivery.Reap())), Span.NONE, 0);
+    return new BlockTrace(
+        height, List.of(new Traces().step(1, new Delivery.Reap())), Span.NONE, 0, 0);
   }
 
   private static List<Long> heights(Path path) throws IOException {

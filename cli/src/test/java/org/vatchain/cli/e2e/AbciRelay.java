@@ -1,7 +1,10 @@
 package org.vatchain.cli.e2e;
 
+import com.google.common.collect.Iterables;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,12 +13,19 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.app.swingset.Pace;
+import org.vatchain.cosmos.tx.ProposerMessage;
 import org.vatchain.proto.abci.Request;
 import org.vatchain.proto.abci.Response;
+import org.vatchain.proto.abci.ResponsePrepareProposal;
+import org.vatchain.proto.tx.Tx;
+import org.vatchain.proto.v1.MsgSetPace;
 
 /** Stands between CometBFT and a node, to time each block and to make its voting take longer. */
 final class AbciRelay implements AutoCloseable {
@@ -29,6 +39,9 @@ final class AbciRelay implements AutoCloseable {
   private final AtomicLong blocks = new AtomicLong();
   private final AtomicLong executingNanos = new AtomicLong();
   private volatile long askedAt;
+  private volatile long proposedHeight;
+  private volatile long pace = Pace.USUAL_PERCENT;
+  private volatile @Nullable LongUnaryOperator whim;
 
   /** Each proposal waits for {@code voting} before the node may accept it. */
   AbciRelay(HostAndPort node, Duration voting) throws IOException {
@@ -43,6 +56,11 @@ final class AbciRelay implements AutoCloseable {
 
   Tally tally() {
     return new Tally(blocks.get(), executingNanos.get());
+  }
+
+  /** From now on, the node's proposals move the pace by this rule, or by its own if it is null. */
+  void proposePace(@Nullable LongUnaryOperator rule) {
+    whim = rule;
   }
 
   @Override
@@ -86,8 +104,13 @@ final class AbciRelay implements AutoCloseable {
     }
     if (request.hasProcessProposal()) {
       Uninterruptibles.sleepUninterruptibly(voting);
+    } else if (request.hasPrepareProposal()) {
+      proposedHeight = request.getPrepareProposal().getHeight();
     } else if (request.hasFinalizeBlock() || request.hasCommit()) {
       askedAt = System.nanoTime();
+      for (ByteString tx : Iterables.limit(request.getFinalizeBlock().getTxsList(), 1)) {
+        pace = paceIn(tx).orElse(pace);
+      }
     }
     request.writeDelimitedTo(out);
     return true;
@@ -101,7 +124,29 @@ final class AbciRelay implements AutoCloseable {
       executingNanos.addAndGet(System.nanoTime() - askedAt);
       blocks.addAndGet(response.hasCommit() ? 1 : 0);
     }
-    response.writeDelimitedTo(out);
+    LongUnaryOperator rule = whim;
+    boolean rewrites = rule != null && response.hasPrepareProposal();
+    (rewrites ? withPace(response, rule.applyAsLong(pace)) : response).writeDelimitedTo(out);
     return true;
+  }
+
+  private Response withPace(Response proposal, long percent) throws IOException {
+    var changed = ResponsePrepareProposal.newBuilder();
+    changed.addTxs(
+        ProposerMessage.encode(
+            MsgSetPace.newBuilder().setHeight(proposedHeight).setPercent(percent).build()));
+    for (ByteString tx : proposal.getPrepareProposal().getTxsList()) {
+      if (paceIn(tx).isEmpty()) {
+        changed.addTxs(tx);
+      }
+    }
+    return Response.newBuilder().setPrepareProposal(changed).build();
+  }
+
+  private static OptionalLong paceIn(ByteString tx) throws IOException {
+    Any message = Tx.parseFrom(tx).getBody().getMessages(0);
+    return message.is(MsgSetPace.class)
+        ? OptionalLong.of(message.unpack(MsgSetPace.class).getPercent())
+        : OptionalLong.empty();
   }
 }

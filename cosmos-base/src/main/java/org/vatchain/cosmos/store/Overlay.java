@@ -2,7 +2,9 @@ package org.vatchain.cosmos.store;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeSet;
@@ -12,16 +14,40 @@ import org.vatchain.cdp.Bytes;
 
 /** Changes in memory on top of another state. One thread writes; others may read meanwhile. */
 public final class Overlay implements State {
-  private final StateView base;
-
   /** An empty value stands for a removal. */
-  private final NavigableMap<Bytes, Bytes> changes;
+  private static final class Changes {
+    private final Map<Bytes, Bytes> byKey = new LinkedHashMap<>();
 
-  public Overlay(StateView base) {
-    this(base, new ConcurrentSkipListMap<>());
+    /** Kept only once it has been needed, which for a transaction's changes is seldom. */
+    private @Nullable NavigableMap<Bytes, Bytes> inOrder;
+
+    synchronized @Nullable Bytes get(Bytes key) {
+      return byKey.get(key);
+    }
+
+    synchronized void put(Bytes key, Bytes value) {
+      byKey.put(key, value);
+      if (inOrder != null) {
+        inOrder.put(key, value);
+      }
+    }
+
+    synchronized NavigableMap<Bytes, Bytes> inOrder() {
+      if (inOrder == null) {
+        inOrder = new ConcurrentSkipListMap<>(byKey);
+      }
+      return inOrder;
+    }
   }
 
-  private Overlay(StateView base, NavigableMap<Bytes, Bytes> changes) {
+  private final StateView base;
+  private final Changes changes;
+
+  public Overlay(StateView base) {
+    this(base, new Changes());
+  }
+
+  private Overlay(StateView base, Changes changes) {
     this.base = base;
     this.changes = changes;
   }
@@ -31,8 +57,9 @@ public final class Overlay implements State {
     return new Overlay(otherBase, changes);
   }
 
+  /** For the thread that writes. */
   public void applyTo(State target) {
-    changes.forEach(
+    changes.byKey.forEach(
         (key, value) -> {
           if (value.size() == 0) {
             target.remove(key);
@@ -53,7 +80,7 @@ public final class Overlay implements State {
 
   @Override
   public List<Bytes> keys(KeyRange range, boolean reverse, int limit) {
-    SortedMap<Bytes, Bytes> changed = changes.subMap(range.from(), range.to());
+    SortedMap<Bytes, Bytes> changed = changes().subMap(range.from(), range.to());
     TreeSet<Bytes> keys = new TreeSet<>(base.keys(range, reverse, limit + changed.size()));
     changed.forEach(
         (key, value) -> {
@@ -78,6 +105,6 @@ public final class Overlay implements State {
   }
 
   NavigableMap<Bytes, Bytes> changes() {
-    return changes;
+    return changes.inOrder();
   }
 }

@@ -64,17 +64,24 @@ public record StoreMap<V>(
 
   /** The first or last ids, beginning at {@code start} unless that is empty. */
   public List<Bytes> ids(StateView state, Bytes start, boolean reverse, int limit) {
-    Bytes qualified = qualify(Bytes.EMPTY);
-    KeyRange all = KeyRange.withPrefix(qualified);
-    KeyRange range = start.size() == 0 ? all : all.resumeAt(qualify(start), reverse);
-    return state.keys(range, reverse, limit).stream()
-        .map(key -> key.skip(qualified.size()))
-        .toList();
+    KeyRange all = KeyRange.withPrefix(qualify(Bytes.EMPTY));
+    return ids(
+        state, start.size() == 0 ? all : all.resumeAt(qualify(start), reverse), reverse, limit);
+  }
+
+  /** The first ids that sort before {@code end}. */
+  public List<Bytes> idsBelow(StateView state, Bytes end, int limit) {
+    return ids(state, new KeyRange(qualify(Bytes.EMPTY), qualify(end)), false, limit);
   }
 
   /** The entries whose ids start with {@code idPrefix}, as a table of their own. */
   public StoreMap<V> under(Bytes idPrefix) {
     return new StoreMap<>(store, key(idPrefix), encoder, decoder);
+  }
+
+  private List<Bytes> ids(StateView state, KeyRange range, boolean reverse, int limit) {
+    int prefixBytes = qualify(Bytes.EMPTY).size();
+    return state.keys(range, reverse, limit).stream().map(key -> key.skip(prefixBytes)).toList();
   }
 
   private Bytes qualify(Bytes id) {

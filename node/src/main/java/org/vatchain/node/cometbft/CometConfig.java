@@ -9,6 +9,7 @@ import org.vatchain.app.config.AppConfig;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.kernel.api.KernelParams;
 
 /**
  * What differs between one node's {@code config.toml} and another's.
@@ -81,6 +82,11 @@ public record CometConfig(
         send_rate = 50000000
         recv_rate = 50000000
 
+        [mempool]
+        # Five times the chain's inbound_max, so that a flood leaves room for a higher bid.
+        size = %d
+        cache_size = 50000
+
         [consensus]
         # The pause after each block. Vats keep running through it.
         timeout_commit = "%dms"
@@ -98,6 +104,7 @@ public record CometConfig(
         !sharesHost,
         // On loopback every peer has the same address.
         sharesHost || p2p.getHost().matches("localhost|127\\..*|::1"),
+        5 * KernelParams.DEFAULT.inboundMax(),
         blockTime.toMillis(),
         Math.max(1000, 3 * blockTime.toMillis()));
   }

@@ -46,6 +46,7 @@ final class Metrics {
   private final Gauge blockTime = gauge("block_time_seconds", "The last block's consensus time.");
   private final Gauge inbound = gauge("inbound_length", "Actions that wait to be admitted.");
   private final Gauge backlog = gauge("backlog", "Inputs that are queued for vats.");
+  private final Gauge pace = gauge("pace_percent", "The share of the usual budgets in force.");
   private final Gauge budget = gauge("background_computrons", "A lane's budget, at today's pace.");
   private final Histogram finalizing = histogram("finalize_seconds", "Time in FinalizeBlock.");
   private final Histogram committing = histogram("commit_seconds", "Time in Commit.");
@@ -85,6 +86,7 @@ final class Metrics {
     computrons.inc(block.output().computrons());
     blockTime.set(block.timeMillis() / 1e3);
     inbound.set((double) block.output().inboundLength());
+    pace.set((double) block.pacePercent());
     budget.set((double) block.output().params().backgroundComputrons());
     backlog.set((double) block.output().backlog());
     finalizing.observe(block.finalizing().micros() / 1e6);

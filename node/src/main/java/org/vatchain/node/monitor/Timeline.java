@@ -21,6 +21,7 @@ final class Timeline {
       long deliveries,
       long computrons,
       long waiting,
+      long pace,
       Span finalizing,
       Span committing,
       List<Row> rows) {
@@ -43,6 +44,7 @@ final class Timeline {
             block.output().deliveries(),
             block.output().computrons(),
             block.waiting(),
+            block.pacePercent(),
             block.finalizing(),
             block.committing(),
             Row.of(block.steps())));

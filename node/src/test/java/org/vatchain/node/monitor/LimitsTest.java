@@ -79,6 +79,6 @@ class LimitsTest {
 
   private static CommittedBlock block(int height, List<BlockTrace.Step> steps, List<Report> said) {
     BlockOutput output = new BlockOutput(said, KernelParams.DEFAULT, 0, 0, true, steps.size(), 0);
-    return new CommittedBlock(height, 0, Hash.ZERO, 0, output, steps, Span.NONE, Span.NONE);
+    return new CommittedBlock(height, 0, Hash.ZERO, 0, 100, output, steps, Span.NONE, Span.NONE);
   }
 }

@@ -13,8 +13,10 @@ import org.vatchain.worker.protocol.VatOutput;
  *
  * @param background when its background phase ran, or nothing if no thread began that ahead
  * @param awaitedMicros how long the block then had to wait for that phase
+ * @param foregroundMicros how long the other phase took
  */
-public record BlockTrace(long height, List<Step> steps, Span background, long awaitedMicros) {
+public record BlockTrace(
+    long height, List<Step> steps, Span background, long awaitedMicros, long foregroundMicros) {
   /**
    * One step of a vat.
    *

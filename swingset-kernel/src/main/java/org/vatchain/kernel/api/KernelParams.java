@@ -23,7 +23,7 @@ public record KernelParams(
     int backlogMax,
     int inboundMax) {
   public static final KernelParams DEFAULT =
-      new KernelParams(70_000_000, 8_000_000, 4, 64, 300_000_000, 5_000, 1_000);
+      new KernelParams(70_000_000, 8_000_000, 4, 64, 300_000_000, 20_000, 5_000);
 
   /** Refuses values out of range. Stored ones are not checked, so that a bound can tighten. */
   @CanIgnoreReturnValue

@@ -23,7 +23,7 @@ final class VatTurns {
   private static final long SLICE_COMPUTRONS_MIN = 12_000_000;
 
   /** A vat is cold unless it is among this many that ran last, whatever a node has loaded. */
-  private static final int WARM_VATS = 50;
+  private static final int WARM_VATS = 100;
 
   /** For opening its store and starting an engine, and for evicting the one that makes way. */
   private static final long LOAD_COMPUTRONS = 1_000_000;

@@ -30,7 +30,7 @@ public final class XsEngine {
           Program.XSNAP_1, "1dfbd2a73e314ae8ae08fc97263b65d44347d6e77d3a9fff907621a2784b3e1d");
   public static final XsEngine SECOND =
       installed(
-          Program.XSNAP_2, "6ae87d87d084c812b7bfbae0b969532d2b38581b4401ea559855c9ca157c32fb");
+          Program.XSNAP_2, "3955df17721c98c7786943587cfcd85f4544194263525e14f565445e5f749c06");
 
   private final Hash fingerprint;
   private final ImmutableList<String> launcher;

@@ -32,8 +32,10 @@ public final class XsProcess implements AutoCloseable {
   /** A message is held as it came, as text, and as what it stores or sends. */
   private static final long MESSAGE_COPIES = 3;
 
-  /** Measuring costs as much as a short delivery, and an engine grows little in this time. */
-  private static final long MEASURE_INTERVAL_NANOS = 10_000_000;
+  /** Measuring costs as much as a short delivery, so it waits for this time or this much work. */
+  private static final long MEASURE_INTERVAL_NANOS = 100_000_000;
+
+  private static final long MEASURED_COMMAND_COMPUTRONS = 500_000;
 
   private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
 
@@ -138,7 +140,9 @@ public final class XsProcess implements AutoCloseable {
   /** Its memory. Where the system does not tell, that is its heap as last loaded or saved. */
   public long residentBytes() {
     long now = System.nanoTime();
-    if (residentBytes == 0 || now - measuredNanos >= MEASURE_INTERVAL_NANOS) {
+    if (residentBytes == 0
+        || computronsUsed >= MEASURED_COMMAND_COMPUTRONS
+        || now - measuredNanos >= MEASURE_INTERVAL_NANOS) {
       measuredNanos = now;
       try {
         Matcher resident =

@@ -1,4 +1,5 @@
-import { Far } from '@endo/far';
+import { E, Far, passStyleOf } from '@endo/far';
+import { makeTagged } from '@endo/pass-style';
 
 export const buildRootObject = (vatPowers, _parameters, baggage) => {
   const table = VatData.makeScalarBigMapStore('table', { durable: true });
@@ -7,10 +8,14 @@ export const buildRootObject = (vatPowers, _parameters, baggage) => {
   const shelf = VatData.makeScalarBigMapStore('shelf');
   const kept = [];
   const compartment = new Compartment({ Base64, TextDecoder, TextEncoder });
+  const powers = new Compartment({ E, Far, HandledPromise, makeTagged, passStyleOf });
 
   return Far('probe', {
     // The prefix keeps smallcaps from escaping the result.
     evaluate: async script => `=${await compartment.evaluate(script)}`,
+
+    make: script => powers.evaluate(script),
+    echo: value => value,
 
     log: text => {
       console.log(text);

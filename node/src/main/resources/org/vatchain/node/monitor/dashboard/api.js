@@ -6,7 +6,8 @@
  *   background: boolean, faulted: boolean]} Bar
  * @typedef {{ vat: string, name: string, bars: Bar[] }} Row
  * @typedef {{ height: number, timeMillis: number, appHash: string, txs: number, deliveries: number,
- *   computrons: number, waiting: number, finalizing: Span, committing: Span, rows: Row[] }} Block
+ *   computrons: number, waiting: number, pace: number, finalizing: Span, committing: Span,
+ *   rows: Row[] }} Block
  * @typedef {{ height: number, chunksApplied: number, chunks: number }} Restore
  * @typedef {{ status: 'ok' | 'restoring' | 'waiting' | 'stalled', height: number,
  *   idleSeconds: number, restore: Restore | null }} Health

@@ -77,6 +77,7 @@ export const showFigures = (height, blocks) => {
     'Deliveries/s': known((deliveries * 1e6) / micros, it => (it < 10 ? it.toFixed(1) : whole(it))),
     'Vats at once': known(concurrency(bars), it => it.toFixed(1)),
     'Run while voting': known(shareWhileVoting(bars, blocks), it => `${whole(100 * it)}%`),
+    Pace: known(blocks.at(-1)?.pace ?? NaN, it => `${whole(it)}%`),
     Waiting: known(blocks.at(-1)?.waiting ?? NaN, whole),
   };
   fill(
