@@ -36,10 +36,13 @@ public enum Origins {
     HttpFields headers = request.getHeaders();
     return origin(request)
         .map(origin -> !isOwnPageReading(request, origin))
-        .orElseGet(
-            () ->
-                headers.contains("Sec-Fetch-Site", "cross-site")
-                    && !headers.contains("Sec-Fetch-Dest", "document"));
+        .orElseGet(() -> headers.contains("Sec-Fetch-Site", "cross-site") && !isPlainLink(request));
+  }
+
+  /** As to the dashboard. With a query, it could be the RPC's form of a broadcast. */
+  private static boolean isPlainLink(Request request) {
+    return request.getHeaders().contains("Sec-Fetch-Dest", "document")
+        && request.getHttpURI().getQuery() == null;
   }
 
   /** The dashboard, when it is reached by another name than localhost. */

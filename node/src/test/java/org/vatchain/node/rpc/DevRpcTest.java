@@ -189,6 +189,9 @@ class DevRpcTest {
       }
       assertThat(send(listener, "health", "", "Sec-Fetch-Site", "cross-site").statusCode())
           .isEqualTo(403);
+      String[] link = {"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"};
+      assertThat(send(listener, "health", "", link).statusCode()).isNotEqualTo(403);
+      assertThat(send(listener, "broadcast_tx_sync?tx=0x00", "", link).statusCode()).isEqualTo(403);
     }
     assertThatThrownBy(() -> new Socket("https://dapp.example"))
         .hasCauseInstanceOf(WebSocketHandshakeException.class);
