@@ -78,7 +78,7 @@ export interface StorageNode {
   /** With `sequence: false`, the node holds bare text in place of a stream cell. */
   makeChildNode(name: string, options?: { sequence?: boolean }): Promise<Remote<StorageNode>>;
   setValue(text: string): Promise<void>;
-  /** Removes this node and those below it, up to 1,000. Gives whether all are gone. */
+  /** Removes this node and those below it, or some of many. Gives whether all are gone. */
   remove(): Promise<boolean>;
   getStoreKey(): Promise<StoreKey>;
   /** Writes at no cost of a promise. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import org.vatchain.app.vstorage.RemovalBudget;
 import org.vatchain.app.vstorage.StoragePath;
 import org.vatchain.app.vstorage.StorageWriter;
 import org.vatchain.app.vstorage.Vstorage;
@@ -41,6 +42,7 @@ final class HostServices {
   private final Context context;
   private final Bank bank;
   private final Map<String, Subtree> subtrees = new TreeMap<>();
+  private final RemovalBudget removals = new RemovalBudget();
   private final List<Action> bills = new ArrayList<>();
 
   private HostServices(Context context, Bank bank) {
@@ -66,7 +68,7 @@ final class HostServices {
           State state = context.state();
           boolean paysRent = Billing.ACCOUNTS.find(state, Bytes.of(vat)).isPresent();
           State own = paysRent ? new Weighed(state) : state;
-          return new Subtree(own, new StorageWriter(own));
+          return new Subtree(own, new StorageWriter(own, removals));
         });
   }
 

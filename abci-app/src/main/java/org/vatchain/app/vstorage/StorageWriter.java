@@ -8,6 +8,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.sdk.Events;
 import org.vatchain.cosmos.store.State;
@@ -28,15 +29,17 @@ public final class StorageWriter {
   }
 
   private final State state;
+  private final RemovalBudget removals;
 
   /** By the path as it is written. */
   private final NavigableMap<String, Cell> cells = new TreeMap<>();
 
-  /** The data that each path which was written had before this block. */
-  private final Map<String, String> former = new TreeMap<>();
+  /** What each path that was written had before this block. The data could fill the heap. */
+  private final Map<String, Hash> former = new TreeMap<>();
 
-  public StorageWriter(State state) {
+  public StorageWriter(State state, RemovalBudget removals) {
     this.state = state;
+    this.removals = removals;
   }
 
   public void append(StoragePath path, String value) {
@@ -59,7 +62,14 @@ public final class StorageWriter {
     cells.remove(path.toString());
     // A slash is the character after the dot.
     cells.subMap(path + ".", path + "/").clear();
-    return Vstorage.remove(state, path, this::remember);
+    return Vstorage.remove(
+        state,
+        path,
+        removals.allowance(),
+        node -> {
+          removals.spend();
+          remember(node);
+        });
   }
 
   /** Writes the cells, and emits Agoric's event for each path whose data the block has changed. */
@@ -73,12 +83,12 @@ public final class StorageWriter {
                     + "\",\"values\":["
                     + String.join(",", cell.values)
                     + "]}"));
-    former.forEach((path, data) -> announce(StoragePath.parse(path), data, events));
+    former.forEach((path, hash) -> announce(StoragePath.parse(path), hash, events));
   }
 
-  private void announce(StoragePath path, String formerData, Events events) {
+  private void announce(StoragePath path, Hash formerHash, Events events) {
     String data = Vstorage.data(state, path);
-    if (!data.equals(formerData)) {
+    if (!hashOf(data).equals(formerHash)) {
       String key = path.key().text();
       events.emit(
           "state_change",
@@ -99,7 +109,11 @@ public final class StorageWriter {
   }
 
   private void remember(StoragePath path) {
-    former.computeIfAbsent(path.toString(), unused -> Vstorage.data(state, path));
+    former.computeIfAbsent(path.toString(), unused -> hashOf(Vstorage.data(state, path)));
+  }
+
+  private static Hash hashOf(String data) {
+    return Hash.of(Bytes.of(data).array());
   }
 
   @CanIgnoreReturnValue

@@ -24,8 +24,6 @@ public final class Vstorage {
           text -> text.map(data -> DATA_MARK.concat(Bytes.of(data))).orElse(NO_DATA),
           value -> value.equals(NO_DATA) ? Optional.empty() : Optional.of(value.skip(1).text()));
 
-  private static final int REMOVED_AT_ONCE_MAX = 1000;
-
   private Vstorage() {}
 
   /** The node's data, or the empty string. */
@@ -52,13 +50,14 @@ public final class Vstorage {
   }
 
   /**
-   * Removes a node, all below it, and the nodes above that then hold nothing. It does a bounded
-   * part of that, and says whether it has finished.
+   * Removes a node, all below it, and the nodes above that then hold nothing. It stops after {@code
+   * allowed} nodes, and says whether it has finished.
    */
-  static boolean remove(State state, StoragePath path, Consumer<StoragePath> beforeRemoval) {
+  static boolean remove(
+      State state, StoragePath path, int allowed, Consumer<StoragePath> beforeRemoval) {
     if (NODES.find(state, path.key()).isEmpty()) {
       return true;
-    } else if (removeTree(state, path, REMOVED_AT_ONCE_MAX, beforeRemoval) < 0) {
+    } else if (removeTree(state, path, allowed, beforeRemoval) < 0) {
       return false;
     }
     prune(state, path.parent());
