@@ -1,7 +1,7 @@
 import { E, Far } from '@endo/far';
 
 /** Sends what its caller says to whatever it has been given, and keeps all that durably. */
-export function buildRootObject({ D }, { chain }, baggage) {
+export function buildRootObject({ D }, { chain, greeting }, baggage) {
   const provide = (key, make) => {
     if (!baggage.has(key)) baggage.init(key, make());
     return baggage.get(key);
@@ -52,6 +52,7 @@ export function buildRootObject({ D }, { chain }, baggage) {
     },
     readBundle: (_caller, name) => D(held.get(name)).getBundleID(),
   });
+  if (greeting) void E(chain).emit(greeting);
   if (chain) void E(chain).publish(desk, { payable: ['post', 'whoAmI'] });
   return Far('root', { hear, heard: () => held.get('heard') });
 }

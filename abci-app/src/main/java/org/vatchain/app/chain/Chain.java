@@ -38,6 +38,7 @@ import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.modules.upgrade.UpgradeModule;
 import org.vatchain.modules.upgrade.UpgradeNeeded;
+import org.vatchain.proto.abci.Event;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.abci.RequestPrepareProposal;
@@ -57,7 +58,8 @@ public final class Chain implements AutoCloseable {
   public record Tip(long height, ByteString appHash, long appVersion) {}
 
   /** A genesis that has run, and is not yet on the disk. */
-  private record Started(RequestInitChain request, Overlay state, BlockOutput output) {}
+  private record Started(
+      RequestInitChain request, Overlay state, BlockOutput output, List<Event> events) {}
 
   /** A block that has run. */
   private record Finalized(
@@ -202,8 +204,8 @@ public final class Chain implements AutoCloseable {
     kernel.revert(0);
     Overlay state = new Overlay(store.latest());
     try {
-      new BlockRun(modules, state).genesis(request);
-      started = new Started(request, state, link.lastOutput());
+      List<Event> events = new BlockRun(modules, state).genesis(request);
+      started = new Started(request, state, link.lastOutput(), events);
     } catch (BadInput e) {
       throw new BadInput("the genesis is not valid: " + e.getMessage(), e);
     }
@@ -246,6 +248,10 @@ public final class Chain implements AutoCloseable {
       kernel.revert(Mirror.KERNEL.get(state).step());
     }
     ResponseFinalizeBlock.Builder response = run(request, state);
+    if (started != null) {
+      List<Event> own = response.getEventsList();
+      response.clearEvents().addAllEvents(started.events()).addAllEvents(own);
+    }
     MerkleStore.Staged staged = store.stage(state);
     response.setAppHash(bytes(staged.appHash()));
     last =

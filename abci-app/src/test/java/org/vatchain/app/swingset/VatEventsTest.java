@@ -16,12 +16,19 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.store.StoreView;
+import org.vatchain.kernel.api.Code;
+import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.proto.base.Coin;
 import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgDeploy;
 import org.vatchain.proto.v1.MsgUpgrade;
 import org.vatchain.proto.v1.QueryCallRequest;
 import org.vatchain.proto.v1.QueryGrpc;
@@ -104,6 +111,43 @@ class VatEventsTest {
     // At 10,000 computrons for a coin.
     assertThat(costOf(events.formatted("x".repeat(1000))) - costOf(events.formatted("")))
         .isBetween(2000L, 3000L);
+  }
+
+  @Test
+  void oneDeliveryEmitsOnlySoMuchOnCredit() {
+    MsgDeploy deploy = Careless.deployment(TestChain.ALICE.address(), "poor", Town.BUNDLE.id());
+    town.payer.settle(town.payer.sign(TestChain.ALICE, 3_000_000, deploy));
+    String attributes =
+        IntStream.range(0, 16).mapToObj(key -> "'k" + key + "': '$long'").collect(joining(","));
+    town.send("poor", "'self', 'take', ['long', '" + "x".repeat(1000) + "']");
+
+    MsgCall flood = Town.call("poor", "post", "400, 'chain', 'emit', ['a', {" + attributes + "}]");
+    assertThat(town.events("vat.", flood)).isNotEmpty().hasSizeLessThan(400);
+    try (StoreView state = town.chain.node().chain().view(0)) {
+      // The limit of a delivery, and the event that passed it.
+      assertThat(-Billing.ACCOUNTS.get(state, Bytes.of("poor")).credit())
+          .isBetween(300_000_000L, 304_000_000L);
+    }
+
+    town.payer.fund("poor", "1000000ubld");
+    town.payer.runUntil(() -> town.heard("poor").contains("owes too much"));
+  }
+
+  @Test
+  void theEventsOfTheGenesisAreInTheFirstBlockAlone(@TempDir Path directory) {
+    String parameters = "{\"greeting\": \"hello\"}";
+    Genesis genesis =
+        TestChain.GENESIS
+            .withBundle("citizen", Json.parse("a bundle", Town.BUNDLE.json().text()))
+            .withVat(
+                new VatSpec(
+                    "first", new Code.JavaScript("citizen"), parameters, true, false, true));
+
+    try (TestChain chain = new TestChain(directory, TestChain.CONFIG, Disk.SCRATCH)) {
+      chain.abci().initChain(TestChain.initChain(genesis).build());
+      assertThat(chain.block().getEventsList()).extracting("type").containsOnlyOnce("vat.first");
+      assertThat(chain.block().getEventsList()).extracting("type").doesNotContain("vat.first");
+    }
   }
 
   @Test

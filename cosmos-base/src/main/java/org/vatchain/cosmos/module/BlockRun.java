@@ -14,6 +14,7 @@ import org.vatchain.cosmos.tx.Context;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.cosmos.tx.TxEnvironment;
 import org.vatchain.cosmos.tx.TxRun;
+import org.vatchain.proto.abci.Event;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
@@ -24,7 +25,8 @@ import org.vatchain.proto.abci.ResponseFinalizeBlock;
  */
 public record BlockRun(ModuleSet modules, State state) {
 
-  public void genesis(RequestInitChain request) {
+  /** Gives its events, which ABCI has no place for before the first block. */
+  public List<Event> genesis(RequestInitChain request) {
     List<String> keyTypes = request.getConsensusParams().getValidator().getPubKeyTypesList();
     if (!keyTypes.isEmpty() && !keyTypes.contains("ed25519")) {
       throw new BadInput("consensus_params.validator.pub_key_types must allow ed25519");
@@ -39,6 +41,7 @@ public record BlockRun(ModuleSet modules, State state) {
             request.getValidatorsList());
     modules.modules().forEach(module -> module.initGenesis(context, genesis));
     end(context);
+    return context.events().toList();
   }
 
   /** Gives the whole response but the app hash. */

@@ -61,6 +61,12 @@ public final class BillingAccounts {
     return account == null ? BillingAccount.CREDIT_MAX : account.spendable();
   }
 
+  /** Whether it owes more than the work of one delivery can explain. */
+  public boolean isDeepInDebt(String party) {
+    BillingAccount account = state.accounts.get(party);
+    return account != null && -account.credit() > state.params.require().deliveryComputronsMax();
+  }
+
   public void bill(String party, long computrons) {
     update(party, account -> account.billed(computrons));
   }

@@ -133,6 +133,9 @@ record ChainService(Core core) {
   /** The host cannot refuse it, so the vat need not wait a block for the answer. */
   private Object emit(String vat, ServiceCall call) {
     VatEvent event = VatEvent.of(call);
+    if (core.accounts().isDeepInDebt(call.party())) {
+      throw new BadInput("the vat owes too much to emit more events; fund it");
+    }
     String argsJson = PlainJson.write(List.of(event.type(), event.attributes(), servedCall()));
     new Requests(core).add(vat, call.method(), argsJson, null, call.party());
     return Passable.Constant.UNDEFINED;
