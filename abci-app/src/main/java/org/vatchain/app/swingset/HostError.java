@@ -17,7 +17,7 @@ enum HostError {
   INVALID_ADDRESS("the recipient must be an address of this chain"),
   INVALID_DENOM("a denomination is a letter and then 2 to 127 letters, digits, /, :, ., _ or -"),
   INVALID_COINS(
-      "the coins must be 1 to 64 { denom, amount }, with whole amounts of up to 256 bits"),
+      "the coins must be 1 to 64 { denom, amount }, whole, of up to 256 bits and not all zero"),
   INVALID_FUNDS("a vat is funded with coins that it has, in the denominations of the action fee"),
   EXEMPT("the vat is exempt from bills"),
   BLOCKED_ADDRESS("the recipient is not allowed to receive funds"),

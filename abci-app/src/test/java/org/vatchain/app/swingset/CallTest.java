@@ -82,6 +82,10 @@ class CallTest {
         .contains("INVALID_COINS");
     assertThat(
             chain.reject(
+                ALICE, TestChain.call(ALICE, "pay", args.formatted(BOB.address(), 0)).build()))
+        .contains("INVALID_COINS", "not all zero");
+    assertThat(
+            chain.reject(
                 ALICE, TestChain.call(ALICE, "pay", args.formatted(Outcomes.ESCROW, 1)).build()))
         .contains("not allowed to receive");
     assertThat(chain.reject(ALICE, TestChain.call(ALICE, "ask", "[\"mint\", []]").build()))
