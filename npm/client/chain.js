@@ -54,7 +54,8 @@ const chainAt = node => ({
     const callableVat = vat => ({
       ...vatAt(node, vat, address),
       /** @param {string} method @param {any[]} rest @returns {Promise<any>} */
-      call(method, ...[args = [], { funds = [], ...options } = {}]) {
+      async call(method, ...[args = [], { funds = [], ...options } = {}]) {
+        if (!Array.isArray(funds)) throw TypeError('funds must be a list of { denom, amount }');
         const value = { sender: address, vat, method, args: toJson(args), funds };
         return send({ typeUrl: '/vatchain.v1.MsgCall', value }, options);
       },

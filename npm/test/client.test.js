@@ -68,6 +68,13 @@ test('calls in a row get their results, and all that they publish is followed', 
   }
 });
 
+test('funds that are not a list are refused before anything is signed', async () => {
+  for (const funds of [`5${denom}`, { denom, amount: '5' }]) {
+    // @ts-expect-error A caller in plain JavaScript is not told.
+    await assert.rejects(board.call('post', ['unpaid'], { funds }), /funds must be a list/);
+  }
+});
+
 test('a read is free, and has the sender that it is given', async () => {
   assert.equal(await board.read('whoAsks'), sender);
   assert.equal(await chain.vat('board').read('whoAsks'), '');

@@ -1,13 +1,33 @@
 // @vatchain/test. Its declarations say what each part does.
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { inspect } from 'node:util';
 import { Link } from './link.js';
 
 /** @import { Code, TestChain, TestVat } from '@vatchain/test' */
 
+/** @param {string} rule @param {unknown} given */
+const misuse = (rule, given) => TypeError(`${rule}, not ${inspect(given, { depth: 0 })}`);
+
+/**
+ * A misspelt option would otherwise test something else than its author meant.
+ *
+ * @template {object} Options
+ * @param {Options} options
+ * @param {(keyof Options & string)[]} known
+ */
+const only = (options, known) => {
+  const rule = `the options are { ${known.join(', ')} }`;
+  if (typeof options !== 'object' || options === null) throw misuse(rule, options);
+  const unknown = Object.keys(options).find(key => !known.some(name => name === key));
+  if (unknown !== undefined) throw misuse(rule, unknown);
+  return options;
+};
+
 /** Node.js runs each test file as a program of its own. @param {Code} code */
 const locate = code => {
   if (code instanceof URL) return fileURLToPath(code);
+  if (typeof code !== 'string') throw misuse('the code is a path, a URL or java:NAME', code);
   return code.startsWith('java:') ? code : path.resolve(path.dirname(process.argv[1]), code);
 };
 
@@ -39,7 +59,8 @@ const makeVat = (link, { name, address }, version) => ({
     anyMethods((method, args) => link.invoke('call', { vat: name, method, args, sender, funds })),
   read: sender =>
     anyMethods((method, args) => link.invoke('read', { vat: name, method, args, sender })),
-  async upgrade(code = version.code, { parameters = version.parameters, replay } = {}) {
+  async upgrade(code = version.code, options = {}) {
+    const { parameters = version.parameters, replay } = only(options, ['parameters', 'replay']);
     const next = { code: locate(code), parameters };
     await link.ask('upgrade', { name, ...next, replay });
     version = next;
@@ -47,10 +68,11 @@ const makeVat = (link, { name, address }, version) => ({
 });
 
 /** @type {typeof import('@vatchain/test').startChain} */
-export const startChain = async (t, { coins } = {}) => {
+export const startChain = async (t, options = {}) => {
   if (typeof t?.after !== 'function') {
     throw TypeError('startChain takes the context of a test: test(name, async t => startChain(t))');
   }
+  const { coins } = only(options, ['coins']);
   const link = new Link();
   t.after(async () => {
     if (!t.passed)
@@ -63,7 +85,8 @@ export const startChain = async (t, { coins } = {}) => {
   const chain = {
     accounts: await link.ask('start', { coins }),
     addAccount: held => link.ask('addAccount', { coins: held }),
-    async deploy(code, { name, parameters = {} } = {}) {
+    async deploy(code, choices = {}) {
+      const { name, parameters = {} } = only(choices, ['name', 'parameters']);
       const version = { code: locate(code), parameters };
       return makeVat(link, await link.ask('deploy', { name, ...version }), version);
     },
@@ -72,6 +95,7 @@ export const startChain = async (t, { coins } = {}) => {
     storage: async at => lastValue(await link.ask('storage', { path: at })),
     events: type => link.events.filter(event => type === undefined || event.type === type),
     async advanceTime(seconds) {
+      if (!Number.isInteger(Number(seconds))) throw misuse('time moves by whole seconds', seconds);
       await link.ask('advanceTime', { seconds: BigInt(seconds) });
     },
     async save() {

@@ -52,4 +52,13 @@ test('a new chain has its own senders, upgrades and saved states', async t => {
   assert.equal((await escrow.from(alice).describe()).count, 0);
   await assert.rejects(chain.addAccount('1uatom'), /has no uatom/);
   await assert.rejects(chain.deploy('./absent.js'), /cannot read the source file/);
+
+  const mistakes: [(wrong: any) => Promise<unknown>, unknown, RegExp][] = [
+    [wrong => startChain(t, wrong), '5ubld', /are { coins }, not '5ubld'/],
+    [wrong => chain.deploy('./escrow.js', wrong), { params: {} }, /parameters }, not 'params'/],
+    [wrong => escrow.upgrade('./escrow.js', wrong), { greeting: 'hi' }, /replay }, not 'greeting'/],
+    [wrong => escrow.upgrade(wrong), { replay: true }, /code is a path.*not { replay: true }/],
+    [wrong => chain.advanceTime(wrong), '2h', /whole seconds, not '2h'/],
+  ];
+  for (const [use, wrong, cause] of mistakes) await assert.rejects(use(wrong), cause);
 });
