@@ -48,3 +48,18 @@ test('a bad bid is refused and costs nothing, and a lot with none is not sold', 
   assert.deepEqual(await balances(), [1000n, 1000n, 1000n, 0n]);
   assert.equal(await deeds.read().ownerOf(lamp), null);
 });
+
+test('a full house takes no lot until one closes, across upgrades', async t => {
+  const { chain, auction, alice } = await startSale(t);
+  const sell = () => auction.from(alice).sell('A rug', 100, 3 * HOUR);
+  const limitTo = (openMax: number) => auction.upgrade('./auction.ts', { parameters: { openMax } });
+  await assert.rejects(limitTo(10_001), /openMax is 1 to 10000/);
+  await limitTo(2);
+  await sell();
+  await auction.upgrade();
+  await assert.rejects(sell(), /2 lots are open/);
+
+  await chain.advanceTime(2 * HOUR);
+  assert.equal(await sell(), 3);
+  await assert.rejects(sell(), /2 lots are open/);
+});

@@ -8,6 +8,8 @@ const DENOM = 'ubld';
 const TITLE_LENGTH_MAX = 80;
 const SECONDS_MAX = 30 * 24 * 3600;
 const LISTED_MAX = 20;
+/** The timer refuses a vat more wakeups than this, and a lot without one would never close. */
+const WAKEUPS_MAX = 10_000;
 
 export type Lot = {
   id: number;
@@ -27,10 +29,12 @@ export type Records = ReturnType<typeof makeHouse>['records'];
 const isWhole = (value: number, max: number) =>
   Number.isInteger(value) && value >= 1 && value <= max;
 
-const makeHouse = (chain: Remote<Chain>, baggage: Baggage, raiseMin: bigint) => {
+const makeHouse = (chain: Remote<Chain>, baggage: Baggage, raiseMin: bigint, openMax: number) => {
   const lots = provideMap<number, Lot>(baggage, 'lots');
   const storage = E(chain).getStorageNode();
   const timer = E(chain).getTimer();
+
+  const openCount = () => provide(baggage, 'openCount', () => 0);
 
   const lotAt = (id: number) => {
     if (!lots.has(id)) throw Error(`there is no lot ${id}`);
@@ -50,6 +54,7 @@ const makeHouse = (chain: Remote<Chain>, baggage: Baggage, raiseMin: bigint) => 
   const close = (id: number) => {
     const lot = lots.get(id);
     save({ ...lot, closed: true });
+    baggage.set('openCount', openCount() - 1);
     if (!lot.leader) return;
     pay(lot.seller, lot.price);
     pay(lot.leader.bidder, lot.leader.amount - lot.price);
@@ -72,7 +77,9 @@ const makeHouse = (chain: Remote<Chain>, baggage: Baggage, raiseMin: bigint) => 
       }
       if (!isWhole(reserve, Number.MAX_SAFE_INTEGER)) throw Error('a reserve is a whole number');
       if (!isWhole(seconds, SECONDS_MAX)) throw Error(`a sale lasts 1 to ${SECONDS_MAX} seconds`);
+      if (openCount() >= openMax) throw Error(`${openMax} lots are open: wait for one to close`);
 
+      baggage.set('openCount', openCount() + 1);
       const id = lots.getSize() + 1;
       const deadline = time + BigInt(seconds);
       const price = BigInt(reserve);
@@ -109,12 +116,13 @@ const makeHouse = (chain: Remote<Chain>, baggage: Baggage, raiseMin: bigint) => 
   return { auction, records };
 };
 
-export const buildRootObject: BuildRootObject<{ raiseMin?: number }> = (
+export const buildRootObject: BuildRootObject<{ raiseMin?: number; openMax?: number }> = (
   _vatPowers,
-  { chain, raiseMin = 1 },
+  { chain, raiseMin = 1, openMax = WAKEUPS_MAX },
   baggage,
 ) => {
-  const { auction, records } = makeHouse(chain, baggage, BigInt(raiseMin));
+  if (!isWhole(openMax, WAKEUPS_MAX)) throw Error(`openMax is 1 to ${WAKEUPS_MAX}`);
+  const { auction, records } = makeHouse(chain, baggage, BigInt(raiseMin), openMax);
   void E(chain).publish(auction, { payable: ['bid'] });
   void E(chain).share(records);
   return Far('root', {});
