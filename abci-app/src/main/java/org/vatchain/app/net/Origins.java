@@ -1,5 +1,8 @@
 package org.vatchain.app.net;
 
+import com.google.common.base.Ascii;
+import com.google.common.net.InetAddresses;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
@@ -14,9 +17,12 @@ public enum Origins {
   LOCAL,
   ANY;
 
+  private static final Pattern LOCAL_NAME = Pattern.compile("([a-z0-9-]+\\.)*localhost");
   private static final Pattern LOCAL_ORIGIN =
       Pattern.compile(
-          "https?://(([a-z0-9-]+\\.)*localhost|127(\\.[0-9]{1,3}){3}|\\[::1])(:[0-9]+)?"
+          "https?://("
+              + LOCAL_NAME.pattern()
+              + "|127(\\.[0-9]{1,3}){3}|\\[::1])(:[0-9]+)?"
               + "|(chrome|moz|safari-web)-extension://[A-Za-z0-9-]+");
 
   /** What {@code Access-Control-Allow-Origin} says to a request, if anything. */
@@ -26,6 +32,25 @@ public enum Origins {
       case LOCAL -> origin(request).filter(LOCAL_ORIGIN.asMatchPredicate());
       case ANY -> Optional.of("*");
     };
+  }
+
+  /**
+   * Whether it came over loopback under a name that anyone's DNS could have pointed there. A page
+   * of that name is of the listener's own origin to a browser, so its GETs say nothing else of it.
+   *
+   * @param boundName the host that the listener was told to listen at
+   */
+  boolean refusesHost(Request request, String boundName) {
+    if (this != LOCAL) {
+      return false;
+    }
+    String host = Ascii.toLowerCase(Request.getServerName(request));
+    return request.getConnectionMetaData().getLocalSocketAddress()
+            instanceof InetSocketAddress local
+        && local.getAddress().isLoopbackAddress()
+        && !LOCAL_NAME.matcher(host).matches()
+        && !InetAddresses.isUriInetAddress(host)
+        && !Ascii.equalsIgnoreCase(host, boundName);
   }
 
   /** Withholding the answer would not do: a page can send a form, or open a WebSocket, unasked. */

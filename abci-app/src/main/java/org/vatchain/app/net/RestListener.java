@@ -74,6 +74,9 @@ public final class RestListener implements Listener {
   private static final Status FOREIGN_PAGE =
       Status.PERMISSION_DENIED.withDescription(
           "only pages on localhost may call this, unless app.toml sets api.cors");
+  private static final Status FOREIGN_HOST =
+      Status.PERMISSION_DENIED.withDescription(
+          "the Host must be localhost or an IP address, unless app.toml sets api.cors");
   private static final int HEAD_BYTES_MAX = 32 << 10;
   private static final long BODIES_BYTES_MAX = 16 << 20;
   private static final int TRANSPORT_THREADS_MAX = 8;
@@ -112,7 +115,9 @@ public final class RestListener implements Listener {
         new Handler.Abstract.NonBlocking() {
           @Override
           public boolean handle(Request request, Response response, Callback done) {
-            if (service.origins().refuses(request)) {
+            if (service.origins().refusesHost(request, address.getHostString())) {
+              send(RestReply.failure(FOREIGN_HOST), response, done);
+            } else if (service.origins().refuses(request)) {
               send(RestReply.failure(FOREIGN_PAGE), response, done);
             } else if (sockets.isEmpty() || !sockets.get().handle(request, response, done)) {
               receive(request, response, done);
