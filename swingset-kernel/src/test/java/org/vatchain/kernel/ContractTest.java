@@ -145,6 +145,36 @@ class ContractTest {
   }
 
   @Test
+  void anUpgradeWithoutParametersHasThoseOfTheLastStartThatSucceeded() throws IOException {
+    Code code = install("terms");
+    Code throwing = install("throwing");
+    int keys = chain.settle().keys();
+    chain.answer(
+        id -> new Action.Deploy(id, new VatSpec("sale", code, "{\"goal\":1}", true, false, true)));
+    chain.answer(id -> upgradeSale(id, code, ""));
+    assertThat(chain.call("sale", "terms", "[]")).isEqualTo("{\"goal\":1}");
+
+    chain.block(
+        upgradeSale("changes", code, "{\"goal\":2}"),
+        upgradeSale("fails", throwing, "{\"goal\":3}"),
+        upgradeSale("keeps", code, ""));
+    assertThat(chain.await("keeps")).isEqualTo("{\"incarnationNumber\":3}");
+    assertThat(chain.call("sale", "terms", "[]")).isEqualTo("{\"goal\":2}");
+    chain.settle();
+
+    try (TestChain joined = chain.copyByArchives(home.resolve("joined"))) {
+      joined.answer(id -> upgradeSale(id, code, ""));
+      assertThat(joined.call("sale", "terms", "[]")).isEqualTo("{\"goal\":2}");
+    }
+    chain.answer(id -> upgradeSale(id, code, "{}"));
+    chain.answer(id -> upgradeSale(id, code, ""));
+    assertThat(chain.call("sale", "terms", "[]")).isEqualTo("{}");
+
+    chain.answer(id -> new Action.Terminate(id, "sale", "over"));
+    assertThat(chain.settle().keys()).isEqualTo(keys);
+  }
+
+  @Test
   void anUpgradeGivesNoVatTheChainThatItLacked() {
     VatSpec confined = new VatSpec("confined", install("tiny"), "{}", false, false, true);
     chain.answer(id -> new Action.Deploy(id, confined));
@@ -188,6 +218,10 @@ class ContractTest {
   @CanIgnoreReturnValue
   private static String upgrade(TestChain node, Code code, UpgradeStyle style) {
     return node.answer(id -> new Action.Upgrade(id, "bank", code, "{}", style));
+  }
+
+  private static Action upgradeSale(String id, Code code, String parameters) {
+    return new Action.Upgrade(id, "sale", code, parameters, UpgradeStyle.DURABLE);
   }
 
   private Code install(String source) {

@@ -102,7 +102,10 @@ record VatMessages(Bank bank, Authority authority) {
     new Deployers(authority).require(context, "upgrade a vat");
     String vat = target(message.getVat(), context, "upgrade");
     Code code = code(message.getBundleId(), message.getJava(), context);
-    String parameters = json("parameters", message.getParameters(), Json.object());
+    String parameters =
+        message.getParameters().isEmpty()
+            ? ""
+            : json("parameters", message.getParameters(), Json.object());
     Action.UpgradeStyle style =
         switch (message.getStyle()) {
           case UPGRADE_STYLE_DURABLE -> Action.UpgradeStyle.DURABLE;

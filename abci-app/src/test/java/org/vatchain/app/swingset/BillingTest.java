@@ -12,6 +12,7 @@ import com.google.protobuf.util.Timestamps;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -199,6 +200,28 @@ class BillingTest {
       IntStream.range(0, 11).forEach(second -> on.chain().block());
 
       assertThat(on.funds("miser").getBytes() - before).isBetween(300_000L, 300_100L);
+    }
+  }
+
+  @Test
+  void keptParametersPayRentUntilTheyAreCleared() {
+    try (Careless on = Careless.start(directory, "")) {
+      MsgDeploy deploy =
+          Careless.deployment(ALICE.address(), "sale", "careless").toBuilder()
+              .setNoHistory(true)
+              .build();
+      on.settle(on.sign(ALICE, on.simulate(ALICE, deploy), deploy));
+      String terms = Json.object().put("terms", "x".repeat(50_000)).toString();
+      List<Long> bytes = new ArrayList<>();
+      for (String parameters : List.of("{}", terms, "", "{}")) {
+        MsgUpgrade upgrade = upgrade("sale").toBuilder().setParameters(parameters).build();
+        assertThat(on.settle(on.sign(ALICE, on.simulate(ALICE, upgrade), upgrade)).getResult())
+            .contains("incarnationNumber");
+        bytes.add(on.funds("sale").getBytes());
+      }
+
+      assertThat(bytes.get(1) - bytes.get(0)).isBetween(49_000L, 51_000L);
+      assertThat(bytes.get(2) - bytes.get(3)).isBetween(49_000L, 51_000L);
     }
   }
 

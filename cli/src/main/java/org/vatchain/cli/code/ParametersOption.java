@@ -12,7 +12,8 @@ public final class ParametersOption {
   @Option(
       names = "--parameters",
       paramLabel = "JSON",
-      description = "An object for the vat's buildRootObject (default: {}).")
+      description =
+          "An object for the vat's buildRootObject (default: {}, or in an upgrade the last ones).")
   private @Nullable String given;
 
   public boolean isGiven() {

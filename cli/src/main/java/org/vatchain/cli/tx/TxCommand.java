@@ -149,7 +149,7 @@ public final class TxCommand {
             .setVat(vat)
             .setBundleId(code.bundleId())
             .setJava(code.javaName())
-            .setParameters(parameters.json())
+            .setParameters(parameters.isGiven() ? parameters.json() : "")
             .setStyle(style);
     options.transact(
         tx -> {

@@ -49,21 +49,21 @@ const lastValue = text => {
 /**
  * @param {Link} link
  * @param {{ name: string, address: string }} deployed
- * @param {{ code: string, parameters: object }} version
+ * @param {string} lastCode
  * @returns {TestVat}
  */
-const makeVat = (link, { name, address }, version) => ({
+const makeVat = (link, { name, address }, lastCode) => ({
   name,
   address,
   from: (sender, funds) =>
     anyMethods((method, args) => link.invoke('call', { vat: name, method, args, sender, funds })),
   read: sender =>
     anyMethods((method, args) => link.invoke('read', { vat: name, method, args, sender })),
-  async upgrade(code = version.code, options = {}) {
-    const { parameters = version.parameters, replay } = only(options, ['parameters', 'replay']);
-    const next = { code: locate(code), parameters };
-    await link.ask('upgrade', { name, ...next, replay });
-    version = next;
+  async upgrade(code = lastCode, options = {}) {
+    const { parameters, replay } = only(options, ['parameters', 'replay']);
+    const next = locate(code);
+    await link.ask('upgrade', { name, code: next, parameters, replay });
+    lastCode = next;
   },
 });
 
@@ -87,8 +87,8 @@ export const startChain = async (t, options = {}) => {
     addAccount: held => link.ask('addAccount', { coins: held }),
     async deploy(code, choices = {}) {
       const { name, parameters = {} } = only(choices, ['name', 'parameters']);
-      const version = { code: locate(code), parameters };
-      return makeVat(link, await link.ask('deploy', { name, ...version }), version);
+      const first = locate(code);
+      return makeVat(link, await link.ask('deploy', { name, code: first, parameters }), first);
     },
     balance: async (address, denom) => BigInt(await link.ask('balance', { address, denom })),
     send: async (sender, to, sent) => void (await link.ask('send', { sender, to, coins: sent })),

@@ -39,6 +39,7 @@ test('a new chain has its own senders, upgrades and saved states', async t => {
   await chain.advanceTime(10);
   await escrow.upgrade('./escrow.js', { parameters: { greeting: 'salut' } });
   await assert.rejects(held, /upgraded/i);
+  await escrow.upgrade();
   assert.deepEqual(await escrow.read(dave).describe(), {
     greeting: 'salut',
     sender: dave,

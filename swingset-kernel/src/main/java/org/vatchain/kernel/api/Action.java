@@ -50,6 +50,8 @@ public sealed interface Action {
   /**
    * Gives a vat, by name or id, new code. Fulfils with {@code {"incarnationNumber": 1}}; a dry run
    * that finds no difference fulfils with the number unchanged.
+   *
+   * @param parametersJson a plain JSON object, or empty for the vat's last parameters
    */
   @Tag(6)
   record Upgrade(String id, String vat, Code code, String parametersJson, UpgradeStyle style)

@@ -206,13 +206,14 @@ record Inbound(Core core, Router router) {
   private void upgrade(Action.Upgrade action, PromiseRef result) {
     Action.Purchase purchase = core.state().purchases.remove(action.id());
     VatState vat = toOrder(action.vat());
-    VatInfo info = vat.info.require();
     Program program = new Bundles(core).program(action.code());
     Delivery delivery =
         action.style() == Action.UpgradeStyle.DURABLE
             ? new Delivery.Upgrade(
                 program,
-                CapData.of(parameters(action.parametersJson(), info.chainAccess() ? vat.id : null)),
+                action.parametersJson().isEmpty()
+                    ? Births.LAST_PARAMETERS
+                    : parameters(action.parametersJson(), vat),
                 "vat upgraded")
             : new Delivery.Replay(program, action.style() == Action.UpgradeStyle.REPLAY_DRY_RUN);
     new Births(core).upgrade(vat, program, delivery, result, true);
@@ -266,6 +267,11 @@ record Inbound(Core core, Router router) {
       return args;
     }
     throw new BadInput("the arguments must be a JSON array");
+  }
+
+  /** The parameters for a vat's next incarnation. */
+  static CapData parameters(String json, VatState vat) {
+    return CapData.of(parameters(json, vat.info.require().chainAccess() ? vat.id : null));
   }
 
   /** Parses a vat's parameters, and adds {@code chain} for the vat given, if any. */

@@ -171,7 +171,7 @@ record Windows(Core core) {
 
   /** Nothing if the delivery turns out to be needless, or is rejected. */
   private Optional<Queued> finalForm(VatState vat, Queued queued) {
-    Queued ready = retarget(vat, queued);
+    Queued ready = new Births(core).withParameters(vat, retarget(vat, queued));
     if (ready.delivery().equals(Releases.TO_COME)) {
       ready = new Queued(ready.readyAt(), new Releases(core).compose(vat), null);
     }

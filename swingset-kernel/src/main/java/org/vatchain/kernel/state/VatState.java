@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElseGet;
 import java.util.List;
 import java.util.function.Consumer;
 import org.vatchain.cdp.Hash;
+import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Hold;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
@@ -45,6 +46,12 @@ public final class VatState {
   public final Cell<String> payer;
 
   public final Cell<Holdings> holdings;
+
+  /**
+   * What a named vat last started with, unless that was under the first version. It mentions no
+   * reference that is counted.
+   */
+  public final Cell<CapData> parameters;
 
   /** The named vat through whose own vatAdmin service it was made, if it was. */
   public final Cell<VatId> parent;
@@ -101,6 +108,7 @@ public final class VatState {
     progress = keys.counter("progress");
     payer = keys.cell("payer", String.class);
     holdings = keys.cell("holdings", Holdings.class);
+    parameters = keys.cell("parameters", CapData.class);
     parent = keys.cell("parent", VatId.class);
     place = keys.cell("place", Place.class);
     awaitsHost = keys.cell("awaitsHost", Boolean.class);
@@ -148,7 +156,7 @@ public final class VatState {
   public void clear() {
     List.of(version, urgentStreak, collectedStep, routedStep, clock, computrons)
         .forEach(counter -> counter.set(0));
-    List.of(hash, releaseQueued, tookCall, payer, awaitsHost, parent, place)
+    List.of(hash, releaseQueued, tookCall, payer, awaitsHost, parent, place, parameters)
         .forEach(cell -> cell.set(null));
   }
 }
