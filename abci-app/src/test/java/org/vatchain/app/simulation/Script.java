@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.Careless;
+import org.vatchain.app.swingset.Pace;
 import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.Releases;
 import org.vatchain.app.testing.TestChain;
@@ -58,6 +59,8 @@ final class Script {
   private final boolean hoarding;
   private final boolean billing;
   private final long upgradeHeight;
+  private long percent = Pace.USUAL_PERCENT;
+  private boolean hastens;
 
   Script(Random random) {
     this.random = random;
@@ -130,10 +133,17 @@ final class Script {
         .build();
   }
 
-  /** Some of these are too far from the last, and are refused. */
+  /** Runs of halving or doubling reach both ends of the range. Some others are refused. */
   private ByteString pace(long height) {
+    hastens ^= random.nextInt(percent == Pace.USUAL_PERCENT ? 2 : 8) == 0;
+    long stepped = hastens ? Math.min(2 * percent, 2000) : Math.max((percent + 1) / 2, 5);
+    boolean steps = random.nextInt(4) > 0;
+    long proposed = steps ? stepped : percent * random.nextInt(30, 250) / 100;
+    if (proposed >= Math.max((percent + 1) / 2, 5) && proposed <= Math.min(2 * percent, 2000)) {
+      percent = proposed;
+    }
     return ProposerMessage.encode(
-        MsgSetPace.newBuilder().setHeight(height).setPercent(random.nextInt(30, 250)).build());
+        MsgSetPace.newBuilder().setHeight(height).setPercent(proposed).build());
   }
 
   private Message call() {

@@ -2,10 +2,9 @@ package org.vatchain.cosmos.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 
@@ -17,20 +16,21 @@ public final class ReadCache implements StateView {
   private final StateView base;
 
   /** An empty value stands for none. */
-  private final Map<Bytes, Bytes> values = new ConcurrentHashMap<>();
+  private final Map<Bytes, Bytes> values = new HashMap<>();
 
-  private final AtomicLong bytes = new AtomicLong();
+  private long bytes;
 
   public ReadCache(StateView base) {
     this.base = base;
   }
 
   @Override
-  public @Nullable Bytes get(Bytes key) {
+  public synchronized @Nullable Bytes get(Bytes key) {
     Bytes value = values.get(key);
     if (value == null) {
       value = requireNonNullElse(base.get(key), Bytes.EMPTY);
-      if (bytes.addAndGet(BYTES_PER_ENTRY + key.size() + value.size()) <= BYTES_MAX) {
+      bytes += BYTES_PER_ENTRY + key.size() + value.size();
+      if (bytes <= BYTES_MAX) {
         values.put(key, value);
       }
     }
