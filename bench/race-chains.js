@@ -21,7 +21,8 @@ import { fromRoot } from './workloads.js';
 
 const TOKENS = ['ledger0', 'ledger1', 'ledger2', 'ledger3'];
 const [P2P, RPC, API, GRPC, ABCI] = [0, 1, 2, 3, 4].map(index => `127.0.0.1:${30500 + index}`);
-const agent = new Agent({ keepAlive: true, maxSockets: 8 });
+const newAgent = () => new Agent({ keepAlive: true, maxSockets: 8 });
+let agent = newAgent();
 
 /** @param {string} url @param {object} [body] @returns {Promise<any>} */
 const http = (url, body) =>
@@ -30,6 +31,12 @@ const http = (url, body) =>
       .on('error', reject)
       .end(body && JSON.stringify(body));
   });
+
+/** A node closes connections that are idle, which this process misses while it is busy. */
+export const reconnect = () => {
+  agent.destroy();
+  agent = newAgent();
+};
 
 /** @param {string} method @param {object} params */
 export const comet = (method, params) =>
@@ -65,6 +72,7 @@ const commandLine =
 const startNode = async (program, home, flags) => {
   const node = spawn(program, ['start', '--home', home, ...flags.split(' ')], { stdio: 'ignore' });
   process.on('exit', () => node.kill());
+  reconnect();
   await until(async () => (await comet('block', { height: '2' }).catch(() => ({}))).result);
   return node;
 };

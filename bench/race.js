@@ -8,7 +8,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { parseArgs } from 'node:util';
 import { median } from './median.js';
-import { comet, hasSucceeded, rest, until, vatd, wasmd } from './race-chains.js';
+import { comet, hasSucceeded, reconnect, rest, until, vatd, wasmd } from './race-chains.js';
 import { SIGNERS, message, sha256 } from './race-signers.js';
 
 /** @import { Chain, Started } from './race-chains.js' */
@@ -68,6 +68,7 @@ const cpuMillis = pid =>
 /** @param {Chain} chain @param {Started} started @param {number} tokenCount */
 const runHeat = async (chain, { node, tokens }, tokenCount) => {
   const waves = await signWaves(chain, tokens.slice(0, tokenCount));
+  reconnect();
   /** @type {Chain['hasTransferred']} */
   const hasSettled = tokenCount ? chain.hasTransferred : tx => hasSucceeded(sha256(tx));
   await send(waves.slice(0, WARMING_WAVES), hasSettled);

@@ -2,6 +2,8 @@ package org.vatchain.app.chain;
 
 import com.google.common.collect.EvictingQueue;
 import com.google.common.math.Quantiles;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Queue;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ final class Pacer {
    *
    * @param percent the pace of its background phase
    * @param kernelMicros both phases, which grow with the pace
+   * @param stepsMicros while any of its steps ran. Those that ran ahead took nothing of a phase
    * @param hostMicros the transactions and the commit, which do not
    * @param awaitedMicros the part of the background phase for which the block had to wait
    * @param unfinished whether it left the kernel work
@@ -41,6 +44,7 @@ final class Pacer {
       long percent,
       long startMicros,
       long kernelMicros,
+      long stepsMicros,
       long hostMicros,
       long awaitedMicros,
       boolean unfinished) {}
@@ -61,6 +65,7 @@ final class Pacer {
               percent,
               block.finalizing().startMicros(),
               trace.background().micros() + trace.foregroundMicros(),
+              coveredMicros(trace.steps()),
               block.finalizing().micros() - inKernel + block.committing().micros(),
               trace.awaitedMicros(),
               !block.output().idle()));
@@ -88,17 +93,40 @@ final class Pacer {
     if (last == null || intervals.isEmpty()) {
       return percent;
     }
-    double microsPerPercent = mean(block -> (double) block.kernelMicros / block.percent);
+
     double quiet = Quantiles.median().compute(intervals);
     // Time that a block has waited is taken from the next one's voting, and must be made up.
     double available = quiet - mean(Sample::hostMicros) - last.awaitedMicros / 4.0;
-    double feasible = Math.max(KERNEL_SHARE_MIN * quiet, available) / Math.max(1, microsPerPercent);
+    double feasible =
+        Math.min(
+            Math.max(KERNEL_SHARE_MIN * quiet, available) / perPercent(Sample::kernelMicros),
+            quiet / perPercent(Sample::stepsMicros));
     boolean needed = last.unfinished || turnsAway;
     if (!needed && idleBlocks >= IDLE_BLOCKS_TO_LAPSE) {
       return Math.min(percent, RESTING_PERCENT);
     }
     double change = feasible / percent - 1;
     return change < -TOLERANCE || (needed && change > TOLERANCE) ? Math.round(feasible) : percent;
+  }
+
+  private static long coveredMicros(List<BlockTrace.Step> steps) {
+    List<Span> spans =
+        steps.stream()
+            .map(BlockTrace.Step::span)
+            .sorted(Comparator.comparingLong(Span::startMicros))
+            .toList();
+    long covered = 0;
+    long reached = 0;
+    for (Span span : spans) {
+      long end = span.startMicros() + span.micros();
+      covered += Math.max(0, end - Math.max(reached, span.startMicros()));
+      reached = Math.max(reached, end);
+    }
+    return covered;
+  }
+
+  private double perPercent(ToDoubleFunction<Sample> micros) {
+    return Math.max(1, mean(block -> micros.applyAsDouble(block) / block.percent));
   }
 
   private double mean(ToDoubleFunction<Sample> measure) {

@@ -61,12 +61,12 @@ class PaceTest {
   void aNodeAsksForWhatItCouldFinishInAQuietBlocksTime(long microsPerPercent) {
     Pacer pacer = new Pacer();
     for (int block = 0; block < 10; block++) {
-      pacer.note(new Pacer.Sample(100, block * SECOND, 1000, 0, 0, false));
+      pacer.note(new Pacer.Sample(100, block * SECOND, 1000, 0, 0, 0, false));
     }
     assertThat(pacer.wanted(100, false)).isEqualTo(100);
 
-    pacer.note(new Pacer.Sample(100, 10 * SECOND, 100 * microsPerPercent, SECOND / 10, 0, true));
-    pacer.note(new Pacer.Sample(100, 11 * SECOND, 100 * microsPerPercent, SECOND / 10, 0, true));
+    pacer.note(new Pacer.Sample(100, 10 * SECOND, 100 * microsPerPercent, 0, SECOND / 10, 0, true));
+    pacer.note(new Pacer.Sample(100, 11 * SECOND, 100 * microsPerPercent, 0, SECOND / 10, 0, true));
 
     assertThat(pacer.wanted(100, false)).isEqualTo(900_000 / microsPerPercent);
   }
@@ -74,14 +74,14 @@ class PaceTest {
   @Test
   void blocksThatWaitedDoNotPassForQuietOnesAndAnUnusedPaceLapses() {
     Pacer pacer = new Pacer();
-    pacer.note(new Pacer.Sample(400, 0, 1000, 0, 0, false));
+    pacer.note(new Pacer.Sample(400, 0, 1000, 0, 0, 0, false));
     for (int block = 0; block < 40; block++) {
-      pacer.note(new Pacer.Sample(400, (1 + 3 * block) * SECOND, 3 * SECOND, 0, SECOND, true));
+      pacer.note(new Pacer.Sample(400, (1 + 3 * block) * SECOND, 3 * SECOND, 0, 0, SECOND, true));
     }
     assertThat(pacer.wanted(400, false)).isLessThan(120);
 
     for (int block = 0; block < 20; block++) {
-      pacer.note(new Pacer.Sample(400, (200 + block) * SECOND, 1000, 0, 0, false));
+      pacer.note(new Pacer.Sample(400, (200 + block) * SECOND, 1000, 0, 0, 0, false));
     }
     assertThat(pacer.wanted(400, false)).isEqualTo(25);
     assertThat(pacer.wanted(400, true)).isGreaterThan(400);
@@ -91,13 +91,22 @@ class PaceTest {
   void slowTransactionsDoNotStarveTheKernelAndWorkThatOverrunsLowersThePace() {
     Pacer pacer = new Pacer();
     for (int block = 0; block < 10; block++) {
-      pacer.note(new Pacer.Sample(100, block * SECOND, SECOND / 4, 2 * SECOND, 0, true));
+      pacer.note(new Pacer.Sample(100, block * SECOND, SECOND / 4, 0, 2 * SECOND, 0, true));
     }
     assertThat(pacer.wanted(100, false)).isEqualTo(100);
 
-    pacer.note(new Pacer.Sample(100, 10 * SECOND, 2 * SECOND, 0, 0, false));
-    pacer.note(new Pacer.Sample(100, 11 * SECOND, 2 * SECOND, 0, 0, false));
+    pacer.note(new Pacer.Sample(100, 10 * SECOND, 2 * SECOND, 0, 0, 0, false));
+    pacer.note(new Pacer.Sample(100, 11 * SECOND, 2 * SECOND, 0, 0, 0, false));
     assertThat(pacer.wanted(100, false)).isEqualTo(50);
+  }
+
+  @Test
+  void workThatRanAheadCountsThoughThePhaseWasShort() {
+    Pacer pacer = new Pacer();
+    for (int block = 0; block < 10; block++) {
+      pacer.note(new Pacer.Sample(100, block * SECOND, 1000, 4 * SECOND / 5, 0, 0, true));
+    }
+    assertThat(pacer.wanted(100, false)).isEqualTo(125);
   }
 
   private static ByteString pace(long height, long percent) {

@@ -38,12 +38,12 @@ final class VotingBenchmark {
       try (RelayedNode node = RelayedNode.start(directory, 1, port, voting).get(0);
           Backlog backlog = new Backlog(RelayedNode.grpcAddress(port), node.relay())) {
         spells.put("Idle", backlog.keep(0, IDLE_BLOCKS));
-        backlog.keep(calls, (int) Duration.ofSeconds(25).dividedBy(voting.plusSeconds(1)));
+        backlog.keep(calls, (int) Duration.ofSeconds(18).dividedBy(voting.plusSeconds(1)));
         for (int round = 0; round < ROUNDS; round++) {
           for (String cores : List.of(allCores, "0")) {
             node.pin(cores);
             backlog.keep(calls, 2);
-            spells.put("Cores " + cores, backlog.keep(calls, 6));
+            spells.put("Cores " + cores, backlog.keep(calls, 5));
           }
         }
       }
@@ -64,19 +64,19 @@ final class VotingBenchmark {
       RelayedNode odd = Iterables.getLast(nodes);
 
       spells.put("Idle", backlog.keep(0, 2 * IDLE_BLOCKS));
-      backlog.keep(calls, 10 * VALIDATORS);
+      backlog.keep(calls, 7 * VALIDATORS);
       for (int round = 0; round < ROUNDS; round++) {
         odd.relay().proposePace(null);
-        spells.put("Like the others", backlog.keep(calls, 3 * VALIDATORS));
+        spells.put("Like the others", backlog.keep(calls, 2 * VALIDATORS));
         odd.relay().proposePace(pace -> Math.max(5, (pace + 1) / 2));
-        spells.put("Proposes the least pace", backlog.keep(calls, 3 * VALIDATORS));
+        spells.put("Proposes the least pace", backlog.keep(calls, 2 * VALIDATORS));
         odd.relay().proposePace(pace -> Math.min(2000, 2 * pace));
-        spells.put("Proposes the greatest", backlog.keep(calls, 3 * VALIDATORS));
+        spells.put("Proposes the greatest", backlog.keep(calls, 2 * VALIDATORS));
       }
       odd.relay().proposePace(null);
       odd.halveShare();
       for (int round = 0; round < ROUNDS; round++) {
-        spells.put("At half speed", backlog.keep(calls, 3 * VALIDATORS));
+        spells.put("At half speed", backlog.keep(calls, 2 * VALIDATORS));
       }
     }
     System.out.println("| The fourth" + FIGURES);

@@ -79,6 +79,7 @@ export const delivery = ({ type, excerpt }) => {
   const message = /^\["((?:[^"\\]|\\.)*)",\[(.*?)(\]\])?$/su.exec(data(excerpt));
   if (!message) return data(excerpt);
   // A transaction's first argument would crowd out the others.
-  const args = message[2].replace(/^\{"funds":\[\],"sender":"\w+"\}/u, '‹caller›');
+  const caller = /^\{"funds":\[\],"height":\d+n,"sender":"\w+","time":\d+n\}/u;
+  const args = message[2].replace(caller, '‹caller›');
   return `${message[1]}(${args})`;
 };
