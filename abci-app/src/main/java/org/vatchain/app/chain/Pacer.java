@@ -36,7 +36,7 @@ final class Pacer {
    * @param percent the pace of its background phase
    * @param kernelMicros both phases, which grow with the pace
    * @param stepsMicros while any of its steps ran. Those that ran ahead took nothing of a phase
-   * @param hostMicros the transactions and the commit, which do not
+   * @param hostMicros the transactions and the commit, which do not grow with it
    * @param awaitedMicros the part of the background phase for which the block had to wait
    * @param unfinished whether it left the kernel work
    */
