@@ -213,7 +213,8 @@ class FloodTest {
 
   @Test
   void idleRestConnectionsKeepNoCopyOfTheirAnswers() throws IOException {
-    byte[] request = ("GET " + SmallNode.PAGE + " HTTP/1.1\r\nHost: node\r\n\r\n").getBytes(UTF_8);
+    byte[] request =
+        ("GET " + SmallNode.PAGE + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(UTF_8);
     try (Closer sockets = Closer.create()) {
       for (int i = 0; i < 80; i++) {
         Socket socket = sockets.register(new Socket(node.rest().getHost(), node.rest().getPort()));
