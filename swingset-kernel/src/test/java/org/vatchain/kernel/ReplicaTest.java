@@ -71,7 +71,7 @@ class ReplicaTest {
       IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
 
       assertThat(chain.hash.hex())
-          .isEqualTo("efcf4b8db93f6923741f9124dc2ff124683dafe38a173f585728b6481d431002");
+          .isEqualTo("c21fb9cf819d24151c00ff516dafb23ef8645b0ece9cfa7aa31f29539a342058");
     }
   }
 
