@@ -18,6 +18,7 @@ public interface Codec<T extends @Nullable Object> {
    *   <li>A record is its components, in order. One marked {@code @Nullable} has a flag before it.
    *   <li>A sealed type is its variant's {@link Tag}, then the variant.
    *   <li>A {@code List} is its size, then its items. An enum constant is its name.
+   *   <li>A {@code BigInteger} is the bytes of its shortest two's complement, high byte first.
    *   <li>{@code long}, {@code int}, {@code boolean}, {@code String}, {@link Bytes} and {@link
    *       Hash} are as {@link Encoder} writes them.
    * </ul>

@@ -1,6 +1,7 @@
 package org.vatchain.cdp.codec;
 
 import com.google.common.collect.ImmutableMap;
+import java.math.BigInteger;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
@@ -9,12 +10,20 @@ import org.vatchain.cdp.Hash;
 final class PlainCodecs {
   static final ImmutableMap<Class<?>, Codec<?>> BY_TYPE =
       ImmutableMap.of(
-          Long.class, new OfLong(),
-          Integer.class, new OfInt(),
-          Boolean.class, new OfBoolean(),
-          String.class, new OfString(),
-          Bytes.class, new OfBytes(),
-          Hash.class, new OfHash());
+          Long.class,
+          new OfLong(),
+          Integer.class,
+          new OfInt(),
+          BigInteger.class,
+          new OfBigInteger(),
+          Boolean.class,
+          new OfBoolean(),
+          String.class,
+          new OfString(),
+          Bytes.class,
+          new OfBytes(),
+          Hash.class,
+          new OfHash());
 
   private PlainCodecs() {}
 
@@ -43,6 +52,23 @@ final class PlainCodecs {
         throw new BadInput("an encoded record holds " + value + ", which is over 32 bits");
       }
       return (int) value;
+    }
+  }
+
+  private static final class OfBigInteger implements Codec<BigInteger> {
+    @Override
+    public void write(Encoder out, BigInteger value) {
+      out.bytes(Bytes.wrap(value.toByteArray()));
+    }
+
+    @Override
+    public BigInteger read(Decoder in) {
+      byte[] bytes = in.bytes().array();
+      BigInteger value = bytes.length == 0 ? BigInteger.ZERO : new BigInteger(bytes);
+      if (bytes.length != value.bitLength() / 8 + 1) {
+        throw new BadInput("an encoded record holds an integer that is not in its shortest form");
+      }
+      return value;
     }
   }
 

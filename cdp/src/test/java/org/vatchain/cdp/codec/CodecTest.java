@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,16 @@ class CodecTest {
     assertThatThrownBy(() -> codec.decodeUntrusted(new Encoder().number(3).toBytes()))
         .isInstanceOf(BadInput.class)
         .hasMessageContaining("not a valid");
+  }
+
+  @Test
+  void aBigIntegerHasOneEncoding() {
+    Codec<BigInteger> codec = Codec.of(BigInteger.class);
+    assertThat(codec.encode(BigInteger.valueOf(128)).hex()).isEqualTo("020080");
+    BigInteger large = BigInteger.TEN.pow(90).negate();
+    assertThat(codec.decode(codec.encode(large))).isEqualTo(large);
+    assertThatThrownBy(() -> codec.decodeUntrusted(Bytes.wrap(new byte[] {2, 0, 1})))
+        .hasMessageContaining("shortest form");
   }
 
   @ParameterizedTest
