@@ -79,7 +79,7 @@ public record TestnetPlan(
         TestnetManifest.VERSION,
         chainId,
         DemoChain.DENOM,
-        Address.PREFIX,
+        Address.prefix(),
         HdPath.AGORIC,
         accounts,
         nodes,

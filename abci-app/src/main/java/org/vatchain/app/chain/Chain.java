@@ -24,6 +24,7 @@ import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cosmos.module.BlockRun;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.ModuleSet;
+import org.vatchain.cosmos.module.Naming;
 import org.vatchain.cosmos.store.MerkleStore;
 import org.vatchain.cosmos.store.Overlay;
 import org.vatchain.cosmos.store.ReadCache;
@@ -379,6 +380,7 @@ public final class Chain implements AutoCloseable {
       return new Tip(0, ByteString.EMPTY, modules.appVersion());
     }
     long appVersion = UpgradeGate.appVersion(store.latest(), release);
+    Naming.of(store.latest()).adopt();
     mempool.reset(store.follower(), last == null ? List.of() : last.request().getTxsList());
     return new Tip(height, bytes(store.appHash()), appVersion);
   }

@@ -6,20 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import com.google.protobuf.TypeRegistry;
-import com.google.protobuf.util.JsonFormat;
-import java.io.IOException;
 import java.util.Base64;
 import java.util.function.UnaryOperator;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
-import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.ModuleSet;
 import org.vatchain.cosmos.tx.TxRules;
-import org.vatchain.proto.tx.Tx;
 
 /** Messages as the SDK's REST gateway writes and reads them. */
 public final class ProtoJson {
@@ -31,26 +25,12 @@ public final class ProtoJson {
   /** Above a full block with its transactions decoded. One byte of a message can print as six. */
   private static final int CHARS_MAX = 12 << 20;
 
-  private final JsonFormat.Printer printer;
-  private final JsonFormat.Parser parser;
+  
   private final TxRules rules;
 
   public ProtoJson(ModuleSet modules) {
     rules = modules.txRules();
-    TypeRegistry types =
-        TypeRegistry.newBuilder()
-            .add(modules.packedTypes())
-            .add(Tx.getDescriptor())
-            .add(org.vatchain.proto.secp256k1.PubKey.getDescriptor())
-            .add(org.vatchain.proto.ed25519.PubKey.getDescriptor())
-            .build();
-    printer =
-        JsonFormat.printer()
-            .usingTypeRegistry(types)
-            .preservingProtoFieldNames()
-            .omittingInsignificantWhitespace()
-            .alwaysPrintFieldsWithNoPresence();
-    parser = JsonFormat.parser().usingTypeRegistry(types).ignoringUnknownFields();
+    
   }
 
   public JsonNode write(Message message) {
@@ -72,19 +52,15 @@ public final class ProtoJson {
   }
 
   private JsonNode write(Message message, int charsMax) {
-    try {
-      JsonNode json = Json.parse("a response", print(message, charsMax));
-      // Clients page until the key is null.
-      if (json.path("pagination") instanceof ObjectNode page
-          && page.path("next_key").asText().isEmpty()) {
-        page.putNull("next_key");
-      }
-      convertRawSigners(
-          json, base64 -> Address.bech32(Address.PREFIX, Base64.getDecoder().decode(base64)));
-      return json;
-    } catch (IOException e) {
-      throw new IllegalStateException("a response holds a message of an unknown type", e);
+    JsonNode json = rules.json().write(message, bufferOf(charsMax));
+    // Clients page until the key is null.
+    if (json.path("pagination") instanceof ObjectNode page
+        && page.path("next_key").asText().isEmpty()) {
+      page.putNull("next_key");
     }
+    convertRawSigners(
+        json, base64 -> Address.bech32(Address.prefix(), Base64.getDecoder().decode(base64)));
+    return json;
   }
 
   /** Agoric's messages hold their signer as bytes, and its JSON shows that as an address. */
@@ -98,11 +74,9 @@ public final class ProtoJson {
     }
   }
 
-  private String print(Message message, int charsMax) throws IOException {
+  private static Appendable bufferOf(int charsMax) {
     StringBuilder text = new StringBuilder();
-    printer.appendTo(
-        message,
-        new Appendable() {
+    return new Appendable() {
           @Override
           public Appendable append(CharSequence more) {
             if (more.length() > charsMax - text.length()) {
@@ -122,19 +96,17 @@ public final class ProtoJson {
           public Appendable append(char more) {
             return append(String.valueOf(more));
           }
-        });
-    return text.toString();
+        
+          @Override
+          public String toString() {
+            return text.toString();
+          }
+        };
   }
 
   Message read(Message prototype, JsonNode json) {
-    Message.Builder message = prototype.newBuilderForType();
     convertRawSigners(
         json, bech32 -> Base64.getEncoder().encodeToString(Address.parse(bech32).bytes().array()));
-    try {
-      parser.merge(json.toString(), message);
-    } catch (InvalidProtocolBufferException e) {
-      throw new BadInput(Text.shorten(String.valueOf(e.getMessage()), 200), e);
-    }
-    return message.build();
+    return rules.json().readKnown(json, prototype);
   }
 }

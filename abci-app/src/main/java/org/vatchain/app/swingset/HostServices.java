@@ -150,7 +150,7 @@ final class HostServices {
     Coins coins = HostError.INVALID_COINS.onRefusalOf(() -> coins(list));
     if (coins.isEmpty()) {
       throw HostError.INVALID_COINS.thrown();
-    } else if (context.isModuleAccount(to)) {
+    } else if (context.isBlocked(to)) {
       throw HostError.BLOCKED_ADDRESS.thrown();
     }
     return HostError.INSUFFICIENT_FUNDS.onRefusalOf(

@@ -202,7 +202,7 @@ class QueriesTest {
     "/cosmos/bank/v1beta1/denoms_metadata, 200, '{\"metadatas\":[],\"pagination\":{\"next_key\":null'",
     "/cosmos/auth/v1beta1/module_accounts, 200, '\"name\":\"fee_collector\",\"permissions\":[]'",
     "/cosmos/auth/v1beta1/module_accounts/fee_collector, 200, /cosmos.auth.v1beta1.ModuleAccount",
-    "/cosmos/auth/v1beta1/module_accounts/mint, 404, not found",
+    "/cosmos/auth/v1beta1/module_accounts/nobody, 404, not found",
     "/cosmos/gov/v1/proposals, 501, nothing is served",
     "/cosmos/staking/v1beta1/delegations/anyone, 200, delegation_responses",
     "/vatchain/v1/vats/teller, 200, java-1"

@@ -2,6 +2,7 @@ package org.vatchain.app.tx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
@@ -79,13 +80,23 @@ class HostileMessagesTest {
 
   private Message signed(MessageType<?> type) {
     Message.Builder message = filled(type.prototype().newBuilderForType());
+    sign(message, type.signerField());
+    return message.build();
+  }
+
+  private static void sign(Message.Builder message, String path) {
     Address signer = TestChain.AUTHORITY.address();
-    FieldDescriptor raw = message.getDescriptorForType().findFieldByName("submitter");
-    return (raw == null
-            ? message.setField(
-                message.getDescriptorForType().findFieldByNumber(1), signer.toString())
-            : message.setField(raw, ByteString.copyFrom(signer.bytes().array())))
-        .build();
+    List<String> names = Splitter.on('.').limit(2).splitToList(path);
+    FieldDescriptor field = message.getDescriptorForType().findFieldByName(names.get(0));
+    if (field.isRepeated()) {
+      Message.Builder item = message.newBuilderForField(field);
+      sign(item, names.get(1));
+      message.setField(field, List.of(item.build()));
+    } else {
+      boolean raw = field.getType() == FieldDescriptor.Type.BYTES;
+      message.setField(
+          field, raw ? ByteString.copyFrom(signer.bytes().array()) : signer.toString());
+    }
   }
 
   private Message.Builder filled(Message.Builder message) {

@@ -1,5 +1,6 @@
 package org.vatchain.cosmos.coins;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -109,6 +110,21 @@ public record Coins(ImmutableSortedMap<String, BigInteger> amounts) {
     SortedMap<String, BigInteger> sum = new TreeMap<>(amounts);
     other.amounts.forEach((denom, amount) -> sum.merge(denom, amount, BigInteger::add));
     return new Coins(ImmutableSortedMap.copyOfSorted(sum));
+  }
+
+  /** Whether it has at least as much of each denomination. */
+  public boolean covers(Coins other) {
+    return other.amounts.entrySet().stream()
+        .allMatch(coin -> amountOf(coin.getKey()).compareTo(coin.getValue()) >= 0);
+  }
+
+  /** It must {@linkplain #covers cover} the other. */
+  public Coins minus(Coins other) {
+    checkArgument(covers(other), "%s is less than %s", this, other);
+    SortedMap<String, BigInteger> rest = new TreeMap<>(amounts);
+    other.amounts.forEach((denom, amount) -> rest.merge(denom, amount, BigInteger::subtract));
+    rest.values().removeIf(amount -> amount.signum() == 0);
+    return new Coins(ImmutableSortedMap.copyOfSorted(rest));
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.vatchain.cosmos.crypto;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,9 +13,19 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Text;
 
-/** An account's address. It is written in Bech32, as {@code agoric1…}. */
+/**
+ * An account's address. It is written in Bech32, under the chain's prefix, as {@code agoric1…}.
+ *
+ * <p>A process serves one chain, and so has one prefix, as in the Cosmos SDK. It is adopted from
+ * the chain's state or genesis, and a block stops the node if it finds another in force.
+ */
 public record Address(Bytes bytes) {
-  public static final String PREFIX = "agoric";
+  public static final String DEFAULT_PREFIX = "agoric";
+
+  /** With "valconspub" after it, an address of 32 bytes stays within Bech32's 90 characters. */
+  private static final Pattern PREFIX_SYNTAX = Pattern.compile("[a-z][a-z0-9]{0,19}");
+
+  private static volatile String prefix = DEFAULT_PREFIX;
 
   /** As in the SDK. A key's address has 20. */
   private static final int BYTES_MAX = 255;
@@ -32,7 +43,30 @@ public record Address(Bytes bytes) {
     }
   }
 
+  public static String prefix() {
+    return prefix;
+  }
+
+  /** From now on this process writes and reads addresses under this prefix. */
+  public static void adoptPrefix(String chainsPrefix) {
+    prefix = checkPrefix(chainsPrefix);
+  }
+
+  @CanIgnoreReturnValue
+  public static String checkPrefix(String text) {
+    if (!PREFIX_SYNTAX.matcher(text).matches()) {
+      throw new BadInput(
+          Text.quote(text) + " is not a prefix: 1 to 20 small letters or digits, a letter first");
+    }
+    return text;
+  }
+
   public static Address parse(String text) {
+    return parse(text, "");
+  }
+
+  /** Reads an address of a kind, such as "valoper", which follows the chain's prefix. */
+  public static Address parse(String text, String kind) {
     if (text.isBlank()) {
       throw new BadInput("empty address string is not allowed");
     }
@@ -40,14 +74,14 @@ public record Address(Bytes bytes) {
     Matcher parts = PARTS.matcher(lower);
     if (parts.matches() && (text.equals(lower) || text.equals(Ascii.toUpperCase(lower)))) {
       // The library reads only Bitcoin's 90 characters, but writes any, which checks the checksum.
-      String prefix = parts.group(1);
+      String given = parts.group(1);
       byte[] bytes = bytesOf(parts.group(2));
-      if (bech32(prefix, bytes).equals(lower)) {
-        if (!prefix.equals(PREFIX)) {
-          throw new BadInput("invalid Bech32 prefix; expected " + PREFIX + ", got " + prefix);
+      if (bech32(given, bytes).equals(lower)) {
+        if (!given.equals(prefix + kind)) {
+          throw new BadInput("invalid Bech32 prefix; expected " + prefix + kind + ", got " + given);
         }
         return new Address(Bytes.wrap(bytes));
-      } else if (Bech32.encodeBytes(Bech32.Encoding.BECH32M, prefix, bytes).equals(lower)) {
+      } else if (Bech32.encodeBytes(Bech32.Encoding.BECH32M, given, bytes).equals(lower)) {
         throw new BadInput("decoding bech32 failed: " + Text.quote(text) + " is Bech32m");
       }
     }
@@ -62,7 +96,7 @@ public record Address(Bytes bytes) {
 
   /** How the address of a validator's consensus key is written. */
   public static String consensusText(byte[] address) {
-    return bech32(PREFIX + "valcons", address);
+    return bech32(prefix + "valcons", address);
   }
 
   /** Any bytes in Bech32, under another prefix. */
@@ -70,9 +104,25 @@ public record Address(Bytes bytes) {
     return Bech32.encodeBytes(Bech32.Encoding.BECH32, prefix, bytes);
   }
 
+  /** Reads the address at the start of a store's id, as {@link #lengthPrefixed} wrote it. */
+  public static Address atStartOf(Bytes id) {
+    byte[] all = id.array();
+    return new Address(Bytes.wrap(Arrays.copyOfRange(all, 1, 1 + Byte.toUnsignedInt(all[0]))));
+  }
+
+  /** The bytes behind their length, so that more can follow them in a store's id. */
+  public Bytes lengthPrefixed() {
+    return Bytes.wrap(new byte[] {(byte) bytes.size()}).concat(bytes);
+  }
+
+  /** As an address of a kind, such as "valoper". */
+  public String toString(String kind) {
+    return bech32(prefix + kind, bytes.array());
+  }
+
   @Override
   public String toString() {
-    return bech32(PREFIX, bytes.array());
+    return toString("");
   }
 
   /** Each digit has five bits. Those that fill no byte are padding. */

@@ -1,5 +1,6 @@
 package org.vatchain.cosmos.module;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import org.vatchain.cosmos.store.StoreKey;
 import org.vatchain.cosmos.tx.Context;
@@ -26,6 +27,9 @@ public interface AppModule {
 
   /** A genesis that it cannot start from is {@link BadInput}. */
   default void initGenesis(Context context, GenesisInput genesis) {}
+
+  /** Writes its state under its keys of {@code app_state}, as {@link #initGenesis} reads it. */
+  default void export(Context context, ObjectNode appState) {}
 
   /**
    * Brings its state from an earlier app version, before {@link #beginBlock} of the first block

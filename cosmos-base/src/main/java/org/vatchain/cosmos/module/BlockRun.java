@@ -3,9 +3,11 @@ package org.vatchain.cosmos.module;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
 import java.util.List;
+import java.util.OptionalLong;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.sdk.BlockTime;
@@ -32,13 +34,15 @@ public record BlockRun(ModuleSet modules, State state) {
       throw new BadInput("consensus_params.validator.pub_key_types must allow ed25519");
     }
     JsonNode appState = Json.parse("app_state", request.getAppStateBytes().toStringUtf8());
+    Fields fields = Fields.within("app_state", () -> modules.genesisFields(appState));
+    Naming naming = Naming.read(fields);
+    naming.store(state);
+    naming.adopt();
     Context context = begin(Math.max(1, request.getInitialHeight()) - 1, request.getTime());
     adoptRules(request.getChainId());
     ChainState.follow(state, request.getConsensusParams());
     GenesisInput genesis =
-        new GenesisInput(
-            Fields.within("app_state", () -> modules.genesisFields(appState)),
-            request.getValidatorsList());
+        new GenesisInput(fields, request.getValidatorsList());
     modules.modules().forEach(module -> module.initGenesis(context, genesis));
     end(context);
     return context.events().toList();
@@ -64,7 +68,20 @@ public record BlockRun(ModuleSet modules, State state) {
     return response.addAllEvents(context.events().toList());
   }
 
+  /** The {@code app_state} that the modules make of the state. */
+  public ObjectNode export() {
+    Context context =
+        Context.ofBlock(
+            modules.txRules(), state, ChainState.LAST_BLOCK.get(state), OptionalLong.empty());
+    ObjectNode appState = Json.object();
+    Naming.of(state).requireAdopted();
+    Naming.of(state).writeTo(appState);
+    modules.modules().forEach(module -> module.export(context, appState));
+    return appState;
+  }
+
   private Context begin(long height, Timestamp time) {
+    Naming.of(state).requireAdopted();
     BlockTime block = new BlockTime(height, Timestamps.toMillis(time));
     ChainState.LAST_BLOCK.set(state, block);
     return Context.ofBlock(modules.txRules(), state, block, ChainState.maxGas(state));
@@ -88,7 +105,8 @@ public record BlockRun(ModuleSet modules, State state) {
     ChainState.IDENTITY.set(state, new ChainState.Identity(chainId, modules.appVersion()));
   }
 
-  private static void end(Context context) {
+  private void end(Context context) {
+    Naming.of(state).requireAdopted();
     List<Object> left = context.collect(Object.class);
     checkState(left.isEmpty(), "no module collected %s; its place in the list is too early", left);
   }

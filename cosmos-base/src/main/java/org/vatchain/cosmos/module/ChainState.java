@@ -32,6 +32,11 @@ public final class ChainState {
 
   private ChainState() {}
 
+  /** The chain's own coin. */
+  public static String denom(StateView state) {
+    return Naming.of(state).denom();
+  }
+
   /** CometBFT's {@code block.max_bytes}, unless it is ample. Release 0.1.0 never recorded it. */
   public static Optional<Long> maxBytes(StateView state) {
     return MAX_BYTES.find(state);

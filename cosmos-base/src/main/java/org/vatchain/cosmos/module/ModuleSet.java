@@ -64,7 +64,11 @@ public final class ModuleSet {
   /** Refuses an {@code app_state} with a key that no module reads. */
   public Fields genesisFields(JsonNode appState) {
     return new Fields(
-        appState, modules.stream().flatMap(module -> module.genesisKeys().stream()).toList());
+        appState,
+        Stream.concat(
+                Naming.GENESIS_KEYS.stream(),
+                modules.stream().flatMap(module -> module.genesisKeys().stream()))
+            .toList());
   }
 
   void warmUp(List<Transaction> txs, StateView state) {

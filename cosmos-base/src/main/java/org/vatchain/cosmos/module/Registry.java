@@ -4,10 +4,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Message;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -18,11 +20,14 @@ import java.util.function.BiConsumer;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.query.QueryRouter;
 import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.sdk.KeylessAccount;
+import org.vatchain.cosmos.sdk.Permission;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.AnteStep;
 import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.cosmos.tx.PostStep;
 import org.vatchain.cosmos.tx.ProposerMessage;
+import org.vatchain.cosmos.tx.SdkJson;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.cosmos.tx.TxRules;
 
@@ -33,7 +38,8 @@ public final class Registry {
   private final ImmutableList.Builder<PostStep> post = ImmutableList.builder();
   private final ImmutableMap.Builder<String, ProposerMessage<?>> proposerMessages =
       ImmutableMap.builder();
-  private final Set<String> accountNames = new TreeSet<>();
+  private final ImmutableMap.Builder<String, Message> heldTypes = ImmutableMap.builder();
+  private final SortedMap<String, KeylessAccount> accounts = new TreeMap<>();
   private final Set<String> errors = new TreeSet<>();
   final QueryRouter queries = new QueryRouter();
   final List<MempoolRule> mempoolRules = new ArrayList<>();
@@ -78,6 +84,12 @@ public final class Registry {
     packedTypes.add(type);
   }
 
+  /** A type that a message may hold in an {@code Any}, to be checked and signed with it. */
+  public void heldType(Message prototype) {
+    heldTypes.put(MessageType.urlOf(prototype), prototype);
+    packedType(prototype.getDescriptorForType());
+  }
+
   /** Claims the numbers of its errors, in the codespace that has its name. */
   public void errors(ErrorCode... codes) {
     for (ErrorCode code : codes) {
@@ -89,13 +101,18 @@ public final class Registry {
   /**
    * The address {@link Address#ofModule} a name. The module keeps its books, so none may pay it.
    */
-  public void account(String name) {
-    checkArgument(accountNames.add(name), "the account %s is taken", name);
+  public void account(String name, Permission... permissions) {
+    add(new KeylessAccount(name, List.of(permissions), true));
   }
 
-  /** Those of all modules in order, once all have registered. */
-  public Set<String> accountNames() {
-    return Collections.unmodifiableSet(accountNames);
+  /** A module's account that anyone may pay. */
+  public void payableAccount(String name, Permission... permissions) {
+    add(new KeylessAccount(name, List.of(permissions), false));
+  }
+
+  /** Those of all modules by name, once all have registered. */
+  public Collection<KeylessAccount> accounts() {
+    return Collections.unmodifiableCollection(accounts.values());
   }
 
   public void ante(AnteStep.Stage stage, AnteStep step) {
@@ -121,6 +138,13 @@ public final class Registry {
         proposerMessages.buildOrThrow(),
         ImmutableList.copyOf(Iterables.concat(ante.values())),
         post.build(),
-        accountNames.stream().map(Address::ofModule).collect(ImmutableSet.toImmutableSet()));
+        Maps.uniqueIndex(accounts.values(), KeylessAccount::address),
+        heldTypes.buildOrThrow(),
+        new SdkJson(packedTypes));
+  }
+
+  private void add(KeylessAccount account) {
+    checkArgument(
+        accounts.put(account.name(), account) == null, "the account %s is taken", account.name());
   }
 }

@@ -1,6 +1,9 @@
 package org.vatchain.cosmos.store;
 
 import com.google.common.primitives.Longs;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -17,10 +20,29 @@ import org.vatchain.cdp.codec.Codec;
 public record StoreMap<V>(
     StoreKey store, Bytes prefix, Function<V, Bytes> encoder, Function<Bytes, V> decoder) {
 
+  private static final int IDS_PER_READ = 1000;
+
   /** A table whose values have their canonical encoding. */
   public static <V> StoreMap<V> of(StoreKey store, String prefix, Class<V> type) {
     Codec<V> codec = Codec.of(type);
     return new StoreMap<>(store, Bytes.of(prefix), codec::encode, codec::decode);
+  }
+
+  /** A table of protobuf messages. None may be the default one, whose encoding is empty. */
+  @SuppressWarnings("unchecked") // A message's parser gives its own type.
+  public static <M extends Message> StoreMap<M> ofProto(
+      StoreKey store, String prefix, M prototype) {
+    return new StoreMap<>(
+        store,
+        Bytes.of(prefix),
+        message -> Bytes.wrap(message.toByteArray()),
+        bytes -> {
+          try {
+            return (M) prototype.getParserForType().parseFrom(bytes.array());
+          } catch (InvalidProtocolBufferException e) {
+            throw new IllegalArgumentException(e);
+          }
+        });
   }
 
   /** An id that sorts as the number does. */
@@ -67,6 +89,21 @@ public record StoreMap<V>(
     KeyRange all = KeyRange.withPrefix(qualify(Bytes.EMPTY));
     return ids(
         state, start.size() == 0 ? all : all.resumeAt(qualify(start), reverse), reverse, limit);
+  }
+
+  /** Every id, in order. For a table whose size is bounded or paid for, and for exports. */
+  public List<Bytes> allIds(StateView state) {
+    List<Bytes> all = new ArrayList<>();
+    List<Bytes> batch = ids(state, IDS_PER_READ);
+    while (all.addAll(batch) && batch.size() == IDS_PER_READ) {
+      batch = ids(state, batch.get(IDS_PER_READ - 1).concat(Bytes.of("\0")), false, IDS_PER_READ);
+    }
+    return all;
+  }
+
+  /** The values of {@link #allIds}. */
+  public List<V> all(StateView state) {
+    return allIds(state).stream().map(id -> get(state, id)).toList();
   }
 
   /** The first ids that sort before {@code end}. */

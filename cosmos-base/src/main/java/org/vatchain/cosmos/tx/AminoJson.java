@@ -3,11 +3,17 @@ package org.vatchain.cosmos.tx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CaseFormat;
+import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Duration;
+import com.google.protobuf.Descriptors.OneofDescriptor;
 import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -16,18 +22,29 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.proto.amino.Amino;
 import org.vatchain.proto.base.Coin;
 import org.vatchain.proto.tx.Fee;
+import org.vatchain.proto.tx.TxBody;
 
 /** The document that SIGN_MODE_LEGACY_AMINO_JSON signs, byte for byte as Go writes it. */
 public final class AminoJson {
-  private static final String AMOUNT = "amount";
+  /** Of a duration, which is written in nanoseconds. */
+  static final long SECONDS_MAX = Long.MAX_VALUE / 1_000_000_000 - 1;
 
-  private AminoJson() {}
+  private final TxRules rules;
+
+  public AminoJson(TxRules rules) {
+    this.rules = rules;
+  }
 
   public static byte[] signDoc(
       Transaction.Decoded tx, String chainId, long accountNumber, long sequence) {
-    Fee fee = tx.authInfo().getFee();
+    return new AminoJson(tx.rules())
+        .signDoc(tx.body(), tx.authInfo().getFee(), chainId, accountNumber, sequence);
+  }
+
+  public byte[] signDoc(TxBody body, Fee fee, String chainId, long accountNumber, long sequence) {
     SortedMap<String, String> feeFields = new TreeMap<>();
     feeFields.put("amount", array(fee.getAmountList(), coin -> message(coin, null)));
     feeFields.put("gas", number(fee.getGasLimit()));
@@ -41,60 +58,111 @@ public final class AminoJson {
     doc.put("account_number", number(accountNumber));
     doc.put("chain_id", string(chainId));
     doc.put("fee", object(feeFields));
-    doc.put("memo", string(tx.body().getMemo()));
-    doc.put(
-        "msgs",
-        array(
-            tx.messages(),
-            each ->
-                "{\"type\":"
-                    + string(each.type().aminoName())
-                    + ",\"value\":"
-                    + message(each.message(), each.type())
-                    + "}"));
+    doc.put("memo", string(body.getMemo()));
+    doc.put("msgs", array(body.getMessagesList(), this::packed));
     doc.put("sequence", number(sequence));
-    if (tx.body().getTimeoutHeight() != 0) {
-      doc.put("timeout_height", number(tx.body().getTimeoutHeight()));
+    if (body.getTimeoutHeight() != 0) {
+      doc.put("timeout_height", number(body.getTimeoutHeight()));
     }
-    if (tx.body().hasTimeoutTimestamp()) {
-      doc.put("timeout_timestamp", time(tx.body().getTimeoutTimestamp()));
+    if (body.hasTimeoutTimestamp()) {
+      doc.put("timeout_timestamp", time(body.getTimeoutTimestamp()));
     }
     return object(doc).getBytes(UTF_8);
   }
 
   /** Whether the document holds all that the transaction says. If not, it cannot be so signed. */
   public static boolean covers(Transaction.Decoded tx) {
-    return tx.nested().isEmpty() && !tx.hasUnknownFields() && !tx.authInfo().hasTip();
+    return  !tx.hasUnknownFields() && !tx.authInfo().hasTip();
   }
 
-  /** Only a transaction's own messages have a type. Those within them have no special rules. */
-  private static String message(Message message, @Nullable MessageType<?> type) {
+  private String packed(Any any) {
+    Message message = rules.unpack(any);
+    TxRules.Route route = rules.messages().get(any.getTypeUrl());
+    if (route != null) {
+      return typed(route.type().aminoName(), message(message, route.type()));
+    }
+    String name = message.getDescriptorForType().getOptions().getExtension(Amino.name);
+    return typed(name.isEmpty() ? any.getTypeUrl() : name, message(message, null));
+  }
+
+  /** A message that a module serves has a type, which may add rules to those of its options. */
+  private String message(Message message, @Nullable MessageType<?> type) {
+    Descriptor descriptor = message.getDescriptorForType();
+    if (descriptor.getOptions().getExtension(Amino.messageEncoding).equals("key_field")) {
+      FieldDescriptor key = descriptor.findFieldByName("key");
+      return value(key, message.getField(key));
+    }
     SortedMap<String, String> fields = new TreeMap<>();
-    for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
-      String name = type != null && type.camelCase() ? field.getJsonName() : field.getName();
-      Object value = message.getField(field);
-      if (value instanceof List<?> items) {
-        if (!items.isEmpty() || field.getName().equals(AMOUNT)) {
-          fields.put(name, array(items, item -> value(field, item)));
-        }
+    for (FieldDescriptor field : descriptor.getFields()) {
+      String name = nameOf(field, type);
+      OneofDescriptor oneof = field.getRealContainingOneof();
+      if (oneof != null) {
+        fields.put(
+            CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, oneof.getName()),
+            chosen(message, oneof));
       } else if (type != null
           && field.getName().equals(type.signerField())
           && type.hasRawSigner()) {
         fields.put(name, string(type.signerOf(message).toString()));
-      } else if (message.hasField(field)
+      } else if ((field.isRepeated()
+              ? message.getRepeatedFieldCount(field) > 0
+              : message.hasField(field))
+          || field.getOptions().getExtension(Amino.dontOmitempty)
           || (type != null && type.alwaysSigned().contains(field.getName()))) {
-        fields.put(name, value(field, value));
+        fields.put(name, field(message, field));
       }
     }
-    if (message instanceof Coin) {
-      fields.putIfAbsent(AMOUNT, number(0));
+    if (message instanceof Coin coin && coin.getAmount().isEmpty()) {
+      fields.put("amount", number(0));
     }
     return object(fields);
   }
 
-  private static String value(FieldDescriptor field, Object value) {
+  private static String nameOf(FieldDescriptor field, @Nullable MessageType<?> type) {
+    String given = field.getOptions().getExtension(Amino.fieldName);
+    if (!given.isEmpty()) {
+      return given;
+    }
+    return type != null && type.camelCase() ? field.getJsonName() : field.getName();
+  }
+
+  private String chosen(Message message, OneofDescriptor oneof) {
+    FieldDescriptor field = message.getOneofFieldDescriptor(oneof);
+    return field == null
+        ? "null"
+        : typed(
+            field.getOptions().getExtension(Amino.oneofName),
+            "{" + string(nameOf(field, null)) + ":" + field(message, field) + "}");
+  }
+
+  private String field(Message message, FieldDescriptor field) {
+    Object value = message.getField(field);
+    if (value instanceof List<?> items) {
+      boolean coins = field.getOptions().getExtension(Amino.encoding).equals("legacy_coins");
+      return items.isEmpty() && !coins ? "null" : array(items, item -> value(field, item));
+    } else if (DecimalField.is(field)) {
+      String digits = DecimalField.digitsOf(value);
+      return string(digits.isEmpty() ? "0" : DecimalField.withPoint(digits));
+    }
+    return value instanceof Any && !message.hasField(field) ? "null" : value(field, value);
+  }
+
+  private String inner(Message message) {
+    if (message instanceof Timestamp time) {
+      return time(time);
+    } else if (message instanceof Duration span) {
+      return string(Long.toString(Durations.toNanos(span)));
+    }
+    return message instanceof Any any ? packed(any) : message(message, null);
+  }
+
+  private static String typed(String type, String value) {
+    return "{\"type\":" + string(type) + ",\"value\":" + value + "}";
+  }
+
+  private String value(FieldDescriptor field, Object value) {
     return switch (field.getJavaType()) {
-      case MESSAGE -> value instanceof Timestamp time ? time(time) : message((Message) value, null);
+      case MESSAGE -> inner((Message) value);
       case STRING -> string((String) value);
       case LONG ->
           field.getType() == FieldDescriptor.Type.UINT64
@@ -107,7 +175,11 @@ public final class AminoJson {
             ? "null"
             : string(Base64.getEncoder().encodeToString(bytes));
       }
-      case INT, BOOLEAN, FLOAT, DOUBLE -> value.toString();
+      case INT ->
+          field.getType() == FieldDescriptor.Type.UINT32
+              ? Integer.toUnsignedString((Integer) value)
+              : value.toString();
+      case BOOLEAN, FLOAT, DOUBLE -> value.toString();
     };
   }
 

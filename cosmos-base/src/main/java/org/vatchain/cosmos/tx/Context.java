@@ -5,10 +5,10 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.Any;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.vatchain.cosmos.crypto.Address;
@@ -17,6 +17,7 @@ import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.Events;
 import org.vatchain.cosmos.sdk.GasMeter;
+import org.vatchain.cosmos.sdk.KeylessAccount;
 import org.vatchain.cosmos.store.Overlay;
 import org.vatchain.cosmos.store.State;
 
@@ -92,7 +93,25 @@ public sealed class Context permits MessageContext {
   }
 
   public boolean isModuleAccount(Address address) {
-    return scope.rules.moduleAccounts().contains(address);
+    return moduleAccount(address).isPresent();
+  }
+
+  public Optional<KeylessAccount> moduleAccount(Address address) {
+    return Optional.ofNullable(scope.rules.moduleAccounts().get(address));
+  }
+
+  /** Whether users and vats may not pay it. */
+  public boolean isBlocked(Address address) {
+    return moduleAccount(address).filter(KeylessAccount::blocked).isPresent();
+  }
+
+  public SdkJson json() {
+    return scope.rules.json();
+  }
+
+  /** Whether some module serves messages of this type URL. */
+  public boolean serves(String typeUrl) {
+    return scope.rules.messages().containsKey(typeUrl);
   }
 
   /** Leaves an item for a module to {@link #collect} as the block ends. It costs no gas. */
@@ -107,22 +126,12 @@ public sealed class Context permits MessageContext {
     return items;
   }
 
-  /** Reads a message that lies within another. */
+  /** Reads a message, or a registered type, that lies within a message. */
   public Message unpack(Any packed) {
-    try {
-      return scope
-          .rules
-          .route(packed.getTypeUrl())
-          .type()
-          .prototype()
-          .getParserForType()
-          .parseFrom(packed.getValue());
-    } catch (InvalidProtocolBufferException e) {
-      throw ErrorCode.TX_DECODE.because("a message is not a " + packed.getTypeUrl());
-    }
+    return scope.rules.unpack(packed);
   }
 
-  /** The address that a message names as its signer. */
+  /** The address that a message names as its signer. A malformed message is refused. */
   public Address signerOf(Message message) {
     return scope.rules.signed(message).signer();
   }

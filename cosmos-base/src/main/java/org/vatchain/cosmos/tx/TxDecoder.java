@@ -6,8 +6,10 @@ import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Duration;
 import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -24,6 +26,7 @@ import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.SdkError;
 import org.vatchain.proto.base.Coin;
+import org.vatchain.proto.multisig.LegacyAminoPubKey;
 import org.vatchain.proto.secp256k1.PubKey;
 import org.vatchain.proto.tx.AuthInfo;
 import org.vatchain.proto.tx.Fee;
@@ -38,7 +41,7 @@ final class TxDecoder {
   /** In a body, an unknown field whose number has this bit may be ignored. */
   private static final int NON_CRITICAL_BIT = 1024;
 
-  private static final String KEY_URL = "/" + PubKey.getDescriptor().getFullName();
+  
   private static final Pattern INTEGER = Pattern.compile("|0|-?[1-9][0-9]{0,77}");
 
   private final TxRules rules;
@@ -74,8 +77,7 @@ final class TxDecoder {
       require(body.getMessagesCount() <= MESSAGES_MAX, "over " + MESSAGES_MAX + " messages");
       for (SignerInfo signer : authInfo.getSignerInfosList()) {
         if (signer.hasPublicKey()) {
-          require(signer.getPublicKey().getTypeUrl().equals(KEY_URL), "a key is not a " + KEY_URL);
-          checked(parse(PubKey.getDefaultInstance(), signer.getPublicKey().getValue()), false);
+          checkKey(signer.getPublicKey(), false);
         }
       }
       List<Message> parsed = messages(body);
@@ -90,7 +92,7 @@ final class TxDecoder {
       Address payer = namedPayer.orElse(messages.get(0).signer());
       signers.add(payer);
       Hash hash = Hash.of(bytes.toByteArray());
-      return new Transaction.Decoded(
+      return new Transaction.Decoded( rules,
           hash,
           bytes.size(),
           raw,
@@ -120,7 +122,7 @@ final class TxDecoder {
   private List<Message> messages(TxBody body) throws IOException {
     List<Message> parsed = new ArrayList<>();
     for (Any packed : body.getMessagesList()) {
-      parsed.add(unpack(packed));
+      parsed.add(unpack(packed, rules.route(packed.getTypeUrl()).type().prototype()));
     }
     if (parsed.isEmpty()) {
       throw ErrorCode.INVALID_REQUEST.because("must contain at least one message");
@@ -129,9 +131,35 @@ final class TxDecoder {
     return parsed;
   }
 
-  private Message unpack(Any packed) throws IOException {
+  private void checkKey(Any key, boolean mayBeShared) throws IOException {
+    if (mayBeShared && key.is(LegacyAminoPubKey.class)) {
+      LegacyAminoPubKey shared = parse(LegacyAminoPubKey.getDefaultInstance(), key.getValue());
+      for (Any member : checked(shared, false).getPublicKeysList()) {
+        checkKey(member, false);
+      }
+    } else {
+      PubKey single = PubKey.getDefaultInstance();
+      String url = MessageType.urlOf(single);
+      require(key.getTypeUrl().equals(url), "a key is not a " + url);
+      checked(parse(single, key.getValue()), false);
+    }
+  }
+
+  private void checkHeld(Any packed) throws IOException {
+    String url = packed.getTypeUrl();
+    if (rules.messages().containsKey(url)) {
+      nested.add(unpack(packed, rules.prototype(url)));
+      require(nested.size() < MESSAGES_MAX, "over " + MESSAGES_MAX + " messages");
+    } else if (rules.heldTypes().containsKey(url)) {
+      unpack(packed, rules.prototype(url));
+    } else {
+      hasUnknownFields = true;
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Message unpack(Any packed, Message prototype) throws IOException {
     require(depth <= Context.DEPTH_MAX, "messages nest over " + Context.DEPTH_MAX + " deep");
-    Message prototype = rules.route(packed.getTypeUrl()).type().prototype();
     depth++;
     Message message = checked(parse(prototype, packed.getValue()), true);
     depth--;
@@ -190,13 +218,19 @@ final class TxDecoder {
           "an amount is not a decimal integer of at most 256 bits");
     } else if (message instanceof Timestamp time) {
       require(Timestamps.isValid(time), "a time is out of range");
-    } else if (depth > 0
-        && message instanceof Any packed
-        && rules.messages().containsKey(packed.getTypeUrl())) {
-      nested.add(unpack(packed));
-      require(nested.size() < MESSAGES_MAX, "over " + MESSAGES_MAX + " messages");
+    } else if (message instanceof Duration span) {
+      require(
+          Durations.isValid(span) && Math.abs(span.getSeconds()) <= AminoJson.SECONDS_MAX,
+          "a duration is out of range");
+    } else if (depth > 0 && message instanceof Any packed) {
+      checkHeld(packed);
     }
     for (FieldDescriptor field : type.getFields()) {
+      if (DecimalField.is(field) && !field.isRepeated()) {
+        require(
+            DecimalField.isValid(message.getField(field)),
+            field.getName() + " is not the digits of a decimal");
+      }
       if (field.getJavaType() != FieldDescriptor.JavaType.MESSAGE) {
         continue;
       }

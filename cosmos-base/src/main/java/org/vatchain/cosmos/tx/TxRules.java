@@ -2,13 +2,15 @@ package org.vatchain.cosmos.tx;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSet;
+import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.sdk.KeylessAccount;
 import org.vatchain.cosmos.sdk.SdkError;
 
 /**
@@ -16,14 +18,16 @@ import org.vatchain.cosmos.sdk.SdkError;
  *
  * @param messages by type URL
  * @param ante in the order in which they run
- * @param moduleAccounts the addresses that users cannot pay to
+ * @param heldTypes by type URL: what else a message may hold in an {@code Any}
  */
 public record TxRules(
     ImmutableMap<String, Route> messages,
     ImmutableMap<String, ProposerMessage<?>> proposerMessages,
     ImmutableList<AnteStep> ante,
     ImmutableList<PostStep> post,
-    ImmutableSet<Address> moduleAccounts) {
+    ImmutableMap<Address, KeylessAccount> moduleAccounts,
+    ImmutableMap<String, Message> heldTypes,
+    SdkJson json) {
 
   /** A kind of message, and the module that serves it. */
   public record Route(String module, MessageType<?> type) {}
@@ -37,6 +41,20 @@ public record TxRules(
     }
   }
 
+  /** Reads a message, or another type that a message may hold. */
+  public Message unpack(Any packed) {
+    try {
+      return prototype(packed.getTypeUrl()).getParserForType().parseFrom(packed.getValue());
+    } catch (InvalidProtocolBufferException e) {
+      throw ErrorCode.TX_DECODE.because("a message is not a " + packed.getTypeUrl());
+    }
+  }
+
+  Message prototype(String typeUrl) {
+    Message held = heldTypes.get(typeUrl);
+    return held == null ? route(typeUrl).type().prototype() : held;
+  }
+
   Route route(String typeUrl) {
     Route route = messages.get(typeUrl);
     if (route == null) {
@@ -45,8 +63,10 @@ public record TxRules(
     return route;
   }
 
+  /** Makes the checks of a message that need no state, and finds its signer. */
   Transaction.Signed signed(Message message) {
     Route route = route(MessageType.urlOf(message));
+    route.type.check(message);
     try {
       return new Transaction.Signed(
           route.module, route.type, message, route.type.signerOf(message));

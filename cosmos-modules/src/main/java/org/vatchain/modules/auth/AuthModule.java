@@ -27,6 +27,6 @@ public record AuthModule(Accounts accounts, Signatures signatures) implements Ap
     registry.warmUp(signatures::checkAhead);
     registry.packedType(BaseAccount.getDescriptor());
     registry.packedType(ModuleAccount.getDescriptor());
-    AuthQueries.addTo(registry.queries(), registry.accountNames());
+    AuthQueries.addTo(registry.queries(), new AccountForms(registry.accounts()));
   }
 }

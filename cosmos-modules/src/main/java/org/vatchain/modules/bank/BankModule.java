@@ -1,5 +1,6 @@
 package org.vatchain.modules.bank;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
@@ -13,14 +14,17 @@ import org.vatchain.cosmos.tx.Context;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.modules.auth.Accounts;
+import org.vatchain.proto.bank.BankGenesis;
 import org.vatchain.proto.bank.MsgSend;
 import org.vatchain.proto.bank.MsgSendResponse;
 
 /** Coins, and the fees of transactions. */
 public record BankModule(Bank bank, Accounts accounts) implements AppModule {
+  static final String NAME = "bank";
+
   @Override
   public String name() {
-    return "bank";
+    return NAME;
   }
 
   @Override
@@ -30,7 +34,7 @@ public record BankModule(Bank bank, Accounts accounts) implements AppModule {
 
   @Override
   public List<String> genesisKeys() {
-    return List.of(GenesisAccount.KEY);
+    return List.of(GenesisAccount.KEY, NAME);
   }
 
   @Override
@@ -38,6 +42,7 @@ public record BankModule(Bank bank, Accounts accounts) implements AppModule {
     registry.message(
         MessageType.of(
             MsgSend.getDefaultInstance(), "cosmos-sdk/MsgSend", "from_address", this::send));
+    new MultiSend(bank).addTo(registry);
     registry.account(Bank.FEE_COLLECTOR_NAME);
     registry.ante(AnteStep.Stage.FEE, new FeePayment(bank, accounts));
     BankQueries.addTo(registry.queries());
@@ -45,10 +50,20 @@ public record BankModule(Bank bank, Accounts accounts) implements AppModule {
 
   @Override
   public void initGenesis(Context context, GenesisInput genesis) {
+    genesis.load(
+        context,
+        NAME,
+        BankGenesis.getDefaultInstance(),
+        given -> new BankState(bank).load(context.state(), given));
     for (GenesisAccount account : GenesisAccount.readAll(genesis.appState())) {
-      bank.mint(context.state(), account.address(), account.coins());
+      bank.endow(context.state(), account.address(), account.coins());
     }
     accounts.open(context.state(), Bank.FEE_COLLECTOR);
+  }
+
+  @Override
+  public void export(Context context, ObjectNode appState) {
+    appState.set(NAME, context.json().write(new BankState(bank).save(context.state())));
   }
 
   private MsgSendResponse send(MsgSend message, MessageContext context) {

@@ -8,17 +8,21 @@ import org.vatchain.cosmos.query.Paged;
 import org.vatchain.cosmos.query.QueryContext;
 import org.vatchain.cosmos.query.QueryRouter;
 import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.proto.bank.Metadata;
 import org.vatchain.proto.bank.QueryAllBalancesRequest;
 import org.vatchain.proto.bank.QueryAllBalancesResponse;
+import org.vatchain.proto.bank.QueryBalanceRequest;
 import org.vatchain.proto.bank.QueryBalanceResponse;
 import org.vatchain.proto.bank.QueryBankParamsResponse;
+import org.vatchain.proto.bank.QueryDenomMetadataRequest;
+import org.vatchain.proto.bank.QueryDenomMetadataResponse;
+import org.vatchain.proto.bank.QueryDenomsMetadataRequest;
 import org.vatchain.proto.bank.QueryDenomsMetadataResponse;
 import org.vatchain.proto.bank.QueryGrpc;
 import org.vatchain.proto.bank.QuerySupplyOfResponse;
 import org.vatchain.proto.bank.QueryTotalSupplyRequest;
 import org.vatchain.proto.bank.QueryTotalSupplyResponse;
 import org.vatchain.proto.base.Coin;
-import org.vatchain.proto.base.PageResponse;
 
 /** {@code cosmos.bank.v1beta1.Query}. */
 final class BankQueries {
@@ -28,14 +32,11 @@ final class BankQueries {
     routes.add(
         QueryGrpc.getBalanceMethod(),
         "/cosmos/bank/v1beta1/balances/{address}/by_denom",
-        (request, context) ->
-            QueryBalanceResponse.newBuilder()
-                .setBalance(
-                    coin(
-                        Bank.balancesOf(Address.parse(request.getAddress())),
-                        context,
-                        request.getDenom()))
-                .build());
+        BankQueries::balance);
+    routes.add(
+        QueryGrpc.getSpendableBalanceByDenomMethod(),
+        "/cosmos/bank/v1beta1/spendable_balances/{address}/by_denom",
+        BankQueries::balance);
     routes.add(
         QueryGrpc.getAllBalancesMethod(),
         "/cosmos/bank/v1beta1/balances/{address}",
@@ -53,21 +54,52 @@ final class BankQueries {
             QuerySupplyOfResponse.newBuilder()
                 .setAmount(coin(Bank.SUPPLY, context, request.getDenom()))
                 .build());
-    // Every denomination can be sent, and none has metadata. Explorers ask as they start.
+    
     routes.add(
         QueryGrpc.getParamsMethod(),
         "/cosmos/bank/v1beta1/params",
         (request, context) ->
             QueryBankParamsResponse.newBuilder()
-                .setParams(QueryBankParamsResponse.Params.newBuilder().setDefaultSendEnabled(true))
+                .setParams(BankState.PARAMS)
                 .build());
     routes.add(
         QueryGrpc.getDenomsMetadataMethod(),
         "/cosmos/bank/v1beta1/denoms_metadata",
-        (request, context) ->
-            QueryDenomsMetadataResponse.newBuilder()
-                .setPagination(PageResponse.getDefaultInstance())
-                .build());
+        BankQueries::allMetadata);
+    routes.add(
+        QueryGrpc.getDenomMetadataMethod(),
+        "/cosmos/bank/v1beta1/denoms_metadata/{denom}",
+        BankQueries::metadata);
+    routes.add(
+        QueryGrpc.getDenomMetadataByQueryStringMethod(),
+        "/cosmos/bank/v1beta1/denoms_metadata_by_query_string",
+        BankQueries::metadata);
+  }
+
+  private static QueryBalanceResponse balance(QueryBalanceRequest request, QueryContext context) {
+    StoreMap<BigInteger> balances = Bank.balancesOf(Address.parse(request.getAddress()));
+    return QueryBalanceResponse.newBuilder()
+        .setBalance(coin(balances, context, request.getDenom()))
+        .build();
+  }
+
+  private static QueryDenomsMetadataResponse allMetadata(
+      QueryDenomsMetadataRequest request, QueryContext context) {
+    Paged page = Paged.of(Bank.METADATA, context.state(), request.getPagination());
+    return QueryDenomsMetadataResponse.newBuilder()
+        .addAllMetadatas(page.map(denom -> Bank.METADATA.get(context.state(), denom)))
+        .setPagination(page.response())
+        .build();
+  }
+
+  private static QueryDenomMetadataResponse metadata(
+      QueryDenomMetadataRequest request, QueryContext context) {
+    String denom = Coins.checkDenom(request.getDenom());
+    Metadata metadata =
+        Bank.METADATA
+            .find(context.state(), Bytes.of(denom))
+            .orElseThrow(() -> QueryRouter.notFound("client metadata for denom " + denom));
+    return QueryDenomMetadataResponse.newBuilder().setMetadata(metadata).build();
   }
 
   private static QueryAllBalancesResponse allBalances(

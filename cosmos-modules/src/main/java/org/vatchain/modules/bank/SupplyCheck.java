@@ -12,7 +12,7 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreMap;
 
-/** Adds up all balances. Coins only ever move, so each denomination's must come to its supply. */
+/** Adds up all balances. Each denomination's must come to its supply. */
 public final class SupplyCheck {
   private static final int KEYS_PER_READ = 10_000;
 
