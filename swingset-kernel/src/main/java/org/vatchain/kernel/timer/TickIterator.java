@@ -5,10 +5,12 @@ import org.vatchain.kernel.timer.TimerService.Notifier;
 import org.vatchain.worker.javavat.Promise;
 import org.vatchain.worker.javavat.Remotable;
 import org.vatchain.worker.javavat.Resolver;
+import org.vatchain.worker.javavat.StandIn;
 import org.vatchain.worker.javavat.Vat;
 import org.vatchain.worker.javavat.Watcher;
 
 /** Goes through a notifier's updates, skipping those that passed while the reader was busy. */
+@StandIn("timerIterator")
 public record TickIterator(long id, Notifier notifier) implements Remotable {
   /** What {@code next} answers. */
   public record Step(Timestamp value, boolean done) {}

@@ -8,9 +8,11 @@ import org.vatchain.kernel.timer.TimerVat.TimerBrand;
 import org.vatchain.worker.javavat.Presence;
 import org.vatchain.worker.javavat.Refusal;
 import org.vatchain.worker.javavat.Remotable;
+import org.vatchain.worker.javavat.StandIn;
 import org.vatchain.worker.javavat.Vat;
 
 /** Agoric's timer service. A timer may fire late, but never early. */
+@StandIn("timerService")
 public record TimerService() implements Remotable {
   public Timestamp getCurrentTimestamp(Vat vat) {
     return Timestamp.of(Timestamp.now(vat));
@@ -77,6 +79,7 @@ public record TimerService() implements Remotable {
   }
 
   /** Wakes one handler at a time, until it is disabled. */
+  @StandIn("timerRepeater repeater")
   public record Repeater(long id, Series series) implements Remotable {
     public void schedule(Vat vat, Presence handler) {
       CancelToken token = CancelToken.inside(this);
@@ -90,6 +93,7 @@ public record TimerService() implements Remotable {
   }
 
   /** Tells the latest time of a series that has been reached, or waits for the next. */
+  @StandIn("timerNotifier notifier")
   public record Notifier(long id, Series series, @Nullable CancelToken token) implements Remotable {
     public Series.@Nullable Update getUpdateSince(Vat vat, @Nullable BigInteger updateCount) {
       BigInteger now = Timestamp.now(vat);

@@ -5,6 +5,7 @@ import org.vatchain.worker.javavat.JavaVat;
 import org.vatchain.worker.javavat.Parameters;
 import org.vatchain.worker.javavat.Presence;
 import org.vatchain.worker.javavat.Remotable;
+import org.vatchain.worker.javavat.StandIn;
 import org.vatchain.worker.javavat.Vat;
 
 /** The timer's root and its plain objects. */
@@ -21,6 +22,7 @@ public final class TimerVat implements JavaVat {
   }
 
   /** Held by the bootstrap vat and by the kernel. */
+  @StandIn("root")
   public record Root() implements Remotable {
     /** The device is Agoric's way to the clock. Here the time comes with each delivery. */
     public TimerService createTimerService(@Nullable Object device) {
@@ -37,17 +39,19 @@ public final class TimerVat implements JavaVat {
   }
 
   /** Tells this timer's times from any other's. */
+  @StandIn("timerBrand")
   public record TimerBrand() implements Remotable {
-    public boolean isMyTimerService(Object alleged) {
+    public boolean isMyTimerService(@Nullable Object alleged) {
       return alleged instanceof TimerService;
     }
 
-    public boolean isMyClock(Object alleged) {
+    public boolean isMyClock(@Nullable Object alleged) {
       return alleged instanceof Clock;
     }
   }
 
   /** Reads the time, and can set no timer. */
+  @StandIn("timerClock")
   public record Clock() implements Remotable {
     public Timestamp getCurrentTimestamp(Vat vat) {
       return Timestamp.of(Timestamp.now(vat));

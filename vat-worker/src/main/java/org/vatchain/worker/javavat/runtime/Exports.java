@@ -60,7 +60,7 @@ final class Exports implements Binder.Capabilities {
     if (value instanceof Presence presence) {
       return new Reference(presence.vref(), "");
     } else if (value instanceof Remotable object) {
-      return Reference.to(export(object), object.getClass().getSimpleName());
+      return Reference.to(export(object), Records.of(object.getClass()).label());
     } else if (value instanceof Tagged tagged) {
       return new Tagged(tagged.tag(), binder.toPassable(tagged.payload()));
     }

@@ -19,6 +19,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.worker.javavat.Refusal;
 import org.vatchain.worker.javavat.Remotable;
+import org.vatchain.worker.javavat.StandIn;
 import org.vatchain.worker.javavat.Vat;
 
 /** What reflection says of a record class, looked up once. */
@@ -48,9 +49,14 @@ final class Records {
   private final List<Method> accessors = new ArrayList<>();
   private final Constructor<?> constructor;
   private final Map<String, Callable> callables = new HashMap<>();
+  private final String label;
+  private final boolean standsIn;
 
   private Records(Class<?> type) {
     checkArgument(type.isRecord(), "%s is not a record", type);
+    StandIn standIn = type.getAnnotation(StandIn.class);
+    standsIn = standIn != null;
+    label = standIn == null ? type.getSimpleName() : standIn.value();
     for (RecordComponent component : type.getRecordComponents()) {
       components.add(Field.of(component.getName(), component.getAnnotatedType()));
       accessors.add(component.getAccessor());
@@ -71,6 +77,15 @@ final class Records {
 
   static Records of(Class<?> type) {
     return KNOWN.get(type);
+  }
+
+  /** What other vats see such an object as. */
+  String label() {
+    return label;
+  }
+
+  boolean takesSurplusArguments() {
+    return standsIn;
   }
 
   List<Field> components() {

@@ -219,12 +219,13 @@ final class Turn implements Vat {
         method instanceof Passable.Symbol symbol
             ? symbol.name().replace("@@", "")
             : method.toString();
-    Records.Callable callable = Records.of(target.getClass()).callable(name);
+    Records shape = Records.of(target.getClass());
+    Records.Callable callable = shape.callable(name);
     if (callable == null) {
       throw new Refusal("target has no method " + Excerpt.quote(name));
     }
     List<Records.Field> parameters = callable.parameters();
-    if (args.size() > parameters.size()) {
+    if (args.size() > parameters.size() && !shape.takesSurplusArguments()) {
       throw new Refusal(name + " takes " + parameters.size() + " arguments, not " + args.size());
     }
     List<@Nullable Object> arguments = new ArrayList<>();
