@@ -44,6 +44,10 @@ export function buildRootObject({ D }, { chain, greeting }, baggage) {
     async count(_caller, steps) {
       for (let step = 0; step < steps; step += 1) await E(chain).getStorageNode();
     },
+    async talk(_caller, turns) {
+      const node = await E(chain).getStorageNode();
+      for (let turn = 0; turn < turns; turn += 1) await E(node).setValue(`${turn}`);
+    },
     bury(_caller, nodes, length) {
       const root = E(chain).getStorageNode();
       for (let node = 0; node < nodes; node += 1) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -86,6 +87,7 @@ public record Audit(List<String> discrepancies, int objects, int promises, int k
         });
     state.published.allKeys().forEach(name -> count.accept(state.published.require(name)));
     state.shared.allKeys().forEach(name -> count.accept(state.shared.require(name)));
+    Optional.ofNullable(state.bridgeHandler.get()).ifPresent(count);
     state.soughtNames.allKeys().forEach(name -> state.seekers(name).forEach(count::accept));
     state.requests.allKeys().forEach(request -> count.accept(state.requests.require(request)));
     state.awaitedBundles.allKeys().forEach(id -> state.bundleWaiters(id).forEach(count::accept));

@@ -5,11 +5,13 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Cdp;
@@ -19,6 +21,7 @@ import org.vatchain.cdp.runtime.LocalCdp;
 import org.vatchain.cdp.runtime.MemoryBudget;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.cdp.store.Head;
+import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.Report;
@@ -83,6 +86,27 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
       kernel.close();
       throw e;
     }
+  }
+
+  /**
+   * Submits and collects a step whose later rounds depend on its earlier ones. {@code host} hears
+   * each round's reports, and gives the next round's actions, or none. A step that has run before
+   * tells it what it did then, and its answers must be the same.
+   */
+  public Collected<BlockOutput> converse(
+      long step, Block opening, Function<List<Report>, List<Action>> host) {
+    Function<Block, List<Report>> round = block -> cdp.betweenSteps(() -> machine.runRounds(block));
+    if (step <= store.head().step()) {
+      Iterator<List<Report>> saved = savedOutput(step).parts().iterator();
+      round = block -> saved.hasNext() ? saved.next() : List.of();
+    }
+    Block block = opening;
+    List<Action> answers;
+    while (!(answers = host.apply(round.apply(block))).isEmpty()) {
+      block = block.then(answers);
+    }
+    submitInput(step, block);
+    return collectOutput(step);
   }
 
   @Override
@@ -220,8 +244,12 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
   private void readUnretiredSteps() {
     unretired.clear();
     for (long step = store.retiredStep() + 1; step <= store.committedStep(); step++) {
-      remember(step, machine.outputCodec().decode(store.saved(step).output()));
+      remember(step, savedOutput(step));
     }
+  }
+
+  private BlockOutput savedOutput(long step) {
+    return machine.outputCodec().decode(store.saved(step).output());
   }
 
   private void deleteUnknownVats() {

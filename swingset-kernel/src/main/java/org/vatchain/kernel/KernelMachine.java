@@ -2,6 +2,8 @@ package org.vatchain.kernel;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ import org.vatchain.cdp.store.KeyValues;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
+import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.rules.BlockPhases;
 import org.vatchain.kernel.rules.Core;
 import org.vatchain.kernel.rules.VatPort;
@@ -27,6 +30,11 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
   private final Consumer<BlockTrace> tracer;
 
   private record Begun(BlockPhases phases, Span span) {}
+
+  /** When the block was needed, and when its background phase was over. */
+  private record Joined(long neededMicros, long joinedMicros) {}
+
+  private @Nullable Joined joined;
 
   /** The next step, once its background phase has been offered to a thread. */
   private @Nullable Task<Begun> next;
@@ -70,22 +78,33 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
     return Codec.of(BlockOutput.class);
   }
 
-  @Override
-  public BlockOutput step(long step, Block block) {
+  /** Runs the rounds that the next step is known to have so far, and gives the last's reports. */
+  @CanIgnoreReturnValue
+  List<Report> runRounds(Block block) {
     startBackground(LocalCdp.ON_DEMAND);
     long needed = Span.nowMicros();
     Begun begun = requireNonNull(next).join();
-    long joined = Span.nowMicros();
+    if (joined == null) {
+      joined = new Joined(needed, Span.nowMicros());
+    }
+    return begun.phases.runRounds(block);
+  }
+
+  @Override
+  public BlockOutput step(long step, Block block) {
+    runRounds(block);
+    Begun begun = requireNonNull(next).join();
+    Joined times = requireNonNull(joined);
     next = null;
-    BlockOutput output = begun.phases.runForeground(block);
-    Span ahead = begun.span.startMicros() < needed ? begun.span : Span.NONE;
+    joined = null;
+    BlockOutput output = begun.phases.finish();
     tracer.accept(
         new BlockTrace(
             block.height(),
             begun.phases.trace(),
-            ahead,
-            joined - needed,
-            Span.since(joined).micros()));
+            begun.span.startMicros() < times.neededMicros ? begun.span : Span.NONE,
+            times.joinedMicros - times.neededMicros,
+            Span.since(times.joinedMicros).micros()));
     return output;
   }
 
@@ -96,6 +115,7 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
 
   @Override
   public void reset() {
+    joined = null;
     if (next != null) {
       next.abandon();
       next = null;

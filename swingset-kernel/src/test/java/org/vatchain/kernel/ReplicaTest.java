@@ -71,7 +71,7 @@ class ReplicaTest {
       IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
 
       assertThat(chain.hash.hex())
-          .isEqualTo("c21fb9cf819d24151c00ff516dafb23ef8645b0ece9cfa7aa31f29539a342058");
+          .isEqualTo("337b6a54bfb05ec50b1a5e45564484dd5d6af0f293f4103c8482eb2d54488660");
     }
   }
 

@@ -6,13 +6,16 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.swingset.KernelPort;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.kernel.Kernel;
+import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.Report;
 import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.worker.javavat.runtime.JavaVersion;
 
@@ -32,9 +35,9 @@ final class KernelLink implements KernelPort {
   }
 
   @Override
-  public Cdp.Collected<BlockOutput> run(long step, Block block) {
-    kernel.get().submitInput(step, block);
-    Cdp.Collected<BlockOutput> collected = kernel.get().collectOutput(step);
+  public Cdp.Collected<BlockOutput> run(
+      long step, Block opening, Function<List<Report>, List<Action>> host) {
+    Cdp.Collected<BlockOutput> collected = kernel.get().converse(step, opening, host);
     lastOutput = collected.output();
     return collected;
   }

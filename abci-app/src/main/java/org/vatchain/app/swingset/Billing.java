@@ -54,7 +54,7 @@ record Billing(Bank bank) {
 
   /** The account of a living vat, by name or id. */
   static Optional<String> payerOf(StateView state, String vat) {
-    return Mirror.findVat(state, vat).flatMap(living -> PAYERS.find(state, Mirror.id(living.id())));
+    return VatName.vatOf(state, vat).flatMap(id -> PAYERS.find(state, Mirror.id(id)));
   }
 
   /** Refuses a call that would only wait. */

@@ -19,7 +19,6 @@ import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.Fields;
-import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Report;
@@ -33,50 +32,43 @@ final class HostServices {
   private static final int COINS_MAX = 64;
   private static final String NOTHING = "null";
 
-  /** What the host owes the kernel in the next block. */
-  record Served(List<Action.Answer> answers, List<Action> bills) {}
-
   /** One name's subtree of vstorage, as this block changes it. */
-  private record Subtree(State state, StorageWriter writer) {}
+  private record Subtree(Weighed state, StorageWriter writer) {}
 
   private final Context context;
   private final Bank bank;
   private final Map<String, Subtree> subtrees = new TreeMap<>();
   private final RemovalBudget removals = new RemovalBudget();
-  private final List<Action> bills = new ArrayList<>();
 
-  private HostServices(Context context, Bank bank) {
+  HostServices(Context context, Bank bank) {
     this.context = context;
     this.bank = bank;
   }
 
-  /** Serves the requests among one kernel step's reports. */
-  static Served serveAll(Context context, Bank bank, List<Report> reports) {
-    HostServices services = new HostServices(context, bank);
-    List<Action.Answer> answers = new ArrayList<>();
-    for (Report.Request request : Iterables.filter(reports, Report.Request.class)) {
-      answers.add(services.answer(request));
-    }
-    services.subtrees.forEach(services::write);
-    return new Served(answers, services.bills);
+  /** Posts the answer. */
+  void serve(Report.Request request) {
+    context.post(answer(request));
+  }
+
+  /** Writes what the block has published, and posts the bills for it. */
+  void finish() {
+    subtrees.forEach(
+        (vat, subtree) -> {
+          subtree.writer.finish(context.block().height(), context.events());
+          long growth = subtree.state.growth();
+          if (growth != 0 && Billing.ACCOUNTS.find(context.state(), Bytes.of(vat)).isPresent()) {
+            context.post(new Action.Stored(vat, growth));
+          }
+        });
   }
 
   private Subtree subtree(String vat) {
     return subtrees.computeIfAbsent(
         vat,
         unused -> {
-          State state = context.state();
-          boolean paysRent = Billing.ACCOUNTS.find(state, Bytes.of(vat)).isPresent();
-          State own = paysRent ? new Weighed(state) : state;
+          Weighed own = new Weighed(context.state());
           return new Subtree(own, new StorageWriter(own, removals));
         });
-  }
-
-  private void write(String vat, Subtree subtree) {
-    subtree.writer.finish(context.block().height(), context.events());
-    if (subtree.state instanceof Weighed weighed && weighed.growth() != 0) {
-      bills.add(new Action.Stored(vat, weighed.growth()));
-    }
   }
 
   private Action.Answer answer(Report.Request request) {
@@ -121,7 +113,7 @@ final class HostServices {
   private String fund(String vat, JsonNode list) {
     Coins coins = HostError.INVALID_COINS.onRefusalOf(() -> coins(list));
     String payer = Billing.payerOf(context.state(), vat).orElseThrow(HostError.EXEMPT::thrown);
-    bills.add(
+    context.post(
         HostError.INVALID_FUNDS.onRefusalOf(
             () -> new Billing(bank).buy(context, VatName.addressOf(vat), payer, coins)));
     return NOTHING;

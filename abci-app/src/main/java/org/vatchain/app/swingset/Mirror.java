@@ -89,9 +89,7 @@ public final class Mirror {
 
   /** A living vat, by its id or the name that the host started it under. */
   public static Optional<Report.VatChanged> findVat(StateView state, String nameOrId) {
-    return VatId.parse(nameOrId)
-        .or(() -> VatName.find(state, nameOrId).map(VatName::vat))
-        .flatMap(vat -> VATS.find(state, id(vat)));
+    return VatName.vatOf(state, nameOrId).flatMap(vat -> VATS.find(state, id(vat)));
   }
 
   /** How many transactions' calls wait for a vat. */

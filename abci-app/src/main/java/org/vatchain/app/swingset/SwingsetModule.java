@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.module.AppModule;
@@ -26,10 +25,8 @@ import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.cosmos.tx.ProposerMessage;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.kernel.api.Action;
-import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.Code;
-import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.modules.authority.Authority;
 import org.vatchain.modules.authority.AuthorityModule;
@@ -48,15 +45,15 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
     implements AppModule {
   private static final long ACTION_GAS_MAX = Transaction.GAS_MAX / 5;
 
-  /** The answers that the host owes, which open the next block's actions. */
+  /** The answers that release 0.1.0 owed when it stopped. */
   record Owed(List<Action.Answer> answers) {}
 
   private static final Item<Owed> OWED = Item.of(Mirror.STORE, "answers", Owed.class);
 
-  /** What else serving requests has left for the next block, if anything. */
-  record Bills(List<Action> actions) {}
+  /** What was posted too late for the last block's step, if anything. It opens the next. */
+  record Late(List<Action> actions) {}
 
-  private static final Item<Bills> BILLS = Item.of(Mirror.STORE, "bills", Bills.class);
+  private static final Item<Late> LATE = Item.of(Mirror.STORE, "late", Late.class);
 
   @Override
   public String name() {
@@ -116,6 +113,8 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
   @Override
   public void migrate(Context context, long fromVersion) {
     postRent(context, SwingsetParams.CURRENT.get(context.state()));
+    OWED.find(context.state()).ifPresent(owed -> owed.answers().forEach(context::post));
+    OWED.remove(context.state());
   }
 
   @Override
@@ -124,11 +123,10 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
     BlockTime block = context.block();
     Outcomes.expire(state, block.height() - SwingsetParams.CURRENT.get(state).outcomeBlocks());
     Uploads.expire(state, block.timeMillis());
-    OWED.get(state).answers().forEach(context::post);
-    Optional<Bills> bills = BILLS.find(state);
-    if (bills.isPresent()) {
-      bills.get().actions().forEach(context::post);
-      BILLS.remove(state);
+    Optional<Late> late = LATE.find(state);
+    if (late.isPresent()) {
+      late.get().actions().forEach(context::post);
+      LATE.remove(state);
     }
   }
 
@@ -137,37 +135,13 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
     runKernel(context, Mirror.KERNEL.get(context.state()).step() + 1);
   }
 
-  /** Gives the kernel the posted actions, mirrors what it reports, and serves its requests. */
   @CanIgnoreReturnValue
   private BlockOutput runKernel(Context context, long step) {
-    BlockTime block = context.block();
-    Purchases.settleTheRest(context);
-    Cdp.Collected<BlockOutput> collected =
-        kernel.run(
-            step, new Block(block.height(), block.timeMillis(), context.collect(Action.class)));
-    BlockOutput output = collected.output();
-    OutcomeEvents events = new OutcomeEvents(context);
-    for (Report report : output.reports()) {
-      if (report instanceof Report.Settled settled) {
-        Outcomes.settle(context, bank, settled, events);
-      } else if (report instanceof Report.Accepted accepted) {
-        Outcomes.accept(context, bank, accepted.id());
-      } else {
-        Mirror.follow(context, report);
-        Billing.follow(context, report);
-      }
+    BlockOutput output = KernelStep.run(context, bank, kernel, step);
+    List<Action> late = context.collect(Action.class);
+    if (!late.isEmpty()) {
+      LATE.set(context.state(), new Late(late));
     }
-    events.keepTheRest();
-    Outcomes.age(context, output.reports());
-    // Only now, so that a vat can spend what a call in this block has brought it.
-    State state = context.state();
-    HostServices.Served served = HostServices.serveAll(context, bank, output.reports());
-    OWED.set(state, new Owed(served.answers()));
-    if (!served.bills().isEmpty()) {
-      BILLS.set(state, new Bills(served.bills()));
-    }
-    Mirror.INBOUND_LENGTH.set(state, output.inboundLength());
-    Mirror.KERNEL.set(state, new Mirror.KernelState(step, collected.hash(), output.backlog()));
     return output;
   }
 

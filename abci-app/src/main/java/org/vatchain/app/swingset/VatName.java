@@ -32,6 +32,11 @@ public record VatName(@Nullable Address owner, @Nullable VatId vat, long deployi
     return BY_NAME.find(state, Bytes.of(name));
   }
 
+  /** The vat with this id, or the latest under this name, living or not. */
+  static Optional<VatId> vatOf(StateView state, String nameOrId) {
+    return VatId.parse(nameOrId).or(() -> find(state, nameOrId).map(VatName::vat));
+  }
+
   /** The address that holds the coins of the vat with this name. */
   public static Address addressOf(String name) {
     return Address.ofModule("vat/" + name);

@@ -140,8 +140,10 @@ class BillingTest {
     try (Careless on = Careless.start(directory, "")) {
       on.deploy(ALICE, "tenant");
       on.ask("tenant", "store", "[500000]");
+      blockAfter(on, Duration.ofSeconds(1));
       long full = on.funds("tenant").getBytes();
       on.ask("tenant", "clear", "");
+      blockAfter(on, Duration.ofSeconds(1));
       VatFunds funds = on.funds("tenant");
 
       assertThat(full - funds.getBytes()).isBetween(490_000L, 510_000L);

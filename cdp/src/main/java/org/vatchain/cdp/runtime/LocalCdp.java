@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Cdp;
@@ -282,6 +283,21 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
         exclusively(chore);
         schedule();
       }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Gives {@code work} the machine, to begin the next step. Its failure ends this runtime. */
+  public <T> T betweenSteps(Supplier<T> work) {
+    List<T> result = new ArrayList<>(1);
+    lock.lock();
+    try {
+      awaitIdle();
+      checkAlive();
+      exclusively(() -> result.add(work.get()));
+      checkAlive();
+      return result.get(0);
     } finally {
       lock.unlock();
     }

@@ -34,7 +34,6 @@ import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.light.CometBytes;
-import org.vatchain.kernel.api.Report;
 import org.vatchain.proto.abci.ExecTxResult;
 import org.vatchain.proto.abci.Request;
 import org.vatchain.proto.abci.RequestCommit;
@@ -210,11 +209,8 @@ public final class DevChain implements AutoCloseable {
     } while (!quiet && !closed && ++blocks < SETTLING_BLOCKS_MAX);
   }
 
-  /** The host answers a vat's request in the next block. */
   private void hurryIfUnfinished(CommittedBlock block) {
-    quiet =
-        block.output().idle()
-            && block.output().reports().stream().noneMatch(Report.Request.class::isInstance);
+    quiet = block.output().idle();
     hurriedBlocksLeft = quiet ? 0 : block.txs() > 0 ? HURRIED_BLOCKS : hurriedBlocksLeft - 1;
     if (hurriedBlocksLeft > 0) {
       arrivals.release();

@@ -102,6 +102,40 @@ public sealed interface Action {
   @Tag(16)
   record SetRent(long computrons) implements Action {}
 
+  /** Ends one of a block's rounds. The actions after it are the host's answer to that round. */
+  @Tag(17)
+  record NextRound() implements Action {}
+
+  /**
+   * Precedes the genesis of a chain that runs Agoric's stack, whose bootstrap vat then gets {@code
+   * devices.bridge}.
+   *
+   * @param argvJson becomes that vat's parameter {@code argv}
+   * @param firstActions each enters once all before it has come to rest, and may fail the genesis
+   */
+  @Tag(18)
+  record OpenBridge(String argvJson, List<Bridged> firstActions) implements Action {}
+
+  /**
+   * Calls {@code inbound(port, json)} on the bridge's handler.
+   *
+   * @param id empty if nobody awaits the outcome
+   * @param sender whose line it waits in
+   */
+  @Tag(19)
+  record Bridged(String id, String sender, Precedence precedence, String port, String json)
+      implements Action {}
+
+  /** How an action for the bridge waits. */
+  enum Precedence {
+    /** It takes its sender's turn, once the stack has room. */
+    ORDINARY,
+    /** The same, and its sender's later actions wait until it has settled. */
+    BLOCKING,
+    /** It waits only for its own sender's earlier actions. */
+    URGENT
+  }
+
   /** A bundle that is installed at genesis, and that vatAdmin also knows by name, if it has one. */
   record NamedBundle(@Nullable String name, Bundle bundle) {}
 

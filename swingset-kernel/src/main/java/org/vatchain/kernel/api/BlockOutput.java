@@ -19,4 +19,9 @@ public record BlockOutput(
     long backlog,
     boolean idle,
     long deliveries,
-    long computrons) {}
+    long computrons) {
+  /** What each round reported, and last of all what the block's end did. */
+  public List<List<Report>> parts() {
+    return Block.split(reports, Report.RoundEnded.class);
+  }
+}

@@ -46,7 +46,7 @@ public sealed interface Report {
 
   /**
    * A named vat called a method of {@code chain} that only the host can serve. The host owes one
-   * {@link Action.Answer}, in a later block, also for a method that it does not know.
+   * {@link Action.Answer}, in a later round or block, also for a method that it does not know.
    *
    * <p>A storage node's {@code setValue(text)} arrives as the method {@code setValue} with the
    * arguments {@code [path, text]}. The path is dot-separated, below the vat's own subtree, and
@@ -55,9 +55,15 @@ public sealed interface Report {
    *
    * <p>{@code pay} and {@code emit} get a third argument: the id of the call that the vat was
    * serving, or the empty string. The kernel has checked an event, and made its values strings.
+   *
+   * <p>A message out through the bridge has {@link #BRIDGE} and its port as the {@code vat}, and is
+   * the only argument.
    */
   @Tag(6)
-  record Request(long request, String vat, String method, String argsJson) implements Report {}
+  record Request(long request, String vat, String method, String argsJson) implements Report {
+    /** No vat's name begins so. */
+    public static final String BRIDGE = ":";
+  }
 
   /** A line that a vat wrote to its console or test log. Never part of the host's hashed state. */
   @Tag(7)
@@ -80,6 +86,14 @@ public sealed interface Report {
   /** Follows the {@link VatChanged} of a vat that has transactions' calls waiting. */
   @Tag(12)
   record CallsWaiting(VatId id, long count) implements Report {}
+
+  /** Ends the reports of one round. */
+  @Tag(14)
+  record RoundEnded() implements Report {}
+
+  /** How many actions for the bridge wait, if that has changed in this block. */
+  @Tag(15)
+  record BridgeWaiting(long count) implements Report {}
 
   /** The code that a vat runs from now on. A bundle is named by its id. */
   @Tag(13)

@@ -24,6 +24,10 @@ public record VatSpec(
     boolean keepsHistory) {
   private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]{0,63}");
 
+  public VatSpec withParameters(String json) {
+    return new VatSpec(name, code, json, chainAccess, critical, keepsHistory);
+  }
+
   /** Refuses a name that a user may not choose. Stored ones are not checked. */
   @CanIgnoreReturnValue
   public static String checkName(String name) {

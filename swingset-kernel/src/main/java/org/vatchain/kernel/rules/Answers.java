@@ -22,6 +22,8 @@ final class Answers {
         ledger.failGenesis(watch.id() + ": " + resolution.data().reasonText());
       }
       return;
+    } else if (watch.audience() == Audience.NOBODY) {
+      return;
     }
     String result = word(watch.audience(), resolution.rejected(), resolution.data());
     ledger.report(new Report.Settled(watch.id(), !resolution.rejected(), result));

@@ -61,7 +61,12 @@ public record Births(Core core) {
     }
     VatState vat = state.vat(nextId());
     state.vatCount.add(1);
-    vat.info.set(info);
+    // Agoric sets such a vat no limit, so passing ours must not end it, and every wallet with it.
+    boolean unlimited =
+        state.bridgeOwner.get() != null
+            && info.meter() == null
+            && !core.accounts().isBilled(creator);
+    vat.info.set(unlimited ? info.survivingFaults() : info);
     vat.version.set(Migrations.VERSION);
     core.ledger().report(Report.Runs.of(vat.id, info.program()));
     if (info.named()) {

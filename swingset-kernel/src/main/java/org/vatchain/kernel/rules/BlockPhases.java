@@ -1,70 +1,85 @@
 package org.vatchain.kernel.rules;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
 import org.vatchain.kernel.api.KernelParams;
+import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.state.KernelState;
 
-/** One kernel step, in its two phases. */
+/**
+ * One kernel step, in its two phases. The second has rounds, between which the host answers what
+ * vats have asked of it.
+ */
 public final class BlockPhases {
+  /** Later rounds only take the host's answers in. */
+  private static final int ROUNDS_MAX = 32;
+
+  /** What a quiet block may spend on a talk with the host, as a part of one delivery's limit. */
+  private static final int QUIET_BUDGET_PARTS = 4;
+
   private final Core core;
+  private final KernelState state;
   private final Inbound inbound;
   private final Scheduler scheduler;
+  private final Requests requests;
+
+  private int roundsRun;
+  private @Nullable FirstVats genesis;
+  private Scheduler.@Nullable Budget budget;
+  private boolean hasQuietBudget;
+  private long servedComputrons;
+  private @Nullable KernelParams nextParams;
 
   /** {@code services} gives the kernel's own objects, by their kind. */
   public BlockPhases(Core core, Map<String, Service> services) {
     this.core = core;
+    state = core.state();
     Router router = new Router(core, services::get);
     inbound = new Inbound(core, router);
     scheduler = new Scheduler(core, router, inbound);
+    requests = new Requests(core);
   }
 
   /** The first phase. It does not depend on the new block, so it can run while validators vote. */
   public void runBackground() {
-    if (core.state().version.get() < Migrations.VERSION) {
+    if (state.version.get() < Migrations.VERSION) {
       Migrations.migrateKernel(core);
     }
-    if (core.state().params.get() != null) {
+    if (state.params.get() != null) {
       scheduler.runBackground();
     }
   }
 
-  /** The second phase: the block's time and actions, with a small budget. */
-  public BlockOutput runForeground(Block block) {
-    KernelState state = core.state();
-    state.timeMillis.raiseTo(block.timeMillis());
-    KernelParams nextParams = null;
-    core.ledger().beginForeground();
-    scheduler.beginForeground();
-    new Alarm(core).ringIfDue();
-    new OpenCalls(core).expire();
-    new Bundles(core).deleteDue(block.height());
-    new Pauses(core).collectRent();
-    for (Action action : block.actions()) {
-      checkState(
-          (action instanceof Action.Genesis) == (state.params.get() == null),
-          "genesis must be the first action, and only that");
-      if (action instanceof Action.Genesis genesis) {
-        new FirstVats(core, inbound, scheduler).run(genesis);
-      } else if (action instanceof Action.SetParams change) {
-        nextParams = change.params();
-      } else {
-        inbound.accept(action, block.height());
-      }
+  /** Runs those of the block's rounds that have not run yet, and gives the last one's reports. */
+  @CanIgnoreReturnValue
+  public List<Report> runRounds(Block block) {
+    List<Report> reports = List.of();
+    for (List<Action> actions : Iterables.skip(block.rounds(), roundsRun)) {
+      runRound(block, actions);
+      reports = core.ledger().endRound();
+      roundsRun++;
     }
-    scheduler.runForeground();
-    boolean allServed = new Requests(core).serve();
+    return reports;
+  }
+
+  /** Ends the step, once all its rounds have run. */
+  public BlockOutput finish() {
     scheduler.endBlock();
-    boolean idle = scheduler.isIdle() && allServed;
+    boolean idle = scheduler.isIdle() && requests.areAllServed();
     if (nextParams != null) {
       state.params.set(nextParams);
     }
+    new BridgeLines(core).reportLength();
     BlockOutput output = core.ledger().close(state, idle);
     state.flush();
     return output;
@@ -73,5 +88,71 @@ public final class BlockPhases {
   /** The steps that both phases have collected. */
   public List<BlockTrace.Step> trace() {
     return core.ledger().trace();
+  }
+
+  private void runRound(Block block, List<Action> actions) {
+    boolean quiet = scheduler.beginRound();
+    if (roundsRun == 0) {
+      begin(block);
+    }
+    actions.forEach(action -> accept(action, block.height()));
+    if (genesis != null && genesis.runUntilQuiet()) {
+      requests.serve(Long.MAX_VALUE);
+    } else if (roundsRun < ROUNDS_MAX) {
+      scheduler.run(budgetFor(quiet && actions.stream().anyMatch(BlockPhases::isFromTalk)));
+      servedComputrons += requests.serve(params().backgroundComputrons() - servedComputrons);
+    }
+  }
+
+  private void begin(Block block) {
+    state.timeMillis.raiseTo(block.timeMillis());
+    core.ledger().beginForeground();
+    if (state.params.get() == null) {
+      genesis = new FirstVats(core, inbound, scheduler);
+    }
+    new Alarm(core).ringIfDue();
+    new OpenCalls(core).expire();
+    new Bundles(core).deleteDue(block.height());
+    new Pauses(core).collectRent();
+  }
+
+  private void accept(Action action, long height) {
+    checkState(
+        (action instanceof Action.Genesis || action instanceof Action.OpenBridge)
+            == (state.params.get() == null),
+        "a chain begins with its genesis, and has only one");
+    if (action instanceof Action.OpenBridge opening) {
+      requireNonNull(genesis).openBridge(opening);
+    } else if (action instanceof Action.Genesis first) {
+      requireNonNull(genesis).start(first);
+    } else if (action instanceof Action.SetParams change) {
+      nextParams = change.params();
+    } else {
+      inbound.accept(action, height);
+    }
+  }
+
+  /**
+   * The rounds share one small budget, since voting waits for them. But work that needs the host
+   * cannot go on during voting, so a kernel that has nothing else to do gives it more, once.
+   */
+  private Scheduler.Budget budgetFor(boolean quietTalk) {
+    long usual = params().foregroundComputrons();
+    if (quietTalk && !hasQuietBudget) {
+      hasQuietBudget = true;
+      long quiet = params().deliveryComputronsMax() / QUIET_BUDGET_PARTS;
+      budget = scheduler.budgetOf(Math.max(usual, quiet));
+    } else if (budget == null) {
+      budget = scheduler.budgetOf(usual);
+    }
+    return budget;
+  }
+
+  private static boolean isFromTalk(Action action) {
+    return action instanceof Action.Answer || action instanceof Action.Bridged;
+  }
+
+  private KernelParams params() {
+    return state.params.require();
   }
 }

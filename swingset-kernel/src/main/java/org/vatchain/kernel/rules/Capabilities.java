@@ -15,6 +15,7 @@ public enum Capabilities {
   STORAGE_NODE("storageNode"),
   BARE_STORAGE_NODE("bareStorageNode"),
   BUNDLE("bundle"),
+  BRIDGE("bridge"),
   ALARM("alarm"),
   TIMER_DEVICE("timerDevice");
 

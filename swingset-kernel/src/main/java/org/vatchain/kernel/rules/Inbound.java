@@ -17,7 +17,6 @@ import org.vatchain.cdp.text.Excerpt;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.kernel.state.Cause;
-import org.vatchain.kernel.state.Fifo;
 import org.vatchain.kernel.state.KernelPromise.Audience;
 import org.vatchain.kernel.state.KernelPromise.Watch;
 import org.vatchain.kernel.state.KernelState;
@@ -70,6 +69,8 @@ record Inbound(Core core, Router router) {
       core.accounts().fund(fund.vat(), fund.computrons());
     } else if (action instanceof Action.Stored stored) {
       core.accounts().grow(stored.vat(), 0, stored.bytes());
+    } else if (action instanceof Action.Bridged bridged) {
+      new BridgeLines(core).add(bridged);
     } else if (action instanceof Action.SetRent rent) {
       state.rent.set(rent.computrons());
     } else if (action instanceof Action.Upgrade
@@ -81,13 +82,15 @@ record Inbound(Core core, Router router) {
     }
   }
 
-  /** Admits the first action of a queue. */
-  void admit(Fifo<Action> queue) {
-    Action action = queue.remove();
+  /** Carries out an action whose turn has come. */
+  void admit(Action action) {
     core.ledger().event(Ledger.Event.ADMIT);
     core.ledger().charge(Ledger.COMPUTRONS_PER_ITEM);
     if (action instanceof Action.Call call) {
       answer(call.id(), result -> call(call, result));
+    } else if (action instanceof Action.Bridged bridged) {
+      Audience audience = bridged.id().isEmpty() ? Audience.NOBODY : Audience.CHAIN;
+      core.promises().watched(new Watch(bridged.id(), audience), result -> cross(bridged, result));
     } else if (action instanceof Action.CallRoot call) {
       core.promises()
           .watched(
@@ -131,6 +134,16 @@ record Inbound(Core core, Router router) {
 
   void send(ObjectRef target, String method, List<?> args, PromiseRef result) {
     router.route(charged(Message.of(target, method, args, result)), Router.KERNEL);
+  }
+
+  /** Hands an action to the bridge's handler. */
+  void cross(Action.Bridged action, PromiseRef result) {
+    ObjectRef handler = core.state().bridgeHandler.get();
+    if (handler == null) {
+      throw new BadInput("no vat listens to the bridge");
+    }
+    Object body = PlainJson.parse(action.json(), "the action");
+    send(handler, "inbound", List.of(action.port(), body), result);
   }
 
   /** What a published method is given. A method that no vat can publish is bad input. */

@@ -44,6 +44,7 @@ public final class Ledger {
   private long computrons;
   private long deliveries;
   private long consoleCharacters;
+  private int roundStart;
   private boolean background = true;
 
   public void report(Report report) {
@@ -90,6 +91,14 @@ public final class Ledger {
 
   List<BlockTrace.Step> trace() {
     return trace;
+  }
+
+  /** Gives the reports since the last round's end. */
+  List<Report> endRound() {
+    List<Report> round = List.copyOf(reports.subList(roundStart, reports.size()));
+    report(new Report.RoundEnded());
+    roundStart = reports.size();
+    return round;
   }
 
   void countDelivery() {

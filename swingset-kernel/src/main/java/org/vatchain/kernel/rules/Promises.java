@@ -113,6 +113,7 @@ public final class Promises {
     state.unanswered.remove(Unanswered.keyOf(resolution.promise()));
     ledger.charge(resolution.data().body().length());
     Answers.give(ledger, watch, resolution);
+    BridgeLines.unblock(state, watch.id());
   }
 
   private void notify(VatState vat, Resolution root) {

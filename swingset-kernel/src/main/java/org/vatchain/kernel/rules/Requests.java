@@ -2,6 +2,7 @@ package org.vatchain.kernel.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -56,17 +57,19 @@ public record Requests(Core core) {
     state.unservedBytes.put(vat, waiting + bytesOf(request));
   }
 
-  /** Reports this block's share, in the order in which they were made. Says if that was all. */
-  boolean serve() {
+  /** Reports requests until {@code budget} is spent, in their order. Gives what they cost. */
+  @CanIgnoreReturnValue
+  long serve(long budget) {
     KernelState state = core.state();
     List<String> names = state.unservedBytes.allKeys();
-    choose(names).stream()
+    List<Report.Request> chosen = choose(names, budget);
+    chosen.stream()
         .sorted(Comparator.comparingLong(Report.Request::request))
         .forEachOrdered(core.ledger()::report);
-    boolean all = true;
+
     for (String name : names) {
       boolean behind = !state.unserved(name).isEmpty();
-      all &= !behind;
+
       if (!behind) {
         state.unservedBytes.remove(name);
       }
@@ -76,7 +79,11 @@ public record Requests(Core core) {
         core.inputs().touch(state.vat(id));
       }
     }
-    return all;
+    return chosen.stream().mapToLong(Requests::costOf).sum();
+  }
+
+  boolean areAllServed() {
+    return core.state().unservedBytes.firstKeys(1).isEmpty();
   }
 
   void passOn(Action.Answer answer) {
@@ -93,7 +100,7 @@ public record Requests(Core core) {
   }
 
   /** The oldest of all goes first, or small ones could keep a large one waiting for ever. */
-  private List<Report.Request> choose(List<String> names) {
+  private List<Report.Request> choose(List<String> names, long budget) {
     KernelState state = core.state();
     long oldest =
         names.stream().mapToLong(name -> state.unserved(name).get(0).request()).min().orElse(0);
@@ -104,8 +111,7 @@ public record Requests(Core core) {
                 .thenComparingLong(claim -> claim.request.request()));
     names.forEach(name -> claim(name, 0).ifPresent(claims::add));
     List<Report.Request> chosen = new ArrayList<>();
-    for (long left = state.params.require().backgroundComputrons();
-        left > 0 && !claims.isEmpty(); ) {
+    for (long left = budget; left > 0 && !claims.isEmpty(); ) {
       Claim next = claims.remove();
       String name = next.request.vat();
       chosen.add(state.unserved(name).remove());

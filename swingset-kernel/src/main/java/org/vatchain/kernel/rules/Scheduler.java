@@ -33,6 +33,9 @@ final class Scheduler {
             .thenComparing(Turn::vat);
   }
 
+  /** Where a phase ends: in virtual time, and in the block's total of computrons. */
+  record Budget(long horizon, long spentMax) {}
+
   private final Core core;
   private final KernelState state;
   private final Router router;
@@ -41,6 +44,7 @@ final class Scheduler {
   private final Endings endings;
   private final Windows windows;
   private final VatTurns vatTurns;
+  private final BridgeLines bridgeLines;
 
   /** The first step in each window that is not empty. */
   private final NavigableSet<Turn> turns = new TreeSet<>(Turn.EARLIEST_FIRST);
@@ -48,6 +52,7 @@ final class Scheduler {
   private final Map<VatId, Turn> turnsByVat = new HashMap<>();
 
   private int clearingBatchesLeft;
+  private boolean hasBridged;
 
   Scheduler(Core core, Router router, Inbound inbound) {
     this.core = core;
@@ -58,6 +63,7 @@ final class Scheduler {
     endings = new Endings(core);
     windows = new Windows(core);
     vatTurns = new VatTurns(core, outputs);
+    bridgeLines = new BridgeLines(core);
     state.busy.allKeys().forEach(vat -> core.inputs().touch(state.vat(vat)));
   }
 
@@ -69,21 +75,22 @@ final class Scheduler {
     if (!turns.isEmpty()) {
       state.now.raiseTo(turns.first().start);
     }
-    run(state.params.require().backgroundComputrons());
+    run(budgetOf(state.params.require().backgroundComputrons()));
   }
 
-  /** Prepares for a block's own actions: on a quiet chain, no vat has to wait for its past work. */
-  void beginForeground() {
-    if (isIdle()) {
+  /**
+   * Prepares for a round's actions, and says whether all is quiet. No vat then has to wait for its
+   * past work.
+   */
+  boolean beginRound() {
+    boolean quiet = isIdle();
+    if (quiet) {
       state.now.raiseTo(state.latest.get());
     }
     if (state.routing.get() == null) {
       state.readyAt.set(state.now.get());
     }
-  }
-
-  void runForeground() {
-    run(state.params.require().foregroundComputrons());
+    return quiet;
   }
 
   /** Leaves all that is still to do in state, and as much of it as can be in the windows. */
@@ -107,23 +114,28 @@ final class Scheduler {
         && state.doomed.isEmpty()
         && state.ended.isEmpty()
         && state.inbound.isEmpty()
-        && state.priorityInbound.isEmpty();
+        && state.priorityInbound.isEmpty()
+        && state.bridgeTurns.isEmpty();
   }
 
-  private void run(long budget) {
-    long horizon = state.now.get() + budget;
-    long spentMax = core.ledger().computrons() + budget * state.params.require().lanes();
-
+  Budget budgetOf(long computrons) {
     clearingBatchesLeft = CLEARING_BATCHES_MAX;
+    return new Budget(
+        state.now.get() + computrons,
+        core.ledger().computrons() + computrons * state.params.require().lanes());
+  }
+
+  void run(Budget budget) {
     boolean progressed = true;
-    while (progressed && core.ledger().computrons() < spentMax) {
+    while (progressed && core.ledger().computrons() < budget.spentMax) {
       progressed =
           router.forwardWaitingMessage()
               || outputs.routeNext()
               || endings.endNext()
               || clearEndedVat()
               || admit()
-              || collectBefore(horizon);
+              || admitBridged()
+              || collectBefore(budget.horizon);
     }
   }
 
@@ -141,7 +153,22 @@ final class Scheduler {
       return false;
     }
     state.readyAt.set(state.now.get());
-    inbound.admit(queue);
+    inbound.admit(queue.remove());
+    return true;
+  }
+
+  /** Each block admits one in any case, so that no busy contract can shut the wallets out. */
+  private boolean admitBridged() {
+    if (state.bridgeTurns.isEmpty()) {
+      return false;
+    }
+    reschedule();
+    if (hasBridged && !BridgeLines.haveRoom(turns.stream().map(turn -> state.vat(turn.vat)))) {
+      return false;
+    }
+    hasBridged = true;
+    state.readyAt.set(state.now.get());
+    inbound.admit(bridgeLines.takeNext());
     return true;
   }
 

@@ -92,6 +92,7 @@ final class VatTurns {
     return next.computronsMax() > slice()
         && vat.info.require().program().content() != null
         && (vat.payer.get() != null
+            || vat.id.equals(state.bridgeOwner.get())
             || next.queued().delivery().program() != null
             || core.inputs().isFromTransaction(next.queued()));
   }

@@ -224,6 +224,9 @@ record Windows(Core core) {
   private long limit(VatState vat, Queued queued) {
     if (vat.id.equals(Alarm.TIMER_VAT)) {
       return TIMER_COMPUTRONS_MAX;
+    } else if (vat.id.equals(core.state().bridgeOwner.get())) {
+      // A core eval loads whole bundles, as a start does.
+      return params().deliveryComputronsMax() * START_FACTOR;
     }
     long usual = usualLimit(queued.delivery());
     if (!(core.inputs().causeOf(queued) instanceof Cause.Bought bought)) {

@@ -24,7 +24,7 @@ import org.vatchain.worker.protocol.VatId;
 
 /**
  * A named vat's way to the chain. The kernel keeps what the vat publishes and shares, and passes
- * every other call to the host, whose answer comes in a later block.
+ * every other call to the host, whose answer comes in a later round.
  *
  * <p>A subject names the vat by id, so a capability that outlives its vat does not pass to a later
  * vat of the same name.
@@ -130,7 +130,7 @@ record ChainService(Core core) {
     return Passable.Constant.UNDEFINED;
   }
 
-  /** The host cannot refuse it, so the vat need not wait a block for the answer. */
+  /** The host cannot refuse it, so the vat need not wait for the answer. */
   private Object emit(String vat, ServiceCall call) {
     VatEvent event = VatEvent.of(call);
     if (core.accounts().isDeepInDebt(call.party())) {
@@ -146,6 +146,11 @@ record ChainService(Core core) {
   }
 
   private Object request(String vat, String method, List<?> args, ServiceCall call) {
+    return request(core, vat, method, args, call);
+  }
+
+  /** Passes a call on to the host, whose answer settles it. */
+  static Object request(Core core, String vat, String method, List<?> args, ServiceCall call) {
     String argsJson = PlainJson.write(args);
     if (argsJson.length() + method.length() > REQUEST_CHARACTERS_MAX) {
       throw new BadInput(

@@ -22,6 +22,7 @@ public final class Services {
         Capabilities.CHAIN.kind(), chain::serveChain,
         Capabilities.STORAGE_NODE.kind(), call -> chain.serveStorageNode(call, true),
         Capabilities.BARE_STORAGE_NODE.kind(), call -> chain.serveStorageNode(call, false),
+        Capabilities.BRIDGE.kind(), new BridgeService(core),
         Capabilities.ALARM.kind(), new Alarm(core));
   }
 }

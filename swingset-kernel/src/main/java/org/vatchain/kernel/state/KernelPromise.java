@@ -30,7 +30,9 @@ public record KernelPromise(
     /** The operator of a solo chain: an answer is whole, and a rejection is JSON too. */
     OPERATOR,
     /** Genesis, which only cares for a failure. */
-    GENESIS
+    GENESIS,
+    /** The host has only passed on some news. */
+    NOBODY
   }
 
   public static KernelPromise unresolved(@Nullable Watch watch) {

@@ -155,6 +155,23 @@ public final class KernelState {
 
   public final Cell<String> timerActsFor;
 
+  /** On a chain that has a bridge, its bootstrap vat, which runs core evals. */
+  public final Cell<VatId> bridgeOwner;
+
+  /** The object that hears what comes in through the bridge. */
+  public final Cell<ObjectRef> bridgeHandler;
+
+  /** The senders whose {@link #bridgeLine} is ready for a turn. */
+  public final Fifo<String> bridgeTurns;
+
+  /** Those whose line waits for its first action to settle, by that action's id. */
+  public final KernelMap<String, String> blockedSenders;
+
+  /** How many actions all those lines hold, and how many the host was last told of. */
+  public final Counter bridgeWaiting;
+
+  public final Counter bridgeWaitingReported;
+
   private final KeyValues store;
   private final Namespace keys;
   private final Map<VatId, VatState> vats = new HashMap<>();
@@ -163,6 +180,7 @@ public final class KernelState {
   private final Map<String, Fifo<Held>> held = new HashMap<>();
   private final Map<String, KernelMap<VatId, Boolean>> sleepers = new HashMap<>();
   private final Map<String, Fifo<Report.Request>> unserved = new HashMap<>();
+  private final Map<String, Fifo<Action.Bridged>> bridgeLines = new HashMap<>();
   private final Map<PromiseRef, Fifo<Message>> waiting = new HashMap<>();
   private final Map<String, Fifo<PromiseRef>> bundleWaiters = new HashMap<>();
 
@@ -224,6 +242,12 @@ public final class KernelState {
     unservedBytes = keys.table("unservedBytes", String.class, Long.class);
     timerHears = keys.cell("timerHears", String.class);
     timerActsFor = keys.cell("timerActsFor", String.class);
+    bridgeOwner = keys.cell("bridgeOwner", VatId.class);
+    bridgeHandler = keys.cell("bridgeHandler", ObjectRef.class);
+    bridgeTurns = keys.fifo("bridgeTurns", String.class);
+    blockedSenders = keys.table("blocked", String.class, String.class);
+    bridgeWaiting = keys.counter("bridgeWaiting");
+    bridgeWaitingReported = keys.counter("bridgeReported");
   }
 
   /** Reads an installed bundle. It never changes, so any thread may, at any time. */
@@ -296,6 +320,12 @@ public final class KernelState {
   public Fifo<Report.Request> unserved(String vat) {
     return unserved.computeIfAbsent(
         vat, unused -> keys.below("unserved").fifo(vat, Report.Request.class));
+  }
+
+  /** One sender's actions for the bridge. */
+  public Fifo<Action.Bridged> bridgeLine(String sender) {
+    return bridgeLines.computeIfAbsent(
+        sender, unused -> keys.below("bridgeLine").fifo(sender, Action.Bridged.class));
   }
 
   /** Writes all changes to the store. */

@@ -24,6 +24,10 @@ public record VatInfo(
     return named || survivesFaults;
   }
 
+  public VatInfo survivingFaults() {
+    return new VatInfo(name, named, chainAccess, program, incarnation, critical, true, meter);
+  }
+
   public VatInfo notCritical() {
     return new VatInfo(
         name, named, chainAccess, program, incarnation, false, survivesFaults, meter);
