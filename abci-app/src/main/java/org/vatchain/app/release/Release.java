@@ -2,6 +2,7 @@ package org.vatchain.app.release;
 
 import java.util.List;
 import java.util.function.Function;
+import org.vatchain.app.swingset.CallAuthorizer;
 import org.vatchain.app.swingset.KernelPort;
 import org.vatchain.app.swingset.SwingsetModule;
 import org.vatchain.app.vstorage.VstorageModule;
@@ -10,7 +11,10 @@ import org.vatchain.cosmos.module.ModuleSet;
 import org.vatchain.cosmos.store.Stores;
 import org.vatchain.modules.auth.AuthModule;
 import org.vatchain.modules.authority.AuthorityModule;
+import org.vatchain.modules.authz.AuthzModule;
 import org.vatchain.modules.bank.BankModule;
+import org.vatchain.modules.feegrant.FeeAllowances;
+import org.vatchain.modules.feegrant.FeegrantModule;
 import org.vatchain.modules.upgrade.UpgradeModule;
 
 /**
@@ -26,7 +30,9 @@ public record Release(String name, long appVersion, List<Function<Keepers, AppMo
           List.of(
               app -> new UpgradeModule(app.authority(), app.self()),
               app -> new AuthModule(app.accounts(), app.signatures()),
-              app -> new BankModule(app.bank(), app.accounts()),
+              app -> new BankModule(app.bank(), app.accounts(), new FeeAllowances()),
+              app -> new FeegrantModule(app.accounts()),
+              app -> new AuthzModule(app.accounts(), List.of(new CallAuthorizer())),
               app -> new AuthorityModule(app.authority(), app.accounts(), app.genesisNames()),
               app -> new VstorageModule(),
               app -> new SwingsetModule(app.bank(), app.authority(), app.kernel())));

@@ -26,7 +26,7 @@ import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.MsgUpgrade;
 
 /** Charges for the kernel's work, and takes room in its inbound queue. */
-record Admission(Authority authority) implements AnteStep {
+public record Admission(Authority authority) implements AnteStep {
   /** The messages that may give the kernel work. */
   private static final ImmutableSet<Class<? extends Message>> ACTIONS =
       ImmutableSet.of(
@@ -40,7 +40,18 @@ record Admission(Authority authority) implements AnteStep {
 
   /** How much room a transaction needs in the queue. The authority can act when that is full. */
   static long room(Transaction.Decoded tx, Address authority) {
-    return actionsOf(tx).filter(each -> !each.signer().equals(authority)).count();
+    return actionsOf(tx).filter(each -> !isAuthoritys(tx, each, authority)).count();
+  }
+
+  /** Anyone can name the authority in a message within another, so it must have signed too. */
+  static boolean isAuthoritys(
+      Transaction.Decoded tx, Transaction.Signed message, Address authority) {
+    return message.signer().equals(authority) && tx.signers().contains(authority);
+  }
+
+  /** How many of its messages, at any depth, pay the fee for vat work. */
+  public static long actionCount(Transaction.Decoded tx) {
+    return actionsOf(tx).count();
   }
 
   /** Why that much room cannot be had in a queue of that length. */
@@ -60,7 +71,7 @@ record Admission(Authority authority) implements AnteStep {
 
   @Override
   public void check(Transaction.Decoded tx, TxEnvironment environment, Context context) {
-    long actions = actionsOf(tx).count();
+    long actions = actionCount(tx);
     if (actions == 0) {
       return;
     }

@@ -5,6 +5,7 @@ import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.MempoolRule;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.Transaction;
+import org.vatchain.modules.authz.Authorizations;
 
 /** The bytes of bundles that a proposal still has room for. */
 final class BundleRoom implements MempoolRule.Room {
@@ -33,7 +34,7 @@ final class BundleRoom implements MempoolRule.Room {
   private long bytesOf(Transaction.Decoded tx) {
     long max = BundleClaims.QUOTA.max();
     long claimed =
-        BundleClaims.of(tx.allMessages().filter(each -> mayDeploy(each.signer())), committed, max);
+        BundleClaims.of(tx.allMessages().filter(each -> mayDeploy(each.signer()) && Authorizations.hasConsent(committed, tx, each)), committed, max);
     return Longs.min(claimed, tx.gasLimit() / BundleMessages.GAS_PER_BUNDLE_BYTE, max);
   }
 

@@ -62,7 +62,7 @@ final class QueueRoom implements MempoolRule.Room {
   /** A transaction with too many gets a block to itself, and fails there. */
   private long deployments(Transaction.Decoded tx) {
     return tx.allMessages()
-        .filter(each -> each.message() instanceof MsgDeploy && !each.signer().equals(authority))
+        .filter(each -> each.message() instanceof MsgDeploy && !Admission.isAuthoritys(tx, each, authority))
         .limit(VatMessages.DEPLOYMENTS.max())
         .count();
   }
@@ -70,7 +70,7 @@ final class QueueRoom implements MempoolRule.Room {
   /** The living vat of each call that is not the authority's. */
   Stream<Report.VatChanged> vatsCalled(Transaction.Decoded tx) {
     return tx.allMessages()
-        .filter(each -> each.message() instanceof MsgCall && !each.signer().equals(authority))
+        .filter(each -> each.message() instanceof MsgCall && !Admission.isAuthoritys(tx, each, authority))
         .flatMap(each -> Mirror.findVat(committed, ((MsgCall) each.message()).getVat()).stream());
   }
 }

@@ -22,7 +22,7 @@ record VatMempoolRule(Authority authority, KernelPort kernel) implements Mempool
     Address address = authority.address(committed);
     // It could only fail, yet a node that lacks the Java vat would vote against its block.
     if (tx.allMessages()
-        .anyMatch(each -> !javaVatOf(each.message()).isEmpty() && !each.signer().equals(address))) {
+        .anyMatch(each -> !javaVatOf(each.message()).isEmpty() && !mayRunJava(tx, each, address))) {
       return Optional.of(ErrorCode.UNAUTHORIZED.because("only the authority may run a Java vat"));
     }
     // No price would get it into a block.
@@ -49,6 +49,13 @@ record VatMempoolRule(Authority authority, KernelPort kernel) implements Mempool
 
   static String lacks(String javaVat) {
     return "this node has no Java vat named " + Text.quote(javaVat);
+  }
+
+  /** An authority that has no key, as gov has none, can only be asked in a proposal. */
+  private static boolean mayRunJava(
+      Transaction.Decoded tx, Transaction.Signed message, Address authority) {
+    return Admission.isAuthoritys(tx, message, authority)
+        || (message.signer().equals(authority) && tx.rules().moduleAccounts().containsKey(authority));
   }
 
   private Optional<SdkError> missingCode(Transaction.Decoded tx) {

@@ -1,6 +1,7 @@
 package org.vatchain.app.swingset;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Optional;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.crypto.Address;
@@ -205,6 +206,7 @@ record VatMessages(Bank bank, Authority authority) {
     return new Code.Java(name("java", java));
   }
 
+  @CanIgnoreReturnValue
   static String name(String field, String name) {
     if (name.isEmpty() || name.length() > NAME_CHARS_MAX) {
       throw ErrorCode.INVALID_REQUEST.because(

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.vatchain.app.chain.Chain;
+import org.vatchain.app.testing.Forgeries;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.disk.Directories;
@@ -32,7 +33,7 @@ final class TransactionsTarget implements Target {
 
   @Override
   public List<byte[]> seeds() {
-    String signer = AUTHORITY.address().toString();
+
     List<Message> messages = new ArrayList<>();
     messages.add(TestChain.send(AUTHORITY, TestChain.BOB.address(), "5ubld"));
     messages.add(
@@ -42,16 +43,18 @@ final class TransactionsTarget implements Target {
     for (MessageType<?> type : TestChain.MESSAGE_TYPES) {
       Message.Builder message = type.prototype().newBuilderForType();
       for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
-        if (field.getName().equals("submitter")) {
-          message.setField(field, ByteString.copyFrom(AUTHORITY.address().bytes().array()));
-        } else if (field.getType() == FieldDescriptor.Type.STRING && !field.isRepeated()) {
-          boolean isName = field.getName().matches("vat|name|java.*");
-          message.setField(field, field.getNumber() == 1 ? signer : isName ? "teller" : "{}");
+        if (field.getType() == FieldDescriptor.Type.STRING && !field.isRepeated()) {
+          message.setField(field, field.getName().matches("vat|name|java.*") ? "teller" : "{}");
         }
       }
-      messages.add(message.build());
+      messages.add(Forgeries.naming(AUTHORITY.address(), type, message));
     }
-    return messages.stream().map(each -> TestChain.sign(AUTHORITY, 0, each).toByteArray()).toList();
+    // The decoder itself refuses some kinds, if they are filled so blindly.
+    return messages.stream()
+        .map(each -> TestChain.sign(AUTHORITY, 0, each))
+        .filter(tx -> TestChain.RULES.decode(tx) instanceof Transaction.Decoded)
+        .map(ByteString::toByteArray)
+        .toList();
   }
 
   @Override

@@ -44,9 +44,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.vatchain.app.config.AppConfig;
+import org.vatchain.app.release.Release;
 import org.vatchain.app.release.Version;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.store.StoreKey;
 import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.proto.abci.RequestQuery;
 import org.vatchain.proto.abci.ResponseQuery;
@@ -111,7 +113,8 @@ class QueriesTest {
         .contains("teller");
     assertThat(answer.getStoresList())
         .extracting(QueryAppHashResponse.StoreHash::getName)
-        .containsExactly("acc", "bank", "gov", "swingset", "upgrade", "vstorage");
+        .containsExactlyElementsOf(Lists.transform(Release.CURRENT.stores().keys(), StoreKey::name))
+        .containsSubsequence("acc", "bank", "gov", "swingset", "upgrade", "vstorage");
   }
 
   @Test

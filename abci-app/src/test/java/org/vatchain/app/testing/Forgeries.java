@@ -2,9 +2,13 @@ package org.vatchain.app.testing;
 
 import static org.vatchain.app.testing.TestChain.AUTHORITY;
 
+import com.google.common.base.Splitter;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import java.util.List;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.proto.tx.AuthInfo;
 import org.vatchain.proto.tx.SignMode;
@@ -13,6 +17,24 @@ import org.vatchain.proto.tx.TxRaw;
 /** Transactions that anyone can make: they name the authority, and have no valid signature. */
 public final class Forgeries {
   private Forgeries() {}
+
+  /** The message, with this signer in its place. */
+  public static Message naming(Address signer, MessageType<?> type, Message.Builder message) {
+    return naming(signer, type.signerKind(), type.signerField(), message);
+  }
+
+  private static Message naming(Address signer, String kind, String path, Message.Builder message) {
+    List<String> names = Splitter.on('.').limit(2).splitToList(path);
+    FieldDescriptor field = message.getDescriptorForType().findFieldByName(names.get(0));
+    if (field.isRepeated()) {
+      Message item = naming(signer, kind, names.get(1), message.newBuilderForField(field));
+      return message.setField(field, List.of(item)).build();
+    }
+    boolean raw = field.getType() == FieldDescriptor.Type.BYTES;
+    return message
+        .setField(field, raw ? ByteString.copyFrom(signer.bytes().array()) : signer.toString(kind))
+        .build();
+  }
 
   public static ByteString of(List<? extends Message> messages) {
     return withBody(TxSigner.body(messages, "").toByteString());

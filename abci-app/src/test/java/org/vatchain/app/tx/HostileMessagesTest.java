@@ -2,7 +2,6 @@ package org.vatchain.app.tx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.base.Splitter;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
@@ -14,8 +13,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.testing.Forgeries;
 import org.vatchain.app.testing.TestChain;
-import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.tx.MessageType;
 
 /** Well-signed messages with odd values in every field get a code, and never stop a node. */
@@ -80,23 +79,7 @@ class HostileMessagesTest {
 
   private Message signed(MessageType<?> type) {
     Message.Builder message = filled(type.prototype().newBuilderForType());
-    sign(message, type.signerField());
-    return message.build();
-  }
-
-  private static void sign(Message.Builder message, String path) {
-    Address signer = TestChain.AUTHORITY.address();
-    List<String> names = Splitter.on('.').limit(2).splitToList(path);
-    FieldDescriptor field = message.getDescriptorForType().findFieldByName(names.get(0));
-    if (field.isRepeated()) {
-      Message.Builder item = message.newBuilderForField(field);
-      sign(item, names.get(1));
-      message.setField(field, List.of(item.build()));
-    } else {
-      boolean raw = field.getType() == FieldDescriptor.Type.BYTES;
-      message.setField(
-          field, raw ? ByteString.copyFrom(signer.bytes().array()) : signer.toString());
-    }
+    return Forgeries.naming(TestChain.AUTHORITY.address(), type, message);
   }
 
   private Message.Builder filled(Message.Builder message) {

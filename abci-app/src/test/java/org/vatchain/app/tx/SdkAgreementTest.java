@@ -28,8 +28,8 @@ import org.vatchain.proto.auth.BaseAccount;
  * the recording is a block: each transaction's code in CheckTx and in the block, and then a digest
  * of the events and of every account's balances and sequence.
  *
- * <p>To record it again, run the SDK's auth and bank modules as an ABCI socket app with the genesis
- * of vectors.json, and pass {@code -Dsdk=HOST:PORT}.
+ * <p>To record it again, run the SDK's auth, bank and feegrant modules as an ABCI socket app with
+ * the genesis of vectors.json, and pass {@code -Dsdk=HOST:PORT}.
  */
 class SdkAgreementTest {
   private static final String RECORDING = "sdk-results.txt";

@@ -90,8 +90,11 @@ public record Address(Bytes bytes) {
 
   /** An address that has no key, derived from a name as the SDK does for a module. */
   public static Address ofModule(String name) {
-    return new Address(
-        Bytes.wrap(Arrays.copyOf(Hash.of(name.getBytes(UTF_8)).bytes().array(), 20)));
+    return hashOf(name.getBytes(UTF_8));
+  }
+
+  static Address hashOf(byte[] preimage) {
+    return new Address(Bytes.wrap(Arrays.copyOf(Hash.of(preimage).bytes().array(), 20)));
   }
 
   /** How the address of a validator's consensus key is written. */

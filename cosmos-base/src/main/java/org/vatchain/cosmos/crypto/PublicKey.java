@@ -5,6 +5,7 @@ import com.google.protobuf.ByteString;
 import fr.acinq.secp256k1.Secp256k1;
 import fr.acinq.secp256k1.Secp256k1Exception;
 import java.math.BigInteger;
+import java.util.List;
 import org.bitcoinj.crypto.internal.CryptoUtils;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
@@ -12,7 +13,7 @@ import org.vatchain.cdp.Hash;
 import org.vatchain.proto.secp256k1.PubKey;
 
 /** A compressed secp256k1 public key. */
-public record PublicKey(Bytes bytes) {
+public record PublicKey(Bytes bytes) implements AccountKey {
   public static final int SIZE = 33;
   public static final int SIGNATURE_SIZE = 64;
 
@@ -25,11 +26,17 @@ public record PublicKey(Bytes bytes) {
     }
   }
 
+  @Override
+  public List<PublicKey> members() {
+    return List.of(this);
+  }
+
+  @Override
   public Address address() {
     return new Address(Bytes.wrap(CryptoUtils.sha256hash160(bytes.array())));
   }
 
-  /** The key as a transaction or an account holds it. */
+  @Override
   public Any toAny() {
     return Any.pack(PubKey.newBuilder().setKey(ByteString.copyFrom(bytes.array())).build(), "/");
   }

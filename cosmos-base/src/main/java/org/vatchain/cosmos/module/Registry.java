@@ -139,7 +139,7 @@ public final class Registry {
         ImmutableList.copyOf(Iterables.concat(ante.values())),
         post.build(),
         Maps.uniqueIndex(accounts.values(), KeylessAccount::address),
-        heldTypes.buildOrThrow(),
+        heldTypes.buildKeepingLast(),
         new SdkJson(packedTypes));
   }
 

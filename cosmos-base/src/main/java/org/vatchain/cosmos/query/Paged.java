@@ -6,6 +6,8 @@ import com.google.protobuf.ByteString;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.store.StateView;
@@ -31,6 +33,21 @@ public record Paged(List<Bytes> ids, PageResponse response) {
   /** A larger limit than {@link #LIMIT_MAX} and the default gives a page of that size. */
   public static Paged of(
       StoreMap<?> table, StateView state, PageRequest request, int limitDefault) {
+    return of(table, state, request, limitDefault, id -> true);
+  }
+
+  /** Only the ids that pass. Where few do, a page may end early, with a key to go on from. */
+  public static Paged of(
+      StoreMap<?> table, StateView state, PageRequest request, Predicate<Bytes> filter) {
+    return of(table, state, request, LIMIT_DEFAULT, filter);
+  }
+
+  private static Paged of(
+      StoreMap<?> table,
+      StateView state,
+      PageRequest request,
+      int limitDefault,
+      Predicate<Bytes> filter) {
     Bytes start = Bytes.wrap(request.getKey().toByteArray());
     if (start.size() > 0 && request.getOffset() != 0) {
       throw new BadInput("invalid request, either offset or key is expected, got both");
@@ -43,12 +60,22 @@ public record Paged(List<Bytes> ids, PageResponse response) {
     List<Bytes> page = new ArrayList<>();
     PageResponse.Builder response = PageResponse.newBuilder();
     int seen = 0;
+    int refused = 0;
     while (seen < wanted) {
-      int size = Math.min(BATCH, wanted - seen);
+      if (refused > COUNT_MAX) {
+        if (seen <= end) {
+          response.setNextKey(ByteString.copyFrom(start.array()));
+        }
+        return new Paged(page, response.build());
+      }
+      int size = refused > 0 ? BATCH : Math.min(BATCH, wanted - seen);
       // One more, at which the next batch starts.
       List<Bytes> batch = table.ids(state, start, request.getReverse(), size + 1);
       for (Bytes id : Iterables.limit(batch, size)) {
-        if (seen >= offset && seen < end) {
+        if (!filter.test(id)) {
+          refused++;
+          continue;
+        } else if (seen >= offset && seen < end) {
           page.add(id);
         } else if (seen == end) {
           response.setNextKey(ByteString.copyFrom(id.array()));
@@ -79,6 +106,19 @@ public record Paged(List<Bytes> ids, PageResponse response) {
     return unsigned == 0
         ? byDefault
         : (int) (Long.compareUnsigned(unsigned, max) > 0 ? max : unsigned);
+  }
+
+  /** Ends the page once its entries have this many bytes, for a table whose values may be large. */
+  public Paged upTo(long bytesMax, ToLongFunction<Bytes> sizeOf) {
+    long bytes = 0;
+    for (int i = 0; i < ids.size(); i++) {
+      if (bytes >= bytesMax) {
+        ByteString next = ByteString.copyFrom(ids.get(i).array());
+        return new Paged(ids.subList(0, i), response.toBuilder().setNextKey(next).build());
+      }
+      bytes += sizeOf.applyAsLong(ids.get(i));
+    }
+    return this;
   }
 
   public <T> List<T> map(Function<Bytes, T> reader) {

@@ -30,6 +30,7 @@ public record ErrorCode(String codespace, int number, String words) {
   public static final ErrorCode TX_TOO_LARGE = sdk(21, "tx too large");
   public static final ErrorCode KEY_NOT_FOUND = sdk(22, "key not found");
   public static final ErrorCode INVALID_HEIGHT = sdk(26, "invalid height");
+  public static final ErrorCode INVALID_TYPE = sdk(29, "invalid type");
   public static final ErrorCode TIMEOUT_HEIGHT = sdk(30, "tx timeout height");
   public static final ErrorCode WRONG_SEQUENCE = sdk(32, "incorrect account sequence");
   public static final ErrorCode NOT_SUPPORTED = sdk(37, "feature not supported");

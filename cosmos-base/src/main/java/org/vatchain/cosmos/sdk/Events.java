@@ -23,8 +23,13 @@ public final class Events {
 
   /** Adds the events of one message, each marked with its index. */
   public void addMessage(int index, Events message) {
-    for (Event event : message.events) {
-      events.add(event.toBuilder().addAttributes(attribute("msg_index", index)).build());
+    addAll(message, "msg_index", index);
+  }
+
+  /** Adds events, each with one more attribute. */
+  public void addAll(Events more, String key, Object value) {
+    for (Event event : more.events) {
+      events.add(event.toBuilder().addAttributes(attribute(key, value)).build());
     }
   }
 

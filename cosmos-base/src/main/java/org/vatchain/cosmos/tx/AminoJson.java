@@ -9,8 +9,8 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.Duration;
 import com.google.protobuf.Descriptors.OneofDescriptor;
+import com.google.protobuf.Duration;
 import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Durations;
@@ -22,6 +22,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.proto.amino.Amino;
 import org.vatchain.proto.base.Coin;
 import org.vatchain.proto.tx.Fee;
@@ -140,9 +141,8 @@ public final class AminoJson {
     if (value instanceof List<?> items) {
       boolean coins = field.getOptions().getExtension(Amino.encoding).equals("legacy_coins");
       return items.isEmpty() && !coins ? "null" : array(items, item -> value(field, item));
-    } else if (DecimalField.is(field)) {
-      String digits = DecimalField.digitsOf(value);
-      return string(digits.isEmpty() ? "0" : DecimalField.withPoint(digits));
+    } else if (SdkJson.isDecimal(field) && value instanceof String digits) {
+      return string(digits.isEmpty() ? "0" : Dec.fromWire(digits).toString());
     }
     return value instanceof Any && !message.hasField(field) ? "null" : value(field, value);
   }

@@ -6,10 +6,13 @@ import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.Any;
 import com.google.protobuf.Message;
+import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Timestamps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.BlockMeter;
@@ -142,14 +145,46 @@ public sealed class Context permits MessageContext {
    */
   @CanIgnoreReturnValue
   public Any dispatch(Message message) {
+    return dispatch(message, work.events);
+  }
+
+  /** The same, with its events going to {@code events}. */
+  @CanIgnoreReturnValue
+  public Any dispatch(Message message, Events events) {
     if (CharMatcher.is('.').countIn(id) == DEPTH_MAX) {
       throw ErrorCode.INVALID_REQUEST.because("messages nest over " + DEPTH_MAX + " deep");
     }
     Transaction.Signed signed = scope.rules.signed(message);
     String ownId = id + "." + dispatched++;
     return atomically(
-        work.events,
+        events,
         own -> signed.type().run(message, new MessageContext(scope, own, ownId, signed.signer())));
+  }
+
+  /**
+   * Does work that no transaction brings, whole or not at all, within the limits of one that had a
+   * block to itself. What the block's transactions have used thus cannot make it fail.
+   */
+  public void runAsTransaction(Consumer<Context> task) {
+    Scope own =
+        new Scope(
+            scope.rules,
+            scope.block,
+            new BlockMeter(OptionalLong.empty()),
+            new GasMeter(Transaction.GAS_MAX),
+            true);
+    String ownId = id + "." + dispatched++;
+    atomically(
+        work.events,
+        (Work apart) -> {
+          task.accept(new Context(own, apart, ownId));
+          return apart;
+        });
+  }
+
+  /** The block's time. */
+  public Timestamp now() {
+    return Timestamps.fromMillis(scope.block.timeMillis());
   }
 
   TxRules rules() {

@@ -21,6 +21,7 @@ import org.vatchain.cosmos.crypto.Address;
  * @param aminoName its {@code type} in an amino JSON sign document
  * @param signerField holds the address that must sign it, in Bech32 or as raw bytes. A dot leads
  *     into the first item of a list
+ * @param signerKind what follows the chain's prefix in that address, such as "valoper"
  * @param camelCase whether amino JSON names its own fields in camel case
  * @param alwaysSigned the fields that amino JSON has even when they are empty
  * @param checker refuses what is wrong whatever the state, as the SDK's {@code ValidateBasic}
@@ -29,8 +30,7 @@ import org.vatchain.cosmos.crypto.Address;
 public record MessageType<M extends Message>(
     M prototype,
     String aminoName,
-    String signerField,
-    boolean camelCase,
+    String signerField, String signerKind, boolean camelCase,
     List<String> alwaysSigned,
     Consumer<M> checker,
     BiFunction<M, MessageContext, Message> handler) {
@@ -41,24 +41,29 @@ public record MessageType<M extends Message>(
       BiFunction<M, MessageContext, Message> handler) {
     MessageType<M> type =
         new MessageType<>(
-            prototype, aminoName, signerField, false, List.of(), message -> {}, handler);
+            prototype, aminoName, signerField, "", false, List.of(), message -> {}, handler);
     type.signerValue(prototype); // Fails now if there is no such field.
     return type;
   }
 
+  public MessageType<M> signedAs(String kind) {
+    return new MessageType<>(
+        prototype, aminoName, signerField, kind, camelCase, alwaysSigned, checker, handler);
+  }
+
   public MessageType<M> inCamelCase() {
     return new MessageType<>(
-        prototype, aminoName, signerField, true, alwaysSigned, checker, handler);
+        prototype, aminoName, signerField, signerKind, true, alwaysSigned, checker, handler);
   }
 
   public MessageType<M> alwaysSigning(String... fields) {
     return new MessageType<>(
-        prototype, aminoName, signerField, camelCase, List.of(fields), checker, handler);
+        prototype, aminoName, signerField, signerKind, camelCase, List.of(fields), checker, handler);
   }
 
   public MessageType<M> checkedBy(Consumer<M> check) {
     return new MessageType<>(
-        prototype, aminoName, signerField, camelCase, alwaysSigned, check, handler);
+        prototype, aminoName, signerField, signerKind, camelCase, alwaysSigned, check, handler);
   }
 
   public String url() {
@@ -78,7 +83,7 @@ public record MessageType<M extends Message>(
     Object signer = signerValue(message);
     return signer instanceof ByteString raw
         ? new Address(Bytes.wrap(raw.toByteArray()))
-        : Address.parse((String) signer);
+        : Address.parse((String) signer, signerKind);
   }
 
   @SuppressWarnings("unchecked") // The message was found by this type's URL.

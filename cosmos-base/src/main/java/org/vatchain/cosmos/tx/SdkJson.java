@@ -1,7 +1,5 @@
 package org.vatchain.cosmos.tx;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.Any;
@@ -12,11 +10,12 @@ import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
 import com.google.protobuf.util.JsonFormat.TypeRegistry;
 import java.io.IOException;
-import java.util.Base64;
 import java.util.List;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.coins.Dec;
+import org.vatchain.proto.amino.Amino;
 import org.vatchain.proto.multisig.LegacyAminoPubKey;
 import org.vatchain.proto.tx.Tx;
 
@@ -45,6 +44,11 @@ public final class SdkJson {
             .omittingInsignificantWhitespace()
             .alwaysPrintFieldsWithNoPresence();
     parser = JsonFormat.parser().usingTypeRegistry(types);
+  }
+
+  /** Whether a string field holds a {@link Dec} as a whole number. JSON shows it with its point. */
+  static boolean isDecimal(FieldDescriptor field) {
+    return field.getOptions().getExtension(Amino.encoding).equals("cosmos_dec");
   }
 
   public JsonNode write(Message message) {
@@ -106,19 +110,14 @@ public final class SdkJson {
         if (value.isContainerNode()) {
           convertDecimals(value, field.getMessageType(), showing);
         }
-      } else if (DecimalField.is(field) && (value.isTextual() || value.isNumber())) {
-        object.put(name, convertDecimal(value.asText(), field, showing));
+      } else if (isDecimal(field) && (value.isTextual() || value.isNumber())) {
+        String text = value.asText();
+        if (showing) {
+          object.put(name, Dec.fromWire(text).toString());
+        } else if (!text.isEmpty()) {
+          object.put(name, Dec.parse(text).toWire());
+        }
       }
     }
-  }
-
-  private static String convertDecimal(String text, FieldDescriptor field, boolean showing) {
-    boolean inBase64 = field.getType() == FieldDescriptor.Type.BYTES;
-    if (showing) {
-      return DecimalField.withPoint(
-          inBase64 ? new String(Base64.getDecoder().decode(text), UTF_8) : text);
-    }
-    String digits = text.isEmpty() ? "" : DecimalField.withoutPoint(text);
-    return inBase64 ? Base64.getEncoder().encodeToString(digits.getBytes(UTF_8)) : digits;
   }
 }

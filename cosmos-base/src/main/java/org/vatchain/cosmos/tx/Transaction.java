@@ -38,8 +38,7 @@ public sealed interface Transaction {
    *
    * @param nested the messages that lie inside those, at any depth, and that they may dispatch
    * @param signers those of the messages, in order and once each, and then the fee's payer
-   * @param hasUnknownFields whether its body has fields that a newer client may add, or holds a
-   *     type that no module has registered
+   * @param hasUnknownFields whether its body has fields that a newer client may add
    */
   record Decoded( TxRules rules,
       Hash hash,

@@ -22,7 +22,9 @@ import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.MultisigKey;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.SdkError;
 import org.vatchain.proto.base.Coin;
@@ -77,7 +79,7 @@ final class TxDecoder {
       require(body.getMessagesCount() <= MESSAGES_MAX, "over " + MESSAGES_MAX + " messages");
       for (SignerInfo signer : authInfo.getSignerInfosList()) {
         if (signer.hasPublicKey()) {
-          checkKey(signer.getPublicKey(), false);
+          checkKey(signer.getPublicKey(), true);
         }
       }
       List<Message> parsed = messages(body);
@@ -132,7 +134,7 @@ final class TxDecoder {
   }
 
   private void checkKey(Any key, boolean mayBeShared) throws IOException {
-    if (mayBeShared && key.is(LegacyAminoPubKey.class)) {
+    if (mayBeShared && key.getTypeUrl().equals(MultisigKey.URL)) {
       LegacyAminoPubKey shared = parse(LegacyAminoPubKey.getDefaultInstance(), key.getValue());
       for (Any member : checked(shared, false).getPublicKeysList()) {
         checkKey(member, false);
@@ -146,18 +148,13 @@ final class TxDecoder {
   }
 
   private void checkHeld(Any packed) throws IOException {
-    String url = packed.getTypeUrl();
-    if (rules.messages().containsKey(url)) {
-      nested.add(unpack(packed, rules.prototype(url)));
+    Message held = unpack(packed, rules.prototype(packed.getTypeUrl()));
+    if (rules.messages().containsKey(packed.getTypeUrl())) {
+      nested.add(held);
       require(nested.size() < MESSAGES_MAX, "over " + MESSAGES_MAX + " messages");
-    } else if (rules.heldTypes().containsKey(url)) {
-      unpack(packed, rules.prototype(url));
-    } else {
-      hasUnknownFields = true;
     }
   }
 
-  @CanIgnoreReturnValue
   private Message unpack(Any packed, Message prototype) throws IOException {
     require(depth <= Context.DEPTH_MAX, "messages nest over " + Context.DEPTH_MAX + " deep");
     depth++;
@@ -226,10 +223,8 @@ final class TxDecoder {
       checkHeld(packed);
     }
     for (FieldDescriptor field : type.getFields()) {
-      if (DecimalField.is(field) && !field.isRepeated()) {
-        require(
-            DecimalField.isValid(message.getField(field)),
-            field.getName() + " is not the digits of a decimal");
+      if (SdkJson.isDecimal(field) && message.getField(field) instanceof String digits) {
+        ErrorCode.TX_DECODE.unlessValid(field.getName(), () -> Dec.fromWire(digits));
       }
       if (field.getJavaType() != FieldDescriptor.JavaType.MESSAGE) {
         continue;

@@ -2,8 +2,9 @@ package org.vatchain.modules.auth;
 
 import com.google.common.collect.Lists;
 import com.google.protobuf.Any;
+import com.google.protobuf.InvalidProtocolBufferException;
 import java.util.Collection;
-import java.util.Optional;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.query.QueryRouter;
 import org.vatchain.cosmos.sdk.KeylessAccount;
@@ -29,8 +30,18 @@ record AccountForms(Collection<KeylessAccount> modules) {
             .setAddress(address.toString())
             .setAccountNumber(account.number())
             .setSequence(account.sequence());
-    Optional.ofNullable(account.key()).ifPresent(key -> base.setPubKey(key.toAny()));
+    Accounts.keyOf(state, address, account).ifPresent(key -> base.setPubKey(key.toAny()));
     return base.build();
+  }
+
+  static BaseAccount baseOf(Any packed) {
+    try {
+      return packed.is(ModuleAccount.class)
+          ? packed.unpack(ModuleAccount.class).getBaseAccount()
+          : packed.unpack(BaseAccount.class);
+    } catch (InvalidProtocolBufferException e) {
+      throw new BadInput("an account is a BaseAccount or a ModuleAccount", e);
+    }
   }
 
   Any packed(StateView state, Address address) {

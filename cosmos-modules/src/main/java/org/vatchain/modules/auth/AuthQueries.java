@@ -6,7 +6,6 @@ import org.vatchain.cosmos.query.Paged;
 import org.vatchain.cosmos.query.QueryContext;
 import org.vatchain.cosmos.query.QueryRouter;
 import org.vatchain.proto.auth.Bech32PrefixResponse;
-import org.vatchain.proto.auth.Params;
 import org.vatchain.proto.auth.QueryAccountInfoResponse;
 import org.vatchain.proto.auth.QueryAccountResponse;
 import org.vatchain.proto.auth.QueryAccountsRequest;
@@ -64,11 +63,7 @@ final class AuthQueries {
         (request, context) ->
             QueryParamsResponse.newBuilder()
                 .setParams(
-                    Params.newBuilder()
-                        .setMaxMemoCharacters(FormCheck.MEMO_BYTES_MAX)
-                        .setTxSigLimit(SignatureCheck.SIGNATURES_MAX)
-                        .setTxSizeCostPerByte(FormCheck.GAS_PER_TX_BYTE)
-                        .setSigVerifyCostSecp256K1(SignatureCheck.GAS_PER_SIGNATURE))
+                    AuthModule.PARAMS)
                 .build());
     routes.add(
         QueryGrpc.getBech32PrefixMethod(),

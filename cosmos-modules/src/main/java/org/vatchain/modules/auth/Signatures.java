@@ -3,20 +3,27 @@ package org.vatchain.modules.auth;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.ByteString;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import org.vatchain.cdp.Bytes;
+import java.util.stream.IntStream;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cosmos.crypto.AccountKey;
+import org.vatchain.cosmos.crypto.MultisigKey;
 import org.vatchain.cosmos.crypto.PublicKey;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.AminoJson;
+import org.vatchain.cosmos.tx.CountingParser;
 import org.vatchain.cosmos.tx.Transaction;
-import org.vatchain.proto.secp256k1.PubKey;
+import org.vatchain.proto.tx.ModeInfo;
+import org.vatchain.proto.tx.MultiSignature;
 import org.vatchain.proto.tx.SignDoc;
+import org.vatchain.proto.tx.SignMode;
 import org.vatchain.proto.tx.SignerInfo;
 
 /**
@@ -27,7 +34,7 @@ public final class Signatures {
   private static final int VERDICTS_MAX = 100_000;
 
   /** That the signature at an index of a transaction is this key's, for this account and chain. */
-  private record Claim(Hash tx, int index, PublicKey key, long accountNumber, String chainId) {}
+  private record Claim(Hash tx, int index, AccountKey key, long accountNumber, String chainId) {}
 
   private final Cache<Claim, Boolean> verdicts =
       CacheBuilder.newBuilder().maximumSize(VERDICTS_MAX).build();
@@ -59,20 +66,33 @@ public final class Signatures {
     return checked.get();
   }
 
-  /** The key that a transaction brings for a signer, if it has the size of one. */
-  static Optional<PublicKey> keyOffered(SignerInfo signer) {
+  /** The key that a transaction brings for a signer, if it is well formed. */
+  static Optional<AccountKey> keyOffered(SignerInfo signer) {
     try {
-      byte[] key = PubKey.parseFrom(signer.getPublicKey().getValue()).getKey().toByteArray();
-      return key.length == PublicKey.SIZE
-          ? Optional.of(new PublicKey(Bytes.wrap(key)))
+      return signer.hasPublicKey()
+          ? Optional.of(AccountKey.of(signer.getPublicKey()))
           : Optional.empty();
-    } catch (InvalidProtocolBufferException e) {
-      throw new IllegalStateException("decoding has checked the key", e);
+    } catch (BadInput malformed) {
+      return Optional.empty();
+    }
+  }
+
+  /** The members' signatures within a multisig's, if that has its one encoding. */
+  static List<ByteString> partsOf(ByteString signature) {
+    try {
+      List<ByteString> parts =
+          new CountingParser()
+              .parse(MultiSignature.getDefaultInstance(), signature)
+              .getSignaturesList();
+      ByteString written = MultiSignature.newBuilder().addAllSignatures(parts).build().toByteString();
+      return written.equals(signature) ? parts : List.of();
+    } catch (IOException | BadInput malformed) {
+      return List.of();
     }
   }
 
   boolean verifies(
-      Transaction.Decoded tx, int index, PublicKey key, long accountNumber, String chainId) {
+      Transaction.Decoded tx, int index, AccountKey key, long accountNumber, String chainId) {
     return verdict(tx, new Claim(tx.hash(), index, key, accountNumber, chainId));
   }
 
@@ -89,8 +109,9 @@ public final class Signatures {
         .find(state, tx.signers().get(index))
         .flatMap(
             account ->
-                Optional.ofNullable(account.key())
+                Accounts.keyOf(state, tx.signers().get(index), account)
                     .or(() -> keyOffered(tx.authInfo().getSignerInfos(index)))
+                    .filter(key -> key.members().size() <= SignatureCheck.SIGNATURES_MAX)
                     .map(key -> new Claim(tx.hash(), index, key, account.number(), chainId)));
   }
 
@@ -98,20 +119,42 @@ public final class Signatures {
   private boolean verdict(Transaction.Decoded tx, Claim claim) {
     Boolean verdict = verdicts.getIfPresent(claim);
     if (verdict == null) {
-      byte[] signature = tx.raw().getSignatures(claim.index()).toByteArray();
+      ModeInfo mode = tx.authInfo().getSignerInfos(claim.index()).getModeInfo();
+      ByteString signature = tx.raw().getSignatures(claim.index());
       verdict =
-          signBytes(tx, claim)
-              .filter(signed -> claim.key().verifies(signed, signature))
-              .isPresent();
+          claim.key() instanceof MultisigKey shared
+              ? enoughHaveSigned(tx, claim, shared, mode.getMulti(), partsOf(signature))
+              : hasSigned(tx, claim, (PublicKey) claim.key(), mode, signature);
       verdicts.put(claim, verdict);
       checked.incrementAndGet();
     }
     return verdict;
   }
 
-  private static Optional<byte[]> signBytes(Transaction.Decoded tx, Claim claim) {
+  private static boolean enoughHaveSigned(
+      Transaction.Decoded tx,
+      Claim claim,
+      MultisigKey key,
+      ModeInfo.Multi modes,
+      List<ByteString> parts) {
+    List<PublicKey> signers = key.markedBy(modes.getBitarray());
+    return signers.size() >= key.threshold()
+        && signers.size() == parts.size()
+        && signers.size() == modes.getModeInfosCount()
+        && IntStream.range(0, signers.size())
+            .allMatch(i -> hasSigned(tx, claim, signers.get(i), modes.getModeInfos(i), parts.get(i)));
+  }
+
+  private static boolean hasSigned(
+      Transaction.Decoded tx, Claim claim, PublicKey key, ModeInfo mode, ByteString signature) {
+    return signBytes(tx, claim, mode.getSingle().getMode())
+        .filter(signed -> key.verifies(signed, signature.toByteArray()))
+        .isPresent();
+  }
+
+  private static Optional<byte[]> signBytes(Transaction.Decoded tx, Claim claim, SignMode mode) {
     SignerInfo signer = tx.authInfo().getSignerInfos(claim.index());
-    return switch (signer.getModeInfo().getSingle().getMode()) {
+    return switch (mode) {
       case SIGN_MODE_DIRECT ->
           Optional.of(
               SignDoc.newBuilder()

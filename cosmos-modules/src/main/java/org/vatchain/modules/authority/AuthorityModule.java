@@ -1,5 +1,6 @@
 package org.vatchain.modules.authority;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ByteString;
 import java.util.List;
 import java.util.function.Function;
@@ -16,7 +17,6 @@ import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.cosmos.tx.MessageType;
-import org.vatchain.modules.auth.Account;
 import org.vatchain.modules.auth.Accounts;
 import org.vatchain.proto.v1.MsgSetAuthority;
 import org.vatchain.proto.v1.MsgSetAuthorityResponse;
@@ -32,12 +32,12 @@ import org.vatchain.proto.v1.QueryValidatorsResponse;
 public record AuthorityModule(
     Authority authority, Accounts accounts, Function<Bytes, String> genesisNames)
     implements AppModule {
-  /** Clients know it by this name from the events of its messages. */
+  /** The module that the events of its messages name. */
   public static final String NAME = "gov";
 
   @Override
   public String name() {
-    return NAME;
+    return "authority";
   }
 
   @Override
@@ -47,8 +47,7 @@ public record AuthorityModule(
 
   @Override
   public void register(Registry registry) {
-    registry.message(
-        MessageType.of(
+    registry.message( NAME, MessageType.of(
             MsgSetValidator.getDefaultInstance(),
             "vatchain/SetValidator",
             "authority",
@@ -56,8 +55,7 @@ public record AuthorityModule(
               authority.require(context, "change the validators");
               return Validators.set(message, context);
             }));
-    registry.message(
-        MessageType.of(
+    registry.message( NAME, MessageType.of(
             MsgSetAuthority.getDefaultInstance(),
             "vatchain/SetAuthority",
             "authority",
@@ -82,6 +80,11 @@ public record AuthorityModule(
   }
 
   @Override
+  public void export(Context context, ObjectNode appState) {
+    appState.put(Authority.GENESIS_KEY, authority.address(context.state()).toString());
+  }
+
+  @Override
   public void endBlock(Context context, BlockResult result) {
     Validators.announceChanges(context, result);
   }
@@ -92,7 +95,7 @@ public record AuthorityModule(
         ErrorCode.INVALID_ADDRESS.unlessValid(
             "new authority", () -> Address.parse(message.getNewAuthority()));
     // An address that has never signed may be a mistake, and nobody could undo it.
-    if (accounts.find(context.state(), next).map(Account::key).isEmpty()) {
+    if (accounts.keyOf(context.state(), next).isEmpty()) {
       throw ErrorCode.UNKNOWN_ADDRESS.because(
           next + " must sign a transaction before it can govern");
     }

@@ -19,7 +19,7 @@ import org.vatchain.proto.bank.MsgSend;
 import org.vatchain.proto.bank.MsgSendResponse;
 
 /** Coins, and the fees of transactions. */
-public record BankModule(Bank bank, Accounts accounts) implements AppModule {
+public record BankModule(Bank bank, Accounts accounts, FeeSponsors sponsors) implements AppModule {
   static final String NAME = "bank";
 
   @Override
@@ -44,7 +44,7 @@ public record BankModule(Bank bank, Accounts accounts) implements AppModule {
             MsgSend.getDefaultInstance(), "cosmos-sdk/MsgSend", "from_address", this::send));
     new MultiSend(bank).addTo(registry);
     registry.account(Bank.FEE_COLLECTOR_NAME);
-    registry.ante(AnteStep.Stage.FEE, new FeePayment(bank, accounts));
+    registry.ante(AnteStep.Stage.FEE, new FeePayment(bank, accounts, sponsors));
     BankQueries.addTo(registry.queries());
   }
 

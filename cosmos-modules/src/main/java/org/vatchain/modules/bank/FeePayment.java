@@ -1,6 +1,7 @@
 package org.vatchain.modules.bank;
 
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.tx.AnteStep;
 import org.vatchain.cosmos.tx.Context;
@@ -10,26 +11,33 @@ import org.vatchain.modules.auth.Accounts;
 import org.vatchain.proto.tx.Fee;
 
 /** Takes a transaction's fee. For the mempool, it must also meet this node's gas price. */
-record FeePayment(Bank bank, Accounts accounts) implements AnteStep {
+record FeePayment(Bank bank, Accounts accounts, FeeSponsors sponsors) implements AnteStep {
   @Override
   public void check(Transaction.Decoded tx, TxEnvironment environment, Context context) {
     Fee fee = tx.authInfo().getFee();
     if (environment.mode().isForMempool()) {
       requirePrice(tx, environment.minimumGasPrices().feesFor(fee.getGasLimit()));
     }
-    if (!fee.getGranter().isEmpty()) {
-      throw ErrorCode.INVALID_REQUEST.because("fee grants are not enabled");
-    } else if (accounts.find(context.state(), tx.payer()).isEmpty()) {
-      throw ErrorCode.UNKNOWN_ADDRESS.because(
-          "fee payer address: " + tx.payer() + " does not exist");
+    Address payer =
+        fee.getGranter().isEmpty()
+            ? tx.payer()
+            : ErrorCode.INVALID_ADDRESS.unlessValid(
+                "invalid fee granter address", () -> Address.parse(fee.getGranter()));
+    if (!payer.equals(tx.payer())) {
+      sponsors.spend(context, payer, tx, coinsOf(fee));
     }
-    if (!fee.getAmountList().stream().allMatch(coin -> coin.getAmount().equals("0"))) {
-      Coins coins =
-          ErrorCode.INSUFFICIENT_FEE.unlessValid(
-              "invalid fee amount", () -> Coins.fromProto(fee.getAmountList()));
-      bank.move(context, tx.payer(), Bank.FEE_COLLECTOR, coins);
+    if (accounts.find(context.state(), payer).isEmpty()) {
+      throw ErrorCode.UNKNOWN_ADDRESS.because("fee payer address: " + payer + " does not exist");
     }
-    context.events().emit("tx", "fee", tx.feeText(), "fee_payer", tx.payer());
+    bank.move(context, payer, Bank.FEE_COLLECTOR, coinsOf(fee));
+    context.events().emit("tx", "fee", tx.feeText(), "fee_payer", payer);
+  }
+
+  private static Coins coinsOf(Fee fee) {
+    return fee.getAmountList().stream().allMatch(coin -> coin.getAmount().equals("0"))
+        ? Coins.NONE
+        : ErrorCode.INSUFFICIENT_FEE.unlessValid(
+            "invalid fee amount", () -> Coins.fromProto(fee.getAmountList()));
   }
 
   private static void requirePrice(Transaction.Decoded tx, Coins required) {

@@ -1,0 +1,84 @@
+package org.vatchain.modules.gov;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.coins.Dec;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.cosmos.tx.MessageContext;
+import org.vatchain.proto.gov.Vote;
+import org.vatchain.proto.gov.VoteOption;
+import org.vatchain.proto.gov.WeightedVoteOption;
+
+/** The votes on proposals that are in their voting period. A later vote replaces an earlier. */
+final class Ballots {
+  /** By the proposal's id, and then the voter behind its length. */
+  static final StoreMap<Vote> ALL =
+      StoreMap.ofProto(Proposals.STORE, "vote/", Vote.getDefaultInstance());
+
+  private Ballots() {}
+
+  static StoreMap<Vote> on(long proposal) {
+    return ALL.under(StoreMap.id(proposal));
+  }
+
+  static List<WeightedVoteOption> wholly(int option) {
+    return List.of(
+        WeightedVoteOption.newBuilder().setOptionValue(option).setWeight(Dec.ONE.toString()).build());
+  }
+
+  static void cast(
+      MessageContext context, long id, List<WeightedVoteOption> options, String metadata) {
+    check(options);
+    if (Proposals.find(context.state(), id).filter(Proposals::isInVoting).isEmpty()) {
+      throw GovErrors.INACTIVE.because(Long.toUnsignedString(id));
+    }
+    GovErrors.requireShort(
+        GovErrors.METADATA_TOO_LONG, "metadata", metadata, Submission.METADATA_BYTES_MAX);
+    on(id)
+        .put(
+            context.state(),
+            context.signer().lengthPrefixed(),
+            Vote.newBuilder()
+                .setProposalId(id)
+                .setVoter(context.signer().toString())
+                .addAllOptions(options)
+                .setMetadata(metadata)
+                .build());
+    ArrayNode shown = Json.array();
+    options.forEach(
+        each -> shown.addObject().put("option", each.getOptionValue()).put("weight", each.getWeight()));
+    context
+        .events()
+        .emit("proposal_vote", "voter", context.signer(), "option", shown, "proposal_id", id);
+  }
+
+  static void clear(State state, long id) {
+    on(id).allIds(state).forEach(voter -> on(id).remove(state, voter));
+  }
+
+  /** Refuses options that are not distinct shares of one whole vote. */
+  static void check(List<WeightedVoteOption> options) {
+    if (options.isEmpty()) {
+      throw ErrorCode.INVALID_REQUEST.because("a vote needs an option");
+    }
+    Set<VoteOption> seen = EnumSet.of(VoteOption.VOTE_OPTION_UNSPECIFIED, VoteOption.UNRECOGNIZED);
+    Dec total = Dec.ZERO;
+    for (WeightedVoteOption each : options) {
+      Dec weight = GovErrors.INVALID_VOTE.unlessValid("weight", () -> Dec.parse(each.getWeight()));
+      if (!seen.add(each.getOption())) {
+        throw GovErrors.INVALID_VOTE.because(each.getOption() + " is no option, or comes twice");
+      } else if (weight.signum() <= 0) {
+        throw GovErrors.INVALID_VOTE.because("a weight must be positive");
+      }
+      total = total.plus(weight);
+    }
+    if (!total.equals(Dec.ONE)) {
+      throw GovErrors.INVALID_VOTE.because("the weights add up to " + total + ", and not 1");
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package org.vatchain.modules.gov;
+
+import com.google.protobuf.Any;
+import com.google.protobuf.util.Timestamps;
+import java.util.List;
+import java.util.ListIterator;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cosmos.sdk.SdkError;
+import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.cosmos.tx.Context;
+import org.vatchain.modules.staking.Electorate;
+import org.vatchain.proto.gov.Params;
+import org.vatchain.proto.gov.Proposal;
+import org.vatchain.proto.gov.ProposalStatus;
+
+/** Ends the periods of proposals whose time has come, and runs those that have passed. */
+record Closing(Electorate electorate, Deposits deposits) {
+  /** Of each kind of period. The rest end in the next blocks. */
+  private static final int PER_BLOCK_MAX = 200;
+
+  void closeDue(Context context) {
+    State state = context.state();
+    for (Bytes id : Proposals.DEPOSIT_ENDS.until(state, context.now(), PER_BLOCK_MAX)) {
+      drop(context, Proposals.BY_ID.get(state, id));
+    }
+    for (Bytes id : Proposals.VOTING_ENDS.until(state, context.now(), PER_BLOCK_MAX)) {
+      // One that ran before it may have cancelled it.
+      Proposals.BY_ID.find(state, id).ifPresent(proposal -> decide(context, proposal));
+    }
+  }
+
+  private void drop(Context context, Proposal proposal) {
+    Proposals.remove(context.state(), proposal);
+    settle(context, proposal, GovParams.of(context.state()).getBurnProposalDepositPrevote());
+    context
+        .events()
+        .emit(
+            "inactive_proposal",
+            "proposal_id",
+            proposal.getId(),
+            "proposal_result",
+            "proposal_dropped");
+  }
+
+  private void decide(Context context, Proposal proposal) {
+    State state = context.state();
+    Params params = GovParams.of(state);
+    VoteCount count = VoteCount.of(state, electorate, proposal.getId());
+    VoteCount.Verdict verdict =
+        count.verdict(params, electorate.totalBonded(state), proposal.getExpedited());
+    Ballots.clear(state, proposal.getId());
+    Proposal.Builder after = proposal.toBuilder().setFinalTallyResult(count.toProto());
+    if (verdict == VoteCount.Verdict.PASSED) {
+      settle(context, proposal, false);
+      // Closed first, so that its own messages cannot reopen it, deposit on it or cancel it.
+      Proposals.replace(
+          state, proposal, after.setStatus(ProposalStatus.PROPOSAL_STATUS_PASSED).build());
+      run(context, after.build());
+    } else if (proposal.getExpedited()) {
+      after
+          .setExpedited(false)
+          .setVotingEndTime(Timestamps.add(proposal.getVotingStartTime(), params.getVotingPeriod()));
+      Proposals.replace(state, proposal, after.build());
+      announce(
+          context, proposal, "expedited_proposal_rejected", "expedited proposal converted to regular");
+    } else {
+      settle(context, proposal, verdict == VoteCount.Verdict.REJECTED_AND_BURNT);
+      after
+          .setStatus(ProposalStatus.PROPOSAL_STATUS_REJECTED)
+          .setFailedReason("proposal did not get enough votes to pass");
+      Proposals.replace(state, proposal, after.build());
+      announce(context, proposal, "proposal_rejected", "rejected");
+    }
+  }
+
+  private static void run(Context block, Proposal passed) {
+    List<Any> messages = Proposals.withMessages(block.state(), passed).getMessagesList();
+    ListIterator<Any> next = messages.listIterator();
+    try {
+      block.runAsTransaction(
+          context -> {
+            while (next.hasNext()) {
+              context.dispatch(context.unpack(next.next()));
+            }
+          });
+      announce(block, passed, "proposal_passed", "passed");
+    } catch (SdkError refusal) {
+      int index = next.previousIndex();
+      String failed =
+          "msg " + index + " (" + messages.get(index).getTypeUrl() + ") failed on execution: ";
+      // A log's words may differ between nodes, so only the event has them.
+      Proposal after =
+          passed.toBuilder()
+              .setStatus(ProposalStatus.PROPOSAL_STATUS_FAILED)
+              .setFailedReason(failed + refusal.code().words())
+              .build();
+      Proposals.BY_ID.put(block.state(), StoreMap.id(passed.getId()), after);
+      announce(block, passed, "proposal_failed", "passed, but " + failed + refusal.log());
+    }
+  }
+
+  private void settle(Context context, Proposal proposal, boolean burns) {
+    if (burns) {
+      deposits.burn(context, proposal.getId());
+    } else {
+      deposits.refund(context, proposal.getId());
+    }
+  }
+
+  private static void announce(Context context, Proposal proposal, String result, String log) {
+    context
+        .events()
+        .emit(
+            "active_proposal",
+            "proposal_id",
+            proposal.getId(),
+            "proposal_result",
+            result,
+            "proposal_log",
+            log);
+  }
+}
