@@ -24,6 +24,14 @@ export function buildRootObject({ D }) {
         .catch(() => {});
       return E(adminNode).done();
     },
+    async upgradeOnEmptyMeter() {
+      const meter = await E(admin).createMeter(7_000_000n, 0n);
+      const { root, adminNode } = await E(admin).createVatByName('admin', { meter });
+      await E(adminNode).upgrade(await E(admin).getNamedBundleCap('admin'));
+      const { remaining } = await E(meter).get();
+      await E(meter).addRemaining(1_000_000n);
+      return [remaining, await E(root).spin()];
+    },
     async closeMeter() {
       const meter = await E(admin).createUnlimitedMeter();
       const { root, adminNode } = await E(admin).createVatByName('admin', { meter });

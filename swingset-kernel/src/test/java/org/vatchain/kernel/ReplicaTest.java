@@ -71,7 +71,7 @@ class ReplicaTest {
       IntStream.range(0, BLOCKS).forEach(block -> chain.finalizeBlock(traffic(random, block)));
 
       assertThat(chain.hash.hex())
-          .isEqualTo("337b6a54bfb05ec50b1a5e45564484dd5d6af0f293f4103c8482eb2d54488660");
+          .isEqualTo("8975dab222103c86e99a61a305a1f0472cf4989aaf5d9d3c24c5a50a8f685f31");
     }
   }
 

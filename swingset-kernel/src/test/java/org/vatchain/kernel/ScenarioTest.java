@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,9 +19,14 @@ class ScenarioTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"gc", "zoe"})
+  @ValueSource(strings = {"gc", "zoe", "edges"})
   void scenarioGivesTheRecordedResultAndOneHash(String name) throws IOException {
     assertOneHash(Scenario.load(name));
+  }
+
+  @Test
+  void aMeterThatIsEnoughOnAgoricIsEnoughHere() throws IOException {
+    Scenario.load("meters").run(home, KernelOptions.parallel());
   }
 
   private void assertOneHash(Scenario scenario) throws IOException {

@@ -48,6 +48,13 @@ class ServicesTest {
   }
 
   @Test
+  void anUpgradeThatEmptiesAMeterDoesNotEndItsVat() {
+    try (TestChain chain = start("admin")) {
+      assertThat(chain.callRoot("admin", "upgradeOnEmptyMeter", "[]")).isEqualTo("[\"0\",null]");
+    }
+  }
+
+  @Test
   void aClosedMeterIsGoneAndEndsItsVat() {
     try (TestChain chain = start("admin")) {
       assertThat(chain.callRoot("admin", "closeMeter", "[]"))

@@ -113,7 +113,11 @@ class ChildVatsTest {
   }
 
   @Test
-  void noChildIsBornOnCredit() {
+  void noChildIsBornOnCreditAndOneThatIsPausedEndsAtOnce() {
+    town.deploy(AUTHORITY, "guardian");
+    town.send("guardian", "'chain', 'share', ['$self']");
+    town.keep("parent", "peer", "'chain', 'lookup', ['guardian']");
+    town.send("parent", "'peer', 'take', ['child', '$child']");
     int left = Coins.parse(town.payer.funds("parent").getLeft()).amountOf("ubld").intValueExact();
     post("900, " + CREATE);
     town.payer.runUntil(() -> town.payer.isPaused("parent"));
@@ -122,6 +126,21 @@ class ChildVatsTest {
     assertThat(town.childrenOf("parent"))
         .hasSizeBetween(100, 1 + (left + 30_000) / 500)
         .hasSizeLessThan(900);
+
+    town.chain.fulfil(BOB, Town.call("guardian", "post", "1, 'child.root', 'heard', []"));
+    town.send("guardian", "'child.adminNode', 'terminateWithFailure', ['enough']");
+    assertThat(town.heard("guardian")).isEqualTo("['vat terminated']");
+  }
+
+  @Test
+  void theCauseOfAFailedUpgradeIsOnTheChildsConsole() {
+    // With no parameters, the new code has none to take apart.
+    assertThat(town.refusal("parent", "'child.adminNode', 'upgrade', ['$code']"))
+        .contains("vat-upgrade failure");
+
+    String child = town.childrenOf("parent").get(0).getId();
+    assertThat(town.chain.node().chain().announcer().consoles().recent(child, 0).getLinesList())
+        .anyMatch(line -> line.getText().startsWith("an upgrade failed: TypeError"));
   }
 
   @Test

@@ -3,6 +3,7 @@ package org.vatchain.kernel.rules;
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.state.Ending;
@@ -11,7 +12,9 @@ import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.Queued;
 import org.vatchain.kernel.state.VatInfo;
 import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.CapData;
+import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Hold;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
@@ -24,7 +27,17 @@ public record Endings(Core core) {
   private static final int REASON_LENGTH_MAX = 1000;
   private static final int BATCH_SIZE = 100;
 
-  public void doom(VatId vat, boolean failed, CapData reason) {
+  /** Ends a vat once it has taken what was sent to it before, and then fulfils {@code answer}. */
+  public void doomInTurn(VatState vat, CapData reason, @Nullable PromiseRef answer) {
+    vat.exiting.set(true);
+    core.inputs().add(vat, new Delivery.End(reason), answer, false);
+    if (core.accounts().isPaused(vat.party())) {
+      // It would take none of that.
+      doom(vat.id, true, reason);
+    }
+  }
+
+  void doom(VatId vat, boolean failed, CapData reason) {
     reason.slots().forEach(core.references()::retain);
     core.state().doomed.add(new Ending(vat, failed, reason));
   }
@@ -66,8 +79,8 @@ public record Endings(Core core) {
     Ending ending = state.ended.get(0);
     VatState vat = state.vat(ending.vat());
     core.ledger().charge(BATCH_SIZE * Ledger.COMPUTRONS_PER_ITEM);
-    // What others wait for goes first.
-    if (!(settleWaiters(vat, ending) || rejectDecided(vat) || releaseObjects(vat))) {
+    // What others wait for goes first, in the order in which they would hear of it on Agoric.
+    if (!(rejectDecided(vat) || settleWaiters(vat, ending) || releaseObjects(vat))) {
       core.references().release(ObjectRef.rootOf(vat.id));
       ending.reason().slots().forEach(core.references()::release);
       vat.clear();
@@ -117,7 +130,11 @@ public record Endings(Core core) {
                     .findFirst()
                     .orElseThrow()
                     .remove();
-        core.promises().reject(discarded.result(), Router.VAT_TERMINATED);
+        if (discarded.delivery() instanceof Delivery.End) {
+          core.promises().fulfill(discarded.result(), Passable.Constant.UNDEFINED);
+        } else {
+          core.promises().reject(discarded.result(), Router.VAT_TERMINATED);
+        }
         core.inputs().dispose(vat, discarded);
       } else {
         PromiseRef mourner = vat.mourners.remove();

@@ -42,7 +42,7 @@ record Outputs(Core core, Router router) {
     output
         .console()
         .forEach(line -> ledger.console(vat.id, info.name(), line.level(), line.text()));
-    if (pay(info.meter(), output.computrons())) {
+    if (pay(info.meter(), delivery, output.computrons())) {
       apply(vat, delivery, output);
     } else {
       CapData reason = CapData.error("meter underflow, vat terminated");
@@ -121,7 +121,8 @@ record Outputs(Core core, Router router) {
     vat.output.add(item);
   }
 
-  private boolean pay(@Nullable Long meterId, long computrons) {
+  /** Charges a vat's meter, and says whether the step may count. */
+  private boolean pay(@Nullable Long meterId, Delivery delivery, long computrons) {
     if (meterId == null) {
       return true;
     }
@@ -129,11 +130,12 @@ record Outputs(Core core, Router router) {
     if (meter == null) {
       return false;
     }
-    long left = meter.remaining() - computrons;
+    long left = meter.remaining() - MeterState.unitsFor(delivery, computrons);
     if (!meter.unlimited()) {
       core.state().meters.put(meterId, new MeterState(false, Math.max(left, 0), meter.threshold()));
     }
-    return meter.unlimited() || left >= 0;
+    // An upgrade is too far gone to be refused, and must not cost a vat its state.
+    return meter.unlimited() || left >= 0 || delivery instanceof Delivery.Upgrade;
   }
 
   private void perform(VatState vat, Effect effect) {
@@ -152,14 +154,17 @@ record Outputs(Core core, Router router) {
     Queued queued = submitted.queued();
     vat.routedStep.add(1);
     if (outcome instanceof Outcome.Undone undone) {
-      core.promises().settle(queued.result(), true, withGas(submitted, undone.reason()));
+      core.promises().settle(queued.result(), true, whyUndone(vat, submitted, undone.reason()));
     } else if (outcome instanceof Outcome.Ended ended) {
-      core.promises().reject(queued.result(), explain(queued, withGas(submitted, ended.reason())));
+      boolean named = vat.info.require().named();
+      CapData reason = named ? ended.reason() : AgoricReasons.ofEnd(ended.reason());
+      String text = named ? withGas(submitted, reason).reasonText() : AgoricReasons.text(reason);
+      core.promises().reject(queued.result(), explain(queued, text));
       if (queued.delivery() instanceof Delivery.Create) {
         // Nothing has come to rely on a vat that never started.
         vat.info.set(vat.info.require().notCritical());
       }
-      new Endings(core).doom(vat.id, ended.failed(), ended.reason());
+      new Endings(core).doom(vat.id, ended.failed(), reason);
     } else {
       new Births(core).complete(vat, queued);
       new OpenCalls(core).awaitAnswer(queued.result());
@@ -168,6 +173,20 @@ record Outputs(Core core, Router router) {
     core.inputs().touch(vat);
     core.state().routing.set(null);
     core.state().routingFor.set(null);
+  }
+
+  /** A transaction is told the cause. A vat hears what it would on Agoric. */
+  private CapData whyUndone(VatState vat, Submitted submitted, CapData reason) {
+    if (core.inputs().isFromTransaction(submitted.queued())) {
+      return withGas(submitted, reason);
+    } else if (submitted.queued().delivery() instanceof Delivery.Upgrade) {
+      String name = vat.info.require().name();
+      core.ledger().console(vat.id, name, "error", "an upgrade failed: " + reason.reasonText());
+      return AgoricReasons.UPGRADE_FAILURE;
+    }
+    return reason.equals(CapData.error(VatFault.ABANDONED))
+        ? CapData.error(Router.VAT_TERMINATED)
+        : reason;
   }
 
   /** Names the gas, if that set the limit which a step passed. */
@@ -186,11 +205,11 @@ record Outputs(Core core, Router router) {
   }
 
   /** Only whoever created or upgraded the vat is told why it ended; a mere sender is not. */
-  private static String explain(Queued queued, CapData reason) {
+  private static String explain(Queued queued, String reason) {
     if (queued.answer() == null) {
       return Router.VAT_TERMINATED;
     }
     boolean creating = queued.delivery() instanceof Delivery.Create;
-    return (creating ? "Vat Creation Error" : Router.VAT_TERMINATED) + ": " + reason.reasonText();
+    return (creating ? "Vat Creation Error" : Router.VAT_TERMINATED) + ": " + reason;
   }
 }

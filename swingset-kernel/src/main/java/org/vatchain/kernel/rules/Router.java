@@ -12,7 +12,6 @@ import org.vatchain.kernel.state.KernelPromise;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.Route;
 import org.vatchain.kernel.state.VatState;
-import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Kref;
@@ -116,10 +115,7 @@ final class Router {
       Kref object = resolution.data().slots().get(0);
       route(new Message(object, message.methargs(), message.result()), party);
     } else {
-      promises.settle(
-          message.result(),
-          true,
-          CapData.of(new Passable.Failure("TypeError", "data is not callable")));
+      throw new BadInput(AgoricReasons.notCallable(message));
     }
   }
 

@@ -174,7 +174,10 @@ final class Scheduler {
 
   private boolean collectBefore(long horizon) {
     reschedule();
-    if (turns.isEmpty() || turns.first().start >= horizon) {
+    if (!state.doomed.isEmpty()) {
+      // Filling the windows has come to a vat's end, which goes first.
+      return true;
+    } else if (turns.isEmpty() || turns.first().start >= horizon) {
       return false;
     }
     Turn turn = turns.first();

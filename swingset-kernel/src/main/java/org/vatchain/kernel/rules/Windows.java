@@ -113,7 +113,12 @@ record Windows(Core core) {
         && !awaitsNewCode(vat)) {
       migrateIfDue(vat);
       Fifo<Queued> line = nextLine(vat);
-      if (pauses.sleepsBefore(vat, line.get(0)) || wouldOverdraw(vat, line.get(0))) {
+      if (line.get(0).delivery() instanceof Delivery.End end) {
+        if (vat.window.isEmpty()) {
+          new Endings(core).doom(vat.id, true, end.reason());
+        }
+        return;
+      } else if (pauses.sleepsBefore(vat, line.get(0)) || wouldOverdraw(vat, line.get(0))) {
         return;
       }
       Queued queued = take(vat, line);

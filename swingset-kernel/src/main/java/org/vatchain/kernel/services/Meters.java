@@ -1,6 +1,7 @@
 package org.vatchain.kernel.services;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.math.LongMath;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +15,13 @@ import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.VatId;
 
 /**
- * Budgets of computrons. A vat whose step costs more than its meter has left, or whose meter is
- * closed, is ended.
+ * Budgets of work. A vat whose step costs more than its meter has left, or whose meter is closed,
+ * is ended.
  */
 record Meters(KernelState state) {
   private static final long UNOWNED_MAX = 1_000_000;
   private static final long OWNED_MAX = 1000;
+  private static final BigInteger AMOUNT_MAX = BigInteger.valueOf(Long.MAX_VALUE);
 
   /** A meter that has an owner counts only against that vat's limit, and is closed when it ends. */
   Object create(MeterState meter, @Nullable VatId owner) {
@@ -35,7 +37,15 @@ record Meters(KernelState state) {
       state.meterOwners.put(id, owner);
       state.family(owner).meters.put(id, true);
     }
-    return Capabilities.METER.of(id);
+    Passable.Reference made = Capabilities.METER.of(id);
+    return meter.unlimited() ? Passable.Reference.to(made.slot(), "unlimitedMeter") : made;
+  }
+
+  /** Agoric's meters have no bound. No vat could spend what these hold, so more counts as that. */
+  static long amount(ServiceCall call, int index) {
+    return call.arg(index) instanceof BigInteger given && given.compareTo(AMOUNT_MAX) > 0
+        ? Long.MAX_VALUE
+        : call.natural(index);
   }
 
   Object serve(ServiceCall call) {
@@ -55,17 +65,16 @@ record Meters(KernelState state) {
                 BigInteger.valueOf(meter.threshold()));
       }
       case "addRemaining" -> {
-        if (call.natural(0) > Long.MAX_VALUE - meter.remaining()) {
-          throw new BadInput("a meter holds less than 2^63 computrons");
+        if (!meter.unlimited()) {
+          long remaining = LongMath.saturatedAdd(meter.remaining(), amount(call, 0));
+          state.meters.put(id, new MeterState(false, remaining, meter.threshold()));
         }
-        state.meters.put(
-            id,
-            new MeterState(
-                meter.unlimited(), meter.remaining() + call.natural(0), meter.threshold()));
       }
-      case "setThreshold" ->
-          state.meters.put(
-              id, new MeterState(meter.unlimited(), meter.remaining(), call.natural(0)));
+      case "setThreshold" -> {
+        if (!meter.unlimited()) {
+          state.meters.put(id, new MeterState(false, meter.remaining(), amount(call, 0)));
+        }
+      }
       case "close" -> close(id);
       default -> throw call.unknownMethod();
     }

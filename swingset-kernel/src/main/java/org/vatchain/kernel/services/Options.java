@@ -29,6 +29,10 @@ final class Options {
     }
   }
 
+  boolean has(String name) {
+    return given.containsKey(name);
+  }
+
   /** An option, which is undefined if it was left out. */
   Object get(String name) {
     Object value = given.get(name);

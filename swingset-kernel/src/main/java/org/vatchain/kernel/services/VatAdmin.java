@@ -2,13 +2,14 @@ package org.vatchain.kernel.services;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
+import java.math.BigDecimal;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Excerpt;
 import org.vatchain.kernel.rules.Births;
 import org.vatchain.kernel.rules.Bundles;
 import org.vatchain.kernel.rules.Capabilities;
@@ -51,6 +52,7 @@ record VatAdmin(Core core) {
           "keepsHistory",
           "survivesFaults",
           "managerType",
+          "nodeOptions",
           "enablePipelining",
           "useTranscript",
           "reapInterval",
@@ -87,7 +89,8 @@ record VatAdmin(Core core) {
         yield Service.LATER;
       }
       case "createMeter" ->
-          meters.create(new MeterState(false, call.natural(0), call.natural(1)), owner);
+          meters.create(
+              new MeterState(false, Meters.amount(call, 0), Meters.amount(call, 1)), owner);
       case "createUnlimitedMeter" -> meters.create(new MeterState(true, 0, 0), owner);
       case "createVat" ->
           create(
@@ -114,12 +117,26 @@ record VatAdmin(Core core) {
         }
         return Service.LATER;
       }
-      case "terminateWithFailure" -> new Endings(core).doom(vat.id, true, CapData.of(call.arg(0)));
-      // A vat reaps on its own schedule here, which vat code cannot observe.
-      case "changeOptions" -> new Options(call, 0, ImmutableSet.of("reapInterval"));
+      case "terminateWithFailure" -> {
+        new Endings(core).doomInTurn(vat, CapData.of(call.arg(0)), call.result());
+        return Service.LATER;
+      }
+      case "changeOptions" -> {
+        checkReapInterval(new Options(call, 0, ImmutableSet.of("reapInterval")));
+        return Constant.UNDEFINED;
+      }
       default -> throw call.unknownMethod();
     }
-    return Constant.UNDEFINED;
+  }
+
+  /** A vat reaps on its own schedule here, which vat code cannot observe. */
+  private static void checkReapInterval(Options options) {
+    Object interval = options.get("reapInterval");
+    boolean isCount =
+        interval instanceof BigDecimal number && number.signum() >= 0 && number.scale() <= 0;
+    if (options.has("reapInterval") && !isCount && !interval.equals("never")) {
+      throw new BadInput("invalid reapInterval value");
+    }
   }
 
   private Object create(Bundlecap bundlecap, ServiceCall call, @Nullable VatId owner) {
@@ -193,9 +210,13 @@ record VatAdmin(Core core) {
 
   private VatState running(VatId id, ServiceCall call) {
     VatState vat = core.state().vat(id);
-    if (!vat.isAlive()) {
+    if (!vat.isAlive() || (vat.exiting.get() != null && !call.method().equals("done"))) {
       throw new BadInput(
-          "cannot " + Ascii.truncate(call.method(), 80, "...") + "() on the non-running vat " + id);
+          "vatAdminService rejecting attempt to perform "
+              + Excerpt.quote(call.method())
+              + "() on non-running vat \""
+              + id
+              + "\"");
     }
     return vat;
   }

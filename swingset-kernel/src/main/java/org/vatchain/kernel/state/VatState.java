@@ -92,6 +92,9 @@ public final class VatState {
   /** Present while a release for {@link #suspects} is in {@link #queue}. */
   public final Cell<Boolean> releaseQueued;
 
+  /** Present once its end has a place in {@link #queue}. */
+  public final Cell<Boolean> exiting;
+
   /** The results of {@code done()} calls on its admin node. */
   public final Fifo<PromiseRef> mourners;
 
@@ -125,6 +128,7 @@ public final class VatState {
     origins = keys.table("origin", PromiseRef.class, PromiseRef.class);
     suspects = keys.table("suspect", ObjectRef.class, Boolean.class);
     releaseQueued = keys.cell("release", Boolean.class);
+    exiting = keys.cell("exiting", Boolean.class);
     mourners = keys.fifo("done", PromiseRef.class);
   }
 
@@ -156,7 +160,7 @@ public final class VatState {
   public void clear() {
     List.of(version, urgentStreak, collectedStep, routedStep, clock, computrons)
         .forEach(counter -> counter.set(0));
-    List.of(hash, releaseQueued, tookCall, payer, awaitsHost, parent, place, parameters)
+    List.of(hash, releaseQueued, tookCall, payer, awaitsHost, parent, place, parameters, exiting)
         .forEach(cell -> cell.set(null));
   }
 }

@@ -3,7 +3,9 @@ package org.vatchain.kernel.timer;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import org.vatchain.worker.javavat.Presence;
 import org.vatchain.worker.javavat.Table;
@@ -30,18 +32,19 @@ record Agenda(Vat vat) {
     @Override
     public void onFulfilled(Vat vat, Object value) {
       Agenda agenda = new Agenda(vat);
-      agenda
-          .events()
-          .get(id)
-          .ifPresent(
-              event ->
-                  agenda.schedule(
-                      id, event.at(requireNonNull(event.series()).timeAfter(Timestamp.now(vat)))));
+      agenda.events().get(id).ifPresent(event -> agenda.repeat(id, event));
     }
 
     @Override
     public void onRejected(Vat vat, Object reason) {
-      new Agenda(vat).remove(id);
+      Agenda agenda = new Agenda(vat);
+      agenda
+          .events()
+          .get(id)
+          .map(Event::token)
+          .flatMap(CancelToken::repeater)
+          .ifPresent(repeater -> repeater.noteFailure(vat));
+      agenda.remove(id);
     }
   }
 
@@ -64,9 +67,7 @@ record Agenda(Vat vat) {
   void add(BigInteger time, Event event) {
     String id = sortable(nextId());
     new Setters(vat).add(id);
-    if (event.token() != null) {
-      byToken().put(event.token().key() + " " + id, true);
-    }
+    fileUnderToken(id, event);
     if (time.compareTo(Timestamp.now(vat)) <= 0) {
       events().put(id, event);
       fire(id, event);
@@ -75,15 +76,24 @@ record Agenda(Vat vat) {
     }
   }
 
+  /** As on Agoric, handlers are woken before promises are resolved. */
   void fireDueEvents() {
+    List<Runnable> answers = new ArrayList<>();
+    String key = "";
     for (int i = 0; i < EVENTS_PER_RING_MAX; i++) {
-      String first = byTime().keyAfter("").orElse(null);
-      if (first == null || timeOf(first).compareTo(Timestamp.now(vat)) > 0) {
+      key = byTime().keyAfter(key).orElse(null);
+      if (key == null || timeOf(key).compareTo(Timestamp.now(vat)) > 0) {
         break;
       }
-      String id = byTime().get(first).orElseThrow();
-      fire(id, events().get(id).orElseThrow());
+      String id = byTime().get(key).orElseThrow();
+      Event event = events().get(id).orElseThrow();
+      if (event.handler() == null) {
+        answers.add(() -> fire(id, event));
+      } else {
+        fire(id, event);
+      }
     }
+    answers.forEach(Runnable::run);
     byTime().keyAfter("").ifPresent(this::setAlarm);
   }
 
@@ -150,6 +160,21 @@ record Agenda(Vat vat) {
       vat.resolve(
           requireNonNull(event.resolver()),
           event.series() == null ? Timestamp.of(now) : event.series().latestAt(now));
+    }
+  }
+
+  /** Under a new id, so that it comes after all that is due at the same time already. */
+  private void repeat(String id, Event event) {
+    String renamed = sortable(nextId());
+    new Setters(vat).move(id, renamed);
+    remove(id);
+    fileUnderToken(renamed, event);
+    schedule(renamed, event.at(requireNonNull(event.series()).timeAfter(Timestamp.now(vat))));
+  }
+
+  private void fileUnderToken(String id, Event event) {
+    if (event.token() != null) {
+      byToken().put(event.token().key() + " " + id, true);
     }
   }
 

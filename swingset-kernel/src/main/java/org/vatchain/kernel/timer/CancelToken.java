@@ -49,6 +49,13 @@ public record CancelToken(String key, Object object) {
     return new CancelToken("repeater" + repeater.id(), repeater);
   }
 
+  /** The repeater whose own token this is. */
+  Optional<TimerService.Repeater> repeater() {
+    return object instanceof TimerService.Repeater repeater
+        ? Optional.of(repeater)
+        : Optional.empty();
+  }
+
   /**
    * The object is not kept, since notifiers that were each other's tokens would nest without end.
    */

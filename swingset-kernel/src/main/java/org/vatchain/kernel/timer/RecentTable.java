@@ -30,6 +30,13 @@ record RecentTable<V>(Vat vat, String name, Class<V> type) {
     table.put(key, value);
   }
 
+  void remove(String key) {
+    if (get(key).isPresent()) {
+      vat.table(name, type).remove(key);
+      sizes().put(name, sizes().get(name).orElseThrow() - 1);
+    }
+  }
+
   private Table<Long> sizes() {
     return vat.table("sizes", Long.class);
   }

@@ -2,6 +2,7 @@ package org.vatchain.kernel.timer;
 
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.worker.javavat.Refusal;
 import org.vatchain.worker.javavat.Vat;
 
 /** The times {@code start}, {@code start + interval} and so on, which count from 1. */
@@ -9,9 +10,16 @@ public record Series(BigInteger start, BigInteger interval) {
   /** A notifier's state. Its count is undefined once it is cancelled. */
   public record Update(Timestamp value, @Nullable BigInteger updateCount) {}
 
-  static Series from(Vat vat, Object delay, Object interval) {
-    return new Series(
-        Timestamp.now(vat).add(Timestamp.relative(delay)), Timestamp.interval(interval));
+  /**
+   * The series that begins after {@code delay}.
+   *
+   * @param ifZero why an interval of zero is refused, which on Agoric differs by method
+   */
+  static Series from(Vat vat, Object delay, Object interval, String ifZero) {
+    BigInteger start = Timestamp.now(vat).add(Timestamp.relative(delay));
+    BigInteger seconds = Timestamp.relative(interval);
+    Refusal.unless(seconds.signum() > 0, ifZero);
+    return new Series(start, seconds);
   }
 
   /** How many of the times have been reached. */

@@ -27,6 +27,11 @@ record Setters(Vat vat) {
     byEvent().put(event, party);
   }
 
+  void move(String event, String renamed) {
+    byEvent().get(event).ifPresent(party -> byEvent().put(renamed, party));
+    byEvent().remove(event);
+  }
+
   void remove(String event) {
     byEvent()
         .get(event)

@@ -14,6 +14,8 @@ import org.vatchain.worker.javavat.Vat;
 /** Agoric's timer service. A timer may fire late, but never early. */
 @StandIn("timerService")
 public record TimerService() implements Remotable {
+  private static final String ZERO_INTERVAL = "interval must be nonzero";
+
   public Timestamp getCurrentTimestamp(Vat vat) {
     return Timestamp.of(Timestamp.now(vat));
   }
@@ -43,18 +45,21 @@ public record TimerService() implements Remotable {
 
   public void repeatAfter(
       Vat vat, Object delay, Object interval, Presence handler, @Nullable Object token) {
-    repeat(vat, Series.from(vat, delay, interval), handler, CancelToken.optional(token));
+    Series series = Series.from(vat, delay, interval, "interval must be positive");
+    repeat(vat, series, handler, CancelToken.optional(token));
   }
 
   public Repeater makeRepeater(Vat vat, Object delay, Object interval) {
-    return new Repeater(new Agenda(vat).nextId(), Series.from(vat, delay, interval));
+    return new Repeater(new Agenda(vat).nextId(), Series.from(vat, delay, interval, ZERO_INTERVAL));
   }
 
   public Notifier makeNotifier(Vat vat, Object delay, Object interval, @Nullable Object token) {
     Agenda agenda = new Agenda(vat);
     Notifier notifier =
         new Notifier(
-            agenda.nextId(), Series.from(vat, delay, interval), CancelToken.optional(token));
+            agenda.nextId(),
+            Series.from(vat, delay, interval, ZERO_INTERVAL),
+            CancelToken.optional(token));
     if (notifier.token != null) {
       agenda.addNotifier(notifier.id, notifier.series, notifier.token);
     }
@@ -78,36 +83,55 @@ public record TimerService() implements Remotable {
     new Agenda(vat).add(first, new Event(null, handler, null, series, token));
   }
 
-  /** Wakes one handler at a time, until it is disabled. */
+  /** Wakes one handler until that fails, and takes no other until it is disabled. */
   @StandIn("timerRepeater repeater")
   public record Repeater(long id, Series series) implements Remotable {
     public void schedule(Vat vat, Presence handler) {
       CancelToken token = CancelToken.inside(this);
-      Refusal.unless(!new Agenda(vat).hasEvents(token), "repeater already scheduled");
+      Refusal.unless(
+          !new Agenda(vat).hasEvents(token) && failed(vat).get(key()).isEmpty(),
+          "repeater already scheduled");
       repeat(vat, series, handler, token);
     }
 
     public void disable(Vat vat) {
       new Agenda(vat).cancel(CancelToken.inside(this));
+      failed(vat).remove(key());
+    }
+
+    void noteFailure(Vat vat) {
+      failed(vat).put(key(), true);
+    }
+
+    private String key() {
+      return Long.toString(id);
+    }
+
+    private static RecentTable<Boolean> failed(Vat vat) {
+      return new RecentTable<>(vat, "failed", Boolean.class);
     }
   }
 
   /** Tells the latest time of a series that has been reached, or waits for the next. */
   @StandIn("timerNotifier notifier")
   public record Notifier(long id, Series series, @Nullable CancelToken token) implements Remotable {
-    public Series.@Nullable Update getUpdateSince(Vat vat, @Nullable BigInteger updateCount) {
-      BigInteger now = Timestamp.now(vat);
+    public Series.@Nullable Update getUpdateSince(Vat vat, @Nullable Object updateCount) {
+      Optional<Series.Update> news = newsSince(vat, updateCount);
+      if (news.isEmpty()) {
+        answerAt(vat, series.timeAfter(Timestamp.now(vat)), series, token);
+      }
+      return news.orElse(null);
+    }
+
+    /** The update that needs no waiting for, if there is one. */
+    Optional<Series.Update> newsSince(Vat vat, @Nullable Object updateCount) {
       Optional<Series.Update> last =
           token == null ? Optional.empty() : new Agenda(vat).finalUpdate(id);
-      if (last.isPresent()) {
-        return last.get();
-      }
+      BigInteger now = Timestamp.now(vat);
       BigInteger count = series.countAt(now);
-      if (count.signum() > 0 && !count.equals(updateCount)) {
-        return series.latestAt(now);
-      }
-      answerAt(vat, series.timeAfter(now), series, token);
-      return null;
+      return last.isEmpty() && count.signum() > 0 && !count.equals(updateCount)
+          ? Optional.of(series.latestAt(now))
+          : last;
     }
 
     public TickIterator asyncIterator(Vat vat) {

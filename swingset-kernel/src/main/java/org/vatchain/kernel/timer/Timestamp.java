@@ -30,12 +30,6 @@ public record Timestamp(BigInteger absValue, TimerBrand timerBrand) {
     return seconds(span, "relValue");
   }
 
-  static BigInteger interval(Object span) {
-    BigInteger seconds = relative(span);
-    Refusal.unless(seconds.signum() > 0, "interval must be positive");
-    return seconds;
-  }
-
   private static BigInteger seconds(Object time, String field) {
     Object value = time;
     if (time instanceof Map<?, ?> record) {

@@ -12,6 +12,12 @@ public final class VatFault extends RuntimeException {
   /** How an engine says that a delivery has passed its limit. */
   public static final String OUT_OF_COMPUTRONS = "the vat ran out of computrons";
 
+  public static final String OUT_OF_STACK = "the vat overflowed its stack";
+  public static final String OUT_OF_MEMORY = "the vat ran out of memory";
+
+  /** Why a message is declined that was queued behind the upgrade which took its target away. */
+  public static final String ABANDONED = "the object was abandoned when its vat was upgraded";
+
   private static final String OVER_LIMIT = "the delivery exceeded its limit of ";
 
   private final boolean declined;

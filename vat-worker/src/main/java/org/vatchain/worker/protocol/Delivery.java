@@ -105,4 +105,13 @@ public sealed interface Delivery {
   /** Frees the vat's history, and keeps none from now on. */
   @Tag(10)
   record DropHistory() implements Delivery {}
+
+  /** Holds the place of a vat's end in its queue. No worker is given it. */
+  @Tag(11)
+  record End(CapData reason) implements Delivery {
+    @Override
+    public void forEachReference(Consumer<Kref> visitor) {
+      reason.slots().forEach(visitor);
+    }
+  }
 }

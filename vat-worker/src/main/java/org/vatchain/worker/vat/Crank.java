@@ -1,5 +1,6 @@
 package org.vatchain.worker.vat;
 
+import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.StepProgress;
 import org.vatchain.cdp.store.KeyValues;
+import org.vatchain.cdp.text.Excerpt;
 import org.vatchain.worker.engine.Syscalls;
 import org.vatchain.worker.engine.Tariff;
 import org.vatchain.worker.engine.VatData;
@@ -32,6 +34,9 @@ import org.vatchain.worker.protocol.VatOutput;
 
 /** One step as the vat sees it: checks and serves its syscalls, and gathers its output. */
 final class Crank implements Syscalls {
+  /** Those of a storage node that need no answer. */
+  private static final ImmutableSet<String> DEVICE_METHODS = ImmutableSet.of("setValue", "remove");
+
   private static final int SLOT_BYTES = 64;
 
   private final KeyValues store;
@@ -191,6 +196,11 @@ final class Crank implements Syscalls {
     } else if (node.isToken()) {
       throw new BadInput(
           "this device has no methods: use the service that createVatAdminService or createTimerService gives for it");
+    } else if (!DEVICE_METHODS.contains(method)) {
+      throw new BadInput(
+          "this device only writes, and cannot answer: send "
+              + Excerpt.quote(method)
+              + " to its storage node, with E");
     }
     send(device, VatData.of(List.of(method, args.decode())), null);
     return VatData.of(Passable.Constant.UNDEFINED);

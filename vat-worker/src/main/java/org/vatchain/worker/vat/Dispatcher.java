@@ -34,7 +34,7 @@ record Dispatcher(Engine engine, Crank crank) {
     CList clist = crank.clist();
     CList.Entry target = clist.find(message.target());
     if (target == null || !target.hold().isExport()) {
-      throw VatFault.decline("the object was abandoned when its vat was upgraded");
+      throw VatFault.decline(VatFault.ABANDONED);
     }
     crank.charge(message.methargs().body().length());
     VatData methargs = clist.toVat(message.methargs());

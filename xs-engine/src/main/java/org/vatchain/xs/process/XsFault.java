@@ -11,8 +11,8 @@ public final class XsFault extends Exception {
   /** The counted limits, which the engine reports by name. */
   public enum Kind {
     METER(VatFault.OUT_OF_COMPUTRONS),
-    STACK("the vat overflowed its stack"),
-    HEAP("the vat ran out of memory"),
+    STACK(VatFault.OUT_OF_STACK),
+    HEAP(VatFault.OUT_OF_MEMORY),
     KEYS("the vat used too many property names");
 
     private final String message;

@@ -191,8 +191,10 @@ class JavaScriptVatTest {
     Kref token = new Kref.Device(new Kref.Service("timerDevice", ""));
     Kref bundlecap = new Kref.Bundlecap("b1-id", Hash.ZERO);
     try (VatDriver vat = VatDriver.javaScript(home)) {
-      assertThat(vat.send(ROOT, "callDevice", device, "write").effects())
-          .contains(new Effect.Send(Message.of(device, "write", List.of("argument"), null)));
+      assertThat(vat.send(ROOT, "callDevice", device, "setValue").effects())
+          .contains(new Effect.Send(Message.of(device, "setValue", List.of("argument"), null)));
+      assertThat(vat.json("callDevice", device, "getPath"))
+          .contains("cannot answer", "storage node");
       assertThat(vat.json("callDevice", token, "getLastPolled"))
           .contains("has no methods", "createTimerService");
       assertThat(vat.json("callDevice", bundlecap, "getBundleID")).isEqualTo("\"b1-id\"");
