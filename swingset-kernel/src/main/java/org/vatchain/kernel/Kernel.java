@@ -101,9 +101,10 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
       round = block -> saved.hasNext() ? saved.next() : List.of();
     }
     Block block = opening;
-    List<Action> answers;
-    while (!(answers = host.apply(round.apply(block))).isEmpty()) {
+    List<Action> answers = host.apply(round.apply(block));
+    while (!answers.isEmpty()) {
       block = block.then(answers);
+      answers = host.apply(round.apply(block));
     }
     submitInput(step, block);
     return collectOutput(step);
