@@ -35,6 +35,14 @@
           <include>package*.json</include>
         </includes>
       </resource>
+      <resource>
+        <directory>src/main/agoric</directory>
+        <targetPath>org/vatchain/xs/bundler/agoric</targetPath>
+        <includes>
+          <include>*.js</include>
+          <include>package*.json</include>
+        </includes>
+      </resource>
     </resources>
     <plugins>
       <plugin>

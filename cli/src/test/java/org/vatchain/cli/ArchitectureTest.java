@@ -54,7 +54,10 @@ class ArchitectureTest {
     "..kernel.timer",
     "..vatchain.cosmos..",
     "..vatchain.modules..",
+    "..app.agoric",
+    "..app.bridge",
     "..app.release",
+    "..app.vbank",
     "..app.swingset",
     "..app.vstorage",
   };

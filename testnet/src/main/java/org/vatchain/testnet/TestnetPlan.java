@@ -9,10 +9,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.genesis.Genesis;
 import org.vatchain.client.keys.HdPath;
 import org.vatchain.client.keys.Mnemonic;
 import org.vatchain.cosmos.crypto.Address;
@@ -24,11 +26,13 @@ import org.vatchain.node.dev.DemoChain;
  * A testnet that is yet to be made.
  *
  * @param validators each one's settings, apart from its addresses
+ * @param fromDemo gives its genesis, from the one with the accounts and the examples
  * @param cometbft the executable to run, or none for the pinned one
  */
 public record TestnetPlan(
     String chainId,
     List<AppConfig> validators,
+    UnaryOperator<Genesis> fromDemo,
     int basePort,
     Duration blockTime,
     @Nullable Path cometbft) {
@@ -45,7 +49,7 @@ public record TestnetPlan(
         Maps.toMap(
             Iterables.concat(DemoChain.ACCOUNTS, Load.ACCOUNTS), _name -> Mnemonic.generate());
     GenesisDocument genesis =
-        GenesisDocument.create(chainId, DemoChain.genesis(mnemonics.values()));
+        GenesisDocument.create(chainId, fromDemo.apply(DemoChain.genesis(mnemonics.values())));
 
     List<CometHome> homes = new ArrayList<>();
     List<TestnetManifest.Node> nodes = new ArrayList<>();

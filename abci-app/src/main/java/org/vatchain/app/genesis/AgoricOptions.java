@@ -5,8 +5,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cosmos.module.Fields;
 
@@ -48,7 +46,6 @@ final class AgoricOptions {
           "useTranscript",
           "virtualObjectCacheSize");
 
-  private static final Logger LOG = LoggerFactory.getLogger(AgoricOptions.class);
   private static final ImmutableMap<String, String> WHY_REFUSED =
       ImmutableMap.of(
           "devices", "the only devices are vatAdmin's and the timer's",
@@ -67,9 +64,7 @@ final class AgoricOptions {
             throw new BadInput(key + " is refused, since " + why);
           }
         });
-    if (!object.path("coreProposals").isEmpty()) {
-      LOG.warn("coreProposals are not run: they are for a chain, and not for its kernel");
-    }
+
     return fields;
   }
 }

@@ -70,6 +70,19 @@ public record Genesis(
         authority, append(accounts, new GenesisAccount(address, coins)), swingset, others);
   }
 
+  /** Gives every account these coins too. */
+  public Genesis withMoreForAll(Coins more) {
+    List<GenesisAccount> richer =
+        accounts.stream()
+            .map(each -> new GenesisAccount(each.address(), each.coins().plus(more)))
+            .toList();
+    return new Genesis(authority, richer, swingset, others);
+  }
+
+  public Genesis withOther(String key, JsonNode value) {
+    return new Genesis(authority, accounts, swingset, others.deepCopy().set(key, value));
+  }
+
   public Genesis withParams(SwingsetParams changed) {
     return with(new SwingsetGenesis(changed, swingset.bundles(), vats(), swingset.bootstrap()));
   }

@@ -11,9 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.vatchain.app.config.TextFiles;
@@ -28,6 +26,7 @@ import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.bundle.BundleReader;
+import org.vatchain.xs.bundler.AgoricStack;
 import org.vatchain.xs.bundler.Bundler;
 import org.vatchain.xs.bundler.Packages;
 
@@ -63,7 +62,11 @@ public final class SwingsetConfig {
 
   /** Reads the file, and bundles the sources that it names. Its paths are relative to itself. */
   public static Action.Genesis read(Path file) {
-    return read(file, fields -> Optional.of(fields.required("bootstrap", Fields::text)));
+    JsonNode document = parse(file);
+    if (AgoricConfig.isOne(document)) {
+      document = AgoricStack.convert(file, document, AgoricStack.Target.KERNEL).config();
+    }
+    return read(file, document, /* needsBootstrap= */ true);
   }
 
   /**
@@ -77,7 +80,11 @@ public final class SwingsetConfig {
         && document.path("vats").valueStream().noneMatch(SwingsetConfig::isCritical)) {
       return genesis;
     }
-    Action.Genesis read = read(file, fields -> fields.optional("bootstrap", Fields::text));
+    return addAll(
+        genesis, read(file, document, /* needsBootstrap= */ false), /* chainAccess= */ true);
+  }
+
+  static Genesis addAll(Genesis genesis, Action.Genesis read, boolean chainAccess) {
     for (Action.NamedBundle each : read.bundles()) {
       genesis =
           genesis.withBundle(
@@ -88,7 +95,7 @@ public final class SwingsetConfig {
       genesis =
           genesis.withVat(
               new VatSpec(
-                  vat.name(), vat.code(), vat.parametersJson(), true, vat.critical(), true));
+                  vat.name(), vat.code(), vat.parametersJson(), chainAccess, vat.critical(), true));
     }
     return read.bootstrap() == null ? genesis : genesis.withBootstrap(read.bootstrap());
   }
@@ -109,14 +116,13 @@ public final class SwingsetConfig {
                             (name, vat) -> config.outline(name, vat, document.path("bundles")))));
   }
 
-  private static Action.Genesis read(Path file, Function<Fields, Optional<String>> bootstrap) {
-    JsonNode document = parse(file);
+  static Action.Genesis read(Path file, JsonNode document, boolean needsBootstrap) {
     SwingsetConfig config = new SwingsetConfig(directoryOf(file));
     config.bundleSources(document);
-    return Fields.within(file.toString(), () -> config.genesis(fieldsOf(document), bootstrap));
+    return Fields.within(file.toString(), () -> config.genesis(fieldsOf(document), needsBootstrap));
   }
 
-  private static JsonNode parse(Path file) {
+  static JsonNode parse(Path file) {
     return Json.parse(file.toString(), TextFiles.read(file));
   }
 
@@ -174,7 +180,7 @@ public final class SwingsetConfig {
     Streams.forEachPair(sources.stream(), Bundler.bundle(sources).stream(), bundledSources::put);
   }
 
-  private Action.Genesis genesis(Fields config, Function<Fields, Optional<String>> bootstrap) {
+  private Action.Genesis genesis(Fields config, boolean needsBootstrap) {
     config
         .optional(
             "bundles",
@@ -185,8 +191,11 @@ public final class SwingsetConfig {
                         new Action.NamedBundle(name, bundle(new Fields(entry, BUNDLE_KEYS)))))
         .ifPresent(bundles::addAll);
     List<VatSpec> vats = config.required("vats", group -> eachEntry(group, this::vat));
-    return new Action.Genesis(
-        KernelParams.DEFAULT, bundles, vats, bootstrap.apply(config).orElse(null));
+    String bootstrap =
+        needsBootstrap
+            ? config.required("bootstrap", Fields::text)
+            : config.optional("bootstrap", Fields::text).orElse(null);
+    return new Action.Genesis(KernelParams.DEFAULT, bundles, vats, bootstrap);
   }
 
   private VatSpec vat(String name, JsonNode entry) {

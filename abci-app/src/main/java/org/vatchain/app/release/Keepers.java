@@ -1,6 +1,7 @@
 package org.vatchain.app.release;
 
 import java.util.function.Function;
+import org.vatchain.app.bridge.Bridge;
 import org.vatchain.app.swingset.KernelPort;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.modules.auth.Accounts;
@@ -15,6 +16,7 @@ public record Keepers(
     Signatures signatures,
     Bank bank,
     Authority authority,
+    Bridge bridge,
     UpgradeModule.Self self,
     KernelPort kernel,
     Function<Bytes, String> genesisNames) {
@@ -26,6 +28,7 @@ public record Keepers(
         new Signatures(accounts),
         new Bank(accounts),
         new Authority(),
+        new Bridge(),
         self,
         kernel,
         genesisNames);

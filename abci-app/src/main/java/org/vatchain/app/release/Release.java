@@ -2,9 +2,11 @@ package org.vatchain.app.release;
 
 import java.util.List;
 import java.util.function.Function;
+import org.vatchain.app.agoric.AgoricModule;
 import org.vatchain.app.swingset.CallAuthorizer;
 import org.vatchain.app.swingset.KernelPort;
 import org.vatchain.app.swingset.SwingsetModule;
+import org.vatchain.app.vbank.VbankModule;
 import org.vatchain.app.vstorage.VstorageModule;
 import org.vatchain.cosmos.module.AppModule;
 import org.vatchain.cosmos.module.ModuleSet;
@@ -35,7 +37,9 @@ public record Release(String name, long appVersion, List<Function<Keepers, AppMo
               app -> new AuthzModule(app.accounts(), List.of(new CallAuthorizer())),
               app -> new AuthorityModule(app.authority(), app.accounts(), app.genesisNames()),
               app -> new VstorageModule(),
-              app -> new SwingsetModule(app.bank(), app.authority(), app.kernel())));
+              app -> new VbankModule(app.bank(), app.bridge()),
+              app -> new AgoricModule(app.bank(), app.authority(), app.bridge()),
+              app -> new SwingsetModule(app.bank(), app.authority(), app.bridge(), app.kernel())));
 
   /** The name of the plan that takes a chain to this release. */
   public String planName() {

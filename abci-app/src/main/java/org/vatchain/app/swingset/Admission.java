@@ -5,6 +5,7 @@ import com.google.protobuf.Message;
 import java.math.BigInteger;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.vatchain.app.bridge.Bridge;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
@@ -17,6 +18,7 @@ import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.cosmos.tx.TxEnvironment;
 import org.vatchain.kernel.api.KernelParams;
 import org.vatchain.modules.authority.Authority;
+import org.vatchain.modules.bank.Bank;
 import org.vatchain.proto.swingset.MsgInstallBundle;
 import org.vatchain.proto.swingset.MsgSendChunk;
 import org.vatchain.proto.v1.MsgCall;
@@ -26,7 +28,7 @@ import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.MsgUpgrade;
 
 /** Charges for the kernel's work, and takes room in its inbound queue. */
-public record Admission(Authority authority) implements AnteStep {
+public record Admission(Authority authority, Bank bank) implements AnteStep {
   /** The messages that may give the kernel work. */
   private static final ImmutableSet<Class<? extends Message>> ACTIONS =
       ImmutableSet.of(
@@ -95,7 +97,9 @@ public record Admission(Authority authority) implements AnteStep {
     }
     Mirror.INBOUND_LENGTH.set(state, length + room);
     context.gas().charge(params.actionGas() * actions, "vat action");
-    if (mode != Mode.SIMULATE) {
+    if (actionsOf(tx).allMatch(Admission::installs) && Bridge.isOpen(state)) {
+      Prices.of(params).collect(actions, tx, context, bank);
+    } else if (mode != Mode.SIMULATE) {
       requireFee(tx, Coins.parse(params.actionFee()), actions);
     }
   }
@@ -115,6 +119,10 @@ public record Admission(Authority authority) implements AnteStep {
                         + denom);
               }
             });
+  }
+
+  private static boolean installs(Transaction.Signed each) {
+    return each.message() instanceof MsgInstallBundle || each.message() instanceof MsgSendChunk;
   }
 
   private static Stream<Transaction.Signed> actionsOf(Transaction.Decoded tx) {

@@ -12,12 +12,15 @@ import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.Inflater;
+import org.vatchain.app.bridge.Bridge;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.module.Registry;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.kernel.api.Action;
+import org.vatchain.modules.bank.Bank;
 import org.vatchain.proto.swingset.MsgInstallBundle;
 import org.vatchain.proto.swingset.MsgInstallBundleResponse;
 import org.vatchain.proto.swingset.MsgSendChunk;
@@ -26,7 +29,7 @@ import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.bundle.BundleReader;
 
 /** Agoric's messages that install a bundle: whole, gzipped or in chunks. */
-record BundleMessages(Deployers deployers) {
+record BundleMessages(Deployers deployers, Bank bank) {
   /** For unpacking and checking a bundle, and keeping it for good. */
   static final long GAS_PER_BUNDLE_BYTE = 10;
 
@@ -50,7 +53,7 @@ record BundleMessages(Deployers deployers) {
   }
 
   private MsgInstallBundleResponse install(MsgInstallBundle message, MessageContext context) {
-    deployers.require(context, "install a bundle");
+    deployers.requireInstaller(context);
     boolean whole = !message.getBundle().isEmpty();
     boolean compressed = !message.getCompressedBundle().isEmpty();
     long size = message.getUncompressedSize();
@@ -74,7 +77,7 @@ record BundleMessages(Deployers deployers) {
   }
 
   private MsgSendChunkResponse sendChunk(MsgSendChunk message, MessageContext context) {
-    deployers.require(context, "install a bundle");
+    deployers.requireInstaller(context);
     Uploads.receive(message, context)
         .ifPresent(whole -> queue(whole.bytes(), whole.uncompressedSize(), context));
     return MsgSendChunkResponse.newBuilder()
@@ -83,7 +86,7 @@ record BundleMessages(Deployers deployers) {
   }
 
   /** Checks and queues a bundle, which is gzipped unless {@code uncompressedSize} is 0. */
-  private static void queue(ByteString bytes, long uncompressedSize, MessageContext context) {
+  private void queue(ByteString bytes, long uncompressedSize, MessageContext context) {
     long size = Math.max(bytes.size(), uncompressedSize);
     context.gas().charge(GAS_PER_BUNDLE_BYTE * size, "bundle size");
     context.blockMeter().draw(BundleClaims.QUOTA, size);
@@ -95,6 +98,11 @@ record BundleMessages(Deployers deployers) {
     Outcomes.queue(
         context, "", new Action.InstallBundle(context.id(), bundle), new Outcomes.Duty.None());
     context.events().emit("install_bundle", "bundle_id", bundle.id());
+    if (Bridge.isOpen(context.state())) {
+      Coins price = Prices.of(context.state()).of(size / Prices.BUNDLE_BYTES_PER_ACTION);
+      bank.move(context, context.signer(), Bank.FEE_COLLECTOR, price);
+      context.post(new BundleStream.Installing(bundle.id()));
+    }
   }
 
   /** Takes exactly one member: JDKs disagree on what may follow one, so none reads past it. */

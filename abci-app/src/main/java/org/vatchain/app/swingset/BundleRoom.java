@@ -1,6 +1,7 @@
 package org.vatchain.app.swingset;
 
 import com.google.common.primitives.Longs;
+import org.vatchain.app.bridge.Bridge;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.MempoolRule;
 import org.vatchain.cosmos.store.StateView;
@@ -34,12 +35,20 @@ final class BundleRoom implements MempoolRule.Room {
   private long bytesOf(Transaction.Decoded tx) {
     long max = BundleClaims.QUOTA.max();
     long claimed =
-        BundleClaims.of(tx.allMessages().filter(each -> mayDeploy(each.signer()) && Authorizations.hasConsent(committed, tx, each)), committed, max);
+        BundleClaims.of(
+            tx.allMessages()
+                .filter(
+                    each ->
+                        mayInstall(each.signer())
+                            && Authorizations.hasConsent(committed, tx, each)),
+            committed,
+            max);
     return Longs.min(claimed, tx.gasLimit() / BundleMessages.GAS_PER_BUNDLE_BYTE, max);
   }
 
-  private boolean mayDeploy(Address signer) {
+  private boolean mayInstall(Address signer) {
     return params.anyoneMayDeploy()
+        || Bridge.isOpen(committed)
         || params.deployers().contains(signer)
         || signer.equals(authority);
   }

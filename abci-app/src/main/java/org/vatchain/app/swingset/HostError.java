@@ -14,6 +14,7 @@ enum HostError {
   INVALID_ARGUMENTS("the arguments are nested too deeply, or hold too long a number"),
   INVALID_PATH("a storage path is up to 32 segments of letters, digits, _ and -"),
   INVALID_VALUE("a value is a string, and one path takes at most 1 MiB in a block"),
+  PATH_TAKEN("Agoric's stack publishes under this vat's name"),
   INVALID_ADDRESS("the recipient must be an address of this chain"),
   INVALID_DENOM("a denomination is a letter and then 2 to 127 letters, digits, /, :, ., _ or -"),
   INVALID_COINS(

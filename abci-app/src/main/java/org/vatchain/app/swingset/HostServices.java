@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import org.vatchain.app.bridge.Bridge;
+import org.vatchain.app.bridge.Port;
 import org.vatchain.app.vstorage.RemovalBudget;
 import org.vatchain.app.vstorage.StoragePath;
 import org.vatchain.app.vstorage.StorageWriter;
@@ -26,7 +28,8 @@ import org.vatchain.modules.bank.Bank;
 
 /**
  * The methods of a vat's {@code chain} that the host serves: its own subtree of vstorage, and its
- * own coins. An answer enters the vat, so every refusal is a {@link HostError}.
+ * own coins. An answer enters the vat, so every refusal is a {@link HostError}. A message through
+ * the bridge goes to its port.
  */
 final class HostServices {
   private static final int COINS_MAX = 64;
@@ -40,7 +43,11 @@ final class HostServices {
   private final Map<String, Subtree> subtrees = new TreeMap<>();
   private final RemovalBudget removals = new RemovalBudget();
 
-  HostServices(Context context, Bank bank) {
+  private final Bridge bridge;
+  private final Map<String, Port> ports = new TreeMap<>();
+
+  HostServices(Context context, Bank bank, Bridge bridge) {
+    this.bridge = bridge;
     this.context = context;
     this.bank = bank;
   }
@@ -54,15 +61,21 @@ final class HostServices {
   void finish() {
     subtrees.forEach(
         (vat, subtree) -> {
-          subtree.writer.finish(context.block().height(), context.events());
+          if (!Bridge.hasClaimed(context.state(), vat)) {
+            subtree.writer.finish(context.block().height(), context.events());
+          }
           long growth = subtree.state.growth();
           if (growth != 0 && Billing.ACCOUNTS.find(context.state(), Bytes.of(vat)).isPresent()) {
             context.post(new Action.Stored(vat, growth));
           }
         });
+    ports.values().forEach(Port::finish);
   }
 
   private Subtree subtree(String vat) {
+    if (Bridge.hasClaimed(context.state(), vat)) {
+      throw HostError.PATH_TAKEN.thrown();
+    }
     return subtrees.computeIfAbsent(
         vat,
         unused -> {
@@ -73,11 +86,19 @@ final class HostServices {
 
   private Action.Answer answer(Report.Request request) {
     try {
-      return new Action.Answer(
-          request.request(), true, serve(request.vat(), request.method(), arguments(request)));
-    } catch (HostError.Thrown e) {
+      JsonNode args = arguments(request);
+      String result =
+          request.vat().startsWith(Report.Request.BRIDGE)
+              ? port(request.method()).answer(args.path(0))
+              : serve(request.vat(), request.method(), args);
+      return new Action.Answer(request.request(), true, result);
+    } catch (HostError.Thrown | Port.Refused e) {
       return new Action.Answer(request.request(), false, requireNonNull(e.getMessage()));
     }
+  }
+
+  private Port port(String name) {
+    return ports.computeIfAbsent(name, unused -> bridge.open(name, context));
   }
 
   /** Gives the answer as JSON. */

@@ -2,6 +2,7 @@ package org.vatchain.app.swingset;
 
 import com.google.common.collect.Iterables;
 import java.util.List;
+import org.vatchain.app.bridge.Bridge;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.cosmos.tx.Context;
@@ -18,19 +19,19 @@ final class KernelStep {
   private final OutcomeEvents events;
   private final HostServices services;
 
-  private KernelStep(Context context, Bank bank) {
+  private KernelStep(Context context, Bank bank, Bridge bridge) {
     this.context = context;
     this.bank = bank;
     events = new OutcomeEvents(context);
-    services = new HostServices(context, bank);
+    services = new HostServices(context, bank, bridge);
   }
 
   /** Gives the kernel the posted actions. What is posted by its end is for the next step. */
-  static BlockOutput run(Context context, Bank bank, KernelPort kernel, long step) {
+  static BlockOutput run(Context context, Bank bank, Bridge bridge, KernelPort kernel, long step) {
     Purchases.settleTheRest(context);
     BlockTime time = context.block();
     Block opening = new Block(time.height(), time.timeMillis(), context.collect(Action.class));
-    KernelStep host = new KernelStep(context, bank);
+    KernelStep host = new KernelStep(context, bank, bridge);
     Cdp.Collected<BlockOutput> collected = kernel.run(step, opening, host::answer);
     BlockOutput output = collected.output();
     host.finish(output);
@@ -51,6 +52,7 @@ final class KernelStep {
     events.keepTheRest();
     Outcomes.age(context, output.reports());
     services.finish();
+    BundleStream.publish(context);
     Mirror.INBOUND_LENGTH.set(context.state(), output.inboundLength());
   }
 
@@ -59,6 +61,8 @@ final class KernelStep {
       Outcomes.settle(context, bank, settled, events);
     } else if (report instanceof Report.Accepted accepted) {
       Outcomes.accept(context, bank, accepted.id());
+    } else if (report instanceof Report.BridgeWaiting waiting) {
+      Bridge.setWaiting(context.state(), waiting.count());
     } else {
       Mirror.follow(context, report);
       Billing.follow(context, report);

@@ -75,7 +75,7 @@ public final class Outcomes {
   private Outcomes() {}
 
   /** Queues an action whose id is the context's. {@code vat} is empty if it is for none. */
-  static void queue(MessageContext context, String vat, Action action, Duty duty) {
+  public static void queue(MessageContext context, String vat, Action action, Duty duty) {
     Outcome pending = new Outcome(context.block().height(), duty, null);
     BY_ACTION.put(context.state(), Bytes.of(context.id()), pending);
     context.post(action);

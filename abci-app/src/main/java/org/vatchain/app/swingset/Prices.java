@@ -2,22 +2,59 @@ package org.vatchain.app.swingset;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.Map;
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.tx.Context;
+import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.kernel.api.BillingAccount;
+import org.vatchain.modules.bank.Bank;
 
 /**
  * The price of computrons, in gas and in coins. It is that of an action, so that there is only one.
  *
  * @param actionComputrons what {@code actionGas} and {@code actionFee} together buy
  */
-record Prices(long actionGas, Coins actionFee, long actionComputrons) {
+public record Prices(long actionGas, Coins actionFee, long actionComputrons) {
+  /** On a chain with Agoric's stack, where anyone may install a bundle. */
+  public static final long BUNDLE_BYTES_PER_ACTION = 10_000;
+
+  public static Prices of(StateView state) {
+    return of(SwingsetParams.CURRENT.get(state));
+  }
+
   static Prices of(SwingsetParams params) {
     return new Prices(
         params.actionGas(), Coins.parse(params.actionFee()), params.rates().actionComputrons());
+  }
+
+  /** The fee of so many actions. */
+  public Coins of(long actions) {
+    BigInteger count = BigInteger.valueOf(actions);
+    return coins(Maps.transformValues(actionFee.amounts(), count::multiply));
+  }
+
+  /**
+   * Takes what a transaction's fee lacks of that from its payer's balance. Agoric charges so, and
+   * its clients therefore offer a fixed fee, or none.
+   */
+  public void collect(long actions, Transaction.Decoded tx, Context context, Bank bank) {
+    Coins lacking =
+        coins(
+            Maps.transformEntries(
+                of(actions).amounts(), (denom, due) -> due.subtract(tx.feeIn(denom))));
+    bank.move(context, tx.payer(), Bank.FEE_COLLECTOR, lacking);
+  }
+
+  private static Coins coins(Map<String, BigInteger> amounts) {
+    return new Coins(
+        ImmutableSortedMap.copyOf(Maps.filterValues(amounts, each -> each.signum() > 0)));
   }
 
   boolean isFree() {

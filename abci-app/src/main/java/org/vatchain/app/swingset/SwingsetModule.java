@@ -3,6 +3,7 @@ package org.vatchain.app.swingset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import java.util.Optional;
+import org.vatchain.app.bridge.Bridge;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Text;
@@ -41,8 +42,10 @@ import org.vatchain.proto.v1.MsgUpdateParamsResponse;
  * Vats. Its messages only post actions, which the kernel takes as one step when the block ends. It
  * therefore comes after every module that could dispatch one of them.
  */
-public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
+public record SwingsetModule(Bank bank, Authority authority, Bridge bridge, KernelPort kernel)
     implements AppModule {
+  public static final String NAME = "swingset";
+
   private static final long ACTION_GAS_MAX = Transaction.GAS_MAX / 5;
 
   /** The answers that release 0.1.0 owed when it stopped. */
@@ -57,7 +60,7 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
 
   @Override
   public String name() {
-    return "swingset";
+    return NAME;
   }
 
   @Override
@@ -74,7 +77,7 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
   public void register(Registry registry) {
     new VatMessages(bank, authority).addTo(registry);
     new Billing(bank).addTo(registry);
-    new BundleMessages(new Deployers(authority)).addTo(registry);
+    new BundleMessages(new Deployers(authority), bank).addTo(registry);
     registry.message(
         AuthorityModule.NAME,
         MessageType.of(
@@ -90,7 +93,7 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
             this::uninstall));
     registry.proposerMessage(new ProposerMessage<>(MsgSetPace.getDefaultInstance(), Pace::set));
     registry.account(Outcomes.ESCROW_NAME);
-    registry.ante(AnteStep.Stage.ADMISSION, new Admission(authority));
+    registry.ante(AnteStep.Stage.ADMISSION, new Admission(authority, bank));
     registry.mempoolRule(new VatMempoolRule(authority, kernel));
     new SwingsetQueries(authority).addTo(registry.queries());
   }
@@ -137,7 +140,7 @@ public record SwingsetModule(Bank bank, Authority authority, KernelPort kernel)
 
   @CanIgnoreReturnValue
   private BlockOutput runKernel(Context context, long step) {
-    BlockOutput output = KernelStep.run(context, bank, kernel, step);
+    BlockOutput output = KernelStep.run(context, bank, bridge, kernel, step);
     List<Action> late = context.collect(Action.class);
     if (!late.isEmpty()) {
       LATE.set(context.state(), new Late(late));

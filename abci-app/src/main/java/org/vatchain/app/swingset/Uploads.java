@@ -14,12 +14,14 @@ import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreMap;
 import org.vatchain.cosmos.tx.MessageContext;
+import org.vatchain.proto.swingset.ChunkInfo;
 import org.vatchain.proto.swingset.ChunkedArtifact;
 import org.vatchain.proto.swingset.MsgSendChunk;
+import org.vatchain.proto.swingset.QueryChunkedArtifactStatusResponse;
 import org.vatchain.worker.bundle.BundleReader;
 
 /** Bundles that are arriving in chunks. One that is not whole within a day is dropped. */
-final class Uploads {
+public final class Uploads {
   /** All the chunks of an upload, joined. */
   record Whole(ByteString bytes, long uncompressedSize) {}
 
@@ -28,6 +30,10 @@ final class Uploads {
     static Digest of(ByteString bytes) {
       return new Digest(
           Bytes.wrap(Hashing.sha512().hashBytes(bytes.toByteArray()).asBytes()), bytes.size());
+    }
+
+    String hex() {
+      return HexFormat.of().formatHex(sha512.array());
     }
 
     static Digest parse(String hex, long size, long sizeMax) {
@@ -80,6 +86,33 @@ final class Uploads {
         StoreMap.id(id),
         new Upload(context.signer(), whole, chunks, uncompressedSize, deadline));
     return id;
+  }
+
+  public static Optional<QueryChunkedArtifactStatusResponse> status(StateView state, long id) {
+    return BY_ID.find(state, StoreMap.id(id)).map(upload -> describe(upload, id, state));
+  }
+
+  private static QueryChunkedArtifactStatusResponse describe(
+      Upload upload, long id, StateView state) {
+    List<Bytes> received = CHUNKS.under(StoreMap.id(id)).ids(state, CHUNKS_MAX);
+    ChunkedArtifact.Builder artifact =
+        ChunkedArtifact.newBuilder().setSha512(upload.whole.hex()).setSizeBytes(upload.whole.size);
+    for (Digest chunk : upload.chunks) {
+      boolean arrived = received.contains(StoreMap.id(artifact.getChunksCount()));
+      artifact
+          .addChunksBuilder()
+          .setSha512(chunk.hex())
+          .setSizeBytes(chunk.size)
+          .setState(
+              arrived
+                  ? ChunkInfo.State.CHUNK_STATE_RECEIVED
+                  : ChunkInfo.State.CHUNK_STATE_IN_FLIGHT);
+    }
+    return QueryChunkedArtifactStatusResponse.newBuilder()
+        .setChunkedArtifactId(id)
+        .setChunkedArtifact(artifact)
+        .setStartTimeUnix((upload.deadlineMillis - LIFETIME_MILLIS) / 1000)
+        .build();
   }
 
   /** The size of an upload's bundle: packed or unpacked, whichever is greater. */

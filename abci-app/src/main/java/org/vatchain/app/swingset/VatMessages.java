@@ -3,6 +3,7 @@ package org.vatchain.app.swingset;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Optional;
+import org.vatchain.app.bridge.Bridge;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.Registry;
@@ -87,6 +88,9 @@ record VatMessages(Bank bank, Authority authority) {
     Address deployer = authority.hasSigned(context) ? null : context.signer();
     if (deployer != null) {
       context.blockMeter().draw(DEPLOYMENTS, 1);
+    }
+    if (Bridge.hasClaimed(context.state(), name)) {
+      throw ErrorCode.UNAUTHORIZED.because("Agoric's stack publishes under the name " + name);
     }
     VatName.reserve(context.state(), name, deployer);
     chargeForStart(context);

@@ -26,6 +26,11 @@ public final class Vstorage {
 
   private Vstorage() {}
 
+  /** Reads the key alone, since a transaction pays for each byte that it reads. */
+  public static boolean exists(StateView state, StoragePath path) {
+    return NODES.ids(state, path.key(), false, 1).contains(path.key());
+  }
+
   /** The node's data, or the empty string. */
   public static String data(StateView state, StoragePath path) {
     return NODES.find(state, path.key()).flatMap(text -> text).orElse("");

@@ -8,10 +8,12 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.Timestamps;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.vatchain.app.agoric.Bridged;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.Careless;
@@ -19,6 +21,7 @@ import org.vatchain.app.swingset.Pace;
 import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.Releases;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.app.vbank.VbankModule;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.tx.ProposerMessage;
@@ -116,7 +119,8 @@ final class Script {
       genesis =
           genesis.withBundle("careless", Json.parse("a bundle", Careless.BUNDLE.json().text()));
     }
-    return TestChain.initChain(genesis.withBootstrap("w0")).build();
+    return TestChain.initChain(hasWallet() ? Bridged.addTo(genesis) : genesis.withBootstrap("w0"))
+        .build();
   }
 
   /** Each block takes one sequence number of each account, so any may stand at its height. */
@@ -130,7 +134,27 @@ final class Script {
         .addTxs(TestChain.sign(AUTHORITY, height - 1, administration(height)))
         .addAllTxs(random.nextBoolean() ? List.of(pace(height)) : List.of())
         .addAllTxs(billing ? List.of(new Tenant(random).transaction(height)) : List.of())
+        .addAllTxs(hasWallet() ? List.of(walletActions(height)) : List.of())
         .build();
+  }
+
+  /** Bob is a tenant otherwise. */
+  private boolean hasWallet() {
+    return javaScript && !billing;
+  }
+
+  private ByteString walletActions(long height) {
+    Message[] actions = new Message[1 + random.nextInt(3)];
+    Arrays.setAll(
+        actions,
+        index ->
+            Bridged.spend(
+                TestChain.BOB,
+                Bridged.grab(TestChain.BOB.address(), random.nextInt(300), "uist"),
+                "['work', " + random.nextInt(60) + "]",
+                Bridged.store("append", "'published.wallet.log', '" + index + "'"),
+                Bridged.give(VbankModule.PROVISION, random.nextInt(300), "uist")));
+    return TestChain.sign(TestChain.BOB, height - 1, actions);
   }
 
   /** Runs of halving or doubling reach both ends of the range. Some others are refused. */

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.agoric.Bridged;
 import org.vatchain.app.testing.Forgeries;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cosmos.tx.MessageType;
@@ -58,7 +59,8 @@ class HostileMessagesTest {
   void everyKindOfMessageSurvivesOddValues() {
     Set<Integer> codes = new TreeSet<>();
     List<MessageType<?>> types = TestChain.MESSAGE_TYPES;
-    try (TestChain chain = TestChain.start(directory)) {
+    try (TestChain chain =
+        TestChain.start(directory, TestChain.CONFIG, Bridged.addTo(TestChain.GENESIS))) {
       for (int block = 0; block < 20; block++) {
         long sequence =
             chain.abci().account(TestChain.AUTHORITY.address()).orElseThrow().getSequence();

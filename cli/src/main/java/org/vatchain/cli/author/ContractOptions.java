@@ -2,11 +2,13 @@ package org.vatchain.cli.author;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.TextFiles;
+import org.vatchain.app.genesis.AgoricConfig;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Installation;
@@ -61,9 +63,14 @@ public final class ContractOptions {
 
   /** A bundle is JSON too, and says which format it has. */
   private static boolean isConfig(Path file) {
-    return VatCode.isBundle(file)
-        && file.toFile().length() <= BundleReader.BUNDLE_BYTES_MAX
-        && !Json.parse(file.toString(), TextFiles.read(file)).has("moduleFormat");
+    if (!VatCode.isBundle(file) || file.toFile().length() > BundleReader.BUNDLE_BYTES_MAX) {
+      return false;
+    }
+    JsonNode json = Json.parse(file.toString(), TextFiles.read(file));
+    if (AgoricConfig.isOne(json)) {
+      throw new BadInput(file + " is a config of Agoric's whole chain; give it to --agoric-config");
+    }
+    return !json.has("moduleFormat");
   }
 
   private Contract contract(Path file) {

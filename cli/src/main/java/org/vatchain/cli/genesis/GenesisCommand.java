@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.genesis.AgoricConfig;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
@@ -36,6 +37,7 @@ import picocli.CommandLine.Parameters;
       "  vatd genesis add-vat greeter greeter.js",
       "  vatd genesis add-bundle zcf zcf.js",
       "  vatd genesis add-examples",
+      "  vatd genesis add-agoric",
       "  vatd genesis validate"
     })
 public final class GenesisCommand {
@@ -113,6 +115,19 @@ public final class GenesisCommand {
   @Command(name = "add-examples", description = "Add the example vats that the dev chain runs.")
   void addExamples(@Mixin HomeOption home) {
     editState(home, DemoChain::withExamples);
+  }
+
+  @Command(
+      name = "add-agoric",
+      description = "Add Agoric's stack: Zoe, smart wallets and core evals.")
+  void addAgoric(
+      @Parameters(
+              paramLabel = "CONFIG",
+              defaultValue = AgoricConfig.DEFAULT,
+              description = "A file, or one of Agoric's such as main-vaults (default: core).")
+          String config,
+      @Mixin HomeOption home) {
+    editState(home, state -> AgoricConfig.find(config).addTo(state));
   }
 
   @Command(description = "Check the genesis, starting its vats in a scratch directory.")

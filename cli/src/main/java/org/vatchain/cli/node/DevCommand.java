@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.app.agoric.AgoricModule;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.genesis.Genesis;
@@ -49,6 +50,7 @@ import picocli.CommandLine.Parameters;
       "  vatd dev guestbook/guestbook.js",
       "  vatd dev auction.ts registry.ts",
       "  vatd dev vats.json --home my-chain --rpc-address 127.0.0.1:36657",
+      "  vatd dev --agoric",
       "  vatd dev advance-time 2h",
       "  vatd dev save before-bids",
       "  vatd dev restore before-bids"
@@ -69,6 +71,7 @@ public final class DevCommand implements Runnable {
   private Duration blockTime = Duration.ofSeconds(1);
 
   @Mixin private ContractOptions contractOptions;
+  @Mixin private AgoricOption agoric;
   @Mixin private ApiFlags api;
   @Mixin private RpcOption rpcOption;
   @Mixin private KernelFlags kernel;
@@ -79,10 +82,18 @@ public final class DevCommand implements Runnable {
     // A line each second would soon scroll the welcome away.
     Logging.quietenBlocks();
     LiveContracts contracts = contractOptions.open();
-    Activity.now("starting the chain");
     try (StopSignal signal = new StopSignal();
         Workspace workspace = Workspace.givenOrTemporary(given)) {
-      Home home = prepare(workspace.path(), contracts::genesis);
+      Home home =
+          prepare(
+              workspace.path(),
+              agoric.applyTo(AppConfig.DEFAULT),
+              demo -> agoric.applyTo(contracts.genesis(demo)));
+      if (agoric.isGiven()
+          && !Genesis.read(home.genesisJson()).others().has(AgoricModule.GENESIS_KEY)) {
+        throw new BadInput(given + " holds a chain without Agoric's stack; give another home");
+      }
+      Activity.now("starting the chain");
       AppConfig config = kernel.applyTo(api.applyTo(AppConfig.read(home.appToml())));
       ApiFlags.requireFreePorts(config);
       if (given == null && !config.get(AppConfig.WORKERS).list().isEmpty()) {
@@ -146,17 +157,17 @@ public final class DevCommand implements Runnable {
 
   /** Makes a dev chain's home, unless the directory is one already. */
   public static Home prepare(Path directory) {
-    return prepare(directory, UnaryOperator.identity());
+    return prepare(directory, AppConfig.DEFAULT, UnaryOperator.identity());
   }
 
-  private static Home prepare(Path directory, UnaryOperator<Genesis> fromDemo) {
+  private static Home prepare(Path directory, AppConfig settings, UnaryOperator<Genesis> fromDemo) {
     Home home = new Home(directory);
     if (Files.exists(home.configToml()) || Testnet.existsIn(directory)) {
       // Blocks of the dev chain's making would ruin a real node's state.
       throw new BadInput(directory + " belongs to a CometBFT node; give vatd dev another home");
     }
     if (!Files.exists(home.appToml())) {
-      AppConfig.DEFAULT.write(home.appToml());
+      settings.write(home.appToml());
     }
     if (!Files.exists(home.genesisJson())) {
       Map<String, Mnemonic> mnemonics = DevAccounts.mnemonics();

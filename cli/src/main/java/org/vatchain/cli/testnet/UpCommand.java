@@ -15,6 +15,7 @@ import org.vatchain.app.config.Transport;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.Installation;
+import org.vatchain.cli.node.AgoricOption;
 import org.vatchain.cli.node.CometOption;
 import org.vatchain.cli.terminal.Activity;
 import org.vatchain.cli.terminal.Output;
@@ -73,6 +74,7 @@ final class UpCommand implements Runnable {
       description = "The nodes, by number, that run one delivery at a time.")
   private List<Integer> serialNodes = new ArrayList<>();
 
+  @Mixin private AgoricOption agoric;
   @Mixin private CometOption comet;
   @Mixin private HomeOption home;
   @Mixin private Output output;
@@ -120,13 +122,15 @@ final class UpCommand implements Runnable {
     return new TestnetPlan(
         chainId,
         IntStream.range(0, count).mapToObj(this::settings).toList(),
+        agoric::applyTo,
         basePort,
         blockTime,
         comet.given().map(CometBinary::executable).orElse(null));
   }
 
   private AppConfig settings(int index) {
-    return AppConfig.DEFAULT
+    return agoric
+        .applyTo(AppConfig.DEFAULT)
         .with(
             AppConfig.ABCI_TRANSPORT, grpcNodes.contains(index) ? Transport.GRPC : Transport.SOCKET)
         .with(AppConfig.SERIAL, serialNodes.contains(index))

@@ -33,6 +33,7 @@ import picocli.CommandLine.Parameters;
       "  vatd tx authority set-params '{\"lanes\": 8}' --from authority",
       "  vatd tx authority remove-validator node3 --from authority",
       "  vatd tx authority hand-over bob --from authority",
+      "  vatd tx authority core-eval permit.json start.js --from authority",
       "  vatd tx authority software-upgrade v0.3.0 --upgrade-height 5000 --from authority",
       "  vatd tx authority cancel-software-upgrade --from authority"
     })
@@ -99,6 +100,19 @@ final class AuthorityCommand {
                     .setAuthority(tx.signer())
                     .setNewAuthority(tx.session().recipient(to).toString())
                     .build()));
+  }
+
+  @Command(name = "core-eval", description = "Run code in Agoric's bootstrap vat, and wait for it.")
+  void coreEval(@Mixin CoreEvalFiles files, @Mixin TxOptions options) {
+    CoreEvalFiles.Read eval = files.read();
+    options.transact(
+        tx -> {
+          eval.bundles().forEach(tx::install);
+          tx.act(
+              eval.message().setAuthority(tx.signer()).build(),
+              "bootstrap",
+              _result -> "the core eval has finished");
+        });
   }
 
   @Command(name = "software-upgrade", description = "Plan the chain's change to another release.")

@@ -47,7 +47,7 @@ import picocli.CommandLine.Parameters;
       "  vatd tx install greeter.js --from authority",
       "  vatd tx uninstall b1-ID --from authority"
     })
-@Subcommands(AuthorityCommand.class)
+@Subcommands({AuthorityCommand.class, WalletCommand.class})
 public final class TxCommand {
   @Command(
       description = "Call a method that a vat has published, and print its result.",

@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
@@ -113,7 +114,13 @@ class CarelessSoak {
     testnet =
         Testnet.create(
             directory.resolve("net"),
-            new TestnetPlan("careless", configs, Shell.freePorts(), BLOCK_TIME, null));
+            new TestnetPlan(
+                "careless",
+                configs,
+                UnaryOperator.identity(),
+                Shell.freePorts(),
+                BLOCK_TIME,
+                null));
     CometBinary.pinned();
     testnet.nodes().forEach(each -> services.add(new Service(shell, each)));
     assertThat(Poll.within(PATIENCE, () -> services.stream().allMatch(one -> one.height() > 1)))

@@ -24,6 +24,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -91,7 +92,13 @@ class ChaosSoak {
     testnet =
         Testnet.create(
             directory.resolve("net"),
-            new TestnetPlan("chaos", configs, Shell.freePorts(), Duration.ofMillis(300), null));
+            new TestnetPlan(
+                "chaos",
+                configs,
+                UnaryOperator.identity(),
+                Shell.freePorts(),
+                Duration.ofMillis(300),
+                null));
     // Installed once, and not by four nodes at a time.
     CometBinary.pinned();
     for (int from = 0; from < VALIDATORS; from++) {

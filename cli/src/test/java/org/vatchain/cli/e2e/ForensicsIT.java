@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -65,6 +66,7 @@ class ForensicsIT {
             new TestnetPlan(
                 "forensics",
                 List.of(config, config),
+                UnaryOperator.identity(),
                 Shell.freePorts(),
                 Duration.ofMillis(200),
                 null));

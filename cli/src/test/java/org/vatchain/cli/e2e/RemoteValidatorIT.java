@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -70,6 +71,7 @@ class RemoteValidatorIT {
             new TestnetPlan(
                 "remote-1",
                 Collections.nCopies(4, ordinary),
+                UnaryOperator.identity(),
                 basePort,
                 Duration.ofMillis(500),
                 null));

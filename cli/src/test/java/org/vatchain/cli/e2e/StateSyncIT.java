@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -79,7 +80,12 @@ class StateSyncIT {
         Testnet.create(
             directory.resolve("net"),
             new TestnetPlan(
-                "sync-1", List.of(parallel, serial), basePort, Duration.ofMillis(250), null));
+                "sync-1",
+                List.of(parallel, serial),
+                UnaryOperator.identity(),
+                basePort,
+                Duration.ofMillis(250),
+                null));
     GenesisDocument plain = GenesisDocument.read(testnet.node("0").home().genesisJson());
     GenesisDocument genesis = plain.withAppState(withRelays(plain.appState()));
     testnet.nodes().forEach(node -> genesis.write(node.home().genesisJson()));

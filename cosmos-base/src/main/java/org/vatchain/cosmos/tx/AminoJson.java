@@ -73,7 +73,7 @@ public final class AminoJson {
 
   /** Whether the document holds all that the transaction says. If not, it cannot be so signed. */
   public static boolean covers(Transaction.Decoded tx) {
-    return  !tx.hasUnknownFields() && !tx.authInfo().hasTip();
+    return !tx.hasUnknownFields() && !tx.authInfo().hasTip();
   }
 
   private String packed(Any any) {

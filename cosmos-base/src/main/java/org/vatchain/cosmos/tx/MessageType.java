@@ -5,9 +5,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.Any;
-import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -30,7 +30,9 @@ import org.vatchain.cosmos.crypto.Address;
 public record MessageType<M extends Message>(
     M prototype,
     String aminoName,
-    String signerField, String signerKind, boolean camelCase,
+    String signerField,
+    String signerKind,
+    boolean camelCase,
     List<String> alwaysSigned,
     Consumer<M> checker,
     BiFunction<M, MessageContext, Message> handler) {
@@ -58,7 +60,14 @@ public record MessageType<M extends Message>(
 
   public MessageType<M> alwaysSigning(String... fields) {
     return new MessageType<>(
-        prototype, aminoName, signerField, signerKind, camelCase, List.of(fields), checker, handler);
+        prototype,
+        aminoName,
+        signerField,
+        signerKind,
+        camelCase,
+        List.of(fields),
+        checker,
+        handler);
   }
 
   public MessageType<M> checkedBy(Consumer<M> check) {

@@ -40,7 +40,8 @@ public sealed interface Transaction {
    * @param signers those of the messages, in order and once each, and then the fee's payer
    * @param hasUnknownFields whether its body has fields that a newer client may add
    */
-  record Decoded( TxRules rules,
+  record Decoded(
+      TxRules rules,
       Hash hash,
       int size,
       TxRaw raw,

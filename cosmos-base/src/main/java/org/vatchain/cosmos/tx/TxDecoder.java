@@ -43,7 +43,6 @@ final class TxDecoder {
   /** In a body, an unknown field whose number has this bit may be ignored. */
   private static final int NON_CRITICAL_BIT = 1024;
 
-  
   private static final Pattern INTEGER = Pattern.compile("|0|-?[1-9][0-9]{0,77}");
 
   private final TxRules rules;
@@ -94,7 +93,8 @@ final class TxDecoder {
       Address payer = namedPayer.orElse(messages.get(0).signer());
       signers.add(payer);
       Hash hash = Hash.of(bytes.toByteArray());
-      return new Transaction.Decoded( rules,
+      return new Transaction.Decoded(
+          rules,
           hash,
           bytes.size(),
           raw,

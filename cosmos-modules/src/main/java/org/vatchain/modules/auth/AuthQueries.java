@@ -24,8 +24,7 @@ final class AuthQueries {
         "/cosmos/auth/v1beta1/accounts/{address}",
         (request, context) ->
             QueryAccountResponse.newBuilder()
-                .setAccount(
-                    forms.packed(context.state(), Address.parse(request.getAddress())))
+                .setAccount(forms.packed(context.state(), Address.parse(request.getAddress())))
                 .build());
     routes.add(
         QueryGrpc.getAccountInfoMethod(),
@@ -35,14 +34,17 @@ final class AuthQueries {
                 .setInfo(AccountForms.base(context.state(), Address.parse(request.getAddress())))
                 .build());
     routes.add(
-        QueryGrpc.getAccountsMethod(), "/cosmos/auth/v1beta1/accounts", (request, context) -> accounts(request, context, forms));
+        QueryGrpc.getAccountsMethod(),
+        "/cosmos/auth/v1beta1/accounts",
+        (request, context) -> accounts(request, context, forms));
     routes.add(
         QueryGrpc.getModuleAccountsMethod(),
         "/cosmos/auth/v1beta1/module_accounts",
         (request, context) ->
             QueryModuleAccountsResponse.newBuilder()
                 .addAllAccounts(
-                    forms.modules().stream().map(own -> AccountForms.packed(context.state(), own))
+                    forms.modules().stream()
+                        .map(own -> AccountForms.packed(context.state(), own))
                         .toList())
                 .build());
     routes.add(
@@ -52,8 +54,9 @@ final class AuthQueries {
             QueryAccountResponse.newBuilder()
                 .setAccount(
                     forms.modules().stream()
-.filter(own -> own.name().equals(request.getName())).findFirst()
-.map(own -> AccountForms.packed(context.state(), own))
+                        .filter(own -> own.name().equals(request.getName()))
+                        .findFirst()
+                        .map(own -> AccountForms.packed(context.state(), own))
                         .orElseThrow(
                             () -> QueryRouter.notFound("account " + Text.quote(request.getName()))))
                 .build());
@@ -61,10 +64,7 @@ final class AuthQueries {
         QueryGrpc.getParamsMethod(),
         "/cosmos/auth/v1beta1/params",
         (request, context) ->
-            QueryParamsResponse.newBuilder()
-                .setParams(
-                    AuthModule.PARAMS)
-                .build());
+            QueryParamsResponse.newBuilder().setParams(AuthModule.PARAMS).build());
     routes.add(
         QueryGrpc.getBech32PrefixMethod(),
         "/cosmos/auth/v1beta1/bech32",
@@ -80,6 +80,4 @@ final class AuthQueries {
         .setPagination(page.response())
         .build();
   }
-
-  
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import org.vatchain.app.genesis.AgoricConfig;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.client.keys.HdPath;
@@ -43,6 +44,15 @@ public final class DemoChain {
       genesis = genesis.withAccount(address, FUNDS);
     }
     return withExamples(genesis);
+  }
+
+  /** Adds Agoric's stack, and gives every account the coins that it knows. */
+  public static Genesis withAgoric(Genesis genesis, AgoricConfig config) {
+    Coins more =
+        config.denoms().stream()
+            .map(denom -> Coins.of(denom, FUNDS.amountOf(DENOM)))
+            .reduce(Coins.NONE, Coins::plus);
+    return config.addTo(genesis.withMoreForAll(more));
   }
 
   public static Genesis withExamples(Genesis genesis) {

@@ -2,23 +2,19 @@ package org.vatchain.xs.bundler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableList;
-import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
 import java.util.List;
-import java.util.function.Supplier;
-import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
-import org.vatchain.xs.process.UserCache;
 
-/** The bundling script and its npm packages, installed into the user's cache on first need. */
+/** The bundling scripts, and running Node.js. */
 final class Toolchain {
-  private static final ImmutableList<String> FILES =
-      ImmutableList.of(
+  private static final NpmProject BUNDLER =
+      new NpmProject(
+          "bundler",
+          "the contract bundler",
+          "",
           "bundle.js",
           "imports.js",
           "syntax.js",
@@ -28,45 +24,17 @@ final class Toolchain {
           "endo.js",
           "archive.js",
           "check.js",
-          "detached.js",
-          "package.json",
-          "package-lock.json");
-
-  private static final Supplier<String> VERSION =
-      Suppliers.memoize(
-          () -> {
-            MessageDigest digest = Hash.newDigest();
-            FILES.forEach(name -> digest.update(resource(name)));
-            return Hash.from(digest).hex().substring(0, 20);
-          });
+          "detached.js");
 
   private Toolchain() {}
 
   /** Changes whenever the same sources might give another bundle. */
   static String version() {
-    return VERSION.get();
+    return BUNDLER.version();
   }
 
   static Path directory() {
-    return UserCache.directory("bundler-" + version(), Toolchain::install);
-  }
-
-  private static void install(Path directory) throws IOException {
-    System.err.println("Installing the contract bundler with npm. This happens once.");
-    for (String name : FILES) {
-      Files.write(directory.resolve(name), resource(name));
-    }
-    execute(
-        directory,
-        new byte[0],
-        List.of(
-            "npm",
-            "ci",
-            "--include=dev",
-            "--ignore-scripts",
-            "--prefer-offline",
-            "--no-audit",
-            "--no-fund"));
+    return BUNDLER.directory();
   }
 
   static byte[] execute(Path directory, byte[] input, List<String> command) {
@@ -103,14 +71,6 @@ final class Toolchain {
     } catch (IOException e) {
       throw new LocalFault(
           "bundling JavaScript needs Node.js 20 or later, and " + program + " is not on the PATH");
-    }
-  }
-
-  private static byte[] resource(String name) {
-    try {
-      return Resources.toByteArray(Resources.getResource(Toolchain.class, name));
-    } catch (IOException e) {
-      throw new LocalFault("cannot read " + name + " from the class path", e);
     }
   }
 }

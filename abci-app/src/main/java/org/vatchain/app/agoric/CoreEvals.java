@@ -1,0 +1,72 @@
+package org.vatchain.app.agoric;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
+import java.util.List;
+import org.vatchain.app.bridge.Bridge;
+import org.vatchain.app.swingset.Outcomes;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.module.Fields;
+import org.vatchain.cosmos.sdk.BlockTime;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.tx.MessageContext;
+import org.vatchain.kernel.api.Action;
+import org.vatchain.modules.authority.Authority;
+import org.vatchain.proto.swingset.MsgCoreEval;
+import org.vatchain.proto.swingset.MsgCoreEvalResponse;
+
+/** Code that the bootstrap vat runs, with any of its powers. */
+public record CoreEvals(Authority authority) {
+  private static final String PORT = "core";
+  private static final String PERMITS = "json_permits";
+  private static final String CODE = "js_code";
+
+  /** One item of the genesis's {@code core_evals}. */
+  public static ObjectNode toJson(String permits, String code) {
+    return Json.object().put(PERMITS, permits).put(CODE, code);
+  }
+
+  static List<Action.Bridged> ofGenesis(JsonNode own, BlockTime block) {
+    List<String> actions =
+        new Fields(own, List.of(AgoricModule.CORE_EVALS_KEY))
+            .list(
+                AgoricModule.CORE_EVALS_KEY,
+                json -> {
+                  Fields eval = new Fields(json, List.of(PERMITS, CODE));
+                  return action(
+                      eval.required(PERMITS, Fields::text),
+                      eval.required(CODE, Fields::text),
+                      block);
+                });
+    return Streams.mapWithIndex(
+            actions.stream(), (action, index) -> urgent("core eval " + (index + 1), action))
+        .toList();
+  }
+
+  MsgCoreEvalResponse queue(MsgCoreEval message, MessageContext context) {
+    authority.require(context, "run a core eval");
+    AgoricModule.requireStack(context.state());
+    String action =
+        ErrorCode.INVALID_REQUEST.unlessValid(
+            "core eval",
+            () -> action(message.getJsonPermits(), message.getJsCode(), context.block()));
+    Outcomes.queue(context, "", urgent(context.id(), action), new Outcomes.Duty.None());
+    return MsgCoreEvalResponse.getDefaultInstance();
+  }
+
+  private static String action(String permits, String code, BlockTime block) {
+    Json.parse("the permit", permits);
+    if (code.isBlank()) {
+      throw new BadInput("there is no code");
+    }
+    ObjectNode action = Bridge.action("CORE_EVAL", block);
+    action.putArray("evals").add(toJson(permits, code));
+    return action.toString();
+  }
+
+  private static Action.Bridged urgent(String id, String action) {
+    return new Action.Bridged(id, "", Action.Precedence.URGENT, PORT, action);
+  }
+}
