@@ -37,6 +37,7 @@ import org.vatchain.kernel.KernelOptions;
 import org.vatchain.kernel.Trials;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
+import org.vatchain.modules.authority.Validators;
 import org.vatchain.modules.upgrade.UpgradeModule;
 import org.vatchain.modules.upgrade.UpgradeNeeded;
 import org.vatchain.proto.abci.Event;
@@ -214,6 +215,16 @@ public final class Chain implements AutoCloseable {
     ResponseInitChain.Builder response =
         ResponseInitChain.newBuilder().setAppHash(bytes(store.stage(state).appHash()));
     response.getConsensusParamsBuilder().getVersionBuilder().setApp(modules.appVersion());
+    if (Validators.areChosenByStake(state)) {
+      Validators.all(state)
+          .forEach(
+              (key, validator) ->
+                  response
+                      .addValidatorsBuilder()
+                      .setPower(validator.power())
+                      .getPubKeyBuilder()
+                      .setEd25519(ByteString.copyFrom(key.array())));
+    }
     return response.build();
   }
 

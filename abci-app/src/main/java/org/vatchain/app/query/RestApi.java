@@ -32,16 +32,6 @@ public final class RestApi implements RestListener.Service {
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
           + " require-trusted-types-for 'script'; trusted-types 'none'";
 
-  /** Wallets ask for these lists of an address. The chain has no staking, so each is empty. */
-  private static final ImmutableMap<String, String> EMPTY_LISTS =
-      ImmutableMap.of(
-          "/cosmos/staking/v1beta1/delegations/[^/]+",
-          "{\"delegation_responses\":[],\"pagination\":{\"next_key\":null,\"total\":\"0\"}}",
-          "/cosmos/staking/v1beta1/delegators/[^/]+/unbonding_delegations",
-          "{\"unbonding_responses\":[],\"pagination\":{\"next_key\":null,\"total\":\"0\"}}",
-          "/cosmos/distribution/v1beta1/delegators/[^/]+/rewards",
-          "{\"rewards\":[],\"total\":[]}");
-
   /** The SDK's gateway also takes any gRPC header under a prefix. */
   private static final String PREFIXED_HEIGHT_HEADER = "Grpc-Metadata-" + Queries.HEIGHT_HEADER;
 
@@ -132,15 +122,9 @@ public final class RestApi implements RestListener.Service {
         return call(request, route, matched);
       }
     }
-    return EMPTY_LISTS.entrySet().stream()
-        .filter(list -> path.matches(list.getKey()))
-        .map(list -> RestReply.json(200, list.getValue().getBytes(UTF_8)))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                Status.UNIMPLEMENTED
-                    .withDescription("nothing is served at " + Text.quote(path))
-                    .asRuntimeException());
+    throw Status.UNIMPLEMENTED
+        .withDescription("nothing is served at " + Text.quote(path))
+        .asRuntimeException();
   }
 
   private RestReply call(RestRequest request, RestRoute route, Matcher matched) {

@@ -1,5 +1,6 @@
 package org.vatchain.app.release;
 
+import java.util.List;
 import java.util.function.Function;
 import org.vatchain.app.bridge.Bridge;
 import org.vatchain.app.swingset.KernelPort;
@@ -8,6 +9,10 @@ import org.vatchain.modules.auth.Accounts;
 import org.vatchain.modules.auth.Signatures;
 import org.vatchain.modules.authority.Authority;
 import org.vatchain.modules.bank.Bank;
+import org.vatchain.modules.distribution.Distribution;
+import org.vatchain.modules.slashing.Attendance;
+import org.vatchain.modules.staking.Roster;
+import org.vatchain.modules.staking.Staking;
 import org.vatchain.modules.upgrade.UpgradeModule;
 
 /** The parts of modules, and of the node, that modules use. Each takes those that it needs. */
@@ -20,6 +25,18 @@ public record Keepers(
     UpgradeModule.Self self,
     KernelPort kernel,
     Function<Bytes, String> genesisNames) {
+  public Distribution distribution() {
+    return new Distribution(bank);
+  }
+
+  public Staking staking() {
+    return new Staking(bank, List.of(distribution(), Attendance.HOOKS));
+  }
+
+  public Roster roster() {
+    return new Roster(genesisNames);
+  }
+
   public static Keepers of(
       UpgradeModule.Self self, KernelPort kernel, Function<Bytes, String> genesisNames) {
     Accounts accounts = new Accounts();

@@ -15,8 +15,15 @@ import org.vatchain.modules.auth.AuthModule;
 import org.vatchain.modules.authority.AuthorityModule;
 import org.vatchain.modules.authz.AuthzModule;
 import org.vatchain.modules.bank.BankModule;
+import org.vatchain.modules.distribution.DistributionModule;
+import org.vatchain.modules.evidence.EvidenceModule;
 import org.vatchain.modules.feegrant.FeeAllowances;
 import org.vatchain.modules.feegrant.FeegrantModule;
+import org.vatchain.modules.genutil.GenutilModule;
+import org.vatchain.modules.gov.GovModule;
+import org.vatchain.modules.mint.MintModule;
+import org.vatchain.modules.slashing.SlashingModule;
+import org.vatchain.modules.staking.StakingModule;
 import org.vatchain.modules.upgrade.UpgradeModule;
 
 /**
@@ -35,11 +42,20 @@ public record Release(String name, long appVersion, List<Function<Keepers, AppMo
               app -> new BankModule(app.bank(), app.accounts(), new FeeAllowances()),
               app -> new FeegrantModule(app.accounts()),
               app -> new AuthzModule(app.accounts(), List.of(new CallAuthorizer())),
+              app -> new MintModule(app.bank(), app.staking(), app.authority()),
+              app -> new DistributionModule(app.distribution(), app.authority(), app.roster()),
+              app -> new SlashingModule(app.staking(), app.authority()),
+              app -> new EvidenceModule(app.staking()),
+              app ->
+                  new GovModule(
+                      app.bank(), app.authority(), app.staking(), app.distribution(), List.of()),
+              app -> new StakingModule(app.staking(), app.authority(), app.roster()),
               app -> new AuthorityModule(app.authority(), app.accounts(), app.genesisNames()),
               app -> new VstorageModule(),
               app -> new VbankModule(app.bank(), app.bridge()),
               app -> new AgoricModule(app.bank(), app.authority(), app.bridge()),
-              app -> new SwingsetModule(app.bank(), app.authority(), app.bridge(), app.kernel())));
+              app -> new SwingsetModule(app.bank(), app.authority(), app.bridge(), app.kernel()),
+              app -> new GenutilModule(app.staking())));
 
   /** The name of the plan that takes a chain to this release. */
   public String planName() {

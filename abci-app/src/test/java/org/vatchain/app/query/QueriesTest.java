@@ -206,8 +206,8 @@ class QueriesTest {
     "/cosmos/auth/v1beta1/module_accounts, 200, '\"name\":\"fee_collector\",\"permissions\":[]'",
     "/cosmos/auth/v1beta1/module_accounts/fee_collector, 200, /cosmos.auth.v1beta1.ModuleAccount",
     "/cosmos/auth/v1beta1/module_accounts/nobody, 404, not found",
-    "/cosmos/gov/v1/proposals, 501, nothing is served",
-    "/cosmos/staking/v1beta1/delegations/anyone, 200, delegation_responses",
+    "/cosmos/group/v1/groups, 501, nothing is served",
+    "/cosmos/staking/v1beta1/delegations/anyone, 400, not an address",
     "/vatchain/v1/vats/teller, 200, java-1"
   })
   void restAnswersWithTheRightStatus(String path, int status, String words) throws Exception {

@@ -15,13 +15,13 @@ import java.util.stream.Stream;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.release.Invariants;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.Books;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.kernel.KernelOptions;
-import org.vatchain.modules.bank.SupplyCheck;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
@@ -57,8 +57,10 @@ record Canon(
               results.add(chain.finalizeBlock(block));
               chain.commit();
               try (StoreView state = chain.view(0)) {
-                assertThat(SupplyCheck.faults(state)).isEmpty();
-                Books.assertThatAllCreditWasPaidFor(state);
+                assertThat(Invariants.faults(state)).isEmpty();
+                if (!script.isStaked()) { // Where the fees stay in one account.
+                  Books.assertThatAllCreditWasPaidFor(state);
+                }
               }
             }
           }

@@ -10,6 +10,7 @@ import com.google.protobuf.util.Timestamps;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -50,6 +51,7 @@ final class Script {
   private static final int SEEDS_PER_HOARDING_SEED = 8;
   private static final int SEEDS_PER_UPGRADING_SEED = 3;
   private static final int SEEDS_PER_BILLING_SEED = 12;
+  private static final int SEEDS_PER_STAKED_SEED = 3;
 
   /** So that a step that passes it takes two turns. */
   private static final long BILLED_DELIVERY_COMPUTRONS_MAX = 40_000_000;
@@ -62,16 +64,25 @@ final class Script {
   private final boolean hoarding;
   private final boolean billing;
   private final long upgradeHeight;
+  private final Optional<Stakeholders> stakeholders;
   private long percent = Pace.USUAL_PERCENT;
   private boolean hastens;
 
-  Script(Random random) {
+  /** The stakers draw from a stream of their own, so the vats' course does not depend on them. */
+  Script(Random random, Random stakers) {
     this.random = random;
     javaScript = random.nextInt(SEEDS_PER_JAVASCRIPT_SEED) == 0;
     hoarding = random.nextInt(SEEDS_PER_HOARDING_SEED) == 0;
     upgradeHeight =
         random.nextInt(SEEDS_PER_UPGRADING_SEED) == 0 ? random.nextLong(2, 7) : Long.MAX_VALUE;
     billing = random.nextInt(SEEDS_PER_BILLING_SEED) == 0;
+    stakeholders =
+        Optional.of(new Stakeholders(stakers))
+            .filter(unused -> stakers.nextInt(SEEDS_PER_STAKED_SEED) == 0);
+  }
+
+  boolean isStaked() {
+    return stakeholders.isPresent();
   }
 
   boolean hasBills() {
@@ -119,6 +130,9 @@ final class Script {
       genesis =
           genesis.withBundle("careless", Json.parse("a bundle", Careless.BUNDLE.json().text()));
     }
+    if (stakeholders.isPresent()) {
+      genesis = stakeholders.get().addTo(genesis);
+    }
     return TestChain.initChain(hasWallet() ? Bridged.addTo(genesis) : genesis.withBootstrap("w0"))
         .build();
   }
@@ -127,15 +141,17 @@ final class Script {
   RequestFinalizeBlock block(long height) {
     Message[] calls =
         Stream.generate(this::call).limit(1 + random.nextInt(3)).toArray(Message[]::new);
-    return RequestFinalizeBlock.newBuilder()
-        .setHeight(height)
-        .setTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + height))
-        .addTxs(TestChain.sign(ALICE, height - 1, calls))
-        .addTxs(TestChain.sign(AUTHORITY, height - 1, administration(height)))
-        .addAllTxs(random.nextBoolean() ? List.of(pace(height)) : List.of())
-        .addAllTxs(billing ? List.of(new Tenant(random).transaction(height)) : List.of())
-        .addAllTxs(hasWallet() ? List.of(walletActions(height)) : List.of())
-        .build();
+    RequestFinalizeBlock.Builder block =
+        RequestFinalizeBlock.newBuilder()
+            .setHeight(height)
+            .setTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + height))
+            .addTxs(TestChain.sign(ALICE, height - 1, calls))
+            .addTxs(TestChain.sign(AUTHORITY, height - 1, administration(height)))
+            .addAllTxs(random.nextBoolean() ? List.of(pace(height)) : List.of())
+            .addAllTxs(billing ? List.of(new Tenant(random).transaction(height)) : List.of())
+            .addAllTxs(hasWallet() ? List.of(walletActions(height)) : List.of());
+    stakeholders.ifPresent(stakers -> stakers.addTo(block));
+    return block.build();
   }
 
   /** Bob is a tenant otherwise. */

@@ -25,9 +25,12 @@ final class Simulation {
     // Random's first values hardly differ between neighbouring seeds.
     Random random = new Random(new SplittableRandom(seed).nextLong());
     try {
-      Script script = new Script(random);
+      Script script = new Script(random, new Random(new SplittableRandom(~seed).nextLong()));
       events.add(Event.JAVASCRIPT_CHAIN, script.hasJavaScript() ? 1 : 0);
       Canon canon = Canon.run(script, lastHeight(script, random), directory.resolve("canon"));
+      events.add(Event.SLASH, canon.count("slash"));
+      events.add(Event.UNBONDING, canon.count("complete_unbonding"));
+      events.add(Event.REWARD, canon.count("withdraw_rewards"));
       events.add(Event.VAT_PAUSED, canon.count("vat_paused"));
       events.add(Event.VAT_RESUMED, canon.count("vat_resumed"));
       events.add(Event.VAT_EVENT, canon.count("vat.wgate"));

@@ -17,7 +17,7 @@ public record Dec(BigInteger atoms) implements Comparable<Dec> {
   private static final BigInteger HALF = UNIT.shiftRight(1);
   private static final BigInteger BOUND = UNIT.shiftLeft(Coins.AMOUNT_BITS_MAX);
   private static final Pattern TEXT = Pattern.compile("-?[0-9]{1,78}(\\.[0-9]{1,18})?");
-  private static final Pattern WIRE = Pattern.compile("0|-?[1-9][0-9]{0,95}");
+  private static final Pattern WIRE = Pattern.compile("-?[0-9]{1,96}");
 
   public static final Dec ZERO = new Dec(BigInteger.ZERO);
   public static final Dec ONE = new Dec(UNIT);

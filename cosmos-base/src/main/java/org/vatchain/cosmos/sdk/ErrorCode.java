@@ -47,6 +47,17 @@ public record ErrorCode(String codespace, int number, String words) {
     return new SdkError(this, detail.isEmpty() ? words : detail + ": " + words);
   }
 
+  /** Refuses with this code, and no detail, if the condition holds. */
+  public void refuseIf(boolean wrong) {
+    refuseIf(wrong, "");
+  }
+
+  public void refuseIf(boolean wrong, String detail) {
+    if (wrong) {
+      throw because(detail);
+    }
+  }
+
   /** Runs {@code reader}, and refuses with this code if it meets bad input. */
   @CanIgnoreReturnValue
   public <T> T unlessValid(String what, Supplier<T> reader) {

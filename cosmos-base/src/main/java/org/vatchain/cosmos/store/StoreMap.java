@@ -93,8 +93,13 @@ public record StoreMap<V>(
 
   /** Every id, in order. For a table whose size is bounded or paid for, and for exports. */
   public List<Bytes> allIds(StateView state) {
+    return allIdsFrom(state, Bytes.EMPTY);
+  }
+
+  /** The same, from {@code start} on. */
+  public List<Bytes> allIdsFrom(StateView state, Bytes start) {
     List<Bytes> all = new ArrayList<>();
-    List<Bytes> batch = ids(state, IDS_PER_READ);
+    List<Bytes> batch = ids(state, start, false, IDS_PER_READ);
     while (all.addAll(batch) && batch.size() == IDS_PER_READ) {
       batch = ids(state, batch.get(IDS_PER_READ - 1).concat(Bytes.of("\0")), false, IDS_PER_READ);
     }

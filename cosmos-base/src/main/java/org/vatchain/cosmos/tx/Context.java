@@ -187,7 +187,7 @@ public sealed class Context permits MessageContext {
     return Timestamps.fromMillis(scope.block.timeMillis());
   }
 
-  TxRules rules() {
+  public TxRules rules() {
     return scope.rules;
   }
 

@@ -4,6 +4,7 @@ import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.store.Item;
+import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.MessageContext;
 
@@ -15,6 +16,10 @@ public final class Authority {
 
   public Address address(StateView state) {
     return ADDRESS.get(state);
+  }
+
+  public void handTo(State state, Address next) {
+    ADDRESS.set(state, next);
   }
 
   public boolean hasSigned(MessageContext context) {

@@ -20,6 +20,7 @@ import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.modules.auth.Accounts;
 import org.vatchain.proto.v1.MsgSetAuthority;
 import org.vatchain.proto.v1.MsgSetAuthorityResponse;
+import org.vatchain.proto.v1.MsgSetPayee;
 import org.vatchain.proto.v1.MsgSetValidator;
 import org.vatchain.proto.v1.QueryValidatorsRequest;
 import org.vatchain.proto.v1.QueryValidatorsResponse;
@@ -47,7 +48,9 @@ public record AuthorityModule(
 
   @Override
   public void register(Registry registry) {
-    registry.message( NAME, MessageType.of(
+    registry.message(
+        NAME,
+        MessageType.of(
             MsgSetValidator.getDefaultInstance(),
             "vatchain/SetValidator",
             "authority",
@@ -55,11 +58,19 @@ public record AuthorityModule(
               authority.require(context, "change the validators");
               return Validators.set(message, context);
             }));
-    registry.message( NAME, MessageType.of(
+    registry.message(
+        NAME,
+        MessageType.of(
             MsgSetAuthority.getDefaultInstance(),
             "vatchain/SetAuthority",
             "authority",
             this::handOver));
+    registry.message(
+        MessageType.of(
+            MsgSetPayee.getDefaultInstance(),
+            "vatchain/SetPayee",
+            "sender",
+            (message, context) -> Payees.set(message, context, authority)));
     registry
         .queries()
         .add(
@@ -107,13 +118,18 @@ public record AuthorityModule(
     QueryValidatorsResponse.Builder response = QueryValidatorsResponse.newBuilder();
     Validators.all(state)
         .forEach(
-            (key, validator) ->
-                response
-                    .addValidatorsBuilder()
-                    .setPubKey(ByteString.copyFrom(key.array()))
-                    .setPower(validator.power())
-                    .setName(
-                        validator.name().isEmpty() ? genesisNames.apply(key) : validator.name()));
+            (key, validator) -> {
+              QueryValidatorsResponse.Validator.Builder shown =
+                  response
+                      .addValidatorsBuilder()
+                      .setPubKey(ByteString.copyFrom(key.array()))
+                      .setPower(validator.power())
+                      .setName(validator.nameOr(genesisNames.apply(key)));
+              Payees.find(state, key)
+                  .ifPresent(
+                      payee ->
+                          shown.setPayee(payee.address().toString()).setPayeesNamed(payee.named()));
+            });
     return response.build();
   }
 }

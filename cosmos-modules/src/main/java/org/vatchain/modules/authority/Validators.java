@@ -2,6 +2,7 @@ package org.vatchain.modules.authority;
 
 import static org.vatchain.cosmos.light.Voters.TOTAL_POWER_MAX;
 
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -11,6 +12,7 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.module.BlockResult;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.Item;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreMap;
@@ -22,15 +24,21 @@ import org.vatchain.proto.v1.MsgSetValidatorResponse;
 /** The validator set. Every change that would halt CometBFT is refused here. */
 public final class Validators {
   /** A member of the set, whose power is positive. */
-  public record Validator(long power, String name) {}
+  public record Validator(long power, String name) {
+    public String nameOr(String genesisName) {
+      return name.isEmpty() ? genesisName : name;
+    }
+  }
 
   /** That a message changed a key's power, from this. */
   private record Changed(Bytes key, long formerPower) {}
 
   private static final StoreMap<Validator> BY_KEY =
       StoreMap.of(ChainState.STORE, "validator/", Validator.class);
+  private static final Item<Boolean> CHOSEN_BY_STAKE =
+      Item.of(ChainState.STORE, "staked", Boolean.class);
+  public static final int COUNT_MAX = 1000;
   private static final int KEY_SIZE = 32;
-  private static final int COUNT_MAX = 1000;
   private static final int NAME_CHARS_MAX = 70;
 
   /** What CometBFT sets aside in a block for each validator, as if it signed with ML-DSA. */
@@ -43,6 +51,50 @@ public final class Validators {
     SortedMap<Bytes, Validator> validators = new TreeMap<>();
     BY_KEY.ids(state, COUNT_MAX).forEach(key -> validators.put(key, BY_KEY.get(state, key)));
     return validators;
+  }
+
+  public static boolean has(StateView state, Bytes key) {
+    return BY_KEY.find(state, key).isPresent();
+  }
+
+  public static boolean areChosenByStake(StateView state) {
+    return CHOSEN_BY_STAKE.find(state).isPresent();
+  }
+
+  /** For good: the authority can no longer change the set. */
+  public static void leaveToStake(State state) {
+    CHOSEN_BY_STAKE.set(state, true);
+  }
+
+  public static void requireChosenByAuthority(StateView state) {
+    require(!areChosenByStake(state), "stake chooses this chain's validators, and shares its fees");
+  }
+
+  /** The most that the set may have. */
+  public static int room(StateView state) {
+    return (int) countMax(ChainState.maxBytes(state));
+  }
+
+  /**
+   * The caller keeps the new set from being empty, and within {@link #room} and the total power.
+   */
+  public static void replace(Context context, SortedMap<Bytes, Validator> next) {
+    SortedMap<Bytes, Validator> former = all(context.state());
+    for (Bytes key : Sets.union(former.keySet(), next.keySet())) {
+      Validator before = former.get(key);
+      Validator after = next.get(key);
+      if (after == null) {
+        BY_KEY.remove(context.state(), key);
+      } else if (!after.equals(before)) {
+        BY_KEY.put(context.state(), key, after);
+      }
+      context.post(new Changed(key, before == null ? 0 : before.power()));
+    }
+  }
+
+  /** CometBFT is told a genesis's whole set, and so none of its changes. */
+  public static void endGenesis(Context context) {
+    List<Changed> unused = context.collect(Changed.class);
   }
 
   /** Refuses a genesis with more validators than its {@code block.max_bytes}, if any, allows. */
@@ -67,6 +119,7 @@ public final class Validators {
   static MsgSetValidatorResponse set(MsgSetValidator message, Context context) {
     Bytes key = Bytes.wrap(message.getPubKey().toByteArray());
     long power = message.getPower();
+    requireChosenByAuthority(context.state());
     if (key.size() != KEY_SIZE) {
       throw ErrorCode.INVALID_PUBKEY.because("an ed25519 key has 32 bytes, not " + key.size());
     }

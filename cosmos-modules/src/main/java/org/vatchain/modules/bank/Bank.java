@@ -135,7 +135,7 @@ public final class Bank {
     }
   }
 
-  static Coins total(StateView state, StoreMap<BigInteger> byDenom) {
+  public static Coins total(StateView state, StoreMap<BigInteger> byDenom) {
     return new Coins(
         byDenom.allIds(state).stream()
             .collect(
@@ -181,7 +181,10 @@ public final class Bank {
   private static Address permitted(Context context, String accountName, Permission needed) {
     Address address = Address.ofModule(accountName);
     checkState(
-        context.moduleAccount(address).filter(own -> own.permissions().contains(needed)).isPresent(),
+        context
+            .moduleAccount(address)
+            .filter(own -> own.permissions().contains(needed))
+            .isPresent(),
         "the account %s is no %s",
         accountName,
         needed);

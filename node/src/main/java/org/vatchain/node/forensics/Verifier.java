@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.release.Invariants;
 import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.app.swingset.Mirror;
 import org.vatchain.cdp.BadInput;
@@ -29,7 +30,6 @@ import org.vatchain.cdp.store.StoreCheck;
 import org.vatchain.cdp.store.StoreReader;
 import org.vatchain.kernel.KernelFiles;
 import org.vatchain.kernel.KernelRecords;
-import org.vatchain.modules.bank.SupplyCheck;
 import org.vatchain.node.home.Finding;
 import org.vatchain.remote.placement.Placement;
 import org.vatchain.sync.Progress;
@@ -121,7 +121,7 @@ public final class Verifier {
   /** Hashes cannot show a wrong balance that a block has used, since it then hashed the result. */
   private void checkSupply(Consumer<String> found) {
     try (HomeReplica replica = HomeReplica.open(home)) {
-      SupplyCheck.faults(replica.host().at(height)).stream()
+      Invariants.faults(replica.host().at(height)).stream()
           .limit(FAULTS_PER_CHECK_MAX)
           .forEach(found);
     }

@@ -1,0 +1,54 @@
+package org.vatchain.modules.authority;
+
+import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import java.util.Arrays;
+import org.bouncycastle.math.ec.rfc8032.Ed25519;
+import org.vatchain.cdp.BadInput;
+import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Text;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.proto.ed25519.PubKey;
+
+/** The ed25519 key with which a validator votes. */
+public record ConsensusKey(Bytes bytes) {
+  /** Follows the chain's prefix in the Bech32 of its {@link #address}. */
+  public static final String KIND = "valcons";
+
+  private static final int ADDRESS_BYTES = 20;
+
+  public ConsensusKey {
+    if (bytes.size() != Ed25519.PUBLIC_KEY_SIZE) {
+      throw new BadInput("an ed25519 key has 32 bytes, not " + bytes.size());
+    }
+  }
+
+  public static ConsensusKey of(ByteString bytes) {
+    return new ConsensusKey(Bytes.wrap(bytes.toByteArray()));
+  }
+
+  public static ConsensusKey fromAny(Any packed) {
+    try {
+      return of(packed.unpack(PubKey.class).getKey());
+    } catch (InvalidProtocolBufferException e) {
+      throw new BadInput(Text.quote(packed.getTypeUrl()) + " is not an ed25519 key", e);
+    }
+  }
+
+  public Any toAny() {
+    return Any.pack(PubKey.newBuilder().setKey(ByteString.copyFrom(bytes.array())).build(), "/");
+  }
+
+  /** How blocks name the validator. */
+  public Address address() {
+    return new Address(
+        Bytes.wrap(Arrays.copyOf(Hash.of(bytes.array()).bytes().array(), ADDRESS_BYTES)));
+  }
+
+  boolean signed(byte[] message, ByteString signature) {
+    return signature.size() == Ed25519.SIGNATURE_SIZE
+        && Ed25519.verify(signature.toByteArray(), 0, bytes.array(), 0, message, 0, message.length);
+  }
+}

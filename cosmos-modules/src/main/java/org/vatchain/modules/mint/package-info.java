@@ -1,0 +1,5 @@
+/** Makes new coins to reward stakers. */
+@NullMarked
+package org.vatchain.modules.mint;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Jails validators that miss too many blocks, and lets them return. */
+@NullMarked
+package org.vatchain.modules.slashing;
+
+import org.jspecify.annotations.NullMarked;
