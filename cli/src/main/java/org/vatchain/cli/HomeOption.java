@@ -8,8 +8,12 @@ import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.node.RunCommand;
 import org.vatchain.cli.terminal.Printable;
+import org.vatchain.cli.terminal.Prompt;
 import org.vatchain.client.keys.Keyring;
+import org.vatchain.cosmos.crypto.AccountKey;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.node.cometbft.GenesisDocument;
 import org.vatchain.testnet.Testnet;
 import picocli.CommandLine.Option;
 
@@ -34,6 +38,7 @@ public final class HomeOption {
   public Home initialized() {
     if (Stream.of(home().genesisJson(), home().configToml(), home().host())
         .anyMatch(Files::exists)) {
+      adoptPrefix();
       return home();
     } else if (Testnet.existsIn(path())) {
       throw new BadInput(
@@ -52,6 +57,24 @@ public final class HomeOption {
     }
   }
 
+  /** Takes the prefix of the home's chain, if it has one, for a command that asks no node. */
+  public void adoptPrefix() {
+    Home node = Testnet.existsIn(path()) ? new Home(path().resolve(Testnet.nodeName(0))) : home();
+    if (Files.exists(node.genesisJson())) {
+      GenesisDocument.prefixIn(node.genesisJson()).ifPresent(Address::adoptPrefix);
+    }
+  }
+
+  /** A key of the keyring, to sign with. If it is encrypted, this asks for its passphrase. */
+  public PrivateKey key(String name) {
+    return new PrivateKey(keyring().get(name).unlock(() -> passphraseOf(name)).array());
+  }
+
+  /** The same key's public half, or a key of which the keyring has no more. */
+  public AccountKey publicKey(String name) {
+    return keyring().get(name).publicKey(() -> passphraseOf(name));
+  }
+
   public Keyring keyring() {
     return new Keyring(path());
   }
@@ -59,10 +82,9 @@ public final class HomeOption {
   /** An address in Bech32, or the address of a key in the keyring. */
   public Address address(String nameOrAddress) {
     boolean isKey = keyring().names().contains(nameOrAddress);
-    return Address.parse(
-        !isKey && looksLikeAddress(nameOrAddress)
-            ? nameOrAddress
-            : keyring().get(nameOrAddress).address());
+    return !isKey && looksLikeAddress(nameOrAddress)
+        ? Address.parse(nameOrAddress)
+        : keyring().get(nameOrAddress).account();
   }
 
   /** A command to suggest, on this same home. */
@@ -71,7 +93,11 @@ public final class HomeOption {
         given == null ? arguments : arguments + " --home " + Printable.shellWord(given.toString()));
   }
 
+  private static String passphraseOf(String name) {
+    return Prompt.secret("the passphrase of " + name);
+  }
+
   private static boolean looksLikeAddress(String text) {
-    return text.matches("(?i)[a-z]+1[a-z0-9]{20,}");
+    return text.matches("(?i)[a-z][a-z0-9]*1[a-z0-9]{20,}");
   }
 }

@@ -12,6 +12,7 @@ import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.testnet.Testnet;
 import org.vatchain.testnet.TestnetNode;
 import picocli.CommandLine;
@@ -32,7 +33,18 @@ public final class NodeOption {
           "The node's gRPC address, after https:// for TLS (default: VATD_GRPC, the home's node, or else 127.0.0.1:9090).")
   private @Nullable String given;
 
+  public HomeOption home() {
+    return home;
+  }
+
+  /** From here on, this process writes and reads addresses as the node's chain does. */
   public Session open() {
+    Session session = connect();
+    session.node().cosmos().prefix().ifPresent(Address::adoptPrefix);
+    return session;
+  }
+
+  private Session connect() {
     Matcher secure = HTTPS.matcher(Strings.nullToEmpty(given));
     if (secure.matches()) {
       HostAndPort address =

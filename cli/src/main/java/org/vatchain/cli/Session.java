@@ -3,13 +3,14 @@ package org.vatchain.cli;
 import com.google.common.net.HostAndPort;
 import java.util.Optional;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cli.terminal.Prompt;
 import org.vatchain.client.grpc.NodeClient;
-import org.vatchain.client.keys.StoredKey;
+import org.vatchain.cosmos.crypto.AccountKey;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.MultisigKey;
 import org.vatchain.cosmos.crypto.PrivateKey;
 import org.vatchain.node.dev.DemoChain;
 import org.vatchain.node.dev.DevAccounts;
+import org.vatchain.proto.auth.BaseAccount;
 
 /**
  * A client command's node and keys. On the dev chain, the accounts that it funds are known by name,
@@ -28,7 +29,7 @@ public record Session(NodeClient node, HomeOption home, Optional<HostAndPort> mo
   /** The address of one who is given coins or a right, which anybody could take from a dev key. */
   public Address recipient(String nameOrAddress) {
     Address address = address(nameOrAddress);
-    if (DevAccounts.ADDRESSES.contains(address.toString()) && !isDev()) {
+    if (DevAccounts.includes(address) && !isDev()) {
       throw new BadInput(address + " is an account of \"vatd dev\", whose key everybody has");
     }
     return address;
@@ -36,17 +37,27 @@ public record Session(NodeClient node, HomeOption home, Optional<HostAndPort> mo
 
   /** The key to sign with. If it is encrypted, this asks for its passphrase. */
   public PrivateKey key(String name) {
-    return devKey(name).orElseGet(() -> unlock(name));
+    return devKey(name).orElseGet(() -> home.key(name));
+  }
+
+  /** The key of a multisig, from the keyring or else from the chain. */
+  public Optional<MultisigKey> multisig(String nameOrAddress) {
+    return home.keyring()
+        .find(nameOrAddress)
+        .filter(stored -> !stored.canSign())
+        .map(stored -> home.publicKey(nameOrAddress))
+        .or(
+            () ->
+                Optional.of(node.cosmos().account(address(nameOrAddress)))
+                    .filter(BaseAccount::hasPubKey)
+                    .map(account -> AccountKey.of(account.getPubKey())))
+        .filter(MultisigKey.class::isInstance)
+        .map(MultisigKey.class::cast);
   }
 
   @Override
   public void close() {
     node.close();
-  }
-
-  private PrivateKey unlock(String name) {
-    StoredKey stored = home.keyring().get(name);
-    return new PrivateKey(stored.unlock(() -> Prompt.secret("the passphrase of " + name)).array());
   }
 
   private Optional<PrivateKey> devKey(String name) {

@@ -10,6 +10,7 @@ import org.vatchain.cli.code.BundleCommand;
 import org.vatchain.cli.forensics.DiffCommand;
 import org.vatchain.cli.forensics.RollbackCommand;
 import org.vatchain.cli.forensics.VerifyCommand;
+import org.vatchain.cli.genesis.ExportCommand;
 import org.vatchain.cli.genesis.GenesisCommand;
 import org.vatchain.cli.keys.KeysCommand;
 import org.vatchain.cli.node.CometCommand;
@@ -59,6 +60,7 @@ public final class Vatd {
           InitCommand.class,
           JoinCommand.class,
           GenesisCommand.class,
+          ExportCommand.class,
           StartCommand.class,
           WorkerCommand.class,
           SnapshotsCommand.class,

@@ -149,7 +149,7 @@ public final class Testnet {
     return nodes().stream().mapToLong(TestnetNode::height).max().orElse(0);
   }
 
-  static String nodeName(int index) {
+  public static String nodeName(int index) {
     return "node" + index;
   }
 

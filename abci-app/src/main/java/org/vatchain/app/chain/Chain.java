@@ -8,6 +8,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.config.HomeFiles;
@@ -21,6 +23,7 @@ import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.Span;
 import org.vatchain.cdp.disk.DirectoryLock;
+import org.vatchain.cosmos.coins.GasPrices;
 import org.vatchain.cosmos.module.BlockRun;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.ModuleSet;
@@ -84,6 +87,8 @@ public final class Chain implements AutoCloseable {
           committing);
     }
   }
+
+  private static final Logger LOG = LoggerFactory.getLogger(Chain.class);
 
   private final Home home;
   private final AppConfig config;
@@ -192,6 +197,7 @@ public final class Chain implements AutoCloseable {
     if (tip.height() > 0 && tip.appVersion() == release.appVersion()) {
       UpgradeGate.requireSameStores(store.latest(), modules);
     }
+    warnIfNobodyCanPay();
     requireMatchingKernel();
     kernel.prepareVats();
   }
@@ -423,6 +429,21 @@ public final class Chain implements AutoCloseable {
           "CometBFT sent block " + height + ", but the next here is " + next + "; restart it");
     } else if (haltHeight != 0 && height > haltHeight) {
       throw new BadInput("block " + height + " is past halt-height, " + haltHeight);
+    }
+  }
+
+  /** A home that was made for one chain and then given another's state has the wrong coin. */
+  private void warnIfNobodyCanPay() {
+    GasPrices prices = config.get(AppConfig.MINIMUM_GAS_PRICES);
+    if (tip.height() > 0
+        && !prices.feesFor(1).isEmpty()
+        && prices.prices().keySet().stream()
+            .allMatch(denom -> keepers.bank().supply(store.latest(), denom).signum() == 0)) {
+      LOG.warn(
+          "minimum-gas-prices is {}, which nobody has, so this node takes no transaction; the"
+              + " chain's coin is {}",
+          prices,
+          ChainState.denom(store.latest()));
     }
   }
 

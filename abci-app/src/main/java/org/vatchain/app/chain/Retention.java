@@ -41,7 +41,7 @@ public final class Retention {
   }
 
   /** The height that a query means, where 0 is the latest. The refusals are the Cosmos SDK's. */
-  static long queried(long height, Heights retained) {
+  public static long queried(long height, Heights retained) {
     if (retained.latest() == 0) {
       throw ErrorCode.INVALID_HEIGHT.because("vatd is not ready; please wait for first block");
     } else if (height > retained.latest()) {

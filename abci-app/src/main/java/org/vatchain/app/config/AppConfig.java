@@ -8,9 +8,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.net.HostAndPort;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -227,6 +230,12 @@ public final class AppConfig {
           Setting::key);
 
   public static final AppConfig DEFAULT = new AppConfig(ImmutableMap.of());
+
+  /** The defaults, with the gas price in a chain's own coin. */
+  public static AppConfig defaultsIn(String denom) {
+    BigDecimal price = Iterables.getOnlyElement(MINIMUM_GAS_PRICES.byDefault().prices().values());
+    return DEFAULT.with(MINIMUM_GAS_PRICES, new GasPrices(ImmutableSortedMap.of(denom, price)));
+  }
 
   private final ImmutableMap<String, Object> values;
 

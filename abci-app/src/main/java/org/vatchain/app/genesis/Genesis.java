@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.SwingsetGenesis;
@@ -14,6 +15,7 @@ import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.Fields;
+import org.vatchain.cosmos.module.Naming;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.modules.authority.Authority;
 import org.vatchain.modules.bank.GenesisAccount;
@@ -41,6 +43,7 @@ public record Genesis(
     return Fields.within(genesisJson.toString(), () -> fromJson(document.path("app_state")));
   }
 
+  /** From here on, this process writes and reads addresses as that chain does. */
   public static Genesis fromJson(JsonNode appState) {
     return Fields.within(
         "app_state", () -> read(Release.CURRENT.describe().genesisFields(appState)));
@@ -51,6 +54,32 @@ public record Genesis(
     json.putArray(GenesisAccount.KEY).addAll(Lists.transform(accounts, GenesisAccount::toJson));
     swingset.writeTo(json);
     return json.setAll(others);
+  }
+
+  public Naming naming() {
+    return Naming.read(new Fields(others, ImmutableList.copyOf(others.fieldNames())));
+  }
+
+  /** Gives a new chain a prefix and a coin, which replaces the one that it had everywhere. */
+  public Genesis withNaming(Naming naming) {
+    String former = naming().denom();
+    ObjectNode named = others.deepCopy();
+    naming.writeTo(named);
+    naming.adopt();
+    UnaryOperator<Coins> renamed =
+        coins ->
+            coins
+                .minus(Coins.of(former, coins.amountOf(former)))
+                .plus(Coins.of(naming.denom(), coins.amountOf(former)));
+    String fee = renamed.apply(Coins.parse(params().actionFee())).toString();
+    return new Genesis(
+            authority,
+            accounts.stream()
+                .map(each -> new GenesisAccount(each.address(), renamed.apply(each.coins())))
+                .toList(),
+            swingset,
+            named)
+        .withParams(params().with(Json.object().put("action_fee", fee)));
   }
 
   public SwingsetParams params() {
@@ -113,6 +142,7 @@ public record Genesis(
   }
 
   private static Genesis read(Fields appState) {
+    Naming.read(appState).adopt();
     ObjectNode others = Json.object();
     appState.copyTo(others);
     others.remove(SwingsetGenesis.KEYS).remove(List.of(Authority.GENESIS_KEY, GenesisAccount.KEY));

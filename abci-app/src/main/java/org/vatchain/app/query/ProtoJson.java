@@ -25,12 +25,10 @@ public final class ProtoJson {
   /** Above a full block with its transactions decoded. One byte of a message can print as six. */
   private static final int CHARS_MAX = 12 << 20;
 
-  
   private final TxRules rules;
 
   public ProtoJson(ModuleSet modules) {
     rules = modules.txRules();
-    
   }
 
   public JsonNode write(Message message) {
@@ -77,36 +75,45 @@ public final class ProtoJson {
   private static Appendable bufferOf(int charsMax) {
     StringBuilder text = new StringBuilder();
     return new Appendable() {
-          @Override
-          public Appendable append(CharSequence more) {
-            if (more.length() > charsMax - text.length()) {
-              throw new BadInput(
-                  "the answer is over " + charsMax + " characters; ask for less, or use gRPC");
-            }
-            text.append(more);
-            return this;
-          }
+      @Override
+      public Appendable append(CharSequence more) {
+        if (more.length() > charsMax - text.length()) {
+          throw new BadInput(
+              "the answer is over " + charsMax + " characters; ask for less, or use gRPC");
+        }
+        text.append(more);
+        return this;
+      }
 
-          @Override
-          public Appendable append(CharSequence more, int start, int end) {
-            return append(more.subSequence(start, end));
-          }
+      @Override
+      public Appendable append(CharSequence more, int start, int end) {
+        return append(more.subSequence(start, end));
+      }
 
-          @Override
-          public Appendable append(char more) {
-            return append(String.valueOf(more));
-          }
-        
-          @Override
-          public String toString() {
-            return text.toString();
-          }
-        };
+      @Override
+      public Appendable append(char more) {
+        return append(String.valueOf(more));
+      }
+
+      @Override
+      public String toString() {
+        return text.toString();
+      }
+    };
+  }
+
+  /** Reads a file that a person may have written, and so refuses an unknown field. */
+  public <M extends Message> M readStrictly(M prototype, JsonNode json) {
+    return rules.json().read(withRawSigners(json), prototype);
   }
 
   Message read(Message prototype, JsonNode json) {
+    return rules.json().readKnown(withRawSigners(json), prototype);
+  }
+
+  private JsonNode withRawSigners(JsonNode json) {
     convertRawSigners(
         json, bech32 -> Base64.getEncoder().encodeToString(Address.parse(bech32).bytes().array()));
-    return rules.json().readKnown(json, prototype);
+    return json;
   }
 }

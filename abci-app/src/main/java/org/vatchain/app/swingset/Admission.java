@@ -51,6 +51,11 @@ public record Admission(Authority authority, Bank bank) implements AnteStep {
     return message.signer().equals(authority) && tx.signers().contains(authority);
   }
 
+  /** Whether a message itself pays the fee for vat work. */
+  public static boolean isAction(Message message) {
+    return ACTIONS.contains(message.getClass());
+  }
+
   /** How many of its messages, at any depth, pay the fee for vat work. */
   public static long actionCount(Transaction.Decoded tx) {
     return actionsOf(tx).count();
@@ -126,6 +131,6 @@ public record Admission(Authority authority, Bank bank) implements AnteStep {
   }
 
   private static Stream<Transaction.Signed> actionsOf(Transaction.Decoded tx) {
-    return tx.allMessages().filter(each -> ACTIONS.contains(each.message().getClass()));
+    return tx.allMessages().filter(each -> isAction(each.message()));
   }
 }

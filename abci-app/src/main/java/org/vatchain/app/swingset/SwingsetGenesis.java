@@ -13,6 +13,7 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.module.Fields;
+import org.vatchain.cosmos.module.Naming;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
@@ -62,9 +63,10 @@ public record SwingsetGenesis(
   public static SwingsetGenesis read(Fields appState) {
     List<NamedBundle> bundles =
         new ArrayList<>(appState.list("bundles", SwingsetGenesis::readBundle));
+    SwingsetParams defaults = SwingsetParams.defaultsIn(Naming.read(appState).denom());
     List<VatSpec> vats = appState.list("vats", vat -> readVat(vat, bundles));
     return new SwingsetGenesis(
-        appState.optional("params", SwingsetParams.DEFAULT::with).orElse(SwingsetParams.DEFAULT),
+        appState.optional("params", defaults::with).orElse(defaults),
         List.copyOf(bundles),
         vats,
         appState.optional("bootstrap", Fields::text).orElse(null));

@@ -1,5 +1,6 @@
 package org.vatchain.app.swingset;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import java.util.Optional;
@@ -110,6 +111,12 @@ public record SwingsetModule(Bank bank, Authority authority, Bridge bridge, Kern
     context.post(genesis.toAction());
     postRent(context, genesis.params());
     VatName.giveToGenesisVats(context.state(), genesis.vats(), runKernel(context, 1));
+  }
+
+  /** Vats are no part of an export. A snapshot has them. */
+  @Override
+  public void export(Context context, ObjectNode appState) {
+    appState.set("params", SwingsetParams.CURRENT.get(context.state()).toJson());
   }
 
   /** The vats that are there already were deployed before bills, and stay exempt. */

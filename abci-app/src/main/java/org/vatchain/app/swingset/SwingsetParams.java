@@ -14,6 +14,7 @@ import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.Fields;
+import org.vatchain.cosmos.module.Naming;
 import org.vatchain.cosmos.store.Item;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
@@ -35,6 +36,7 @@ public record SwingsetParams(
     Rates rates,
     int paceRange) {
   private static final int PACE_RANGE = 20;
+  private static final long ACTION_FEE = 1000;
 
   /** What work and space cost a vat. */
   public record Rates(long actionComputrons, long rentComputrons) {
@@ -88,7 +90,7 @@ public record SwingsetParams(
       new SwingsetParams(
           KernelParams.DEFAULT,
           100_000,
-          "1000ubld",
+          ACTION_FEE + Naming.DEFAULT.denom(),
           false,
           List.of(),
           1000,
@@ -131,6 +133,11 @@ public record SwingsetParams(
         params.getOutcomeBlocks(),
         rates,
         paceRange);
+  }
+
+  /** The defaults, with the action fee in a chain's own coin. */
+  public static SwingsetParams defaultsIn(String denom) {
+    return DEFAULT.with(Json.object().put("action_fee", ACTION_FEE + denom));
   }
 
   public static SwingsetParams fromProto(Params params) {

@@ -3,12 +3,14 @@ package org.vatchain.cli.keys;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.HomeOption;
+import org.vatchain.cli.PrefixOption;
 import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cli.terminal.Prompt;
@@ -28,6 +30,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  vatd keys add alice",
       "  vatd keys add alice --recover",
+      "  vatd keys add bob --pubkey \"$(vatd keys show bob --pubkey --home other)\"",
+      "  vatd keys add board --multisig alice,bob,carol --multisig-threshold 2",
       "  vatd keys list",
       "  vatd keys show alice --address",
       "  vatd keys export alice > alice.json",
@@ -37,7 +41,7 @@ import picocli.CommandLine.Parameters;
       "Passphrases and mnemonics are asked for, or read in turn from a pipe."
     })
 public final class KeysCommand {
-  @Command(description = "Make a key and show its mnemonic, or recover one from a mnemonic.")
+  @Command(description = "Make a key and show its mnemonic, recover one, or keep a public key.")
   void add(
       @Parameters(paramLabel = "NAME") String name,
       @Option(names = "--recover", description = "Ask for an existing mnemonic.") boolean recover,
@@ -48,9 +52,18 @@ public final class KeysCommand {
               description = "Which of the mnemonic's keys (default: ${DEFAULT-VALUE}).")
           HdPath path,
       @Mixin BackendOption backend,
+      @Mixin PublicKeyOptions others,
+      @Mixin PrefixOption prefix,
       @Mixin HomeOption home,
       @Mixin Output output) {
+    prefix.adopt(home);
     home.keyring().checkFree(name);
+    Optional<StoredKey> publicOnly = others.key(home).map(StoredKey::publicOnly);
+    if (publicOnly.isPresent()) {
+      home.keyring().add(name, publicOnly.get());
+      output.print(describe(name, publicOnly.get()));
+      return;
+    }
     Mnemonic mnemonic = recover ? Prompt.mnemonic() : Mnemonic.generate();
     StoredKey key = backend.store(name, mnemonic.secret(path));
     home.keyring().add(name, key);
@@ -64,14 +77,16 @@ public final class KeysCommand {
   }
 
   @Command(description = "List the keys.")
-  void list(@Mixin HomeOption home, @Mixin Output output) {
+  void list(@Mixin PrefixOption prefix, @Mixin HomeOption home, @Mixin Output output) {
+    prefix.adopt(home);
     Keyring keyring = home.keyring();
     ArrayNode json = Json.array();
     Columns table = new Columns("NAME", "ADDRESS", "STORED");
     for (String name : keyring.names()) {
       StoredKey key = keyring.get(name);
       json.add(describe(name, key));
-      table.add(name, key.address(), key.encrypted() ? "encrypted" : "plain");
+      table.add(
+          name, key.account(), key.encrypted() ? "encrypted" : key.canSign() ? "plain" : "public");
     }
     output.print(json, table);
   }
@@ -83,8 +98,18 @@ public final class KeysCommand {
               names = {"-a", "--address"},
               description = "Print the address alone.")
           boolean addressOnly,
+      @Option(
+              names = {"-p", "--pubkey"},
+              description = "Print the public key alone, in JSON.")
+          boolean publicKeyOnly,
+      @Mixin PrefixOption prefix,
       @Mixin HomeOption home,
       @Mixin Output output) {
+    prefix.adopt(home);
+    if (publicKeyOnly) {
+      System.out.println(PublicKeyOptions.toJson(home.publicKey(name)));
+      return;
+    }
     ObjectNode json = describe(name, home.keyring().get(name));
     output.print(addressOnly ? json.path("address") : json);
   }
@@ -111,8 +136,10 @@ public final class KeysCommand {
       @Parameters(paramLabel = "NAME") String name,
       @Parameters(paramLabel = "FILE") Path file,
       @Mixin BackendOption backend,
+      @Mixin PrefixOption prefix,
       @Mixin HomeOption home,
       @Mixin Output output) {
+    prefix.adopt(home);
     home.keyring().checkFree(name);
     String text = TextFiles.read(file).strip();
     Bytes key =
@@ -133,6 +160,7 @@ public final class KeysCommand {
           boolean confirmed,
       @Mixin HomeOption home) {
     if (!confirmed) {
+      home.adoptPrefix();
       throw new BadInput("deleting " + home.keyring().get(name) + " is for good; add --yes");
     }
     home.keyring().delete(name);
@@ -141,7 +169,7 @@ public final class KeysCommand {
   private static ObjectNode describe(String name, StoredKey key) {
     return Json.object()
         .put("name", name)
-        .put("address", key.address())
+        .put("address", key.account().toString())
         .put("encrypted", key.encrypted());
   }
 }

@@ -9,6 +9,7 @@ import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.NamingOptions;
 import org.vatchain.cli.ValidatorOptions;
 import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.node.cometbft.GenesisDocument;
@@ -22,6 +23,7 @@ import picocli.CommandLine.Option;
     description = "Make a node's home: its keys, its settings and a genesis.",
     footer = {
       "  vatd init first --chain-id demo --authority alice",
+      "  vatd init first --chain-id shop --prefix shop --denom ushop --authority alice",
       "  vatd init second --genesis genesis.json --peers ID@first.example:26656",
       "  vatd init first --mend --p2p-address 0.0.0.0:26656"
     })
@@ -50,21 +52,22 @@ public final class InitCommand implements Runnable {
       description = "In an existing home, write only the keys and settings that are missing.")
   private boolean mend;
 
+  @Mixin private NamingOptions naming;
   @Mixin private NewHome newHome;
 
   @Override
   public void run() {
     if (mend) {
-      if (chainId != null || authority != null || genesisFile != null) {
+      if (describesNewChain() || genesisFile != null) {
         throw new BadInput("--mend leaves the genesis as it is, and takes no option about it");
       }
-      String mended = GenesisDocument.read(newHome.option().initialized().genesisJson()).chainId();
-      newHome.report(newHome.mend(), mended);
+      GenesisDocument present = GenesisDocument.read(newHome.option().initialized().genesisJson());
+      newHome.report(newHome.mend(present), present.chainId());
       return;
     }
     newHome.requireUnused();
     GenesisDocument genesis = genesis();
-    CometHome comet = newHome.create(List::of);
+    CometHome comet = newHome.create(genesis, List::of);
     if (genesisFile == null) {
       genesis
           .withValidator(
@@ -77,16 +80,22 @@ public final class InitCommand implements Runnable {
     newHome.report(comet, genesis.chainId());
   }
 
+  private boolean describesNewChain() {
+    return chainId != null || authority != null || naming.areGiven();
+  }
+
   private GenesisDocument genesis() {
     if (genesisFile == null) {
+      naming.naming().adopt();
       Genesis state =
           Genesis.of(
               authority == null
                   ? GenesisDocument.NO_AUTHORITY
                   : newHome.option().address(authority));
-      return GenesisDocument.create(requireNonNullElse(chainId, "vatchain"), state);
-    } else if (chainId != null || authority != null) {
-      throw new BadInput("--chain-id and --authority are for a new chain; --genesis has its own");
+      return GenesisDocument.create(requireNonNullElse(chainId, "vatchain"), naming.applyTo(state));
+    } else if (describesNewChain()) {
+      throw new BadInput(
+          "--chain-id, --authority, --prefix and --denom are for a new chain; --genesis has its own");
     }
     return GenesisDocument.read(genesisFile);
   }

@@ -54,15 +54,15 @@ public final class JoinCommand implements Runnable {
     newHome.requireUnused();
     SyncSource source = source();
     String genesis = source.fetchGenesis();
-    String chainId = GenesisDocument.parse("the servers' genesis", genesis).chainId();
+    GenesisDocument document = GenesisDocument.parse("the servers' genesis", genesis);
     SignedBlock trusted = source.fetchTrusted();
     SyncSource early = source.beforeSnapshots(newHome.snapshotInterval());
-    CometHome comet = newHome.create(source::fetchPeers);
+    CometHome comet = newHome.create(document, source::fetchPeers);
     // The genesis is only the servers' word, so proofs must not begin from it.
     new TrustFile(comet.home().root()).write(trusted);
     early.configure(comet.home());
     HomeFiles.write(comet.home().genesisJson(), genesis);
-    newHome.report(comet, chainId);
+    newHome.report(comet, document.chainId());
     System.err.println("Start it with: " + newHome.option().command("start"));
   }
 

@@ -17,6 +17,7 @@ import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.node.cometbft.CometConfig;
 import org.vatchain.node.cometbft.CometHome;
+import org.vatchain.node.cometbft.GenesisDocument;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -85,9 +86,9 @@ final class NewHome {
   }
 
   /** Writes all but the genesis, and nothing if an option is wrong. */
-  CometHome create(Supplier<List<String>> peersByDefault) {
+  CometHome create(GenesisDocument genesis, Supplier<List<String>> peersByDefault) {
     CometConfig config = cometConfig(peers.isEmpty() ? peersByDefault.get() : peers);
-    AppConfig app = appConfig(AppConfig.DEFAULT);
+    AppConfig app = appConfig(defaultsFor(genesis));
     CometHome comet = new CometHome(option.home());
     comet.createKeys();
     comet.configure(config, app);
@@ -95,14 +96,18 @@ final class NewHome {
   }
 
   /** Writes the keys and settings that a home has lost. */
-  CometHome mend() {
+  CometHome mend(GenesisDocument genesis) {
     CometHome comet = new CometHome(option.home());
     // The lost settings may have been an archive's, and pruning cannot be undone.
     AppConfig keepingAll =
-        AppConfig.DEFAULT.with(AppConfig.MIN_RETAIN_BLOCKS, 0L).with(AppConfig.KEEP_HEIGHTS, 0L);
+        defaultsFor(genesis).with(AppConfig.MIN_RETAIN_BLOCKS, 0L).with(AppConfig.KEEP_HEIGHTS, 0L);
     comet.mendSettings(cometConfig(peers), appConfig(keepingAll));
     comet.createKeys();
     return comet;
+  }
+
+  private static AppConfig defaultsFor(GenesisDocument genesis) {
+    return AppConfig.defaultsIn(genesis.appState().naming().denom());
   }
 
   private CometConfig cometConfig(List<String> chosenPeers) {

@@ -6,6 +6,9 @@ import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.terminal.Printed;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.proto.bank.QueryDenomMetadataRequest;
+import org.vatchain.proto.bank.QueryDenomsMetadataRequest;
+import org.vatchain.proto.bank.QueryGrpc;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -40,7 +43,20 @@ final class BankCommands {
         });
   }
 
-  @Command(description = "All the coins that exist.")
+  @Command(name = "denom-metadata", description = "How wallets are to show a denomination.")
+  void denomMetadata(@Parameters(paramLabel = "DENOM") String denom, @Mixin QueryOptions options) {
+    var request = QueryDenomMetadataRequest.newBuilder().setDenom(denom);
+    options.ask(it -> it.print(QueryGrpc.getDenomMetadataMethod(), request));
+  }
+
+  @Command(name = "denoms-metadata", description = "The same for all that have any.")
+  void denomsMetadata(@Mixin QueryOptions options) {
+    options.ask(
+        it ->
+            it.print(QueryGrpc.getDenomsMetadataMethod(), QueryDenomsMetadataRequest.newBuilder()));
+  }
+
+  @Command(aliases = "total-supply", description = "All the coins that exist.")
   void total(@Mixin QueryOptions options) {
     options.ask(it -> print(it, "supply", it.node().cosmos().supply()));
   }

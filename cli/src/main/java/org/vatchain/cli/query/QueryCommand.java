@@ -40,6 +40,8 @@ import picocli.CommandLine.Parameters;
       "  vatd query bank balances alice",
       "  vatd query bank balance alice ubld --prove",
       "  vatd query bank total",
+      "  vatd query bank denom-metadata ubld",
+      "  vatd query bank denoms-metadata",
       "  vatd query account alice",
       "  vatd query vstorage children published",
       "  vatd query vstorage data published.guestbook --prove",
@@ -55,7 +57,11 @@ import picocli.CommandLine.Parameters;
     })
 @Subcommands({
   CallQuery.class,
+  AuthCommands.class,
   BankCommands.class,
+  AuthzCommands.class,
+  FeegrantCommands.class,
+  GovCommands.class,
   VstorageCommands.class,
   UpgradeCommands.class,
   ConsoleQuery.class,

@@ -1,6 +1,10 @@
 package org.vatchain.cli.query;
 
+import com.google.protobuf.Message;
+import io.grpc.MethodDescriptor;
 import java.util.function.Consumer;
+import org.vatchain.app.query.ProtoJson;
+import org.vatchain.app.release.Release;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Session;
@@ -34,6 +38,18 @@ final class QueryOptions {
   record Question(Session session, long height, Output output) {
     NodeClient node() {
       return session.node().at(height);
+    }
+
+    /** The address of an account, by that or by a key's name. */
+    String address(String account) {
+      return session.address(account).toString();
+    }
+
+    /** Prints the whole answer to one of the SDK's queries, in the SDK's JSON. */
+    void print(MethodDescriptor<?, ? extends Message> method, Message.Builder request) {
+      output.print(
+          new ProtoJson(Release.CURRENT.describe())
+              .write(node().askWhole(method, request.build())));
     }
   }
 }

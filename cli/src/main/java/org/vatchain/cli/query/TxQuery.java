@@ -3,15 +3,18 @@ package org.vatchain.cli.query;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.Any;
+import com.google.protobuf.InvalidProtocolBufferException;
 import java.util.Optional;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cli.NodeOption;
 import org.vatchain.cli.Session;
 import org.vatchain.cli.terminal.OutcomeText;
 import org.vatchain.cli.terminal.Output;
+import org.vatchain.proto.authz.MsgExec;
 import org.vatchain.proto.tx.GetTxResponse;
 import org.vatchain.proto.tx.TxResponse;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
@@ -52,8 +55,24 @@ final class TxQuery implements Runnable {
             session.node().vats().outcome(result.getTxhash(), messages.size());
         ObjectNode entry = messages.addObject().put("type", message.getTypeUrl());
         outcome.map(OutcomeText::toJson).ifPresent(entry::setAll);
+        for (int place = 0; place < countWithin(message); place++) {
+          session
+              .node()
+              .vats()
+              .outcome(result.getTxhash(), messages.size() - 1, place)
+              .map(OutcomeText::toJson)
+              .ifPresent(within -> entry.withArrayProperty("outcomes").add(within));
+        }
       }
       output.print(json);
+    }
+  }
+
+  private static int countWithin(Any message) {
+    try {
+      return message.is(MsgExec.class) ? message.unpack(MsgExec.class).getMsgsCount() : 0;
+    } catch (InvalidProtocolBufferException e) {
+      throw new LocalFault("cannot read the node's answer", e);
     }
   }
 }

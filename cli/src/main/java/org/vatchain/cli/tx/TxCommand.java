@@ -7,15 +7,12 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Subcommands;
 import org.vatchain.cli.code.ParametersOption;
 import org.vatchain.cli.code.VatCode;
 import org.vatchain.cli.terminal.CallArguments;
-import org.vatchain.client.grpc.BundleUpload;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.kernel.api.VatSpec;
-import org.vatchain.proto.bank.MsgSend;
 import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.MsgDeploy;
 import org.vatchain.proto.v1.MsgDropHistory;
@@ -47,7 +44,17 @@ import picocli.CommandLine.Parameters;
       "  vatd tx install greeter.js --from authority",
       "  vatd tx uninstall b1-ID --from authority"
     })
-@Subcommands({AuthorityCommand.class, WalletCommand.class})
+@Subcommands({
+  AuthorityCommand.class,
+  WalletCommand.class,
+  BankTxCommand.class,
+  AuthzTxCommand.class,
+  FeegrantTxCommand.class,
+  GovTxCommand.class,
+  SignCommand.class,
+  MultisignCommand.class,
+  BroadcastCommand.class
+})
 public final class TxCommand {
   @Command(
       description = "Call a method that a vat has published, and print its result.",
@@ -81,14 +88,7 @@ public final class TxCommand {
       @Parameters(paramLabel = "TO", description = "An address, or a key's name.") String to,
       @Parameters(paramLabel = "COINS", description = "Such as 1000ubld.") Coins coins,
       @Mixin TxOptions options) {
-    options.transact(
-        tx ->
-            tx.send(
-                MsgSend.newBuilder()
-                    .setFromAddress(tx.signer())
-                    .setToAddress(tx.session().recipient(to).toString())
-                    .addAllAmount(coins.toProto())
-                    .build()));
+    options.transact(tx -> tx.send(BankTxCommand.sendOf(tx, to, coins)));
   }
 
   @Command(description = "Start a vat, installing its code first if the chain lacks it.")
@@ -192,11 +192,7 @@ public final class TxCommand {
           Path file,
       @Mixin TxOptions options) {
     Bundle bundle = VatCode.bundleOf(file);
-    options.transact(
-        tx -> {
-          BundleUpload.install(tx.session().node(), tx.sender(), bundle);
-          tx.output().print(Json.object().put("bundleId", bundle.id()), bundle.id());
-        });
+    options.transact(tx -> tx.installAlone(bundle));
   }
 
   @Command(description = "Free a bundle. Vats that run it carry on.")

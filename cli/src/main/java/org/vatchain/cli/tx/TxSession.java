@@ -2,9 +2,14 @@ package org.vatchain.cli.tx;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Longs;
 import com.google.protobuf.Message;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Json;
@@ -15,28 +20,99 @@ import org.vatchain.cli.terminal.OutcomeText;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.client.grpc.BundleUpload;
 import org.vatchain.client.grpc.ConsoleReader;
+import org.vatchain.client.grpc.TxCourier;
+import org.vatchain.client.grpc.TxPricer;
 import org.vatchain.client.grpc.TxSender;
+import org.vatchain.client.grpc.TxTerms;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.tx.TxDraft;
 import org.vatchain.proto.tx.TxResponse;
 import org.vatchain.proto.v1.QueryConsoleResponse;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
+import org.vatchain.worker.bundle.Bundle;
 
 /** One {@code vatd tx} under way: it sends the message, and shows what came of it. */
-record TxSession(Session session, TxSender sender, Output output, boolean waits) {
+final class TxSession {
+  /** What becomes of the transaction. */
+  enum Manner {
+    WAIT,
+    DETACH,
+    GENERATE
+  }
+
+  private final Session session;
+  private final String from;
+  private final TxTerms terms;
+  private final OnBehalf onBehalf;
+  private final Manner manner;
+  private final Output output;
+
+  /** Unlocks the key, which a transaction that is only generated never needs. */
+  private final Supplier<TxSender> sender;
+
+  /** What must go before the command's own messages, in the same transaction. */
+  private final List<Message> prelude = new ArrayList<>();
+
+  TxSession(
+      Session session,
+      String from,
+      TxTerms terms,
+      OnBehalf onBehalf,
+      Manner manner,
+      Output output) {
+    this.session = session;
+    this.from = from;
+    this.terms = terms;
+    this.onBehalf = onBehalf;
+    this.manner = manner;
+    this.output = output;
+    sender = Suppliers.memoize(() -> new TxSender(session.node(), session.key(from), terms));
+  }
+
+  Session session() {
+    return session;
+  }
+
+  Output output() {
+    return output;
+  }
+
+  /** In whose name the command's messages are. */
+  Address address() {
+    return onBehalf.principal(session).orElseGet(() -> session.address(from));
+  }
+
   String signer() {
-    return sender.address().toString();
+    return address().toString();
   }
 
+  /** Sees to it that the chain has the code by the time of the next message. */
   void install(VatCode code) {
-    Activity.now("installing the code");
-    code.bundle().ifPresent(bundle -> BundleUpload.install(session.node(), sender, bundle));
+    Bundle bundle = code.bundle().orElse(null);
+    if (bundle != null && isPlain()) {
+      Activity.now("installing the code");
+      BundleUpload.install(session.node(), sender.get(), bundle);
+    } else if (bundle != null && !session.node().vats().isInstalled(bundle.id())) {
+      prelude.add(BundleUpload.whole(address(), bundle));
+    }
   }
 
-  /** Sends a message that is done once it is in a block. */
-  void send(Message message) {
-    if (waits) {
-      output.print(receipt(commit(message)));
+  void installAlone(Bundle bundle) {
+    if (isPlain()) {
+      BundleUpload.install(session.node(), sender.get(), bundle);
+      output.print(Json.object().put("bundleId", bundle.id()), bundle.id());
     } else {
-      output.print(Json.object().put("txHash", sender.broadcast(message)));
+      send(BundleUpload.whole(address(), bundle));
+    }
+  }
+
+  /** Sends messages that are done once they are in a block. */
+  void send(Message... messages) {
+    switch (manner) {
+      case WAIT -> output.print(receipt(commit(messages)));
+      case DETACH ->
+          output.print(Json.object().put("txHash", sender.get().broadcast(all(messages))));
+      case GENERATE -> new TxFiles().print(draft(messages).tx());
     }
   }
 
@@ -47,20 +123,45 @@ record TxSession(Session session, TxSender sender, Output output, boolean waits)
    * @param asText how to put the result for a person
    */
   void act(Message message, String vat, Function<JsonNode, String> asText) {
-    if (!waits) {
+    if (manner != Manner.WAIT || onBehalf.proposes()) {
       send(message);
       return;
     }
     TxResponse committed = commit(message);
     Activity.now("waiting for vat " + vat + " to answer");
-    QueryOutcomeResponse outcome = sender.outcomeOf(committed);
+    QueryOutcomeResponse outcome =
+        onBehalf.usesGrant()
+            ? new TxCourier(session.node(), terms).outcomeOf(committed, prelude.size())
+            : sender.get().outcomeOf(committed);
     showConsole(vat, outcome);
     OutcomeText.show(outcome, receipt(committed), asText, output);
   }
 
-  private TxResponse commit(Message message) {
+  /** Whether the signer sends in its own name, and so may take several transactions. */
+  private boolean isPlain() {
+    return manner != Manner.GENERATE && !onBehalf.proposes() && !onBehalf.usesGrant();
+  }
+
+  private Message[] all(Message... own) {
+    List<Message> messages = ImmutableList.<Message>builder().addAll(prelude).add(own).build();
+    return onBehalf.wrap(messages, session.address(from)).toArray(Message[]::new);
+  }
+
+  private TxDraft draft(Message... messages) {
+    try {
+      return new TxPricer(session.node(), terms)
+          .draft(List.of(all(messages)), session.address(from), () -> session.multisig(from));
+    } catch (BadInput refusal) {
+      throw terms.gas() == null
+          ? new BadInput(refusal.getMessage() + "; with --gas N it is not simulated", refusal)
+          : refusal;
+    }
+  }
+
+  private TxResponse commit(Message... messages) {
+    TxSender unlocked = sender.get();
     Activity.now("waiting for a block");
-    return sender.commit(message);
+    return unlocked.commit(all(messages));
   }
 
   private void showConsole(String vat, QueryOutcomeResponse outcome) {
@@ -81,10 +182,17 @@ record TxSession(Session session, TxSender sender, Output output, boolean waits)
     }
   }
 
-  private static ObjectNode receipt(TxResponse committed) {
-    return Json.object()
-        .put("txHash", committed.getTxhash())
-        .put("height", committed.getHeight())
-        .put("gasUsed", committed.getGasUsed());
+  static ObjectNode receipt(TxResponse committed) {
+    ObjectNode receipt =
+        Json.object()
+            .put("txHash", committed.getTxhash())
+            .put("height", committed.getHeight())
+            .put("gasUsed", committed.getGasUsed());
+    committed.getEventsList().stream()
+        .filter(event -> event.getType().equals("submit_proposal"))
+        .flatMap(event -> event.getAttributesList().stream())
+        .filter(attribute -> attribute.getKey().equals("proposal_id"))
+        .forEach(id -> receipt.put("proposalId", Longs.tryParse(id.getValue())));
+    return receipt;
   }
 }

@@ -32,11 +32,11 @@ final class WalletCommand {
       @Mixin TxOptions options) {
     options.transact(
         tx -> {
-          Address address = owner == null ? tx.sender().address() : tx.session().recipient(owner);
+          Address address = owner == null ? tx.address() : tx.session().recipient(owner);
           tx.act(
               MsgProvision.newBuilder()
                   .setAddress(raw(address))
-                  .setSubmitter(raw(tx.sender().address()))
+                  .setSubmitter(raw(tx.address()))
                   .addPowerFlags(Wallets.SMART_WALLET)
                   .build(),
               "bootstrap",
@@ -54,7 +54,7 @@ final class WalletCommand {
         tx ->
             tx.act(
                 MsgWalletSpendAction.newBuilder()
-                    .setOwner(raw(tx.sender().address()))
+                    .setOwner(raw(tx.address()))
                     .setSpendAction(action)
                     .build(),
                 "bootstrap",

@@ -15,6 +15,7 @@ import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.proto.swingset.ChunkInfo;
 import org.vatchain.proto.swingset.ChunkedArtifact;
 import org.vatchain.proto.swingset.MsgInstallBundle;
@@ -55,6 +56,20 @@ public final class BundleUpload {
     if (outcome.getState() != QueryOutcomeResponse.State.FULFILLED) {
       throw new BadInput("the chain refused the bundle: " + outcome.getResult());
     }
+  }
+
+  /** The one message that installs a bundle, for a transaction that is not simply sent. */
+  public static MsgInstallBundle whole(Address submitter, Bundle bundle) {
+    ByteString compressed = gzip(bundle.json());
+    if (compressed.size() > CHUNK_BYTES_MAX) {
+      throw new BadInput(
+          "the bundle takes several transactions; have a deployer run \"vatd tx install\" first");
+    }
+    return MsgInstallBundle.newBuilder()
+        .setSubmitter(ByteString.copyFrom(submitter.bytes().array()))
+        .setUncompressedSize(bundle.json().size())
+        .setCompressedBundle(compressed)
+        .build();
   }
 
   /** Returns the transaction that completed the bundle. */

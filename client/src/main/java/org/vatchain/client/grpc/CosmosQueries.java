@@ -1,6 +1,7 @@
 package org.vatchain.client.grpc;
 
 import static org.vatchain.proto.auth.QueryGrpc.getAccountInfoMethod;
+import static org.vatchain.proto.auth.QueryGrpc.getBech32PrefixMethod;
 import static org.vatchain.proto.bank.QueryGrpc.getAllBalancesMethod;
 import static org.vatchain.proto.bank.QueryGrpc.getTotalSupplyMethod;
 import static org.vatchain.proto.blocks.ServiceGrpc.getABCIQueryMethod;
@@ -15,9 +16,11 @@ import java.util.List;
 import java.util.Optional;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.proto.auth.BaseAccount;
+import org.vatchain.proto.auth.Bech32PrefixRequest;
 import org.vatchain.proto.auth.QueryAccountInfoRequest;
 import org.vatchain.proto.bank.QueryAllBalancesRequest;
 import org.vatchain.proto.bank.QueryAllBalancesResponse;
@@ -55,6 +58,17 @@ public final class CosmosQueries {
         .orElseThrow(
             () -> new BadInput(address + " has no account on this chain; send it some coins first"))
         .getInfo();
+  }
+
+  /** Nothing if the node cannot say yet. Its next answer then tells why. */
+  public Optional<String> prefix() {
+    try {
+      return Optional.of(
+          node.ask(getBech32PrefixMethod(), Bech32PrefixRequest.getDefaultInstance())
+              .getBech32Prefix());
+    } catch (BadInput | LocalFault notReady) {
+      return Optional.empty();
+    }
   }
 
   public Coins balances(Address address) {

@@ -3,6 +3,8 @@ package org.vatchain.client.grpc;
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ChannelCredentials;
@@ -38,6 +40,7 @@ import org.vatchain.proto.base.PageResponse;
  */
 public final class NodeClient implements AutoCloseable {
   private static final Duration DEADLINE = Duration.ofSeconds(30);
+  private static final String PAGINATION = "pagination";
   private static final int RESPONSE_BYTES_MAX = 64 << 20;
   private static final Metadata.Key<String> HEIGHT =
       Metadata.Key.of("x-cosmos-block-height", Metadata.ASCII_STRING_MARSHALLER);
@@ -103,12 +106,29 @@ public final class NodeClient implements AutoCloseable {
     connection.shutdownNow();
   }
 
-  <Q, R> R ask(MethodDescriptor<Q, R> method, Q request) {
+  public <Q, R> R ask(MethodDescriptor<Q, R> method, Q request) {
     try {
       return call(method, request);
     } catch (StatusRuntimeException e) {
       throw explain(e);
     }
+  }
+
+  /** As {@link #ask}. If the answer comes in pages, their lists are joined. */
+  public Message askWhole(MethodDescriptor<?, ? extends Message> method, Message request) {
+    @SuppressWarnings("unchecked") // The caller has given this method's request.
+    var untyped = (MethodDescriptor<Message, Message>) method;
+    FieldDescriptor asked = request.getDescriptorForType().findFieldByName(PAGINATION);
+    if (asked == null) {
+      return ask(untyped, request);
+    }
+    List<Message> pages =
+        pages(
+            page -> ask(untyped, request.toBuilder().setField(asked, page).build()),
+            page -> (PageResponse) page.getField(pagingOf(page)));
+    Message.Builder whole = pages.get(0).newBuilderForType();
+    pages.forEach(whole::mergeFrom);
+    return whole.clearField(pagingOf(pages.get(0))).build();
   }
 
   /** As {@link #ask}, for something that may not exist. */
@@ -133,6 +153,10 @@ public final class NodeClient implements AutoCloseable {
       next = PageRequest.newBuilder().setKey(paging.apply(page).getNextKey()).build();
     } while (!next.getKey().isEmpty());
     return pages;
+  }
+
+  private static FieldDescriptor pagingOf(Message page) {
+    return page.getDescriptorForType().findFieldByName(PAGINATION);
   }
 
   private <Q, R> R call(MethodDescriptor<Q, R> method, Q request) {

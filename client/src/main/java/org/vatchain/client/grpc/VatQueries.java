@@ -1,7 +1,9 @@
 package org.vatchain.client.grpc;
 
+import com.google.common.primitives.Ints;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.proto.v1.Bundle;
@@ -39,6 +41,15 @@ public final class VatQueries {
 
   public QueryStatusResponse status() {
     return node.ask(QueryGrpc.getStatusMethod(), QueryStatusRequest.getDefaultInstance());
+  }
+
+  /** The status, of a node whose chain must be this one, if one is given. */
+  public QueryStatusResponse requireChain(@Nullable String chainId) {
+    QueryStatusResponse status = status();
+    if (chainId != null && !chainId.equals(status.getChainId())) {
+      throw new BadInput("that node's chain is " + status.getChainId() + ", not " + chainId);
+    }
+    return status;
   }
 
   /** The hashes after block {@code height}, or after the latest if that is 0. */
@@ -83,10 +94,11 @@ public final class VatQueries {
   }
 
   /** Nothing if that message queued no action, is in no block yet, or was settled long ago. */
-  public Optional<QueryOutcomeResponse> outcome(String txHash, int messageIndex) {
+  public Optional<QueryOutcomeResponse> outcome(
+      String txHash, int messageIndex, int... dispatched) {
+    var request = QueryOutcomeRequest.newBuilder().setTxHash(txHash).setMsgIndex(messageIndex);
     return node.find(
-        QueryGrpc.getOutcomeMethod(),
-        QueryOutcomeRequest.newBuilder().setTxHash(txHash).setMsgIndex(messageIndex).build());
+        QueryGrpc.getOutcomeMethod(), request.addAllDispatched(Ints.asList(dispatched)).build());
   }
 
   public List<Bundle> bundles() {

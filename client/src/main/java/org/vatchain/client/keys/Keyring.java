@@ -35,7 +35,7 @@ public final class Keyring {
     }
     return names().stream()
         .map(name -> StoredKey.read(file(name)))
-        .filter(key -> key.address().equals(nameOrAddress))
+        .filter(key -> key.account().toString().equals(nameOrAddress))
         .findFirst();
   }
 

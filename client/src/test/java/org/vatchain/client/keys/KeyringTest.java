@@ -62,7 +62,7 @@ class KeyringTest {
 
   @Test
   void refusesANewerFormatAndAKeyThatIsNotItsAddress() throws IOException {
-    Path file = Files.writeString(home.resolve("key.json"), "{\"version\": 2}");
+    Path file = Files.writeString(home.resolve("key.json"), "{\"version\": 3}");
     StoredKey swapped = new StoredKey(1, Address.ofModule("x").toString(), false, KEY.hex());
 
     assertThatThrownBy(() -> StoredKey.read(file)).hasMessageContaining("needs a newer vatd");

@@ -22,7 +22,6 @@ import org.vatchain.cdp.text.Text;
 public record Address(Bytes bytes) {
   public static final String DEFAULT_PREFIX = "agoric";
 
-  /** With "valconspub" after it, an address of 32 bytes stays within Bech32's 90 characters. */
   private static final Pattern PREFIX_SYNTAX = Pattern.compile("[a-z][a-z0-9]{0,19}");
 
   private static volatile String prefix = DEFAULT_PREFIX;
@@ -67,6 +66,11 @@ public record Address(Bytes bytes) {
 
   /** Reads an address of a kind, such as "valoper", which follows the chain's prefix. */
   public static Address parse(String text, String kind) {
+    return parseUnder(prefix + kind, text);
+  }
+
+  /** Reads an address that has this whole prefix, whichever the chain's is. */
+  public static Address parseUnder(String expected, String text) {
     if (text.isBlank()) {
       throw new BadInput("empty address string is not allowed");
     }
@@ -77,8 +81,8 @@ public record Address(Bytes bytes) {
       String given = parts.group(1);
       byte[] bytes = bytesOf(parts.group(2));
       if (bech32(given, bytes).equals(lower)) {
-        if (!given.equals(prefix + kind)) {
-          throw new BadInput("invalid Bech32 prefix; expected " + prefix + kind + ", got " + given);
+        if (!given.equals(expected)) {
+          throw new BadInput("invalid Bech32 prefix; expected " + expected + ", got " + given);
         }
         return new Address(Bytes.wrap(bytes));
       } else if (Bech32.encodeBytes(Bech32.Encoding.BECH32M, given, bytes).equals(lower)) {

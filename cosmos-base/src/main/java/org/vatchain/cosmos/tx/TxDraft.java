@@ -26,7 +26,8 @@ public record TxDraft(TxRules rules, Tx tx) {
 
   public static TxDraft unsigned(TxRules rules, TxBody body, Fee fee) {
     return new TxDraft(
-        rules, Tx.newBuilder().setBody(body).setAuthInfo(AuthInfo.newBuilder().setFee(fee)).build());
+        rules,
+        Tx.newBuilder().setBody(body).setAuthInfo(AuthInfo.newBuilder().setFee(fee)).build());
   }
 
   public static ModeInfo single(SignMode mode) {
@@ -61,7 +62,8 @@ public record TxDraft(TxRules rules, Tx tx) {
 
   /** Adds a multisig's signature, from its members' of the {@link #aminoDocument}. */
   public TxDraft signedBy(MultisigKey key, Map<PublicKey, ByteString> parts, long sequence) {
-    ModeInfo.Multi.Builder modes = ModeInfo.Multi.newBuilder().setBitarray(key.bitsOf(parts.keySet()));
+    ModeInfo.Multi.Builder modes =
+        ModeInfo.Multi.newBuilder().setBitarray(key.bitsOf(parts.keySet()));
     MultiSignature.Builder signature = MultiSignature.newBuilder();
     for (PublicKey member : key.members()) {
       if (parts.containsKey(member)) {
@@ -74,7 +76,7 @@ public record TxDraft(TxRules rules, Tx tx) {
   }
 
   /** With blanks for the signatures that a key would give, so that a simulation counts them. */
-  public TxDraft forSimulation(Optional<AccountKey> key, long sequence) {
+  public TxDraft forSimulation(Optional<? extends AccountKey> key, long sequence) {
     if (key.orElse(null) instanceof MultisigKey shared) {
       ByteString blank = ByteString.copyFrom(new byte[PublicKey.SIGNATURE_SIZE]);
       return signedBy(shared, Maps.toMap(shared.members(), member -> blank), sequence);

@@ -26,6 +26,11 @@ public record TxSigner(PrivateKey key, String chainId, long accountNumber) {
 
   /** Signs a body. For a simulation, any gas limit and fee will do. */
   public ByteString sign(TxBody body, long sequence, long gasLimit, Coins fee) {
+    return sign(
+        body, sequence, Fee.newBuilder().setGasLimit(gasLimit).addAllAmount(fee.toProto()).build());
+  }
+
+  public ByteString sign(TxBody body, long sequence, Fee fee) {
     ModeInfo.Single.Builder direct =
         ModeInfo.Single.newBuilder().setMode(SignMode.SIGN_MODE_DIRECT);
     AuthInfo authInfo =
@@ -35,7 +40,7 @@ public record TxSigner(PrivateKey key, String chainId, long accountNumber) {
                     .setPublicKey(key.publicKey().toAny())
                     .setModeInfo(ModeInfo.newBuilder().setSingle(direct))
                     .setSequence(sequence))
-            .setFee(Fee.newBuilder().setGasLimit(gasLimit).addAllAmount(fee.toProto()))
+            .setFee(fee)
             .build();
     SignDoc doc =
         SignDoc.newBuilder()

@@ -2,6 +2,7 @@ package org.vatchain.modules.auth;
 
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.module.Naming;
 import org.vatchain.cosmos.query.Paged;
 import org.vatchain.cosmos.query.QueryContext;
 import org.vatchain.cosmos.query.QueryRouter;
@@ -69,7 +70,9 @@ final class AuthQueries {
         QueryGrpc.getBech32PrefixMethod(),
         "/cosmos/auth/v1beta1/bech32",
         (request, context) ->
-            Bech32PrefixResponse.newBuilder().setBech32Prefix(Address.prefix()).build());
+            Bech32PrefixResponse.newBuilder()
+                .setBech32Prefix(Naming.of(context.state()).prefix())
+                .build());
   }
 
   private static QueryAccountsResponse accounts(

@@ -28,7 +28,10 @@ final class Ballots {
 
   static List<WeightedVoteOption> wholly(int option) {
     return List.of(
-        WeightedVoteOption.newBuilder().setOptionValue(option).setWeight(Dec.ONE.toString()).build());
+        WeightedVoteOption.newBuilder()
+            .setOptionValue(option)
+            .setWeight(Dec.ONE.toString())
+            .build());
   }
 
   static void cast(
@@ -38,7 +41,7 @@ final class Ballots {
       throw GovErrors.INACTIVE.because(Long.toUnsignedString(id));
     }
     GovErrors.requireShort(
-        GovErrors.METADATA_TOO_LONG, "metadata", metadata, Submission.METADATA_BYTES_MAX);
+        GovErrors.METADATA_TOO_LONG, "metadata", metadata, Proposing.METADATA_BYTES_MAX);
     on(id)
         .put(
             context.state(),
@@ -51,7 +54,8 @@ final class Ballots {
                 .build());
     ArrayNode shown = Json.array();
     options.forEach(
-        each -> shown.addObject().put("option", each.getOptionValue()).put("weight", each.getWeight()));
+        each ->
+            shown.addObject().put("option", each.getOptionValue()).put("weight", each.getWeight()));
     context
         .events()
         .emit("proposal_vote", "voter", context.signer(), "option", shown, "proposal_id", id);

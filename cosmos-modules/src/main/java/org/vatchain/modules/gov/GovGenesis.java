@@ -18,7 +18,7 @@ import org.vatchain.proto.gov.Proposal;
 import org.vatchain.proto.gov.Vote;
 
 /** Gov's part of a genesis. */
-record GovGenesis(Submission submission) {
+record GovGenesis(Proposing proposing) {
   /** The parameters that a genesis leaves out keep their defaults. */
   Params loadParams(Context context, JsonNode json) {
     ObjectNode merged = (ObjectNode) context.json().write(GovParams.of(context.state()));
@@ -56,7 +56,8 @@ record GovGenesis(Submission submission) {
       require(
           Proposals.find(state, vote.getProposalId()).filter(Proposals::isInVoting).isPresent(),
           "a vote is on no proposal in its voting period");
-      Ballots.on(vote.getProposalId()).put(state, Address.parse(vote.getVoter()).lengthPrefixed(), vote);
+      Ballots.on(vote.getProposalId())
+          .put(state, Address.parse(vote.getVoter()).lengthPrefixed(), vote);
     }
     loadDeposits(state, genesis.getDepositsList());
   }
@@ -67,7 +68,8 @@ record GovGenesis(Submission submission) {
         .addAllDeposits(Deposits.ALL.all(state))
         .addAllVotes(Ballots.ALL.all(state))
         .addAllProposals(
-            Lists.transform(Proposals.BY_ID.all(state), each -> Proposals.withMessages(state, each)))
+            Lists.transform(
+                Proposals.BY_ID.all(state), each -> Proposals.withMessages(state, each)))
         .setParams(GovParams.of(state))
         .setConstitution(Proposals.CONSTITUTION.find(state).orElse(""))
         .build();
@@ -78,7 +80,9 @@ record GovGenesis(Submission submission) {
     require(
         proposal.getVotingStartTime().getSeconds() <= context.now().getSeconds(),
         "the voting on a proposal begins after the genesis");
-    proposal.getMessagesList().forEach(each -> submission.checkMessage(context, context.unpack(each)));
+    proposal
+        .getMessagesList()
+        .forEach(each -> proposing.checkMessage(context, context.unpack(each)));
   }
 
   private void loadDeposits(State state, List<Deposit> deposits) {
@@ -92,7 +96,7 @@ record GovGenesis(Submission submission) {
           .put(state, Address.parse(deposit.getDepositor()).lengthPrefixed(), deposit);
     }
     require(
-        submission.deposits().bank().balances(state, GovModule.ACCOUNT).covers(total),
+        proposing.deposits().bank().balances(state, GovModule.ACCOUNT).covers(total),
         "gov's account has less than the deposits, " + total);
   }
 

@@ -23,17 +23,17 @@ import org.vatchain.proto.gov.MsgVoteWeightedResponse;
 import org.vatchain.proto.gov.WeightedVoteOption;
 
 /** The messages of {@code cosmos.gov.v1}. */
-record GovMessages(Authority authority, Submission submission) {
+record GovMessages(Authority authority, Proposing proposing) {
   void addTo(Registry registry) {
     registry.message(
         MessageType.of(
             MsgSubmitProposal.getDefaultInstance(),
             "cosmos-sdk/v1/MsgSubmitProposal",
             "proposer",
-            submission::submit));
+            proposing::submit));
     MsgCancelProposal cancel = MsgCancelProposal.getDefaultInstance();
     registry.message(
-        MessageType.of(cancel, MessageType.urlOf(cancel), "proposer", submission::cancel));
+        MessageType.of(cancel, MessageType.urlOf(cancel), "proposer", proposing::cancel));
     registry.message(
         MessageType.of(
             MsgDeposit.getDefaultInstance(),
@@ -60,7 +60,10 @@ record GovMessages(Authority authority, Submission submission) {
             "voter",
             (message, context) -> {
               Ballots.cast(
-                  context, message.getProposalId(), message.getOptionsList(), message.getMetadata());
+                  context,
+                  message.getProposalId(),
+                  message.getOptionsList(),
+                  message.getMetadata());
               return MsgVoteWeightedResponse.getDefaultInstance();
             }));
     registry.message(
@@ -81,15 +84,15 @@ record GovMessages(Authority authority, Submission submission) {
     Coins amount = ErrorCode.INVALID_COINS.unlessValid("amount", () -> Coins.fromProto(given));
     if (amount.isEmpty()) {
       throw ErrorCode.INVALID_COINS.because("there are no coins to deposit");
-    } else if (submission.deposits().add(context, id, amount)) {
+    } else if (proposing.deposits().add(context, id, amount)) {
       context.events().emit("proposal_deposit", "voting_period_start", id);
     }
   }
 
   private MsgExecLegacyContentResponse runContent(
       MsgExecLegacyContent message, MessageContext context) {
-    submission.checkMessage(context, message);
-    LegacyContent.messagesOf(context, message.getContent(), submission.contents())
+    proposing.checkMessage(context, message);
+    LegacyContent.messagesOf(context, message.getContent(), proposing.contents())
         .forEach(context::dispatch);
     return MsgExecLegacyContentResponse.getDefaultInstance();
   }

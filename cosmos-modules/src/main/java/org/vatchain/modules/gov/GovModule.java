@@ -30,7 +30,7 @@ public final class GovModule implements AppModule {
   public static final Address ACCOUNT = Address.ofModule(NAME);
 
   private final Authority authority;
-  private final Submission submission;
+  private final Proposing proposing;
 
   /** Besides {@code contents}, it takes the SDK's {@code TextProposal}. */
   public GovModule(
@@ -40,11 +40,14 @@ public final class GovModule implements AppModule {
       CommunityPool communityPool,
       List<LegacyContent<?>> contents) {
     this.authority = authority;
-    submission =
-        new Submission(
+    proposing =
+        new Proposing(
             electorate,
             new Deposits(bank, communityPool),
-            ImmutableList.<LegacyContent<?>>builder().add(LegacyContent.TEXT).addAll(contents).build());
+            ImmutableList.<LegacyContent<?>>builder()
+                .add(LegacyContent.TEXT)
+                .addAll(contents)
+                .build());
   }
 
   @Override
@@ -66,16 +69,17 @@ public final class GovModule implements AppModule {
   public void register(Registry registry) {
     GovErrors.addTo(registry);
     registry.payableAccount(NAME, Permission.BURNER);
-    GovMessages messages = new GovMessages(authority, submission);
+    GovMessages messages = new GovMessages(authority, proposing);
     messages.addTo(registry);
     new LegacyMessages(messages).addTo(registry);
-    new GovQueries(submission.electorate()).addTo(registry.queries());
+    new GovQueries(proposing.electorate()).addTo(registry.queries());
   }
 
   @Override
   public void initGenesis(Context context, GenesisInput genesis) {
-    GovGenesis loader = new GovGenesis(submission);
-    genesis.load(context, NAME, GenesisState.getDefaultInstance(), given -> loader.load(context, given));
+    GovGenesis loader = new GovGenesis(proposing);
+    genesis.load(
+        context, NAME, GenesisState.getDefaultInstance(), given -> loader.load(context, given));
     JsonNode json = genesis.appState().optional(NAME, node -> node).orElse(Json.object());
     Fields.within(NAME + ": params", () -> loader.loadParams(context, json.path("params")));
   }
@@ -93,6 +97,6 @@ public final class GovModule implements AppModule {
 
   @Override
   public void endBlock(Context context, BlockResult result) {
-    new Closing(submission.electorate(), submission.deposits()).closeDue(context);
+    new Closing(proposing.electorate(), proposing.deposits()).closeDue(context);
   }
 }

@@ -21,7 +21,7 @@ import org.vatchain.proto.legacygov.MsgVoteWeightedResponse;
 /** The messages of {@code cosmos.gov.v1beta1}, each as its successor. */
 record LegacyMessages(GovMessages current) {
   void addTo(Registry registry) {
-    current.submission().contents().forEach(kind -> registry.heldType(kind.prototype()));
+    current.proposing().contents().forEach(kind -> registry.heldType(kind.prototype()));
     registry.message(
         MessageType.of(
             MsgSubmitProposal.getDefaultInstance(),
@@ -61,7 +61,7 @@ record LegacyMessages(GovMessages current) {
             .setContent(message.getContent())
             .setAuthority(GovModule.ACCOUNT.toString())
             .build();
-    current.submission().checkMessage(context, exec);
+    current.proposing().checkMessage(context, exec);
     Message content = context.unpack(message.getContent());
     var proposal =
         org.vatchain.proto.gov.MsgSubmitProposal.newBuilder()
@@ -70,7 +70,7 @@ record LegacyMessages(GovMessages current) {
             .setTitle(LegacyContent.titleOf(content))
             .setSummary(LegacyContent.descriptionOf(content));
     return MsgSubmitProposalResponse.newBuilder()
-        .setProposalId(current.submission().submit(proposal.build(), context).getProposalId())
+        .setProposalId(current.proposing().submit(proposal.build(), context).getProposalId())
         .build();
   }
 

@@ -5,6 +5,7 @@ import static org.vatchain.cosmos.light.Voters.TOTAL_POWER_MAX;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -31,6 +32,9 @@ import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.light.Trusted;
 import org.vatchain.cosmos.light.Voter;
 import org.vatchain.cosmos.light.Voters;
+import org.vatchain.cosmos.module.Fields;
+import org.vatchain.cosmos.module.Naming;
+import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.modules.authority.Validators;
 
 /** A whole {@code genesis.json}: CometBFT's fields, around the application's {@link Genesis}. */
@@ -88,8 +92,35 @@ public final class GenesisDocument {
     return document;
   }
 
+  /** The prefix alone, unless the file is damaged, which is for other commands to say. */
+  public static Optional<String> prefixIn(Path file) {
+    try {
+      JsonNode appState = Json.parse(file.toString(), TextFiles.read(file)).path("app_state");
+      Fields fields = new Fields(appState, ImmutableList.copyOf(appState.fieldNames()));
+      return Optional.of(Naming.read(fields).prefix());
+    } catch (BadInput damaged) {
+      return Optional.empty();
+    }
+  }
+
+  /** The genesis of a chain that would go on from a block. It has no validators yet. */
+  public GenesisDocument goingOnFrom(BlockTime block, ObjectNode appState) {
+    ObjectNode next =
+        json.deepCopy()
+            .put("genesis_time", Instant.ofEpochMilli(block.timeMillis()).toString())
+            .put("initial_height", Long.toString(block.height() + 1));
+    next.withObject("/consensus_params/version").put("app", Long.toString(Version.APP));
+    next.putArray("validators");
+    return new GenesisDocument(next.set("app_state", appState));
+  }
+
+  @Override
+  public String toString() {
+    return HomeFiles.toJson(json);
+  }
+
   public void write(Path file) {
-    HomeFiles.write(file, HomeFiles.toJson(json));
+    HomeFiles.write(file, toString());
   }
 
   public String chainId() {
@@ -157,7 +188,7 @@ public final class GenesisDocument {
     added.put("address", validator.key().address());
     added.putObject("pub_key").put("type", CometKey.TYPE).put("value", validator.key().base64());
     added.put("power", Long.toString(validator.power())).put("name", validator.name());
-    changed.check();
+    changed.checkValidators();
     return changed;
   }
 

@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.vatchain.cdp.Hash;
 import org.vatchain.client.keys.HdPath;
 import org.vatchain.client.keys.Mnemonic;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.crypto.PrivateKey;
 
 /** The dev chain's accounts. Their keys follow from their names, so everybody has them. */
@@ -28,6 +29,11 @@ public final class DevAccounts {
   private static final Map<String, PrivateKey> KEYS = new ConcurrentHashMap<>();
 
   private DevAccounts() {}
+
+  /** On any chain, whatever its prefix. */
+  public static boolean includes(Address address) {
+    return ADDRESSES.contains(Address.bech32(Address.DEFAULT_PREFIX, address.bytes().array()));
+  }
 
   public static ImmutableMap<String, Mnemonic> mnemonics() {
     return Maps.toMap(DemoChain.ACCOUNTS, DevAccounts::mnemonic);

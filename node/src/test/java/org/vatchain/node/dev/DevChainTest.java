@@ -134,7 +134,9 @@ class DevChainTest {
 
   private static TxSender senderAt(NodeClient client, PrivateKey key, String price) {
     return new TxSender(
-        client, key, new TxTerms(null, 200_000L, 1, GasPrices.parse(price), null, "", PATIENCE));
+        client,
+        key,
+        new TxTerms(null, 200_000L, 1, GasPrices.parse(price), null, null, "", PATIENCE));
   }
 
   @Test

@@ -26,7 +26,7 @@ import org.vatchain.proto.gov.Proposal;
 import org.vatchain.proto.gov.ProposalStatus;
 
 /** Takes in new proposals, and lets their proposers withdraw them. */
-record Submission(Electorate electorate, Deposits deposits, List<LegacyContent<?>> contents) {
+record Proposing(Electorate electorate, Deposits deposits, List<LegacyContent<?>> contents) {
   static final int METADATA_BYTES_MAX = 255;
 
   private static final int SUMMARY_BYTES_MAX = 40 * METADATA_BYTES_MAX;
@@ -91,7 +91,8 @@ record Submission(Electorate electorate, Deposits deposits, List<LegacyContent<?
     if (!proposal.getProposer().equals(context.signer().toString())) {
       throw GovErrors.INVALID_PROPOSER.because("only " + proposal.getProposer() + " may cancel it");
     } else if (!Proposals.isOpen(proposal)) {
-      throw GovErrors.INVALID_PROPOSAL.because("proposal should be in the deposit or voting period");
+      throw GovErrors.INVALID_PROPOSAL.because(
+          "proposal should be in the deposit or voting period");
     } else if (Proposals.isInVoting(proposal)
         && Timestamps.compare(proposal.getVotingEndTime(), context.now()) < 0) {
       throw GovErrors.VOTING_ENDED.because("proposal " + id);
