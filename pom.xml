@@ -127,6 +127,13 @@
       </dependency>
       <dependency>
         <groupId>org.vatchain</groupId>
+        <artifactId>cosmos-base</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.vatchain</groupId>
         <artifactId>abci-app</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>

@@ -50,6 +50,11 @@
     </dependency>
     <dependency>
       <groupId>org.vatchain</groupId>
+      <artifactId>cosmos-base</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.vatchain</groupId>
       <artifactId>examples</artifactId>
       <scope>test</scope>
     </dependency>

@@ -62,3 +62,24 @@ for (const [mode, client] of Object.entries({ direct, amino })) {
     );
   });
 }
+
+for (const [mode, client] of Object.entries({ direct, amino })) {
+  test(`signs a transfer to another chain in ${mode} mode`, async () => {
+    const value = {
+      sourcePort: 'transfer',
+      sourceChannel: 'channel-0',
+      token: coin(5, denom),
+      sender,
+      receiver: 'cosmos1abroad',
+      timeoutTimestamp: 2n ** 62n,
+      memo: '{"é":"<&>"}',
+    };
+    const sent = await client.signAndBroadcast(
+      sender,
+      [{ typeUrl: '/ibc.applications.transfer.v1.MsgTransfer', value }],
+      { amount: coins(2000, denom), gas: '200000' },
+    );
+    // This chain has no channel. Only a transaction whose signature holds gets to hear so.
+    assert.match(sent.rawLog ?? '', /transfer\/channel-0: channel not found/);
+  });
+}

@@ -24,7 +24,10 @@ export type CoinToPay = {
 
 /** The first argument of every published method. The chain supplies it. */
 export type Caller = {
-  /** Who signed the transaction. In a read, it is whoever the reader names, or empty. */
+  /**
+   * Who signed the transaction, or `channel-0/cosmos1…` for a call from another chain. In a read,
+   * it is whoever the reader names, or empty.
+   */
   readonly sender: string;
   /** The coins that came with the call. Only a payable method gets any. */
   readonly funds: readonly Coin[];
@@ -64,6 +67,15 @@ export interface Chain {
   getBalance(denom: string): Promise<string>;
   /** Sends all of the coins, or rejects. */
   pay(address: string, coins: readonly CoinToPay[]): Promise<void>;
+  /**
+   * Sends a coin to `channel-0/cosmos1…`, on another chain. It fulfils when that chain has
+   * acknowledged it. If it rejects, the vat has the coin again.
+   */
+  transfer(
+    to: string,
+    coin: CoinToPay,
+    options?: { memo?: string; timeoutSeconds?: bigint | number },
+  ): Promise<void>;
   /** Pays towards the vat's own bills. */
   fund(coins: readonly CoinToPay[]): Promise<void>;
 

@@ -56,6 +56,7 @@ class ArchitectureTest {
     "..vatchain.modules..",
     "..app.agoric",
     "..app.bridge",
+    "..app.ibc",
     "..app.release",
     "..app.vbank",
     "..app.swingset",

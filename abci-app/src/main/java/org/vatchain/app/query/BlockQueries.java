@@ -1,5 +1,6 @@
 package org.vatchain.app.query;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.protobuf.ByteString;
 import org.vatchain.app.release.Version;
 import org.vatchain.cdp.BadInput;
@@ -24,6 +25,8 @@ import org.vatchain.proto.v1.LightGrpc;
 final class BlockQueries {
   /** The Cosmos SDK whose formats the chain has. Clients choose their encodings by it. */
   private static final String SDK_VERSION = "v0.53.0";
+
+  private static final String IBC_VERSION = "v10.5.0";
 
   private BlockQueries() {}
 
@@ -83,6 +86,21 @@ final class BlockQueries {
         .setAppName(Version.NAME)
         .setVersion(Version.RELEASE)
         .setCosmosSdkVersion(SDK_VERSION);
+    // Relayers learn from these Go modules' versions which dialects a node speaks.
+    ImmutableMap.of(
+            "github.com/cometbft/cometbft",
+            "v" + response.getDefaultNodeInfo().getVersion(),
+            "github.com/cosmos/cosmos-sdk",
+            SDK_VERSION,
+            "github.com/cosmos/ibc-go/v10",
+            IBC_VERSION)
+        .forEach(
+            (path, version) ->
+                response
+                    .getApplicationVersionBuilder()
+                    .addBuildDepsBuilder()
+                    .setPath(path)
+                    .setVersion(version));
     return response.build();
   }
 

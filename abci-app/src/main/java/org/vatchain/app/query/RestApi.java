@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import io.grpc.Status;
 import java.io.IOException;
@@ -150,7 +152,13 @@ public final class RestApi implements RestListener.Service {
     }
     ObjectNode fields = UrlFields.read(prototype.getDescriptorForType(), request.parameters());
     for (int i = 0; i < route.fields().size(); i++) {
-      fields.put(route.fields().get(i), matched.group(i + 1));
+      String name = route.fields().get(i);
+      FieldDescriptor field = prototype.getDescriptorForType().findFieldByName(name);
+      if (field != null && field.isRepeated()) {
+        Splitter.on(',').split(matched.group(i + 1)).forEach(fields.putArray(name)::add);
+      } else {
+        fields.put(name, matched.group(i + 1));
+      }
     }
     return fields;
   }

@@ -3,7 +3,9 @@ package org.vatchain.app.release;
 import java.util.List;
 import java.util.function.Function;
 import org.vatchain.app.agoric.AgoricModule;
+import org.vatchain.app.ibc.VatHooks;
 import org.vatchain.app.swingset.CallAuthorizer;
+import org.vatchain.app.swingset.ForeignCalls;
 import org.vatchain.app.swingset.KernelPort;
 import org.vatchain.app.swingset.SwingsetModule;
 import org.vatchain.app.vbank.VbankModule;
@@ -21,9 +23,13 @@ import org.vatchain.modules.feegrant.FeeAllowances;
 import org.vatchain.modules.feegrant.FeegrantModule;
 import org.vatchain.modules.genutil.GenutilModule;
 import org.vatchain.modules.gov.GovModule;
+import org.vatchain.modules.ibc.IbcModule;
+import org.vatchain.modules.ibc.IbcPort;
 import org.vatchain.modules.mint.MintModule;
 import org.vatchain.modules.slashing.SlashingModule;
 import org.vatchain.modules.staking.StakingModule;
+import org.vatchain.modules.transfer.TransferModule;
+import org.vatchain.modules.transfer.TransferPort;
 import org.vatchain.modules.upgrade.UpgradeModule;
 
 /**
@@ -51,6 +57,8 @@ public record Release(String name, long appVersion, List<Function<Keepers, AppMo
                       app.bank(), app.authority(), app.staking(), app.distribution(), List.of()),
               app -> new StakingModule(app.staking(), app.authority(), app.roster()),
               app -> new AuthorityModule(app.authority(), app.accounts(), app.genesisNames()),
+              app -> new IbcModule(app.authority(), List.of(transferPort(app))),
+              app -> new TransferModule(app.bank(), app.authority()),
               app -> new VstorageModule(),
               app -> new VbankModule(app.bank(), app.bridge()),
               app -> new AgoricModule(app.bank(), app.authority(), app.bridge()),
@@ -75,5 +83,9 @@ public record Release(String name, long appVersion, List<Function<Keepers, AppMo
 
   public Stores stores() {
     return describe().stores();
+  }
+
+  private static IbcPort transferPort(Keepers app) {
+    return new TransferPort(app.bank(), new VatHooks(new ForeignCalls(app.bank())));
   }
 }

@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.vatchain.app.bridge.Bridge;
+import org.vatchain.app.ibc.MemoCall;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
@@ -53,7 +54,7 @@ public record Admission(Authority authority, Bank bank) implements AnteStep {
 
   /** Whether a message itself pays the fee for vat work. */
   public static boolean isAction(Message message) {
-    return ACTIONS.contains(message.getClass());
+    return ACTIONS.contains(message.getClass()) || MemoCall.in(message).isPresent();
   }
 
   /** How many of its messages, at any depth, pay the fee for vat work. */

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.vatchain.app.bridge.Bridge;
 import org.vatchain.app.bridge.Port;
+import org.vatchain.app.ibc.VatTransfers;
 import org.vatchain.app.vstorage.RemovalBudget;
 import org.vatchain.app.vstorage.StoragePath;
 import org.vatchain.app.vstorage.StorageWriter;
@@ -52,9 +53,13 @@ final class HostServices {
     this.bank = bank;
   }
 
-  /** Posts the answer. */
+  /** Posts the answer, unless it must wait for another chain. */
   void serve(Report.Request request) {
-    context.post(answer(request));
+    if (request.method().equals(VatTransfers.METHOD)) {
+      new VatTransfers(bank).start(context, request, VatName.addressOf(request.vat()));
+    } else {
+      context.post(answer(request));
+    }
   }
 
   /** Writes what the block has published, and posts the bills for it. */

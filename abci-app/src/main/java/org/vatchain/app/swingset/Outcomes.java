@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.app.ibc.WaitingPackets;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.codec.Tag;
 import org.vatchain.cdp.text.Json;
@@ -76,11 +77,15 @@ public final class Outcomes {
 
   /** Queues an action whose id is the context's. {@code vat} is empty if it is for none. */
   public static void queue(MessageContext context, String vat, Action action, Duty duty) {
+    queue(context, context.signer().toString(), vat, action, duty);
+  }
+
+  static void queue(Context context, String sender, String vat, Action action, Duty duty) {
     Outcome pending = new Outcome(context.block().height(), duty, null);
     BY_ACTION.put(context.state(), Bytes.of(context.id()), pending);
     context.post(action);
     String method = action instanceof Action.Call call ? call.method() : "";
-    context.post(new OutcomeEvents.Subject(context.id(), context.signer().toString(), vat, method));
+    context.post(new OutcomeEvents.Subject(context.id(), sender, vat, method));
   }
 
   /** Gives a vat the coins of a call that it has taken, if there were any. */
@@ -89,6 +94,7 @@ public final class Outcomes {
     Outcome pending = BY_ACTION.get(context.state(), id);
     if (pending.duty() instanceof Duty.Escrowed funds) {
       bank.move(context, ESCROW, VatName.addressOf(funds.vat()), Coins.parse(funds.coins()));
+      new WaitingPackets(bank).taken(context, actionId, funds.sender());
       BY_ACTION.put(
           context.state(),
           id,
@@ -105,6 +111,7 @@ public final class Outcomes {
     if (pending.duty() instanceof Duty.Escrowed funds) {
       checkState(!report.fulfilled(), "the call %s was fulfilled, but never taken", report.id());
       bank.move(context, ESCROW, funds.sender(), Coins.parse(funds.coins()));
+      new WaitingPackets(bank).rejected(context, report.id(), funds.sender(), report.result());
     } else if (pending.duty() instanceof Duty.SettleName name) {
       VatId started = report.fulfilled() ? startedVat(report.result()) : null;
       VatName.settle(state, name.name(), name.deployer(), started);

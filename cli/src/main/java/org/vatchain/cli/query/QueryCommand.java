@@ -63,6 +63,7 @@ import picocli.CommandLine.Parameters;
   FeegrantCommands.class,
   GovCommands.class,
   VstorageCommands.class,
+  IbcQueries.class,
   UpgradeCommands.class,
   ConsoleQuery.class,
   TxQuery.class

@@ -51,6 +51,7 @@ import picocli.CommandLine.Parameters;
   AuthzTxCommand.class,
   FeegrantTxCommand.class,
   GovTxCommand.class,
+  IbcCommand.class,
   SignCommand.class,
   MultisignCommand.class,
   BroadcastCommand.class

@@ -59,8 +59,13 @@ public final class CometBytes {
             .setTimestamp(canonical(time))
             .setChainId(chainId)
             .build();
-    // A length and then the vote, which is how field 1 is written after its one byte of tag.
-    return BytesValue.of(vote.toByteString()).toByteString().substring(1).toByteArray();
+    return delimited(vote.toByteString()).toByteArray();
+  }
+
+  /** A length and then the bytes, of which there must be some. */
+  public static ByteString delimited(ByteString bytes) {
+    // That is how field 1 is written, after its one byte of tag.
+    return BytesValue.of(bytes).toByteString().substring(1);
   }
 
   static Hash merkleRoot(List<? extends Message> leaves) {

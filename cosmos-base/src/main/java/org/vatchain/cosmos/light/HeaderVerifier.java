@@ -49,6 +49,21 @@ public record HeaderVerifier(TrustLevel level, Duration trustingPeriod, Duration
     return Verdict.VERIFIED;
   }
 
+  /**
+   * Judges a block that is offered as evidence, and so may have any height and time.
+   *
+   * @throws BadInput if its own validators did not decide it
+   */
+  public Verdict verifyEvidence(Trusted trusted, SignedBlock block, Instant now) {
+    if (hasExpired(trusted, now)) {
+      return Verdict.EXPIRED;
+    } else if (!block.hasVotesOf(trusted.voters(), level)) {
+      return Verdict.TOO_FAR;
+    }
+    require(block.isDecided(), "its votes are not of over two thirds of the power");
+    return Verdict.VERIFIED;
+  }
+
   public boolean hasExpired(Trusted trusted, Instant now) {
     return Duration.between(trusted.time(), now).compareTo(trustingPeriod) >= 0;
   }

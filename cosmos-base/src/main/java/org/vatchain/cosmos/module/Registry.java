@@ -94,8 +94,14 @@ public final class Registry {
   public void errors(ErrorCode... codes) {
     for (ErrorCode code : codes) {
       checkArgument(code.codespace().equals(module), "%s is not an error of %s", code, module);
-      checkArgument(errors.add(module + "/" + code.number()), "the number of %s is taken", code);
+      errorOfPart(code);
     }
+  }
+
+  /** The same, for a module whose parts have codespaces of their own. */
+  public void errorOfPart(ErrorCode code) {
+    checkArgument(
+        errors.add(code.codespace() + "/" + code.number()), "the number of %s is taken", code);
   }
 
   /**

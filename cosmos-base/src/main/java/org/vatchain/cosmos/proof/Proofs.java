@@ -8,104 +8,99 @@ import java.util.Optional;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.proto.comet.ProofOp;
 import org.vatchain.proto.comet.ProofOps;
 import org.vatchain.proto.ics23.CommitmentProof;
 import org.vatchain.proto.ics23.ExistenceProof;
-import org.vatchain.proto.ics23.InnerOp;
 import org.vatchain.proto.ics23.NonExistenceProof;
 
-/** Checks what a node answers at {@code /store/NAME/key}, trusting only an app hash. */
+/** Checks proofs of a key in a store, trusting only an app hash. */
 public final class Proofs {
-  private static final int DEPTH_MAX = 256;
-
-  /** One step of a path. */
-  private record Step(boolean fromRight, Hash sibling) {}
-
   private Proofs() {}
 
   /**
-   * Gives the value that a key has under an app hash, or nothing if it is proved absent. The state
-   * at height H is under the app hash in the header of block H + 1.
+   * Gives the value that a key has under an app hash, or nothing if it is proved absent, from what
+   * a node answers at {@code /store/NAME/key}. The state at height H is under the app hash in the
+   * header of block H + 1.
    *
    * @throws BadInput if the proof shows neither
    */
   public static Optional<Bytes> verify(Hash appHash, String store, Bytes key, ProofOps ops) {
     require(ops.getOpsCount() == 2, "it does not have two operations");
-    CommitmentProof inStore = parse(ops.getOps(0), Ics23.SMT_OP);
-    ExistenceProof ofStore = parse(ops.getOps(1), Ics23.SIMPLE_OP).getExist();
-    require(ofStore.getValue().size() == Hash.SIZE, "it has no root for the store");
-    Hash root = new Hash(bytes(ofStore.getValue()));
+    return verify(
+        CometBytes.bytesOf(appHash),
+        TreeFormat.SPARSE,
+        ByteString.copyFromUtf8(store),
+        key,
+        List.of(parse(ops.getOps(0), Ics23.SMT_OP), parse(ops.getOps(1), Ics23.SIMPLE_OP)));
+  }
+
+  /** The same for any chain, from the proof of the key in its store and that of the store. */
+  public static Optional<Bytes> verify(
+      ByteString appHash,
+      TreeFormat format,
+      ByteString store,
+      Bytes key,
+      List<CommitmentProof> proofs) {
+    require(proofs.size() == 2, "it does not have two operations");
+    ExistenceProof ofStore = proofs.get(1).getExist();
+    ByteString root = ofStore.getValue();
+    require(root.size() == Hash.SIZE, "it has no root for the store");
     require(
-        climb(Ics23.storeHash(store, root), ofStore).equals(appHash),
+        ofStore.getKey().equals(store) && TreeFormat.SIMPLE.rootOf(ofStore).equals(appHash),
         "it does not lead to the app hash");
+    CommitmentProof inStore = proofs.get(0);
+    ByteString about =
+        inStore.hasExist() ? inStore.getExist().getKey() : inStore.getNonexist().getKey();
+    require(about.equals(ByteString.copyFrom(key.array())), "it is about another key");
     if (inStore.hasExist()) {
-      require(bytes(inStore.getExist().getKey()).equals(key), "it is about another key");
-      checkEntry(inStore.getExist(), root);
-      return Optional.of(bytes(inStore.getExist().getValue()));
+      checkEntry(format, inStore.getExist(), root);
+      return Optional.of(Bytes.wrap(inStore.getExist().getValue().toByteArray()));
     }
-    checkGap(inStore.getNonexist(), Hash.of(key.array()).bytes(), root);
+    checkGap(format, inStore.getNonexist(), root);
     return Optional.empty();
   }
 
-  /** Checks that two entries are neighbours, with {@code path} between them. */
-  private static void checkGap(NonExistenceProof gap, Bytes path, Hash root) {
+  /** Checks that two entries are neighbours, with the gap's key between them. */
+  private static void checkGap(TreeFormat format, NonExistenceProof gap, ByteString root) {
     require(gap.hasLeft() || gap.hasRight(), "it shows no neighbour");
+    Bytes place = format.placeOf(gap.getKey());
     if (gap.hasLeft()) {
-      checkEntry(gap.getLeft(), root);
-      require(pathOf(gap.getLeft()).bytes().compareTo(path) < 0, "its left key is not before");
+      checkEntry(format, gap.getLeft(), root);
+      require(
+          format.placeOf(gap.getLeft().getKey()).compareTo(place) < 0,
+          "its left key is not before");
     }
     if (gap.hasRight()) {
-      checkEntry(gap.getRight(), root);
-      require(pathOf(gap.getRight()).bytes().compareTo(path) > 0, "its right key is not after");
+      checkEntry(format, gap.getRight(), root);
+      require(
+          format.placeOf(gap.getRight().getKey()).compareTo(place) > 0,
+          "its right key is not after");
     }
-    List<Step> left = Lists.reverse(steps(gap.getLeft()));
-    List<Step> right = Lists.reverse(steps(gap.getRight()));
-    int belowFork = 0;
-    if (gap.hasLeft() && gap.hasRight()) {
-      // Two entries under one root share their first steps, and then part.
-      while (left.get(belowFork).equals(right.get(belowFork))) {
-        belowFork++;
-      }
-      belowFork++;
-    }
+    List<TreeFormat.Step> left = Lists.reverse(format.steps(gap.getLeft()));
+    List<TreeFormat.Step> right = Lists.reverse(format.steps(gap.getRight()));
+    int belowFork = gap.hasLeft() && gap.hasRight() ? fork(left, right) + 1 : 0;
     require(
-        left.stream().skip(belowFork).allMatch(step -> hasNothingBeside(step, true))
-            && right.stream().skip(belowFork).allMatch(step -> hasNothingBeside(step, false)),
+        left.stream().skip(belowFork).allMatch(up -> up.fromRight() || format.isEmpty(up.sibling()))
+            && right.stream()
+                .skip(belowFork)
+                .allMatch(up -> !up.fromRight() || format.isEmpty(up.sibling())),
         "other keys lie in its gap");
   }
 
-  private static boolean hasNothingBeside(Step step, boolean onTheRight) {
-    return step.fromRight() == onTheRight || step.sibling().equals(Hash.ZERO);
-  }
-
-  private static void checkEntry(ExistenceProof entry, Hash root) {
-    Hash leaf = Ics23.leafHash(pathOf(entry), bytes(entry.getValue()));
-    require(climb(leaf, entry).equals(root), "it does not lead to the store's root");
-  }
-
-  private static Hash climb(Hash leaf, ExistenceProof proof) {
-    Hash hash = leaf;
-    for (Step step : steps(proof)) {
-      hash =
-          step.fromRight()
-              ? Ics23.innerHash(step.sibling(), hash)
-              : Ics23.innerHash(hash, step.sibling());
+  /** Two entries under one root share their first steps down, and then part. */
+  private static int fork(List<TreeFormat.Step> left, List<TreeFormat.Step> right) {
+    int depth = 0;
+    while (left.get(depth).equals(right.get(depth))) {
+      depth++;
     }
-    return hash;
+    require(right.get(depth).fromRight(), "its tree is out of order");
+    return depth;
   }
 
-  private static List<Step> steps(ExistenceProof proof) {
-    require(proof.getPathCount() <= DEPTH_MAX, "it is too deep");
-    return proof.getPathList().stream().map(Proofs::step).toList();
-  }
-
-  private static Step step(InnerOp op) {
-    ByteString around = op.getPrefix().concat(op.getSuffix());
-    require(around.size() == 1 + Hash.SIZE, "a step is malformed");
-    Step step = new Step(op.getSuffix().isEmpty(), new Hash(bytes(around.substring(1))));
-    require(op.equals(Ics23.step(step.fromRight(), step.sibling())), "a step is malformed");
-    return step;
+  private static void checkEntry(TreeFormat format, ExistenceProof entry, ByteString root) {
+    require(format.rootOf(entry).equals(root), "it does not lead to the store's root");
   }
 
   private static CommitmentProof parse(ProofOp op, String type) {
@@ -117,15 +112,7 @@ public final class Proofs {
     }
   }
 
-  private static Hash pathOf(ExistenceProof entry) {
-    return Hash.of(entry.getKey().toByteArray());
-  }
-
-  private static Bytes bytes(ByteString bytes) {
-    return Bytes.wrap(bytes.toByteArray());
-  }
-
-  private static void require(boolean holds, String otherwise) {
+  static void require(boolean holds, String otherwise) {
     if (!holds) {
       throw new BadInput("the proof is not valid: " + otherwise);
     }

@@ -187,6 +187,18 @@ public sealed class Context permits MessageContext {
     return Timestamps.fromMillis(scope.block.timeMillis());
   }
 
+  /**
+   * Runs part of this work under the same id. If it is refused, nothing of it stays but its gas.
+   */
+  public void attempt(Consumer<Context> part) {
+    atomically(
+        work.events,
+        own -> {
+          part.accept(new Context(scope, own, id));
+          return own;
+        });
+  }
+
   public TxRules rules() {
     return scope.rules;
   }

@@ -12,13 +12,13 @@ import java.util.Map;
 import org.vatchain.cdp.Hash;
 
 /** Copies of a message that each differ from it in one place. */
-final class Alterations {
+public final class Alterations {
   private Alterations() {}
 
   /**
    * By the path of the field that was altered. An item of a list is also left out, and repeated.
    */
-  static Map<String, Message> of(Message message) {
+  public static Map<String, Message> of(Message message) {
     Map<String, Message> copies = new LinkedHashMap<>();
     for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
       String name = "." + field.getName();
@@ -62,6 +62,8 @@ final class Alterations {
       return ImmutableMap.of("", all.get((constant.getIndex() + 1) % all.size()));
     } else if (value instanceof Long number) {
       return ImmutableMap.of("", number + 1, " huge", Long.MAX_VALUE, " negative", -1L);
+    } else if (value instanceof Boolean flag) {
+      return ImmutableMap.of("", !flag);
     } else if (value instanceof Integer number) {
       return ImmutableMap.of("", number + 1, " negative", -1);
     }

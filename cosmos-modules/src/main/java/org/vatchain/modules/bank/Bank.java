@@ -129,7 +129,7 @@ public final class Bank {
     receive(context, to, coins);
   }
 
-  static void requirePayable(Context context, Address to) {
+  public static void requirePayable(Context context, Address to) {
     if (context.isBlocked(to)) {
       throw ErrorCode.UNAUTHORIZED.because(to + " is not allowed to receive funds");
     }
