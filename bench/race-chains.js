@@ -52,6 +52,15 @@ export const until = async condition => {
   }
 };
 
+/** @param {Buffer} tx */
+export const broadcast = async tx => {
+  const { result, error } = await comet('broadcast_tx_sync', { tx: tx.toString('base64') });
+  if (error || result.code) throw Error(`refused: ${JSON.stringify(error ?? result)}`);
+};
+
+/** @param {Buffer} tx */
+export const outcomeOf = tx => rest(`/vatchain/v1/outcomes/${sha256(tx).toString('hex')}/0`);
+
 /** @param {Buffer} hash */
 export const hasSucceeded = async hash => {
   const { result } = await comet('tx', { hash: hash.toString('base64') });
@@ -140,32 +149,43 @@ export const wasmd = {
   hasTransferred: tx => hasSucceeded(sha256(tx)),
 };
 
+/**
+ * Makes a home whose authority is `admin`.
+ *
+ * @param {string} home
+ * @param {string[]} holders
+ * @param {string} coins of each
+ */
+export const initVatd = (home, holders, coins) => {
+  const program = fromRoot('vatd');
+  const run = commandLine(program, home);
+  const listeners = Object.entries({ p2p: P2P, rpc: RPC, api: API, grpc: GRPC, abci: ABCI })
+    .map(([name, address]) => `--${name}-address ${address}`)
+    .join(' ');
+  run('keys add admin --keyring-backend test');
+  run(`init one --chain-id race --authority admin ${listeners}`);
+  run('genesis add-account admin 1000000000000ubld');
+  edit(`${home}/config/genesis.json`, text => {
+    const genesis = JSON.parse(text);
+    genesis.app_state.accounts.push(...holders.map(address => ({ address, coins })));
+    return JSON.stringify(genesis);
+  });
+  return { run, start: () => startNode(program, home, '--log-level error') };
+};
+
 /** @type {Chain} */
 export const vatd = {
   prefix: 'agoric',
   denom: 'ubld',
 
   async start(home) {
-    const program = fromRoot('vatd');
-    const run = commandLine(program, home);
     const holders = SIGNERS.map(signer => signer.address('agoric'));
-    const listeners = Object.entries({ p2p: P2P, rpc: RPC, api: API, grpc: GRPC, abci: ABCI })
-      .map(([name, address]) => `--${name}-address ${address}`)
-      .join(' ');
-    run('keys add admin --keyring-backend test');
-    run(`init one --chain-id race --authority admin ${listeners}`);
-    run('genesis add-account admin 1000000000000ubld');
+    const { run, start } = initVatd(home, holders, '1000000000000ubld');
     for (const name of TOKENS) {
       const source = fromRoot('bench/race/ledger.js');
       run(`genesis add-vat ${name}`, source, '--parameters', JSON.stringify({ holders }));
     }
-    edit(`${home}/config/genesis.json`, text => {
-      const genesis = JSON.parse(text);
-      const accounts = holders.map(address => ({ address, coins: '1000000000000ubld' }));
-      genesis.app_state.accounts.push(...accounts);
-      return JSON.stringify(genesis);
-    });
-    return { node: await startNode(program, home, '--log-level error'), tokens: TOKENS };
+    return { node: await start(), tokens: TOKENS };
   },
 
   transfer: (from, to, token) =>
@@ -173,9 +193,7 @@ export const vatd = {
 
   // A call counts once its vat has answered, which may be blocks after its transaction.
   async hasTransferred(tx) {
-    const { state = '', result } = await rest(
-      `/vatchain/v1/outcomes/${sha256(tx).toString('hex')}/0`,
-    );
+    const { state = '', result } = await outcomeOf(tx);
     if (state.includes('REJECTED')) throw Error(result);
     return state.includes('FULFILLED');
   },

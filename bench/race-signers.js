@@ -58,6 +58,7 @@ const signerAt = index => {
   const publicKey = curve.getPublicKey(null, 'compressed');
   const address = createHash('ripemd160').update(sha256(publicKey)).digest();
   return {
+    bytes: address,
     address: (/** @type {string} */ prefix) => bech32(prefix, address),
 
     /** @param {Buffer} any @param {{ denom: string, number: number, sequence: number }} account */

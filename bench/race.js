@@ -2,13 +2,13 @@
 // Races signed transactions through wasmd and through vatd, in turn, and prints the medians.
 //
 //   bench/race.js [--rounds 3]
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { parseArgs } from 'node:util';
 import { median } from './median.js';
-import { comet, hasSucceeded, reconnect, rest, until, vatd, wasmd } from './race-chains.js';
+import { cpuMillis } from './offers/cpu.js';
+import { broadcast, hasSucceeded, reconnect, rest, until, vatd, wasmd } from './race-chains.js';
 import { SIGNERS, message, sha256 } from './race-signers.js';
 
 /** @import { Chain, Started } from './race-chains.js' */
@@ -39,12 +39,6 @@ const signWaves = async ({ prefix, denom, transfer }, tokens) => {
   );
 };
 
-/** @param {Buffer} tx */
-const broadcast = async tx => {
-  const { result, error } = await comet('broadcast_tx_sync', { tx: tx.toString('base64') });
-  if (error || result.code) throw Error(`refused: ${JSON.stringify(error ?? result)}`);
-};
-
 /** @param {Buffer[][]} waves @param {(tx: Buffer) => Promise<boolean>} hasSettled */
 const send = async (waves, hasSettled) => {
   for (const [index, wave] of waves.entries()) {
@@ -54,16 +48,6 @@ const send = async (waves, hasSettled) => {
   }
   for (const tx of waves[waves.length - 1]) await until(() => hasSettled(tx));
 };
-
-/** Of a process and its children, living or not. @param {number | undefined} pid */
-const cpuMillis = pid =>
-  execFileSync('ps', ['-o', 'pid=', '--pid', `${pid}`, '--ppid', `${pid}`], { encoding: 'utf8' })
-    .trim()
-    .split(/\s+/)
-    .flatMap(each =>
-      readFileSync(`/proc/${each}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15),
-    )
-    .reduce((sum, ticks) => sum + 10 * Number(ticks), 0);
 
 /** @param {Chain} chain @param {Started} started @param {number} tokenCount */
 const runHeat = async (chain, { node, tokens }, tokenCount) => {

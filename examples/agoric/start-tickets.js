@@ -17,5 +17,5 @@ const startTickets = async ({ consume: { zoe, startUpgradable }, brand, issuer, 
   instance.produce.tickets.resolve(started.instance);
 };
 
-// eslint-disable-next-line no-unused-expressions -- This is the script's value.
+// The script's value.
 startTickets;

@@ -1,6 +1,7 @@
 package org.vatchain.cli;
 
 import com.google.common.net.HostAndPort;
+import java.util.List;
 import java.util.Optional;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.client.grpc.NodeClient;
@@ -66,6 +67,7 @@ public record Session(NodeClient node, HomeOption home, Optional<HostAndPort> mo
   }
 
   private boolean isDev() {
-    return node.vats().status().getChainId().equals(DevAccounts.CHAIN_ID);
+    return List.of(DevAccounts.CHAIN_ID, DevAccounts.AGORIC_CHAIN_ID)
+        .contains(node.vats().status().getChainId());
   }
 }

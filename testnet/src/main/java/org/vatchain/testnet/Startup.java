@@ -14,6 +14,9 @@ final class Startup {
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(5);
   private static final Duration STALL_MAX = Duration.ofMinutes(2);
 
+  /** Every node runs the whole genesis first, which may start fifty vats. */
+  private static final Duration GENESIS_MAX = Duration.ofMinutes(15);
+
   private final Map<TestnetNode, Process> launched;
   private final Stopwatch sinceReport = Stopwatch.createStarted();
 
@@ -26,7 +29,7 @@ final class Startup {
     for (TestnetNode node : launched.keySet()) {
       for (long height = node.height(); height < target; height = node.height()) {
         long before = height;
-        if (!Poll.within(STALL_MAX, () -> probe(node) > before)) {
+        if (!Poll.within(height == 0 ? GENESIS_MAX : STALL_MAX, () -> probe(node) > before)) {
           throw new LocalFault(
               "%s is stuck at height %s; see %s"
                   .formatted(node.name(), height, node.process().logFile()));

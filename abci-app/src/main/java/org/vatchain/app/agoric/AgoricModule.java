@@ -61,6 +61,7 @@ public record AgoricModule(Bank bank, Authority authority, Bridge bridge) implem
     registry.mempoolRule(new WalletMempoolRule());
     AgoricQueries.addTo(registry.queries());
     bridge.register(StoragePort.NAME, StoragePort::new);
+    bridge.register(NetworkPort.NAME, context -> new NetworkPort());
   }
 
   @Override

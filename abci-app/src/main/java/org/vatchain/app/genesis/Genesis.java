@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.vatchain.app.agoric.AgoricModule;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.SwingsetGenesis;
@@ -88,6 +89,10 @@ public record Genesis(
 
   public List<VatSpec> vats() {
     return swingset.vats();
+  }
+
+  public boolean hasAgoricStack() {
+    return others.hasNonNull(AgoricModule.GENESIS_KEY);
   }
 
   public Genesis withAuthority(Address changed) {

@@ -48,7 +48,8 @@ final class KernelStep {
   }
 
   private void finish(BlockOutput output) {
-    Iterables.getLast(output.parts()).forEach(this::follow);
+    List<List<Report>> parts = output.parts();
+    parts.get(parts.size() - 1).forEach(this::follow);
     events.keepTheRest();
     Outcomes.age(context, output.reports());
     services.finish();

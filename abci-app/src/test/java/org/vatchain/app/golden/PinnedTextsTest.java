@@ -23,7 +23,7 @@ import org.vatchain.cdp.text.Json;
 class PinnedTextsTest {
   private static final Pattern ANSWERS_VATS =
       Pattern.compile(
-          "org\\.vatchain\\.(kernel\\.(rules|services|timer)|worker\\.(vat|javavat|passable|protocol|bundle)|xs\\.liveslots|app\\.(swingset\\.HostError|ibc\\.TransferRejection|bridge|vbank|agoric\\.StoragePort)).*");
+          "org\\.vatchain\\.(kernel\\.(rules|services|timer)|worker\\.(vat|javavat|passable|protocol|bundle)|xs\\.liveslots|app\\.(swingset\\.HostError|ibc\\.TransferRejection|bridge|vbank|agoric\\.\\w+Port)).*");
 
   @Test
   void noPhraseHasChanged() throws IOException {

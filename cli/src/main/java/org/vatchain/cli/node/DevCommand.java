@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.app.agoric.AgoricModule;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.genesis.Genesis;
@@ -89,8 +88,7 @@ public final class DevCommand implements Runnable {
               workspace.path(),
               agoric.applyTo(AppConfig.DEFAULT),
               demo -> agoric.applyTo(contracts.genesis(demo)));
-      if (agoric.isGiven()
-          && !Genesis.read(home.genesisJson()).others().has(AgoricModule.GENESIS_KEY)) {
+      if (agoric.isGiven() && !Genesis.read(home.genesisJson()).hasAgoricStack()) {
         throw new BadInput(given + " holds a chain without Agoric's stack; give another home");
       }
       Activity.now("starting the chain");
@@ -172,9 +170,10 @@ public final class DevCommand implements Runnable {
     if (!Files.exists(home.genesisJson())) {
       Map<String, Mnemonic> mnemonics = DevAccounts.mnemonics();
       DemoChain.storeKeys(directory, mnemonics);
-      Genesis genesis = DemoChain.genesis(mnemonics.values());
-      GenesisDocument.create(DevAccounts.CHAIN_ID, fromDemo.apply(genesis))
-          .write(home.genesisJson());
+      Genesis genesis = fromDemo.apply(DemoChain.genesis(mnemonics.values()));
+      String chainId =
+          genesis.hasAgoricStack() ? DevAccounts.AGORIC_CHAIN_ID : DevAccounts.CHAIN_ID;
+      GenesisDocument.create(chainId, genesis).write(home.genesisJson());
     } else {
       GenesisDocument.read(home.genesisJson());
     }

@@ -17,6 +17,9 @@ import org.vatchain.cosmos.crypto.PrivateKey;
 public final class DevAccounts {
   public static final String CHAIN_ID = "vatchain-dev";
 
+  /** With Agoric's stack it has the id that Agoric's dapps and tools expect of a local chain. */
+  public static final String AGORIC_CHAIN_ID = "agoriclocal";
+
   /** Written out, since deriving them would slow every transfer. */
   public static final ImmutableSet<String> ADDRESSES =
       ImmutableSet.of(
