@@ -53,10 +53,11 @@ public record AgoricModule(Bank bank, Authority authority, Bridge bridge) implem
     registry.message(
         SwingsetModule.NAME,
         MessageType.of(
-            MsgCoreEval.getDefaultInstance(),
-            "cosmos-sdk/x/swingset/MsgCoreEval",
-            "authority",
-            new CoreEvals(authority)::queue));
+                MsgCoreEval.getDefaultInstance(),
+                "cosmos-sdk/x/swingset/MsgCoreEval",
+                "authority",
+                new CoreEvals(authority)::queue)
+            .checkedBy(CoreEvals::check));
     registry.ante(AnteStep.Stage.ADMISSION, new WalletAdmission(bank));
     registry.mempoolRule(new WalletMempoolRule());
     AgoricQueries.addTo(registry.queries());

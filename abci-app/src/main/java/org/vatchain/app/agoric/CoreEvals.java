@@ -8,12 +8,16 @@ import org.vatchain.app.bridge.Bridge;
 import org.vatchain.app.swingset.Outcomes;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.Fields;
 import org.vatchain.cosmos.sdk.BlockTime;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.modules.authority.Authority;
+import org.vatchain.modules.gov.GovErrors;
+import org.vatchain.modules.gov.LegacyContent;
+import org.vatchain.proto.swingset.CoreEvalProposal;
 import org.vatchain.proto.swingset.MsgCoreEval;
 import org.vatchain.proto.swingset.MsgCoreEvalResponse;
 
@@ -22,6 +26,13 @@ public record CoreEvals(Authority authority) {
   private static final String PORT = "core";
   private static final String PERMITS = "json_permits";
   private static final String CODE = "js_code";
+
+  /** Anyone can have one parsed, by proposing it. */
+  private static final int PERMIT_CHARS_MAX = 100_000;
+
+  /** How Agoric's tools propose core evals. */
+  public static final LegacyContent<CoreEvalProposal> PROPOSAL =
+      new LegacyContent<>(CoreEvalProposal.getDefaultInstance(), CoreEvals::messagesOf);
 
   /** One item of the genesis's {@code core_evals}. */
   public static ObjectNode toJson(String permits, String code) {
@@ -48,21 +59,46 @@ public record CoreEvals(Authority authority) {
   MsgCoreEvalResponse queue(MsgCoreEval message, MessageContext context) {
     authority.require(context, "run a core eval");
     AgoricModule.requireStack(context.state());
-    String action =
-        ErrorCode.INVALID_REQUEST.unlessValid(
-            "core eval",
-            () -> action(message.getJsonPermits(), message.getJsCode(), context.block()));
+    String action = action(message.getJsonPermits(), message.getJsCode(), context.block());
     Outcomes.queue(context, "", urgent(context.id(), action), new Outcomes.Duty.None());
     return MsgCoreEvalResponse.getDefaultInstance();
   }
 
-  private static String action(String permits, String code, BlockTime block) {
+  private static List<MsgCoreEval> messagesOf(CoreEvalProposal proposal, Address gov) {
+    if (proposal.getEvalsCount() == 0) {
+      throw GovErrors.INVALID_CONTENT.because("no core evals provided");
+    }
+    return proposal.getEvalsList().stream()
+        .map(
+            eval ->
+                MsgCoreEval.newBuilder()
+                    .setAuthority(gov.toString())
+                    .setJsonPermits(eval.getJsonPermits())
+                    .setJsCode(eval.getJsCode())
+                    .build())
+        .toList();
+  }
+
+  /** So that nobody votes on one that could not run. */
+  static void check(MsgCoreEval message) {
+    ErrorCode.INVALID_REQUEST.unlessValid(
+        "core eval", () -> checked(message.getJsonPermits(), message.getJsCode()));
+  }
+
+  private static ObjectNode checked(String permits, String code) {
+    if (permits.length() > PERMIT_CHARS_MAX) {
+      throw new BadInput("the permit is over " + PERMIT_CHARS_MAX + " characters");
+    }
     Json.parse("the permit", permits);
     if (code.isBlank()) {
       throw new BadInput("there is no code");
     }
+    return toJson(permits, code);
+  }
+
+  private static String action(String permits, String code, BlockTime block) {
     ObjectNode action = Bridge.action("CORE_EVAL", block);
-    action.putArray("evals").add(toJson(permits, code));
+    action.putArray("evals").add(checked(permits, code));
     return action.toString();
   }
 

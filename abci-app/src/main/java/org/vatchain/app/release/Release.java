@@ -3,6 +3,7 @@ package org.vatchain.app.release;
 import java.util.List;
 import java.util.function.Function;
 import org.vatchain.app.agoric.AgoricModule;
+import org.vatchain.app.agoric.CoreEvals;
 import org.vatchain.app.ibc.VatHooks;
 import org.vatchain.app.swingset.CallAuthorizer;
 import org.vatchain.app.swingset.ForeignCalls;
@@ -54,7 +55,11 @@ public record Release(String name, long appVersion, List<Function<Keepers, AppMo
               app -> new EvidenceModule(app.staking()),
               app ->
                   new GovModule(
-                      app.bank(), app.authority(), app.staking(), app.distribution(), List.of()),
+                      app.bank(),
+                      app.authority(),
+                      app.staking(),
+                      app.distribution(),
+                      List.of(CoreEvals.PROPOSAL)),
               app -> new StakingModule(app.staking(), app.authority(), app.roster()),
               app -> new AuthorityModule(app.authority(), app.accounts(), app.genesisNames()),
               app -> new IbcModule(app.authority(), List.of(transferPort(app))),

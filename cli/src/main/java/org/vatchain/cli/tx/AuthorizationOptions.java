@@ -11,8 +11,12 @@ import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.Session;
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.modules.staking.Candidate;
 import org.vatchain.proto.authz.GenericAuthorization;
 import org.vatchain.proto.bank.SendAuthorization;
+import org.vatchain.proto.staking.AuthorizationType;
+import org.vatchain.proto.staking.StakeAuthorization;
 import org.vatchain.proto.v1.CallAuthorization;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,6 +28,9 @@ final class AuthorizationOptions {
   enum Kind {
     CALL,
     SEND,
+    DELEGATE,
+    UNBOND,
+    REDELEGATE,
     GENERIC
   }
 
@@ -40,7 +47,7 @@ final class AuthorizationOptions {
   @Option(
       names = "--spend-limit",
       paramLabel = "COINS",
-      description = "What may be sent in all, or brought with calls.")
+      description = "What may be sent, staked or brought with calls, in all.")
   private @Nullable Coins limit;
 
   @Option(
@@ -49,6 +56,20 @@ final class AuthorizationOptions {
       split = ",",
       description = "For send: the only recipients (default: any).")
   private List<String> recipients = new ArrayList<>();
+
+  @Option(
+      names = "--allowed-validators",
+      paramLabel = "OPERATOR",
+      split = ",",
+      description = "For stake: the only validators (default: any).")
+  private List<String> allowedValidators = new ArrayList<>();
+
+  @Option(
+      names = "--deny-validators",
+      paramLabel = "OPERATOR",
+      split = ",",
+      description = "For stake: any validators but these.")
+  private List<String> deniedValidators = new ArrayList<>();
 
   @Option(names = "--msg-type", paramLabel = "URL", description = "For generic: the type URL.")
   private @Nullable String messageType;
@@ -73,11 +94,30 @@ final class AuthorizationOptions {
             .addAllAllowList(Lists.transform(recipients, to -> session.recipient(to).toString()))
             .build();
       }
+      case DELEGATE -> stake(kind, AuthorizationType.AUTHORIZATION_TYPE_DELEGATE);
+      case UNBOND -> stake(kind, AuthorizationType.AUTHORIZATION_TYPE_UNDELEGATE);
+      case REDELEGATE -> stake(kind, AuthorizationType.AUTHORIZATION_TYPE_REDELEGATE);
       case GENERIC -> {
         allowOnly(kind, "--msg-type");
         yield GenericAuthorization.newBuilder().setMsg(required("--msg-type", messageType)).build();
       }
     };
+  }
+
+  private StakeAuthorization stake(Kind kind, AuthorizationType type) {
+    boolean denies = !deniedValidators.isEmpty();
+    allowOnly(kind, "--spend-limit", denies ? "--deny-validators" : "--allowed-validators");
+    StakeAuthorization.Builder stake = StakeAuthorization.newBuilder().setAuthorizationType(type);
+    if (limit != null && limit.amounts().size() != 1) {
+      throw new BadInput("--spend-limit is an amount of the one coin that is staked");
+    } else if (limit != null) {
+      stake.setMaxTokens(limit.toProto().get(0));
+    }
+    for (String operator : denies ? deniedValidators : allowedValidators) {
+      (denies ? stake.getDenyListBuilder() : stake.getAllowListBuilder())
+          .addAddress(Address.parse(operator, Candidate.KIND).toString(Candidate.KIND));
+    }
+    return stake.build();
   }
 
   /** A limit that was passed over would grant more than was meant. */

@@ -28,7 +28,9 @@ final class AuthzTxCommand {
   @Command(description = "Grant one type of message. It replaces any grant of that type.")
   void grant(
       @Parameters(paramLabel = "GRANTEE", description = AN_ADDRESS) String grantee,
-      @Parameters(paramLabel = "KIND", description = "call, send or generic.")
+      @Parameters(
+              paramLabel = "KIND",
+              description = "call, send, delegate, unbond, redelegate or generic.")
           AuthorizationOptions.Kind kind,
       @Mixin AuthorizationOptions allowed,
       @Mixin ExpirationOption expiration,

@@ -35,7 +35,7 @@ public final class Authorizations {
   Authorizations(List<Authorizer<?>> ofOtherModules) {
     kinds =
         ImmutableList.<Authorizer<?>>builder()
-            .add(new GenericAuthorizer(), new SendAuthorizer())
+            .add(new GenericAuthorizer(), new SendAuthorizer(), new StakeAuthorizer())
             .addAll(ofOtherModules)
             .build();
   }

@@ -1,7 +1,5 @@
 package org.vatchain.modules.gov;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import java.util.List;
 import org.vatchain.cdp.BadInput;
@@ -13,22 +11,11 @@ import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.proto.gov.Deposit;
 import org.vatchain.proto.gov.GenesisState;
-import org.vatchain.proto.gov.Params;
 import org.vatchain.proto.gov.Proposal;
 import org.vatchain.proto.gov.Vote;
 
 /** Gov's part of a genesis. */
 record GovGenesis(Proposing proposing) {
-  /** The parameters that a genesis leaves out keep their defaults. */
-  Params loadParams(Context context, JsonNode json) {
-    ObjectNode merged = (ObjectNode) context.json().write(GovParams.of(context.state()));
-    if (json instanceof ObjectNode given) {
-      merged.setAll(given);
-    }
-    Params params = context.json().read(merged, Params.getDefaultInstance());
-    GovParams.set(context.state(), params);
-    return params;
-  }
 
   void load(Context context, GenesisState genesis) {
     State state = context.state();

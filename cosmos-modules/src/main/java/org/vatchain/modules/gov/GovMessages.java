@@ -98,18 +98,7 @@ record GovMessages(Authority authority, Proposing proposing) {
   }
 
   private MsgUpdateParamsResponse updateParams(MsgUpdateParams message, MessageContext context) {
-    if (!authority.hasSigned(context)) {
-      throw GovErrors.INVALID_SIGNER.because(
-          "invalid authority; expected "
-              + authority.address(context.state())
-              + ", got "
-              + context.signer());
-    }
-    return ErrorCode.UNDEFINED.unlessValid(
-        "params",
-        () -> {
-          GovParams.set(context.state(), message.getParams());
-          return MsgUpdateParamsResponse.getDefaultInstance();
-        });
+    GovParams.STORED.update(message.getParams(), authority, context);
+    return MsgUpdateParamsResponse.getDefaultInstance();
   }
 }

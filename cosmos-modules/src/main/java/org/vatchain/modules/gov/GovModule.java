@@ -1,14 +1,11 @@
 package org.vatchain.modules.gov;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import java.util.List;
-import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.AppModule;
 import org.vatchain.cosmos.module.BlockResult;
-import org.vatchain.cosmos.module.Fields;
 import org.vatchain.cosmos.module.GenesisInput;
 import org.vatchain.cosmos.module.Registry;
 import org.vatchain.cosmos.sdk.Permission;
@@ -80,14 +77,12 @@ public final class GovModule implements AppModule {
     GovGenesis loader = new GovGenesis(proposing);
     genesis.load(
         context, NAME, GenesisState.getDefaultInstance(), given -> loader.load(context, given));
-    JsonNode json = genesis.appState().optional(NAME, node -> node).orElse(Json.object());
-    Fields.within(NAME + ": params", () -> loader.loadParams(context, json.path("params")));
+    GovParams.STORED.load(context, genesis.appState(), NAME);
   }
 
-  /** The defaults are stored, so that a later release's cannot replace them. */
   @Override
   public void migrate(Context context, long fromVersion) {
-    GovParams.set(context.state(), GovParams.of(context.state()));
+    GovParams.STORED.storeIfAbsent(context.state());
   }
 
   @Override

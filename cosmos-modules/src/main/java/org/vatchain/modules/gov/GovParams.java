@@ -1,39 +1,26 @@
 package org.vatchain.modules.gov;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
 import java.math.BigInteger;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
-import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.Fields;
-import org.vatchain.cosmos.store.Item;
-import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
-import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.modules.authority.ModuleParams;
 import org.vatchain.proto.gov.Params;
 
 /** Gov's parameters. */
 final class GovParams {
-  private static final Item<Params> STORED =
-      new Item<>(StoreMap.ofProto(Proposals.STORE, "params", Params.getDefaultInstance()));
-
-  private static final Duration PERIOD_MAX = Durations.fromDays(36_500);
+  static final ModuleParams<Params> STORED =
+      ModuleParams.of(Proposals.STORE, GovParams::defaults, GovParams::check);
 
   private GovParams() {}
 
-  /** The SDK's defaults, also at a height from before gov's store existed. */
   static Params of(StateView state) {
-    return STORED.find(state).orElseGet(() -> defaults(ChainState.denom(state)));
-  }
-
-  /** Parameters out of range are {@link BadInput}. */
-  static void set(State state, Params params) {
-    check(params);
-    STORED.set(state, params);
+    return STORED.get(state);
   }
 
   static Coins minDeposit(Params params, boolean expedited) {
@@ -65,9 +52,9 @@ final class GovParams {
     require(
         !least.covers(Fields.within("expedited_min_deposit", () -> minDeposit(params, true))),
         "expedited_min_deposit must be more than min_deposit");
-    checkPeriod("max_deposit_period", params.getMaxDepositPeriod());
-    checkPeriod("voting_period", params.getVotingPeriod());
-    checkPeriod("expedited_voting_period", params.getExpeditedVotingPeriod());
+    ModuleParams.checkDuration("max_deposit_period", params.getMaxDepositPeriod());
+    ModuleParams.checkDuration("voting_period", params.getVotingPeriod());
+    ModuleParams.checkDuration("expedited_voting_period", params.getExpeditedVotingPeriod());
     require(
         Durations.compare(params.getExpeditedVotingPeriod(), params.getVotingPeriod()) < 0,
         "expedited_voting_period must be less than voting_period");
@@ -86,12 +73,6 @@ final class GovParams {
     if (!params.getProposalCancelDest().isEmpty()) {
       Fields.within("proposal_cancel_dest", () -> Address.parse(params.getProposalCancelDest()));
     }
-  }
-
-  private static void checkPeriod(String name, Duration period) {
-    require(
-        Durations.isPositive(period) && Durations.compare(period, PERIOD_MAX) <= 0,
-        name + " must be positive, and at most 100 years");
   }
 
   @CanIgnoreReturnValue

@@ -1,0 +1,248 @@
+package org.vatchain.app.staking;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.vatchain.app.staking.VotingChain.ALICE;
+import static org.vatchain.app.staking.VotingChain.BOB;
+import static org.vatchain.app.staking.VotingChain.FIRST;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
+import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import com.google.protobuf.util.Timestamps;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.agoric.Bridged;
+import org.vatchain.app.genesis.Genesis;
+import org.vatchain.app.genesis.StakedGenesis;
+import org.vatchain.app.swingset.SwingsetParams;
+import org.vatchain.app.testing.TestChain;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.tx.TxSigner;
+import org.vatchain.modules.gov.GovModule;
+import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.authz.MsgExec;
+import org.vatchain.proto.authz.MsgGrant;
+import org.vatchain.proto.bank.MsgSend;
+import org.vatchain.proto.gov.MsgSubmitProposal;
+import org.vatchain.proto.gov.MsgVote;
+import org.vatchain.proto.gov.VoteOption;
+import org.vatchain.proto.staking.AuthorizationType;
+import org.vatchain.proto.staking.StakeAuthorization;
+import org.vatchain.proto.swingset.CoreEvalProposal;
+import org.vatchain.proto.swingset.MsgInstallBundle;
+import org.vatchain.proto.upgrade.MsgSoftwareUpgrade;
+import org.vatchain.proto.upgrade.Plan;
+import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgUpdateParams;
+import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.xs.bundler.Bundler;
+
+/** What proposals do to this chain's own modules. {@link OracleTest} holds the rest to the SDK. */
+class ProposalTest {
+  private static final String GOV = GovModule.ACCOUNT.toString();
+  private static final Coins DEPOSIT = Coins.parse("10000000ubld");
+  private static final Genesis GOVERNED =
+      StakedGenesis.withParams(
+          VotingChain.STAKED.withAuthority(GovModule.ACCOUNT),
+          "gov",
+          "{\"voting_period\": \"3s\", \"expedited_voting_period\": \"1s\"}");
+
+  @TempDir Path directory;
+
+  @Test
+  void oneProposalSetsParametersPlansAnUpgradeAndDeploys() {
+    Bundle greeter = Bundler.bundle(List.of(Path.of("src/test/js/greeter.js"))).get(0);
+    try (VotingChain chain = new VotingChain(directory, GOVERNED)) {
+      chain.run(
+          BOB,
+          proposal(
+              lanes(3),
+              MsgSoftwareUpgrade.newBuilder()
+                  .setAuthority(GOV)
+                  .setPlan(Plan.newBuilder().setName("v9").setHeight(1000))
+                  .build(),
+              MsgInstallBundle.newBuilder()
+                  .setSubmitter(ByteString.copyFrom(GovModule.ACCOUNT.bytes().array()))
+                  .setBundle(greeter.json().text())
+                  .build(),
+              MsgDeploy.newBuilder()
+                  .setSender(GOV)
+                  .setName("greeter")
+                  .setBundleId(greeter.id())
+                  .build()));
+      assertThat(pass(chain, 1).path("status").asText()).isEqualTo("PROPOSAL_STATUS_PASSED");
+      chain.blocks(3);
+
+      assertThat(chain.get("/vatchain/v1/params").at("/params/lanes").asInt()).isEqualTo(3);
+      assertThat(chain.get("/cosmos/upgrade/v1beta1/current_plan").toString()).contains("v9");
+      assertThat(chain.get("/vatchain/v1/vats/greeter").at("/vat/published").asBoolean()).isTrue();
+    }
+  }
+
+  @Test
+  void aMessageThatFailsUndoesTheOthersAndItsLogStaysOutOfTheState() {
+    try (VotingChain chain = new VotingChain(directory, GOVERNED)) {
+      chain.run(BOB, proposal(lanes(3), spend("999999999999ubld")));
+      assertThat(pass(chain, 1).path("failed_reason").asText())
+          .isEqualTo(
+              "msg 1 (/cosmos.bank.v1beta1.MsgSend) failed on execution: insufficient funds");
+      assertThat(chain.get("/vatchain/v1/params").at("/params/lanes").asInt()).isNotEqualTo(3);
+    }
+  }
+
+  @Test
+  void spendingAnotherProposalsDepositDoesNotStopTheChain() {
+    try (VotingChain chain = new VotingChain(directory, GOVERNED)) {
+      chain.run(BOB, proposal(spend("4000000ubld")));
+      chain.run(BOB, proposal(lanes(3)));
+      assertThat(pass(chain, 1).path("status").asText()).isEqualTo("PROPOSAL_STATUS_PASSED");
+      chain.block();
+      assertThat(
+              chain.get("/cosmos/gov/v1/proposals?proposal_status=4").at("/proposals/0/id").asInt())
+          .isEqualTo(2);
+      assertThat(chain.balance(GovModule.ACCOUNT)).isZero();
+    }
+  }
+
+  @Test
+  void itsMessagesPayForVatWorkAndMustBeGovsOwn() {
+    Message call = TestChain.call(BOB.key(), "count", "[]").setSender(GOV).build();
+    try (VotingChain chain = new VotingChain(directory, GOVERNED)) {
+      ByteString unpaid =
+          new TxSigner(BOB.key(), TestChain.CHAIN_ID, 2)
+              .sign(
+                  TxSigner.body(List.of(proposal(call, call)), ""),
+                  0,
+                  900_000,
+                  Coins.parse("1999ubld"));
+      assertThat(chain.block(unpaid).getTxResults(0).getLog()).contains("fees for vat work");
+      assertThat(
+              chain.log(BOB, proposal(TestChain.send(ALICE.key(), BOB.key().address(), "1ubld"))))
+          .contains("expected gov account as only signer");
+    }
+  }
+
+  @Test
+  void agoricsCoreEvalProposalRuns() {
+    String steps =
+        List.of(Bridged.give(BOB.key().address(), 7, "uist")).toString().replace('\'', '"');
+    try (VotingChain chain = new VotingChain(directory, Bridged.addTo(GOVERNED))) {
+      assertThat(chain.log(BOB, coreEval("{", steps))).contains("the permit is not valid JSON");
+      chain.run(BOB, coreEval("true", steps));
+      assertThat(pass(chain, 1).at("/messages/0/content/evals/0/js_code").asText())
+          .isEqualTo(steps);
+      chain.blocks(3);
+      assertThat(chain.node.abci().balances(BOB.key().address()).amountOf("uist")).isEqualTo(1007);
+    }
+  }
+
+  @Test
+  void aVoteGoesOnInAChainThatStartsFromAnExport(@TempDir Path other) {
+    RequestInitChain.Builder next;
+    try (VotingChain chain = new VotingChain(directory, GOVERNED)) {
+      chain.run(BOB, proposal(lanes(3)));
+      chain.run(FIRST, yes(1));
+      next =
+          TestChain.initChain(Genesis.fromJson(chain.export()))
+              .setTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + chain.node.height()));
+    }
+    try (VotingChain chain = new VotingChain(other, next.build())) {
+      chain.blocks(4);
+      assertThat(chain.get("/vatchain/v1/params").at("/params/lanes").asInt()).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void aChainWithNoStakeTakesNoProposal() {
+    try (VotingChain chain = new VotingChain(directory, TestChain.GENESIS)) {
+      assertThat(chain.log(BOB, proposal(lanes(3)))).contains("an authority runs this chain");
+    }
+  }
+
+  @Test
+  void aGranteeStakesUpToItsLimitWithValidatorsThatAreNotDenied() {
+    StakeAuthorization.Builder stake =
+        StakeAuthorization.newBuilder()
+            .setAuthorizationType(AuthorizationType.AUTHORIZATION_TYPE_DELEGATE)
+            .setMaxTokens(BOB.coin(5));
+    stake.getDenyListBuilder().addAddress(FIRST.operator());
+    MsgGrant.Builder grant =
+        MsgGrant.newBuilder().setGranter(BOB.address()).setGrantee(ALICE.address());
+    grant.getGrantBuilder().setAuthorization(Any.pack(stake.build(), "/"));
+    try (VotingChain chain = new VotingChain(directory, GOVERNED)) {
+      chain.run(BOB, grant.build());
+      assertThat(chain.log(ALICE, delegateForBob(Ascii.toUpperCase(FIRST.operator()), 1)))
+          .contains("cannot delegate");
+      assertThat(chain.log(ALICE, delegateForBob(ALICE.operator(), 6))).contains("spend limit");
+      chain.run(ALICE, delegateForBob(ALICE.operator(), 5));
+      assertThat(chain.log(ALICE, delegateForBob(ALICE.operator(), 1)))
+          .contains("authorization not found");
+    }
+  }
+
+  private static MsgExec delegateForBob(String validator, long tokens) {
+    return MsgExec.newBuilder()
+        .setGrantee(ALICE.address())
+        .addMsgs(Any.pack(BOB.delegate(validator, tokens), "/"))
+        .build();
+  }
+
+  /** Gives the proposal as it is after its voting period. */
+  private static JsonNode pass(VotingChain chain, long id) {
+    chain.run(FIRST, yes(id));
+    while (true) {
+      JsonNode proposal = chain.get("/cosmos/gov/v1/proposals/" + id).path("proposal");
+      if (!proposal.path("status").asText().endsWith("VOTING_PERIOD")) {
+        return proposal;
+      }
+      assertThat(chain.node.height()).isLessThan(20);
+      chain.block();
+    }
+  }
+
+  private static MsgVote yes(long id) {
+    return MsgVote.newBuilder()
+        .setProposalId(id)
+        .setVoter(FIRST.address())
+        .setOption(VoteOption.VOTE_OPTION_YES)
+        .build();
+  }
+
+  private static MsgSubmitProposal proposal(Message... messages) {
+    return MsgSubmitProposal.newBuilder()
+        .setProposer(BOB.address())
+        .setTitle("A change")
+        .setSummary("For the better")
+        .addAllInitialDeposit(DEPOSIT.toProto())
+        .addAllMessages(TxSigner.body(List.of(messages), "").getMessagesList())
+        .build();
+  }
+
+  private static Message coreEval(String permits, String code) {
+    CoreEvalProposal.Builder content =
+        CoreEvalProposal.newBuilder().setTitle("Give").setDescription("Seven");
+    content.addEvalsBuilder().setJsonPermits(permits).setJsCode(code);
+    return org.vatchain.proto.legacygov.MsgSubmitProposal.newBuilder()
+        .setProposer(BOB.address())
+        .addAllInitialDeposit(DEPOSIT.toProto())
+        .setContent(Any.pack(content.build(), "/"))
+        .build();
+  }
+
+  private static MsgUpdateParams lanes(int count) {
+    return MsgUpdateParams.newBuilder()
+        .setAuthority(GOV)
+        .setParams(SwingsetParams.DEFAULT.toProto().toBuilder().setLanes(count))
+        .build();
+  }
+
+  private static MsgSend spend(String coins) {
+    return TestChain.send(BOB.key(), BOB.key().address(), coins).toBuilder()
+        .setFromAddress(GOV)
+        .build();
+  }
+}
