@@ -46,7 +46,7 @@ export const makeCosmos = accounts => {
     published,
     supply: denom => accounts.reduce((sum, { address }) => sum + balance(address, denom), 0n),
     handle: (port, message) => {
-      if (port === 'vbank') return bank[message.type](message);
+      if (port === 'bank') return bank[message.type](message);
       return port === 'storage' ? storage(message) : true;
     },
   };

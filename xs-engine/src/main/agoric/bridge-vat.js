@@ -24,7 +24,7 @@ const asDevice = bridge =>
 /**
  * @param {object} powers
  * @param {unknown} parameters
- * @param {import('@agoric/vat-data').Baggage} baggage
+ * @param {Parameters<typeof makeDurableZone>[0]} baggage
  */
 export const buildRootObject = (powers, parameters, baggage) => {
   const agoricRoot = buildAgoricRoot(harden({ ...powers, D: asDevice }), parameters, baggage);
