@@ -19,7 +19,9 @@ import { fromRoot } from './workloads.js';
 /** @import { Action, TicketChain } from './offers/scenario.js' */
 /** @typedef {Awaited<ReturnType<typeof runScenario>>} OffersReport */
 
-const signers = new Map(SIGNERS.slice(0, WALLETS).map(signer => [signer.address('agoric'), signer]));
+const signers = new Map(
+  SIGNERS.slice(0, WALLETS).map(signer => [signer.address('agoric'), signer]),
+);
 const owners = [...signers.keys()];
 const example = (/** @type {string} */ file) => fromRoot(`examples/agoric/${file}`);
 const readJson = (/** @type {string} */ file) => JSON.parse(readFileSync(file, 'utf8'));
@@ -35,7 +37,9 @@ const init = home => {
 const lastValues = async path => {
   const { value } = await rest(`/agoric/vstorage/data/${path}`);
   const { children } = await rest(`/agoric/vstorage/children/${path}`);
-  const below = await Promise.all(children.map((/** @type {string} */ child) => lastValues(`${path}.${child}`)));
+  const below = await Promise.all(
+    children.map((/** @type {string} */ child) => lastValues(`${path}.${child}`)),
+  );
   return value ? [[path, JSON.parse(value).values.at(-1)], ...below.flat()] : below.flat();
 };
 
@@ -50,8 +54,15 @@ const sendAll = async actions => {
         signer.sign(
           spendAction
             ? message('/agoric.swingset.MsgWalletSpendAction', message(signer.bytes, spendAction))
-            : message('/agoric.swingset.MsgProvision', message('', signer.bytes, 'SMART_WALLET', signer.bytes)),
-          { denom: 'ubld', number: Number(account.account_number), sequence: Number(account.sequence) + index },
+            : message(
+                '/agoric.swingset.MsgProvision',
+                message('', signer.bytes, 'SMART_WALLET', signer.bytes),
+              ),
+          {
+            denom: 'ubld',
+            number: Number(account.account_number),
+            sequence: Number(account.sequence) + index,
+          },
         ),
       );
     for (const tx of txs) await broadcast(tx);
@@ -68,13 +79,23 @@ const onVatd = async home => {
   const { run, start } = init(home);
   const node = await start();
   const bundle = `ticketsBundleId=${example('tickets.js')}`;
-  run('tx authority core-eval --from admin', example('permit.json'), example('start-tickets.js'), '--bundle', bundle);
+  run(
+    'tx authority core-eval --from admin',
+    example('permit.json'),
+    example('start-tickets.js'),
+    '--bundle',
+    bundle,
+  );
   await sendAll([]);
   const report = await runScenario(
     {
       run: sendAll,
       published: async () => Object.fromEntries(await lastValues('published')),
-      ist: async address => BigInt((await rest(`/cosmos/bank/v1beta1/balances/${address}/by_denom?denom=uist`)).balance.amount),
+      ist: async address =>
+        BigInt(
+          (await rest(`/cosmos/bank/v1beta1/balances/${address}/by_denom?denom=uist`)).balance
+            .amount,
+        ),
       cpuMillis: () => cpuMillis(node.pid),
     },
     owners,
@@ -90,12 +111,19 @@ const onAgoric = directory => {
   init(`${directory}/home`);
   const genesis = readJson(`${directory}/home/config/genesis.json`).app_state;
   const bundleOf = (/** @type {string} */ source) => {
-    execFileSync(fromRoot('vatd'), ['bundle', source, '--out', `${directory}/bundle.json`], { stdio: 'pipe' });
+    execFileSync(fromRoot('vatd'), ['bundle', source, '--out', `${directory}/bundle.json`], {
+      stdio: 'pipe',
+    });
     return readJson(`${directory}/bundle.json`);
   };
   const runPeer = (/** @type {string} */ what) =>
-    execFileSync(fromRoot('bench/offers/run-peer'), [what], { encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 30 });
-  genesis.bundles.find((/** @type {{ name: string }} */ { name }) => name === 'bridge').bundle = bundleOf(`${runPeer('--packages').trim()}/@agoric/vats/src/vat-bridge.js`);
+    execFileSync(fromRoot('bench/offers/run-peer'), [what], {
+      encoding: 'utf8',
+      stdio: 'pipe',
+      maxBuffer: 1 << 30,
+    });
+  genesis.bundles.find((/** @type {{ name: string }} */ { name }) => name === 'bridge').bundle =
+    bundleOf(`${runPeer('--packages').trim()}/@agoric/vats/src/vat-bridge.js`);
   const contract = bundleOf(example('tickets.js'));
   const start = {
     json_permits: readFileSync(example('permit.json'), 'utf8'),
@@ -106,21 +134,29 @@ const onAgoric = directory => {
   return readJson(`${directory}/report.json`);
 };
 
-const { values } = parseArgs({ options: { rounds: { type: 'string', default: '3' }, 'peer-rounds': { type: 'string' } } });
+const { values } = parseArgs({
+  options: { rounds: { type: 'string', default: '3' }, 'peer-rounds': { type: 'string' } },
+});
 const scratch = mkdtempSync(`${tmpdir()}/offers-`);
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
 /** @type {Record<string, OffersReport[]>} */
 const reports = { Agoric: [], vatd: [] };
 for (let round = 1; round <= Number(values.rounds); round += 1) {
-  if (round <= Number(values['peer-rounds'] ?? round)) reports.Agoric.push(onAgoric(`${scratch}/agoric-${round}`));
+  if (round <= Number(values['peer-rounds'] ?? round))
+    reports.Agoric.push(onAgoric(`${scratch}/agoric-${round}`));
   reports.vatd.push(await onVatd(`${scratch}/vatd-${round}`));
-  console.error(`round ${round}: ${Object.values(reports).map(all => all.at(-1)?.perSecond.toFixed(2))}`);
+  console.error(
+    `round ${round}: ${Object.values(reports).map(all => all.at(-1)?.perSecond.toFixed(2))}`,
+  );
   deepStrictEqual(reports.vatd.at(-1)?.checked, reports.Agoric[0].checked);
 }
 
 console.log('| | Offers a second | CPU ms each |\n|---|---|---|');
 for (const [name, all] of Object.entries(reports)) {
-  const [rate, cpu] = [median(all.map(one => one.perSecond)), median(all.map(one => one.cpuMillisEach))];
+  const [rate, cpu] = [
+    median(all.map(one => one.perSecond)),
+    median(all.map(one => one.cpuMillisEach)),
+  ];
   console.log(`| ${name} | ${rate.toFixed(2)} | ${cpu.toFixed(0)} |`);
 }

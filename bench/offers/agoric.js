@@ -24,20 +24,30 @@ const kit = await makeCosmicSwingsetTestKit(cosmos.handle, {
     bootstrap: 'bootstrap',
     defaultManagerType: 'xs-worker',
     defaultReapInterval: 1000,
-    vats: { bootstrap: { bundleName: genesis.vats[0].bundle, creationOptions: { critical: true } } },
+    vats: {
+      bootstrap: { bundleName: genesis.vats[0].bundle, creationOptions: { critical: true } },
+    },
     bundles: { ...bundles, contract: { bundle: contract } },
   }),
   fixupInitMessage: message => {
-    message.params.beans_per_unit.find(({ key }) => key === 'blockComputeLimit').beans = BLOCK_BEANS;
+    message.params.beans_per_unit.find(({ key }) => key === 'blockComputeLimit').beans =
+      BLOCK_BEANS;
     const supplyCoins = [{ denom: 'uist', amount: `${cosmos.supply('uist')}` }];
-    return { ...message, ...block, supplyCoins, isBootstrap: true, vlocalchainPort: 5, vtransferPort: 6 };
+    return {
+      ...message,
+      ...block,
+      supplyCoins,
+      isBootstrap: true,
+      vlocalchainPort: 5,
+      vtransferPort: 6,
+    };
   },
 });
 await kit.runNextBlock();
 
 const runUntilQuiet = async actions => {
   actions.forEach(action => kit.pushQueueRecord({ ...action, ...block }));
-  for (let waiting = 1; waiting > 0; ) {
+  for (let waiting = 1; waiting > 0;) {
     block.blockHeight += 1;
     block.blockTime += 1;
     await kit.runNextBlock({ ...block });
@@ -45,7 +55,9 @@ const runUntilQuiet = async actions => {
     waiting = runQueueLength + acceptanceQueueLength + kit.actionQueue.size();
   }
 };
-await runUntilQuiet([...genesis.agoric.core_evals, start].map(each => ({ type: 'CORE_EVAL', evals: [each] })));
+await runUntilQuiet(
+  [...genesis.agoric.core_evals, start].map(each => ({ type: 'CORE_EVAL', evals: [each] })),
+);
 
 /** As Agoric's Cosmos side does, this makes a wallet ahead of its first action. */
 const provisioned = new Set();
@@ -53,7 +65,12 @@ const actionsFor = ({ owner, spendAction }) => {
   const actions = [];
   if (!provisioned.has(owner)) {
     provisioned.add(owner);
-    actions.push({ type: 'PLEASE_PROVISION', nickname: '', address: owner, powerFlags: ['SMART_WALLET'] });
+    actions.push({
+      type: 'PLEASE_PROVISION',
+      nickname: '',
+      address: owner,
+      powerFlags: ['SMART_WALLET'],
+    });
   }
   if (spendAction) actions.push({ type: 'WALLET_SPEND_ACTION', owner, spendAction });
   return actions;

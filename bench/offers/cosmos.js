@@ -8,7 +8,10 @@ const MODULES = {
 export const makeCosmos = accounts => {
   const balances = new Map(
     accounts.flatMap(({ address, coins }) =>
-      [...coins.matchAll(/(\d+)([^,]+)/g)].map(([, amount, denom]) => [`${address} ${denom}`, BigInt(amount)]),
+      [...coins.matchAll(/(\d+)([^,]+)/g)].map(([, amount, denom]) => [
+        `${address} ${denom}`,
+        BigInt(amount),
+      ]),
     ),
   );
   const stored = new Map();
@@ -21,7 +24,11 @@ export const makeCosmos = accounts => {
     if (amount < 0n) return { error: `cannot grab ${-change}${denom} coins: insufficient funds` };
     balances.set(`${address} ${denom}`, amount);
     nonce += 1;
-    return { type: 'VBANK_BALANCE_UPDATE', nonce, updated: [{ address, denom, amount: `${amount}` }] };
+    return {
+      type: 'VBANK_BALANCE_UPDATE',
+      nonce,
+      updated: [{ address, denom, amount: `${amount}` }],
+    };
   };
   const bank = {
     VBANK_GET_MODULE_ACCOUNT_ADDRESS: ({ moduleName }) => MODULES[moduleName],

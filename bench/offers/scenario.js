@@ -22,7 +22,11 @@ export const runScenario = async (chain, owners) => {
     const { body, slots } = JSON.parse(names[`published.agoricNames.${kind}`]);
     return slots[parseInt(Object.fromEntries(JSON.parse(body.slice(1)))[name].slice(1), 10)];
   };
-  const slots = [boardId('instance', 'tickets'), boardId('brand', 'IST'), boardId('brand', 'Ticket')];
+  const slots = [
+    boardId('instance', 'tickets'),
+    boardId('brand', 'IST'),
+    boardId('brand', 'Ticket'),
+  ];
 
   let offers = 0;
   /** @param {string} owner */
@@ -30,7 +34,11 @@ export const runScenario = async (chain, owners) => {
     offers += 1;
     const offer = {
       id: `offer-${offers}`,
-      invitationSpec: { source: 'contract', instance: '$0.Alleged: InstanceHandle', publicInvitationMaker: 'makeBuyInvitation' },
+      invitationSpec: {
+        source: 'contract',
+        instance: '$0.Alleged: InstanceHandle',
+        publicInvitationMaker: 'makeBuyInvitation',
+      },
       proposal: {
         give: { Price: { brand: '$1.Alleged: IST brand', value: `+${price}` } },
         want: { Tickets: { brand: '$2.Alleged: Ticket brand', value: `+${count}` } },
@@ -47,7 +55,13 @@ export const runScenario = async (chain, owners) => {
   const [first, second, ...others] = owners;
   const statuses = [];
   await chain.run([{ owner: first }]);
-  for (const action of [buy(first), buy(first, 2n), buy(first, 4n), buy(first, 1n, 10n ** 15n), buy(second)]) {
+  for (const action of [
+    buy(first),
+    buy(first, 2n),
+    buy(first, 4n),
+    buy(first, 1n, 10n ** 15n),
+    buy(second),
+  ]) {
     await chain.run([action]);
     statuses.push((await chain.published())[`published.wallet.${action.owner}`]);
   }

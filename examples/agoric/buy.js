@@ -12,7 +12,10 @@ const network = JSON.parse(fs.readFileSync(file, 'utf8'));
 const rpc = network.rpc ?? network.nodes[0].rpc;
 const { mnemonic } = network.accounts.find(account => account.name === name);
 
-const kit = await makeSmartWalletKit({ fetch, delay }, { chainName: network.chainId, rpcAddrs: [rpc] });
+const kit = await makeSmartWalletKit(
+  { fetch, delay },
+  { chainName: network.chainId, rpcAddrs: [rpc] },
+);
 const wallet = await makeSigningSmartWalletKit(
   { connectWithSigner: SigningStargateClient.connectWithSigner, walletUtils: kit },
   mnemonic,
@@ -36,7 +39,9 @@ const offer = {
 const sent = await wallet.sendBridgeAction(harden({ method: 'executeOffer', offer }));
 if (sent.code) throw Error(sent.rawLog);
 
-const follower = makeFollower(`:published.wallet.${wallet.address}`, makeLeader(rpc), { proof: 'none' });
+const follower = makeFollower(`:published.wallet.${wallet.address}`, makeLeader(rpc), {
+  proof: 'none',
+});
 for await (const { value, blockHeight } of iterateEach(follower, { height: sent.height })) {
   const { status } = value;
   if (status?.id === offer.id && status.payouts && (status.result ?? status.error)) {

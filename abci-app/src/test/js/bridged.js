@@ -15,7 +15,13 @@ export function buildRootObject(_powers, { argv }) {
     if (verb === 'argv') return argv;
     if (verb === 'heard') return harden([...heard]);
     if (verb !== 'work') return out(verb, value);
-    await Promise.all(Array.from({ length: value }, () => E(bridge).nothing().catch(() => {})));
+    await Promise.all(
+      Array.from({ length: value }, () =>
+        E(bridge)
+          .nothing()
+          .catch(() => {}),
+      ),
+    );
     return value;
   };
   const run = async text => {

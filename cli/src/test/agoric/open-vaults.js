@@ -33,7 +33,9 @@ const openVaults = async ({ consume }) => {
     },
   );
   const { questionHandle, positions } = await vote.details;
-  await Promise.all(members.map(({ voter }) => E(voter).castBallotFor(questionHandle, [positions[0]])));
+  await Promise.all(
+    members.map(({ voter }) => E(voter).castBallotFor(questionHandle, [positions[0]])),
+  );
   await vote.outcomeOfUpdate;
 };
 
