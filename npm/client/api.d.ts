@@ -13,7 +13,7 @@ export interface Chain {
   /** `Methods` is the type of the object that the vat publishes. */
   vat<Methods = AnyMethods>(name: string): Vat<Methods>;
   /** The same chain, with the signer's first account to send transactions from. */
-  withSigner(signer: OfflineSigner, options?: { gasPrice?: string }): Promise<SigningChain>;
+  withSigner(signer: OfflineSigner, options?: SignerOptions): Promise<SigningChain>;
   /** Yields the value at a path of vstorage, if it has one, and then each that is set there. */
   follow(path: string, options?: FollowOptions): AsyncGenerator<Update, void>;
   /** Yields each block event of this type that has these indexed attributes: one or more. */
@@ -22,6 +22,15 @@ export interface Chain {
     attributes: Attributes,
     options?: FollowOptions,
   ): AsyncGenerator<Event, void>;
+}
+
+export interface SignerOptions {
+  /** By default, 0.01 of the coin that the node takes. */
+  gasPrice?: string;
+  /** Calls are made in this account's name, under its grant. The signer must be a direct one. */
+  granter?: string;
+  /** This account pays the fees, under its allowance. */
+  feeGranter?: string;
 }
 
 export interface SigningChain extends Chain {
@@ -86,6 +95,15 @@ export class Rejection extends Error {
   /** The call's coins, such as `5ubld`, if the vat has kept them; or else empty. */
   readonly keptFunds: string;
 }
+
+/** The `authorization` of a `MsgGrant` that lets a key call one vat. */
+export function callAuthorization(limits: {
+  vat: string;
+  /** By default, any. */
+  methods?: readonly string[];
+  /** What the calls may bring in all. By default, nothing. */
+  spendLimit?: readonly Coin[];
+}): { typeUrl: string; value: Uint8Array };
 
 /** Vatchain's messages, for a `Registry` of your own. */
 export const registryTypes: readonly [typeUrl: string, type: GeneratedType][];

@@ -30,6 +30,12 @@ const vatAt = (node, vat, defaultSender = '') => ({
     events(node, `vat.${vat}`, { type: undefined, ...attributes }, options),
 });
 
+/** The node tells only the coin, since it could name any price. @param {Node} node */
+const usualPrice = async node => {
+  const { answer } = await node.query('config', {});
+  return `0.01${/[a-z][^,]*/i.exec(answer.minimumGasPrice)?.[0] ?? 'ubld'}`;
+};
+
 /** @param {Node} node @returns {api.Chain} */
 const chainAt = node => ({
   cosmjs: StargateClient.create(node.comet),
@@ -37,7 +43,8 @@ const chainAt = node => ({
   follow: (path, options) => follow(node, path, options),
   events: (type, attributes, options) => events(node, type, attributes, options),
 
-  async withSigner(signer, { gasPrice = '0.01ubld' } = {}) {
+  async withSigner(signer, { gasPrice, granter, feeGranter } = {}) {
+    gasPrice ??= await usualPrice(node);
     const [{ address }] = await signer.getAccounts();
     const prefix = address.slice(0, address.lastIndexOf('1'));
     const cosmjs = SigningStargateClient.createWithSigner(node.comet, signer, {
@@ -48,15 +55,16 @@ const chainAt = node => ({
       }),
       gasPrice: GasPrice.fromString(gasPrice),
     });
-    const send = makeSend(node, cosmjs, address, gasPrice);
+    const send = makeSend(node, cosmjs, { address, gasPrice, granter, feeGranter });
+    const sender = granter ?? address;
 
     /** @param {string} vat @returns {api.CallableVat<any>} */
     const callableVat = vat => ({
-      ...vatAt(node, vat, address),
+      ...vatAt(node, vat, sender),
       /** @param {string} method @param {any[]} rest @returns {Promise<any>} */
       async call(method, ...[args = [], { funds = [], ...options } = {}]) {
         if (!Array.isArray(funds)) throw TypeError('funds must be a list of { denom, amount }');
-        const value = { sender: address, vat, method, args: toJson(args), funds };
+        const value = { sender, vat, method, args: toJson(args), funds };
         return send({ typeUrl: '/vatchain.v1.MsgCall', value }, options);
       },
     });

@@ -1,4 +1,4 @@
 export { connect } from './chain.js';
 export { chainInfo } from './keplr.js';
-export { createAminoConverters, registryTypes } from './messages.js';
+export { callAuthorization, createAminoConverters, registryTypes } from './messages.js';
 export { Rejection } from './transactions.js';

@@ -67,6 +67,9 @@ const VATCHAIN = {
   UninstallBundle: message({ authority: string, bundleId: string }),
   SetValidator: message({ authority: string, pubKey: bytes, power: int64, name: string }),
   SetAuthority: message({ authority: string, newAuthority: string }),
+  SetPayee: message({ sender: string, pubKey: bytes, payee: string, proof: bytes }),
+  OpenStaking: message({ authority: string }),
+  HandOver: message({ authority: string }),
   UpdateParams: message({ authority: string, params }),
 };
 
@@ -76,6 +79,34 @@ const messages = (prefix = DEFAULT_PREFIX) => [
     aminoType: `vatchain/${name}`,
     type,
   })),
+  {
+    typeUrl: '/agoric.swingset.MsgWalletSpendAction',
+    aminoType: 'swingset/WalletSpendAction',
+    type: message({ owner: address(prefix), spendAction: string }),
+  },
+  {
+    typeUrl: '/agoric.swingset.MsgWalletAction',
+    aminoType: 'swingset/WalletAction',
+    type: message({ owner: address(prefix), action: string }),
+  },
+  {
+    typeUrl: '/agoric.swingset.MsgProvision',
+    aminoType: 'swingset/Provision',
+    type: message(
+      {
+        nickname: string,
+        address: address(prefix),
+        powerFlags: repeated(string),
+        submitter: address(prefix),
+      },
+      { camelCase: true, alwaysSigned: ['nickname', 'powerFlags'] },
+    ),
+  },
+  {
+    typeUrl: '/agoric.swingset.MsgCoreEval',
+    aminoType: 'cosmos-sdk/x/swingset/MsgCoreEval',
+    type: message({ authority: string, jsonPermits: string, jsCode: string }),
+  },
   {
     typeUrl: '/agoric.swingset.MsgInstallBundle',
     aminoType: 'swingset/InstallBundle',
@@ -104,6 +135,14 @@ const messages = (prefix = DEFAULT_PREFIX) => [
     ),
   },
 ];
+
+const calls = message({ vat: string, methods: repeated(string), spendLimit: coins });
+
+/** @type {typeof api.callAuthorization} */
+export const callAuthorization = limits => ({
+  typeUrl: '/vatchain.v1.CallAuthorization',
+  value: calls.encode(limits).finish(),
+});
 
 /** @type {typeof api.registryTypes} */
 export const registryTypes = messages().map(({ typeUrl, type }) => [typeUrl, type]);

@@ -1,7 +1,7 @@
 // What is asked of a node, over CometBFT's HTTP RPC.
 import { QueryClient } from '@cosmjs/stargate';
 import { Comet38Client, HttpClient } from '@cosmjs/tendermint-rpc';
-import { int32, int64, message, string } from './codec.js';
+import { int32, int64, message, repeated, string } from './codec.js';
 
 /** @typedef {ReturnType<typeof nodeAt>} Node */
 
@@ -16,7 +16,7 @@ const QUERIES = {
   },
   outcome: {
     path: '/vatchain.v1.Query/Outcome',
-    request: message({ txHash: string }),
+    request: message({ txHash: string, msgIndex: int32, dispatched: repeated(int32) }),
     response: message({
       state: int32,
       result: string,
@@ -24,6 +24,11 @@ const QUERIES = {
       settledHeight: int64,
       keptFunds: string,
     }),
+  },
+  config: {
+    path: '/cosmos.base.node.v1beta1.Service/Config',
+    request: message({}),
+    response: message({ minimumGasPrice: string }),
   },
   data: {
     path: '/agoric.vstorage.Query/Data',

@@ -36,16 +36,22 @@ export const resultOf = ({ state, result, keptFunds }, txHash) => {
 /**
  * @param {Node} node
  * @param {SigningStargateClient} cosmjs
- * @param {string} address
- * @param {string} gasPrice
+ * @param {api.SignerOptions & { address: string, gasPrice: string }} account
  * @returns {api.SigningChain['send']}
  */
-export const makeSend = (node, cosmjs, address, gasPrice) => {
+export const makeSend = (node, cosmjs, { address, gasPrice, granter, feeGranter }) => {
+  /** @param {api.Message} message */
+  const underGrant = message => ({
+    typeUrl: '/cosmos.authz.v1beta1.MsgExec',
+    value: { grantee: address, msgs: [cosmjs.registry.encodeAsAny(message)] },
+  });
+
   /** @param {api.Message} message @param {api.SendOptions} options */
   const sign = async (message, { gas, memo = '' }) => {
-    gas ??= Math.ceil(GAS_MARGIN * (await cosmjs.simulate(address, [message], memo)));
-    const signed = await cosmjs.sign(address, [message], calculateFee(gas, gasPrice), memo);
-    return TxRaw.encode(signed).finish();
+    const messages = [granter ? underGrant(message) : message];
+    gas ??= Math.ceil(GAS_MARGIN * (await cosmjs.simulate(address, messages, memo)));
+    const fee = { ...calculateFee(gas, gasPrice), ...(feeGranter && { granter: feeGranter }) };
+    return TxRaw.encode(await cosmjs.sign(address, messages, fee, memo)).finish();
   };
 
   /**
@@ -75,7 +81,8 @@ export const makeSend = (node, cosmjs, address, gasPrice) => {
 
   /** @param {string} txHash @param {AbortSignal} [signal] */
   const outcomeOf = async (txHash, signal) => {
-    const ask = async () => (await node.query('outcome', { txHash })).answer;
+    const dispatched = granter ? [0] : [];
+    const ask = async () => (await node.query('outcome', { txHash, dispatched })).answer;
     // Most are settled in the transaction's own block.
     let outcome = await ask();
     if (outcome.state !== PENDING) return outcome;

@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import net from 'node:net';
 import { test } from 'node:test';
+import { DirectSecp256k1HdWallet } from '@cosmjs/proto-signing';
 import { coins } from '@cosmjs/stargate';
-import { connect } from '@vatchain/client';
-import { accounts, denom, rpc, signersOf } from './testnet.js';
+import { callAuthorization, connect } from '@vatchain/client';
+import { accounts, denom, prefix, rpc, signersOf } from './testnet.js';
 
 /** @import { CallableVat } from '@vatchain/client' */
 
@@ -79,6 +80,22 @@ test('a read is free, and has the sender that it is given', async () => {
   assert.equal(await board.read('whoAsks'), sender);
   assert.equal(await chain.vat('board').read('whoAsks'), '');
   await assert.rejects(board.read('post', ['']), { name: 'Rejection', message: /nothing to post/ });
+});
+
+test('a key with no coins calls one vat for its granter, who pays', async () => {
+  const key = await DirectSecp256k1HdWallet.generate(12, { prefix });
+  const session = await chain.withSigner(key, { granter: sender, feeGranter: sender });
+  const parties = { granter: sender, grantee: session.address };
+  const authorization = callAuthorization({ vat: 'board', methods: ['whoAsks'] });
+  const allowance = { typeUrl: '/cosmos.feegrant.v1beta1.BasicAllowance', value: new Uint8Array() };
+  const grants = [
+    { typeUrl: '/cosmos.authz.v1beta1.MsgGrant', value: { ...parties, grant: { authorization } } },
+    { typeUrl: '/cosmos.feegrant.v1beta1.MsgGrantAllowance', value: { ...parties, allowance } },
+  ];
+  assert.equal((await wallet.cosmjs.signAndBroadcast(sender, grants, 'auto')).code, 0);
+
+  assert.equal(await session.vat('board').call('whoAsks'), sender);
+  await assert.rejects(session.vat('board').call('post', ['x']), /not for the method/);
 });
 
 test('a rejection says whose the coins are, in whichever block it comes', async () => {

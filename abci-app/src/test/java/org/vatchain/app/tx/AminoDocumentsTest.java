@@ -15,8 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.testing.Forgeries;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.cosmos.tx.TxDraft;
 import org.vatchain.cosmos.tx.TxSigner;
+import org.vatchain.proto.swingset.MsgProvision;
 import org.vatchain.proto.swingset.MsgSendChunk;
+import org.vatchain.proto.tx.Fee;
 import org.vatchain.proto.tx.TxBody;
 import org.vatchain.proto.tx.TxRaw;
 
@@ -40,6 +43,20 @@ class AminoDocumentsTest {
         chain.block();
       }
     }
+  }
+
+  @Test
+  void aProvisionHasBothItsAddressesInBech32() {
+    MsgProvision provision =
+        MsgProvision.newBuilder()
+            .setAddress(ByteString.copyFrom(TestChain.BOB.address().bytes().array()))
+            .setSubmitter(ByteString.copyFrom(AUTHORITY.address().bytes().array()))
+            .build();
+    TxDraft draft =
+        TxDraft.unsigned(
+            TestChain.RULES, TxSigner.body(List.of(provision), ""), Fee.getDefaultInstance());
+    assertThat(new String(draft.aminoDocument(new TxDraft.Signing("c", 0, 0)), UTF_8))
+        .contains(TestChain.BOB.address().toString(), AUTHORITY.address().toString());
   }
 
   @Test

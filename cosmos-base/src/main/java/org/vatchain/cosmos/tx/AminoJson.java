@@ -23,6 +23,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cosmos.coins.Dec;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.proto.amino.Amino;
 import org.vatchain.proto.base.Coin;
 import org.vatchain.proto.tx.Fee;
@@ -138,9 +139,13 @@ public final class AminoJson {
 
   private String field(Message message, FieldDescriptor field) {
     Object value = message.getField(field);
+    String encoding = field.getOptions().getExtension(Amino.encoding);
     if (value instanceof List<?> items) {
-      boolean coins = field.getOptions().getExtension(Amino.encoding).equals("legacy_coins");
-      return items.isEmpty() && !coins ? "null" : array(items, item -> value(field, item));
+      return items.isEmpty() && !encoding.equals("legacy_coins")
+          ? "null"
+          : array(items, item -> value(field, item));
+    } else if (encoding.equals("legacy_address") && value instanceof ByteString raw) {
+      return string(Address.bech32(Address.prefix(), raw.toByteArray()));
     } else if (SdkJson.isDecimal(field) && value instanceof String digits) {
       return string(digits.isEmpty() ? "0" : Dec.fromWire(digits).toString());
     }
