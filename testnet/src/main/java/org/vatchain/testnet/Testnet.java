@@ -17,6 +17,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.client.keys.Keyring;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.crypto.PrivateKey;
 import org.vatchain.node.cometbft.CometBinary;
 import org.vatchain.node.cometbft.CometConfig;
@@ -54,7 +55,9 @@ public final class Testnet {
       throw new BadInput("no testnet is in " + directory + "; make one with \"vatd testnet up\"");
     }
     try {
-      return new Testnet(directory.toRealPath());
+      Testnet testnet = new Testnet(directory.toRealPath());
+      Address.adoptPrefix(testnet.manifest().prefix());
+      return testnet;
     } catch (IOException e) {
       throw new LocalFault("cannot open " + directory, e);
     }

@@ -18,6 +18,7 @@ import org.vatchain.app.genesis.Genesis;
 import org.vatchain.client.keys.HdPath;
 import org.vatchain.client.keys.Mnemonic;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.module.Naming;
 import org.vatchain.node.cometbft.CometHome;
 import org.vatchain.node.cometbft.GenesisDocument;
 import org.vatchain.node.dev.DemoChain;
@@ -62,7 +63,7 @@ public record TestnetPlan(
       genesis =
           genesis.withValidator(new GenesisDocument.Validator(home.validatorKey(), POWER, name));
     }
-    TestnetManifest manifest = manifest(mnemonics, nodes);
+    TestnetManifest manifest = manifest(genesis.appState().naming(), mnemonics, nodes);
     for (int i = 0; i < validators.size(); i++) {
       Testnet.configure(homes.get(i), manifest, i, validators.get(i));
       genesis.write(homes.get(i).home().genesisJson());
@@ -72,7 +73,7 @@ public record TestnetPlan(
   }
 
   private TestnetManifest manifest(
-      Map<String, Mnemonic> mnemonics, List<TestnetManifest.Node> nodes) {
+      Naming naming, Map<String, Mnemonic> mnemonics, List<TestnetManifest.Node> nodes) {
     List<TestnetManifest.Account> accounts = new ArrayList<>();
     for (String name : DemoChain.ACCOUNTS) {
       Mnemonic mnemonic = requireNonNull(mnemonics.get(name));
@@ -82,8 +83,8 @@ public record TestnetPlan(
     return new TestnetManifest(
         TestnetManifest.VERSION,
         chainId,
-        DemoChain.DENOM,
-        Address.prefix(),
+        naming.denom(),
+        naming.prefix(),
         HdPath.AGORIC,
         accounts,
         nodes,

@@ -40,7 +40,7 @@ public final class AgoricOption {
         : settings;
   }
 
-  boolean isGiven() {
+  public boolean isGiven() {
     return wanted || config != null;
   }
 }

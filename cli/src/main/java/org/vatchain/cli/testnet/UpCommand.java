@@ -15,6 +15,7 @@ import org.vatchain.app.config.Transport;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.Installation;
+import org.vatchain.cli.NamingOptions;
 import org.vatchain.cli.node.AgoricOption;
 import org.vatchain.cli.node.CometOption;
 import org.vatchain.cli.terminal.Activity;
@@ -74,6 +75,7 @@ final class UpCommand implements Runnable {
       description = "The nodes, by number, that run one delivery at a time.")
   private List<Integer> serialNodes = new ArrayList<>();
 
+  @Mixin private NamingOptions naming;
   @Mixin private AgoricOption agoric;
   @Mixin private CometOption comet;
   @Mixin private HomeOption home;
@@ -109,6 +111,10 @@ final class UpCommand implements Runnable {
   }
 
   private TestnetPlan plan() {
+    if (naming.areGiven() && agoric.isGiven()) {
+      throw new BadInput(
+          "Agoric's stack needs its own prefix and coin; leave out --prefix and --denom");
+    }
     int count = requireNonNullElse(validators, 4);
     if (count < 1 || count > TestnetPlan.VALIDATORS_MAX) {
       throw new BadInput(
@@ -122,7 +128,7 @@ final class UpCommand implements Runnable {
     return new TestnetPlan(
         chainId,
         IntStream.range(0, count).mapToObj(this::settings).toList(),
-        agoric::applyTo,
+        demo -> agoric.applyTo(naming.applyTo(demo)),
         basePort,
         blockTime,
         comet.given().map(CometBinary::executable).orElse(null));
@@ -130,7 +136,7 @@ final class UpCommand implements Runnable {
 
   private AppConfig settings(int index) {
     return agoric
-        .applyTo(AppConfig.DEFAULT)
+        .applyTo(AppConfig.defaultsIn(naming.naming().denom()))
         .with(
             AppConfig.ABCI_TRANSPORT, grpcNodes.contains(index) ? Transport.GRPC : Transport.SOCKET)
         .with(AppConfig.SERIAL, serialNodes.contains(index))
