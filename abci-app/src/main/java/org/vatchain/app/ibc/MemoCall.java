@@ -43,10 +43,6 @@ public record MemoCall(JsonNode call) {
     }
   }
 
-  public String vat() {
-    return call.path("name").asText();
-  }
-
   /** Refuses a call that is not well formed. */
   MsgCall.Builder toMessage() {
     return ErrorCode.INVALID_REQUEST.unlessValid(

@@ -2,6 +2,8 @@ package org.vatchain.app.swingset;
 
 import org.vatchain.app.ibc.VatHooks;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.modules.bank.Bank;
@@ -18,6 +20,7 @@ public record ForeignCalls(Bank bank) implements VatHooks.Vats {
   public void call(Context context, MsgCall message, Address payer) {
     CheckedCall call = CheckedCall.of(message, context.state());
     Billing.requireAwake(context.state(), call.vat());
+    requireRoom(context.state(), call.vat());
     bank.move(context, payer, Outcomes.ESCROW, call.funds());
     // What any action includes, whatever the gas, so that no relayer can change a call's outcome.
     long computrons = SwingsetParams.CURRENT.get(context.state()).rates().actionComputrons();
@@ -29,5 +32,17 @@ public record ForeignCalls(Bank bank) implements VatHooks.Vats {
         call.toAction(context.id(), message.getSender(), context.block()),
         new Outcomes.Duty.Escrowed(payer, call.vat(), call.funds().toString()));
     context.events().emit("vat_call", "vat", call.vat(), "method", call.method());
+  }
+
+  /**
+   * A proposer holds back a call to a busy vat, but not a packet, or one vat could stall a relayer.
+   * So packets are turned away before they fill the queue in which paid calls must find room.
+   */
+  private static void requireRoom(StateView state, String name) {
+    long waiting =
+        Mirror.findVat(state, name).map(vat -> Mirror.callsWaiting(state, vat.id())).orElse(0L);
+    if (2 * waiting >= Pace.kernelParams(state).backlogMax()) {
+      throw ErrorCode.MEMPOOL_FULL.because(waiting + " calls wait for the vat " + name);
+    }
   }
 }

@@ -2,10 +2,7 @@ package org.vatchain.app.swingset;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.protobuf.Message;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.vatchain.app.ibc.MemoCall;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.MempoolRule;
 import org.vatchain.cosmos.store.StateView;
@@ -75,14 +72,9 @@ final class QueueRoom implements MempoolRule.Room {
   /** The living vat of each call that is not the authority's. */
   Stream<Report.VatChanged> vatsCalled(Transaction.Decoded tx) {
     return tx.allMessages()
-        .filter(each -> !Admission.isAuthoritys(tx, each, authority))
-        .flatMap(each -> vatCalledBy(each.message()).stream())
-        .flatMap(name -> Mirror.findVat(committed, name).stream());
-  }
-
-  private static Optional<String> vatCalledBy(Message message) {
-    return message instanceof MsgCall call
-        ? Optional.of(call.getVat())
-        : MemoCall.in(message).map(MemoCall::vat);
+        .filter(
+            each ->
+                each.message() instanceof MsgCall && !Admission.isAuthoritys(tx, each, authority))
+        .flatMap(each -> Mirror.findVat(committed, ((MsgCall) each.message()).getVat()).stream());
   }
 }

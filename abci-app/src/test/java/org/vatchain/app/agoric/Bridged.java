@@ -51,7 +51,7 @@ public final class Bridged {
         .build();
   }
 
-  static MsgCoreEval eval(String... steps) {
+  public static MsgCoreEval eval(String... steps) {
     return MsgCoreEval.newBuilder()
         .setAuthority(TestChain.AUTHORITY.address().toString())
         .setJsonPermits("true")

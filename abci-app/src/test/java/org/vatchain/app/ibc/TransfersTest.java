@@ -8,6 +8,7 @@ import static org.vatchain.app.testing.TestChain.BOB;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.protobuf.ByteString;
 import java.math.BigInteger;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -28,9 +29,13 @@ import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.app.testing.Releases;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.module.BlockRun;
+import org.vatchain.cosmos.store.Overlay;
+import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.modules.bank.Bank;
 import org.vatchain.modules.ibc.ChannelId;
 import org.vatchain.modules.ibc.IbcHeight;
@@ -177,6 +182,8 @@ class TransfersTest {
             .put(form.formatted("transfer/channel-1/!", 1), "transfer/3")
             .put(form.formatted("transfer/channel-1/", 1), "transfer/3")
             .put(form.formatted("x".repeat(1020), 1), "transfer/3")
+            .put(form.formatted("transfer/channel-1/transfer/channel-0/gold", 1), "transfer/3")
+            .put(form.formatted("port/channel-5/ ", 1), "AQ==")
             .put(form.formatted("gold", 0), "transfer/5")
             .put(form.formatted("gold", "9".repeat(78)), "transfer/5")
             .put(form.formatted("gold", -1), "channel/13")
@@ -201,6 +208,18 @@ class TransfersTest {
         });
 
     assertThat(near.balance(BOB.address(), "uist")).isEqualTo(1000);
+    try (StoreView state = near.chain.node().chain().view(0);
+        TestChain heir = new TestChain(directory.resolve("heir"), TestChain.CONFIG, Disk.SCRATCH)) {
+      JsonNode exported = new BlockRun(Release.CURRENT.describe(), new Overlay(state)).export();
+      heir.abci()
+          .initChain(
+              TestChain.initChain(TestChain.GENESIS)
+                  .setAppStateBytes(ByteString.copyFromUtf8(exported.toString()))
+                  .build());
+      heir.block();
+      assertThat(heir.abci().balances(BOB.address()))
+          .isEqualTo(near.chain.abci().balances(BOB.address()));
+    }
   }
 
   @Test

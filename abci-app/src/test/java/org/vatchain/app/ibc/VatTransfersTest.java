@@ -8,18 +8,26 @@ import static org.vatchain.app.testing.TestChain.BOB;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.modules.bank.Bank;
 import org.vatchain.proto.ibc.channel.MsgRecvPacket;
 import org.vatchain.proto.ibc.transfer.MsgTransfer;
+import org.vatchain.proto.v1.MsgCall;
+import org.vatchain.proto.v1.MsgUpdateParams;
 
 /** A JavaScript vat on the far chain trades with the near one. */
 class VatTransfersTest {
@@ -86,6 +94,32 @@ class VatTransfersTest {
     far.run(receive, receive);
     far.rest();
     assertThat(far.call("notes", "")).containsOnlyOnce(VOUCHER);
+  }
+
+  @Test
+  void aBusyVatSendsTheCoinsHomeAndHoldsUpNoRelayer() {
+    SwingsetParams tight = SwingsetParams.DEFAULT.with(Json.object().put("backlog_max", 40));
+    TransfersTest.send(link.near, order("trader", "'name': 'trader', 'method': 'keep'"));
+    MsgRecvPacket receive = link.far.update().receive(Iterables.getLast(near.sent));
+    MsgCall call = TestChain.call(BOB, "spin", "[]").setVat("trader").build();
+    far.run(
+        MsgUpdateParams.newBuilder()
+            .setAuthority(Clients.RELAYER)
+            .setParams(tight.toProto())
+            .build());
+    Message[] calls = Collections.nCopies(35, call).toArray(Message[]::new);
+    assertThat(far.block(far.sign(BOB, 6_000_000, TestChain.FEE, calls)).getTxResults(0).getLog())
+        .isEmpty();
+    ByteString relayed =
+        far.sign(
+            ALICE,
+            TestChain.GAS,
+            TestChain.FEE,
+            receive.toBuilder().setSigner(ALICE.address().toString()).build());
+
+    assertThat(far.chain.abci().prepare(List.of(relayed), 1 << 20)).contains(relayed);
+    far.block(relayed);
+    assertThat(far.last("fungible_token_packet", "error")).contains("calls wait for the vat");
   }
 
   @Test

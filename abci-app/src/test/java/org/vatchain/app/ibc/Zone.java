@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.golden.GoldenChain;
 import org.vatchain.app.release.Release;
 import org.vatchain.app.swingset.Careless;
@@ -86,10 +87,12 @@ final class Zone implements AutoCloseable {
   }
 
   static Zone start(String id, Path directory, AtomicReference<Instant> clock) {
+    return start(id, directory, clock, TestChain.GENESIS.withoutVats());
+  }
+
+  static Zone start(String id, Path directory, AtomicReference<Instant> clock, Genesis genesis) {
     Zone zone = new Zone(id, directory.resolve(id), TestChain.CONFIG, clock);
-    zone.chain
-        .abci()
-        .initChain(TestChain.initChain(TestChain.GENESIS.withoutVats()).setChainId(id).build());
+    zone.chain.abci().initChain(TestChain.initChain(genesis).setChainId(id).build());
     zone.block();
     return zone;
   }

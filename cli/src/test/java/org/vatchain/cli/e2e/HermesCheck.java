@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.app.config.TextFiles;
+import org.vatchain.app.swingset.VatName;
 import org.vatchain.client.grpc.IbcClient;
 import org.vatchain.client.grpc.NodeClient;
 import org.vatchain.client.grpc.Poll;
@@ -78,7 +79,7 @@ class HermesCheck {
     assertThat(wasmd.escrow("stake")).isEqualTo(88);
     long height = service.height();
     await(() -> service.height() > height + 6);
-    shell.startProgram(HERMES, "--config hermes.toml start");
+    Shell.Running relayer = startRelayer();
     requireBooks(0, 0);
 
     wasmd.transfer(alice.toString(), "1000stake", "");
@@ -94,6 +95,8 @@ class HermesCheck {
 
     aVatIsCalledAndPaysBack();
     ourNodeIsKilledWhilePacketsAreUnderWay();
+    relayer.stop();
+    aLaterRelayerFindsAVatsPacketAmongItsBlocksEvents();
     node.close();
   }
 
@@ -121,6 +124,22 @@ class HermesCheck {
       await(() -> service.height() > height + 1);
     }
     requireBooks(700 + 11 * rounds, 600 + 10 * rounds);
+  }
+
+  private void aLaterRelayerFindsAVatsPacketAmongItsBlocksEvents() {
+    long before = wasmd.balance(UBLD_THERE);
+    ours("tx send " + VatName.addressOf("trader") + " 9ubld --from alice");
+    ours(
+        "tx call trader send channel-0/%s {\"denom\":\"ubld\",\"amount\":9} --from alice"
+            .formatted(wasmd.user));
+    await(this::hasPacketsPending);
+    startRelayer();
+    await(() -> wasmd.balance(UBLD_THERE) == before + 9 && !hasPacketsPending());
+  }
+
+  @CanIgnoreReturnValue
+  private Shell.Running startRelayer() {
+    return shell.startProgram(HERMES, "--config hermes.toml start");
   }
 
   /** Once all has settled, each chain's escrow is the other's vouchers, which the users hold. */

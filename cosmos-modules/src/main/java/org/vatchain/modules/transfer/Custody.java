@@ -90,15 +90,16 @@ record Custody(Bank bank) {
       return;
     }
     TRACES.put(context.state(), hash, voucher.path());
+    // ibc-go names the unit after the base, which the bank would refuse in an exported genesis.
     String base = voucher.toProto().getBase();
     Metadata.Builder metadata =
         Metadata.newBuilder()
             .setDescription("IBC token from " + voucher)
             .setBase(voucher.localDenom())
-            .setDisplay(voucher.path())
+            .setDisplay(voucher.localDenom())
             .setName(voucher + " IBC token")
-            .setSymbol(Ascii.toUpperCase(base));
-    metadata.addDenomUnitsBuilder().setDenom(base);
+            .setSymbol(Ascii.toUpperCase(base.isBlank() ? voucher.path() : base));
+    metadata.addDenomUnitsBuilder().setDenom(voucher.localDenom()).addAliases(voucher.path());
     if (bank.metadata(context.state(), voucher.localDenom()).isEmpty()) {
       bank.setMetadata(context.state(), metadata.build());
     }

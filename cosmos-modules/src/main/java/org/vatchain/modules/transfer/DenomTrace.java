@@ -58,10 +58,15 @@ public record DenomTrace(String path) {
   /** What it is on the chain that a packet brings it to. */
   DenomTrace after(Packet packet) {
     ChannelId source = ChannelId.sourceOf(packet);
-    return checked(
-        cameThrough(source)
-            ? path.substring((source + "/").length())
-            : ChannelId.destinationOf(packet) + "/" + path);
+    ChannelId destination = ChannelId.destinationOf(packet);
+    if (!cameThrough(source)) {
+      return checked(destination + "/" + path);
+    }
+    DenomTrace home = checked(path.substring((source + "/").length()));
+    if (home.cameThrough(destination)) {
+      throw TransferErrors.INVALID_DENOM.because("a voucher that goes home never comes back");
+    }
+    return home;
   }
 
   Denom toProto() {
