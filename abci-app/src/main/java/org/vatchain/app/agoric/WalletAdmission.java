@@ -35,7 +35,9 @@ record WalletAdmission(Bank bank) implements AnteStep {
 
   /** How much room a transaction needs. A sender with priority can act when there is none. */
   static long room(Transaction.Decoded tx, StateView state) {
-    return actionsOf(tx).filter(each -> !Wallets.hasPriority(state, each.signer())).count();
+    return actionsOf(tx)
+        .filter(each -> !(tx.hasSignatureFor(each) && Wallets.hasPriority(state, each.signer())))
+        .count();
   }
 
   static SdkError full() {

@@ -46,10 +46,9 @@ public record Admission(Authority authority, Bank bank) implements AnteStep {
     return actionsOf(tx).filter(each -> !isAuthoritys(tx, each, authority)).count();
   }
 
-  /** Anyone can name the authority in a message within another, so it must have signed too. */
   static boolean isAuthoritys(
       Transaction.Decoded tx, Transaction.Signed message, Address authority) {
-    return message.signer().equals(authority) && tx.signers().contains(authority);
+    return message.signer().equals(authority) && tx.hasSignatureFor(message);
   }
 
   /** Whether a message itself pays the fee for vat work. */

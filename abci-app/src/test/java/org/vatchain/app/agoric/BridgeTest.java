@@ -9,6 +9,7 @@ import static org.vatchain.app.testing.TestChain.BOB;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
+import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import java.math.BigInteger;
@@ -33,9 +34,11 @@ import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.store.StoreView;
+import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.modules.auth.Accounts;
 import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.authz.MsgExec;
 import org.vatchain.proto.swingset.MsgInstallBundle;
 import org.vatchain.proto.swingset.MsgProvision;
 import org.vatchain.proto.tx.TxBody;
@@ -75,6 +78,23 @@ class BridgeTest {
     try (Chain other = TestChain.open(new Home(directory.resolve("other")), TestChain.CONFIG)) {
       assertThatThrownBy(() -> other.initChain(TestChain.initChain(broken).build()))
           .hasMessageContaining("core eval 2 failed: this chain has no bridge port ibc");
+    }
+  }
+
+  @Test
+  void priorityNeedsTheOwnersSignature() {
+    eval(Bridged.store("set", "'highPrioritySenders." + ALICE.address() + "', 'oracle'"));
+    Message own = Bridged.spend(ALICE);
+    Message named =
+        MsgExec.newBuilder()
+            .setGrantee(BOB.address().toString())
+            .addMsgs(Any.pack(own, "/"))
+            .build();
+    try (StoreView state = chain.node().chain().view(0)) {
+      assertThat(List.of(chain.sign(ALICE, own), chain.sign(BOB, named)))
+          .extracting(
+              tx -> WalletAdmission.room((Transaction.Decoded) TestChain.RULES.decode(tx), state))
+          .containsExactly(0L, 1L);
     }
   }
 

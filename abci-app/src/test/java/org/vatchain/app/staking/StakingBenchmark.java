@@ -2,13 +2,18 @@ package org.vatchain.app.staking;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.math.Quantiles;
+import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Timestamps;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.genesis.StakedGenesis;
 import org.vatchain.app.testing.TestChain;
@@ -21,6 +26,8 @@ import org.vatchain.modules.staking.Candidate;
 import org.vatchain.proto.abci.CommitInfo;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.gov.ProposalStatus;
+import org.vatchain.proto.gov.VoteOption;
 import org.vatchain.proto.staking.BondStatus;
 import org.vatchain.proto.staking.GenesisState;
 import org.vatchain.proto.staking.MsgCreateValidator;
@@ -45,6 +52,35 @@ final class StakingBenchmark {
           "an empty block, median and mean ms: %.1f and %.1f with 1 validator, %.1f and %.1f with 150%n",
           small.median(), small.mean(), large.median(), large.mean());
       assertThat(large.mean() - small.mean()).isLessThan(20);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1000, 10_000})
+  void aTallyReadsEveryVote(int voters) {
+    Timestamp end = Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + 3);
+    var gov = org.vatchain.proto.gov.GenesisState.newBuilder().setStartingProposalId(2);
+    gov.addProposalsBuilder()
+        .setId(1)
+        .setStatus(ProposalStatus.PROPOSAL_STATUS_VOTING_PERIOD)
+        .setVotingEndTime(end);
+    for (int i = 0; i < voters; i++) {
+      gov.addVotesBuilder()
+          .setProposalId(1)
+          .setVoter(Address.ofModule("delegator" + i).toString())
+          .addOptionsBuilder()
+          .setOption(VoteOption.VOTE_OPTION_YES)
+          .setWeight("1");
+    }
+    ObjectNode votes = (ObjectNode) TestChain.RULES.json().write(gov.build());
+    try (TestChain chain =
+        TestChain.start(
+            directory, TestChain.CONFIG, genesis(150, voters).withOther("gov", votes))) {
+      chain.block();
+      long start = Span.nowMicros();
+      assertThat(chain.block().toString()).contains("proposal_passed");
+      System.out.printf(
+          "the block that counts %s votes: %s ms%n", voters, Span.since(start).micros() / 1000);
     }
   }
 

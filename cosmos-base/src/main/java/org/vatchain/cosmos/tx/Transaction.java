@@ -59,6 +59,11 @@ public sealed interface Transaction {
       return Stream.concat(messages.stream(), nested.stream());
     }
 
+    /** Anyone can name any signer in a message within another, so a privilege needs this. */
+    public boolean hasSignatureFor(Signed message) {
+      return signers.contains(message.signer());
+    }
+
     public long gasWanted() {
       return authInfo.getFee().getGasLimit();
     }

@@ -43,7 +43,7 @@ public final class Authorizations {
   /** Whether a message's signer has signed its transaction, or let one of those who have. */
   public static boolean hasConsent(
       StateView state, Transaction.Decoded tx, Transaction.Signed message) {
-    return tx.signers().contains(message.signer())
+    return tx.hasSignatureFor(message)
         || tx.signers().stream()
             .map(grantee -> new GrantTable.Key(message.signer(), grantee, message.type().url()))
             .anyMatch(key -> TABLE.find(state, key).isPresent());
