@@ -175,6 +175,7 @@
             <exclude>**/StateSyncIT.java</exclude>
             <exclude>**/AuctionTestnetIT.java</exclude>
             <exclude>**/JoinIT.java</exclude>
+            <exclude>**/StakingIT.java</exclude>
             <exclude>**/HomeIT.java</exclude>
             <exclude>**/RemoteValidatorIT.java</exclude>
             <exclude>**/ForensicsIT.java</exclude>

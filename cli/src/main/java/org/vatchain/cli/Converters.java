@@ -12,6 +12,7 @@ import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.client.keys.HdPath;
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.coins.GasPrices;
 import org.vatchain.node.cometbft.CometKey;
 import picocli.CommandLine;
@@ -26,11 +27,13 @@ final class Converters {
   static void register(CommandLine vatd) {
     add(vatd, Coins.class, Coins::parse);
     add(vatd, CometKey.class, CometKey::fromBase64);
+    add(vatd, Dec.class, Dec::parse);
     add(vatd, Duration.class, Converters::duration);
     add(vatd, GasPrices.class, GasPrices::parse);
     add(vatd, Hash.class, Text::parseHash);
     add(vatd, HdPath.class, HdPath::new);
     add(vatd, HostAndPort.class, AppConfig::address);
+    add(vatd, SdkModule.class, SdkModule::parse);
   }
 
   private static <T> void add(CommandLine vatd, Class<T> type, Function<String, T> parser) {

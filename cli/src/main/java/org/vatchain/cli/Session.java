@@ -9,6 +9,7 @@ import org.vatchain.cosmos.crypto.AccountKey;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.crypto.MultisigKey;
 import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.modules.staking.Candidate;
 import org.vatchain.node.dev.DemoChain;
 import org.vatchain.node.dev.DevAccounts;
 import org.vatchain.proto.auth.BaseAccount;
@@ -34,6 +35,12 @@ public record Session(NodeClient node, HomeOption home, Optional<HostAndPort> mo
       throw new BadInput(address + " is an account of \"vatd dev\", whose key everybody has");
     }
     return address;
+  }
+
+  /** A validator's address, by that or by its operator's account. */
+  public String validator(String word) {
+    boolean isItself = word.startsWith(Address.prefix() + Candidate.KIND + "1");
+    return (isItself ? Candidate.parseOperator(word) : address(word)).toString(Candidate.KIND);
   }
 
   /** The key to sign with. If it is encrypted, this asks for its passphrase. */

@@ -28,12 +28,14 @@ import org.vatchain.node.dev.DemoChain;
  *
  * @param validators each one's settings, apart from its addresses
  * @param fromDemo gives its genesis, from the one with the accounts and the examples
+ * @param staked whether stake chooses its validators, each run by an account of its node's name
  * @param cometbft the executable to run, or none for the pinned one
  */
 public record TestnetPlan(
     String chainId,
     List<AppConfig> validators,
     UnaryOperator<Genesis> fromDemo,
+    boolean staked,
     int basePort,
     Duration blockTime,
     @Nullable Path cometbft) {
@@ -48,7 +50,8 @@ public record TestnetPlan(
     ports.forEach(Ports::checkFree);
     Map<String, Mnemonic> mnemonics =
         Maps.toMap(
-            Iterables.concat(DemoChain.ACCOUNTS, Load.ACCOUNTS), _name -> Mnemonic.generate());
+            Iterables.concat(DemoChain.ACCOUNTS, Load.ACCOUNTS, operators()),
+            _name -> Mnemonic.generate());
     GenesisDocument genesis =
         GenesisDocument.create(chainId, fromDemo.apply(DemoChain.genesis(mnemonics.values())));
 
@@ -63,6 +66,11 @@ public record TestnetPlan(
       genesis =
           genesis.withValidator(new GenesisDocument.Validator(home.validatorKey(), POWER, name));
     }
+    if (staked) {
+      genesis =
+          StakedTestnet.from(
+              genesis, name -> requireNonNull(mnemonics.get(name)).derive(HdPath.DEFAULT));
+    }
     TestnetManifest manifest = manifest(genesis.appState().naming(), mnemonics, nodes);
     for (int i = 0; i < validators.size(); i++) {
       Testnet.configure(homes.get(i), manifest, i, validators.get(i));
@@ -72,10 +80,14 @@ public record TestnetPlan(
     manifest.write(directory);
   }
 
+  private List<String> operators() {
+    return IntStream.range(0, staked ? validators.size() : 0).mapToObj(Testnet::nodeName).toList();
+  }
+
   private TestnetManifest manifest(
       Naming naming, Map<String, Mnemonic> mnemonics, List<TestnetManifest.Node> nodes) {
     List<TestnetManifest.Account> accounts = new ArrayList<>();
-    for (String name : DemoChain.ACCOUNTS) {
+    for (String name : Iterables.concat(DemoChain.ACCOUNTS, operators())) {
       Mnemonic mnemonic = requireNonNull(mnemonics.get(name));
       Address address = mnemonic.derive(HdPath.DEFAULT).address();
       accounts.add(new TestnetManifest.Account(name, address.toString(), mnemonic.phrase()));

@@ -3,6 +3,7 @@ package org.vatchain.app.genesis;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import java.util.Comparator;
 import java.util.List;
 import org.vatchain.app.release.Release;
 import org.vatchain.cdp.BadInput;
@@ -31,6 +32,19 @@ public final class StakedGenesis {
     ObjectNode own = Json.object();
     own.putArray(GenutilModule.TXS_KEY).addAll(Lists.transform(gentxs, StakedGenesis::write));
     return genesis.withOther(GenutilModule.NAME, own);
+  }
+
+  /** Those that will have the first block's votes, as staking ranks them. */
+  public static List<Gentx> seated(Genesis genesis, List<Gentx> gentxs) {
+    JsonNode seats = genesis.others().path(StakingModule.NAME).at("/params/max_validators");
+    return gentxs.stream()
+        .filter(gentx -> gentx.power() > 0)
+        .sorted(
+            Comparator.comparingLong(Gentx::power)
+                .reversed()
+                .thenComparing(gentx -> gentx.operator().bytes()))
+        .limit(Math.max(0, seats.asInt(StakingModule.VALIDATORS_DEFAULT)))
+        .toList();
   }
 
   /** Changes some parameters of one of the SDK's modules, and keeps the rest. */

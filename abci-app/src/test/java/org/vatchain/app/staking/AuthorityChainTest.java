@@ -13,6 +13,7 @@ import java.util.Map;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
@@ -70,6 +71,12 @@ class AuthorityChainTest {
       assertThat(chain.balance(payee)).isEqualTo(4 * MILLION);
       assertThat(chain.get("/vatchain/v1/validators").findValuesAsText("payee"))
           .containsOnly(payee.toString());
+
+      Genesis again = TestChain.GENESIS.withOther("payees", chain.export().path("payees"));
+      try (VotingChain copy = new VotingChain(directory.resolve("copy"), again)) {
+        assertThat(copy.get("/vatchain/v1/validators").findValuesAsText("payee"))
+            .containsOnly(payee.toString());
+      }
     }
   }
 

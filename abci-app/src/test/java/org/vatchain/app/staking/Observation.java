@@ -29,7 +29,7 @@ import org.vatchain.proto.abci.ResponseQuery;
 
 /**
  * All that an application shows of a block and of its state, as lines. It leaves out gas, logs, and
- * what docs/staking.md lists as different.
+ * what docs/modules/staking.md lists as different.
  */
 final class Observation {
   private static final int BLOCKS_PER_SURVEY = 10;

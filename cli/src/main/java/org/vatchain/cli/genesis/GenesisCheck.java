@@ -14,6 +14,7 @@ import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Workspace;
 import org.vatchain.cli.node.ScratchChain;
 import org.vatchain.cli.terminal.Activity;
+import org.vatchain.modules.gov.GovModule;
 import org.vatchain.node.cometbft.GenesisDocument;
 
 /** Checks a genesis as far as one machine can: by making the chain's first block from it. */
@@ -28,8 +29,9 @@ final class GenesisCheck {
     document.requireValidators();
     document.requireFitToLaunch();
     Genesis state = document.appState();
-    if (state.accounts().stream()
-        .noneMatch(account -> account.address().equals(state.authority()))) {
+    if (!state.authority().equals(GovModule.ACCOUNT)
+        && state.accounts().stream()
+            .noneMatch(account -> account.address().equals(state.authority()))) {
       log.warn("the authority has no account, so it cannot pay for a transaction");
     }
     Activity.now("starting the vats");

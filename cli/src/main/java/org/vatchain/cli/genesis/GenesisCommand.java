@@ -4,19 +4,27 @@ import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.Home;
+import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.genesis.AgoricConfig;
 import org.vatchain.app.genesis.Genesis;
+import org.vatchain.app.genesis.StakedGenesis;
+import org.vatchain.app.release.Release;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cli.CandidateOptions;
 import org.vatchain.cli.HomeOption;
+import org.vatchain.cli.SdkModule;
 import org.vatchain.cli.ValidatorOptions;
 import org.vatchain.cli.code.ParametersOption;
 import org.vatchain.cli.code.VatCode;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.PrivateKey;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
+import org.vatchain.modules.genutil.Gentx;
 import org.vatchain.node.cometbft.CometHome;
+import org.vatchain.node.cometbft.CometKey;
 import org.vatchain.node.cometbft.GenesisDocument;
 import org.vatchain.node.dev.DemoChain;
 import org.vatchain.worker.bundle.Bundle;
@@ -34,6 +42,8 @@ import picocli.CommandLine.Parameters;
       "  vatd genesis set-authority alice",
       "  vatd genesis set-params '{\"lanes\": 8}'",
       "  vatd genesis add-validator \"$(vatd comet show-validator --home b)\" --name b",
+      "  vatd genesis gentx alice 100000000ubld --commission-rate 0.05",
+      "  vatd genesis collect-gentxs",
       "  vatd genesis add-vat greeter greeter.js",
       "  vatd genesis add-bundle zcf zcf.js",
       "  vatd genesis add-examples",
@@ -61,16 +71,68 @@ public final class GenesisCommand {
   @Command(name = "set-params", description = "Change some parameters, and keep the rest.")
   void setParams(
       @Parameters(paramLabel = "JSON", description = "Such as {\"lanes\": 8}.") String changes,
+      @Option(names = "--module", paramLabel = "NAME", description = SdkModule.OPTION)
+          @Nullable SdkModule module,
       @Mixin HomeOption home) {
     editState(
-        home, state -> state.withParams(state.params().with(Json.parse("the changes", changes))));
+        home,
+        state ->
+            module == null
+                ? state.withParams(state.params().with(Json.parse("the changes", changes)))
+                : StakedGenesis.withParams(state, module.key(), changes));
+  }
+
+  @Command(description = "Sign this node's offer to be one of a staked chain's first validators.")
+  void gentx(
+      @Parameters(paramLabel = "KEY", description = "Its operator's.") String name,
+      @Parameters(paramLabel = "STAKE", description = "Such as 100000000ubld.") Coins stake,
+      @Option(
+              names = "--pubkey",
+              paramLabel = "KEY",
+              description = "It signs blocks with this (default: the home's).")
+          @Nullable CometKey given,
+      @Mixin CandidateOptions candidate,
+      @Mixin HomeOption option) {
+    CometHome comet = new CometHome(option.initialized());
+    if (given == null && comet.remoteSigner().isPresent()) {
+      throw new BadInput("this node's key is with its remote signer; give it with --pubkey");
+    }
+    GenesisDocument genesis = GenesisDocument.read(comet.home().genesisJson());
+    PrivateKey operator = option.key(name);
+    Gentx gentx =
+        Gentx.sign(
+            Release.CURRENT.describe().txRules(),
+            operator,
+            genesis.chainId(),
+            candidate.message(
+                operator.address(), name, given == null ? comet.validatorKey() : given, stake));
+    Path file = Gentxs.directoryOf(comet.home()).resolve("gentx-" + operator.address() + ".json");
+    HomeFiles.write(
+        file, HomeFiles.toJson(StakedGenesis.write(Gentxs.funded(gentx, genesis.appState()))));
+    System.out.println(file);
+  }
+
+  @Command(name = "collect-gentxs", description = "Make it a staked chain, with these validators.")
+  void collectGentxs(
+      @Option(names = "--gentx-dir", paramLabel = "DIR", description = "Default: config/gentx.")
+          @Nullable Path given,
+      @Mixin HomeOption home) {
+    Path directory = given == null ? Gentxs.directoryOf(home.initialized()) : given;
+    edit(home, genesis -> genesis.withGentxs(Gentxs.readAll(directory, genesis.appState())));
   }
 
   @Command(name = "add-validator", description = "Add a validator.")
   void addValidator(@Mixin ValidatorOptions given, @Mixin HomeOption home) {
     var validator =
         new GenesisDocument.Validator(given.key(), given.power(), given.name().orElse(""));
-    edit(home, genesis -> genesis.withValidator(validator));
+    edit(
+        home,
+        genesis -> {
+          if (StakedGenesis.isStaked(genesis.appState())) {
+            throw new BadInput("stake chooses this chain's validators; see: vatd genesis gentx");
+          }
+          return genesis.withValidator(validator);
+        });
   }
 
   @Command(name = "add-vat", description = "Add a vat that runs from the first block.")

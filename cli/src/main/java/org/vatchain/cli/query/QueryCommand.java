@@ -61,6 +61,11 @@ import picocli.CommandLine.Parameters;
   BankCommands.class,
   AuthzCommands.class,
   FeegrantCommands.class,
+  StakingCommands.class,
+  DistributionCommands.class,
+  SlashingCommands.class,
+  EvidenceCommands.class,
+  MintCommands.class,
   GovCommands.class,
   VstorageCommands.class,
   IbcQueries.class,
@@ -154,9 +159,13 @@ public final class QueryCommand {
     options.ask(
         it -> {
           ArrayNode validators = Printed.ofAll(it.node().vats().validators());
-          Columns table = new Columns("NAME", "POWER", "KEY");
+          Columns table = new Columns("NAME", "POWER", "KEY", "PAYEE");
           for (JsonNode one : validators) {
-            table.add(one.path("name").asText(), one.path("power"), one.path("pubKey").asText());
+            table.add(
+                one.path("name").asText(),
+                one.path("power"),
+                one.path("pubKey").asText(),
+                one.path("payee").asText());
           }
           it.output().print(validators, table);
         });

@@ -12,6 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Transport;
+import org.vatchain.app.genesis.StakedGenesis;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.Installation;
@@ -75,6 +76,11 @@ final class UpCommand implements Runnable {
       description = "The nodes, by number, that run one delivery at a time.")
   private List<Integer> serialNodes = new ArrayList<>();
 
+  @Option(
+      names = "--staking",
+      description = "Let stake choose the validators, and proposals govern.")
+  private boolean staking;
+
   @Mixin private NamingOptions naming;
   @Mixin private AgoricOption agoric;
   @Mixin private CometOption comet;
@@ -99,9 +105,12 @@ final class UpCommand implements Runnable {
 
   private Testnet resume() {
     Testnet testnet = Testnet.open(home.path());
-    int made =
-        GenesisDocument.read(testnet.nodes().get(0).home().genesisJson()).validators().size();
-    if (validators != null && validators != made) {
+    GenesisDocument genesis = GenesisDocument.read(testnet.nodes().get(0).home().genesisJson());
+    int made = genesis.validators().size();
+    if (staking && !StakedGenesis.isStaked(genesis.appState())) {
+      throw new BadInput(
+          home.path() + " holds a testnet without staking; a new one needs another home");
+    } else if (validators != null && validators != made) {
       throw new BadInput(
           "%s holds a testnet of %s validators; a new one needs another home"
               .formatted(home.path(), made));
@@ -129,6 +138,7 @@ final class UpCommand implements Runnable {
         chainId,
         IntStream.range(0, count).mapToObj(this::settings).toList(),
         demo -> agoric.applyTo(naming.applyTo(demo)),
+        staking,
         basePort,
         blockTime,
         comet.given().map(CometBinary::executable).orElse(null));

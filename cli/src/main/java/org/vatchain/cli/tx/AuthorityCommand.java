@@ -4,17 +4,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.protobuf.ByteString;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cli.SdkModule;
 import org.vatchain.cli.ValidatorOptions;
 import org.vatchain.node.cometbft.CometKey;
 import org.vatchain.proto.upgrade.MsgCancelUpgrade;
 import org.vatchain.proto.upgrade.MsgSoftwareUpgrade;
 import org.vatchain.proto.upgrade.Plan;
+import org.vatchain.proto.v1.MsgHandOver;
+import org.vatchain.proto.v1.MsgOpenStaking;
 import org.vatchain.proto.v1.MsgSetAuthority;
+import org.vatchain.proto.v1.MsgSetPayee;
 import org.vatchain.proto.v1.MsgSetValidator;
 import org.vatchain.proto.v1.MsgUpdateParams;
 import org.vatchain.proto.v1.QueryValidatorsResponse.Validator;
@@ -32,7 +37,10 @@ import picocli.CommandLine.Parameters;
       "  vatd tx authority set-validator \"$(vatd comet show-validator)\" --from authority",
       "  vatd tx authority set-params '{\"lanes\": 8}' --from authority",
       "  vatd tx authority remove-validator node3 --from authority",
+      "  vatd tx authority set-payee node3 bob --from authority",
       "  vatd tx authority hand-over bob --from authority",
+      "  vatd tx authority open-staking --from authority",
+      "  vatd tx authority hand-over-to-gov --from authority",
       "  vatd tx authority core-eval permit.json start.js --from authority",
       "  vatd tx authority software-upgrade v0.3.0 --upgrade-height 5000 --from authority",
       "  vatd tx authority cancel-software-upgrade --from authority"
@@ -54,24 +62,48 @@ final class AuthorityCommand {
   void removeValidator(
       @Parameters(paramLabel = "VALIDATOR", description = "Its name, or its key.") String validator,
       @Mixin TxOptions options) {
+    options.transact(tx -> tx.send(update(tx, keyOf(only(validator, tx)), 0).build()));
+  }
+
+  @Command(name = "set-payee", description = "Say who gets a validator's share of the fees.")
+  void setPayee(
+      @Parameters(paramLabel = "VALIDATOR", description = "Its name, or its key.") String validator,
+      @Parameters(paramLabel = "PAYEE", description = "An address, or a key's name.") String payee,
+      @Mixin TxOptions options) {
     options.transact(
-        tx -> {
-          List<Validator> found = matching(validator, tx);
-          if (found.size() != 1) {
-            throw new BadInput(
-                "%s validators match %s; see: vatd query validators"
-                    .formatted(found.isEmpty() ? "no" : found.size(), Text.quote(validator)));
-          }
-          tx.send(update(tx, keyOf(found.get(0)), 0).build());
-        });
+        tx ->
+            tx.send(
+                MsgSetPayee.newBuilder()
+                    .setSender(tx.signer())
+                    .setPubKey(only(validator, tx).getPubKey())
+                    .setPayee(tx.session().recipient(payee).toString())
+                    .build()));
+  }
+
+  @Command(name = "open-staking", description = "Let stake be put up, before a hand-over to gov.")
+  void openStaking(@Mixin TxOptions options) {
+    options.transact(tx -> tx.send(MsgOpenStaking.newBuilder().setAuthority(tx.signer()).build()));
+  }
+
+  @Command(
+      name = "hand-over-to-gov",
+      description = "For good: let stake choose the validators, and proposals govern.")
+  void handOverToGov(@Mixin TxOptions options) {
+    options.transact(tx -> tx.send(MsgHandOver.newBuilder().setAuthority(tx.signer()).build()));
   }
 
   @Command(name = "set-params", description = "Change some parameters, and keep the rest.")
   void setParams(
       @Parameters(paramLabel = "JSON", description = "The changes, named as in: vatd query params.")
           String changes,
+      @Option(names = "--module", paramLabel = "NAME", description = SdkModule.OPTION)
+          @Nullable SdkModule module,
       @Mixin TxOptions options) {
     JsonNode json = Json.parse("the changes", changes);
+    if (module != null) {
+      options.transact(tx -> tx.send(module.update(tx.session().node(), tx.signer(), json)));
+      return;
+    }
     options.transact(
         tx -> {
           if (json.path("deployers") instanceof ArrayNode deployers) {
@@ -149,6 +181,16 @@ final class AuthorityCommand {
         .setAuthority(tx.signer())
         .setPubKey(ByteString.copyFrom(key.publicKey().array()))
         .setPower(power);
+  }
+
+  private static Validator only(String nameOrKey, TxSession tx) {
+    List<Validator> found = matching(nameOrKey, tx);
+    if (found.size() != 1) {
+      throw new BadInput(
+          "%s validators match %s; see: vatd query validators"
+              .formatted(found.isEmpty() ? "no" : found.size(), Text.quote(nameOrKey)));
+    }
+    return found.get(0);
   }
 
   private static List<Validator> matching(String nameOrKey, TxSession tx) {

@@ -118,6 +118,7 @@ class CarelessSoak {
                 "careless",
                 configs,
                 UnaryOperator.identity(),
+                false,
                 Shell.freePorts(),
                 BLOCK_TIME,
                 null));

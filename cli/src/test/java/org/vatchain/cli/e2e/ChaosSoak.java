@@ -96,6 +96,7 @@ class ChaosSoak {
                 "chaos",
                 configs,
                 UnaryOperator.identity(),
+                false,
                 Shell.freePorts(),
                 Duration.ofMillis(300),
                 null));

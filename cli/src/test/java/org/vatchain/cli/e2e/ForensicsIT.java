@@ -67,6 +67,7 @@ class ForensicsIT {
                 "forensics",
                 List.of(config, config),
                 UnaryOperator.identity(),
+                false,
                 Shell.freePorts(),
                 Duration.ofMillis(200),
                 null));

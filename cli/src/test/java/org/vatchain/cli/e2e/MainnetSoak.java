@@ -60,6 +60,7 @@ class MainnetSoak {
                 "mainnet-like",
                 List.of(usual, usual, usual.with(AppConfig.SERIAL, true), usual),
                 demo -> DemoChain.withAgoric(demo, AgoricConfig.find("main-vaults")),
+                false,
                 Shell.freePorts(),
                 Duration.ofSeconds(1),
                 null));

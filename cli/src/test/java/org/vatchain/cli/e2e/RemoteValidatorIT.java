@@ -72,6 +72,7 @@ class RemoteValidatorIT {
                 "remote-1",
                 Collections.nCopies(4, ordinary),
                 UnaryOperator.identity(),
+                false,
                 basePort,
                 Duration.ofMillis(500),
                 null));

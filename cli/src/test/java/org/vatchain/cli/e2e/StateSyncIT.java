@@ -83,6 +83,7 @@ class StateSyncIT {
                 "sync-1",
                 List.of(parallel, serial),
                 UnaryOperator.identity(),
+                false,
                 basePort,
                 Duration.ofMillis(250),
                 null));

@@ -43,7 +43,7 @@ public record AuthorityModule(
 
   @Override
   public List<String> genesisKeys() {
-    return List.of(Authority.GENESIS_KEY);
+    return List.of(Authority.GENESIS_KEY, Payees.GENESIS_KEY);
   }
 
   @Override
@@ -88,10 +88,12 @@ public record AuthorityModule(
     Authority.ADDRESS.set(context.state(), first);
     accounts.open(context.state(), first);
     Validators.initialize(context.state(), genesis.validators());
+    Payees.load(context, genesis.appState());
   }
 
   @Override
   public void export(Context context, ObjectNode appState) {
+    Payees.export(context.state(), appState);
     appState.put(Authority.GENESIS_KEY, authority.address(context.state()).toString());
   }
 

@@ -4,6 +4,7 @@ import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import java.util.Arrays;
+import java.util.Base64;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
@@ -27,6 +28,13 @@ public record ConsensusKey(Bytes bytes) {
 
   public static ConsensusKey of(ByteString bytes) {
     return new ConsensusKey(Bytes.wrap(bytes.toByteArray()));
+  }
+
+  static ConsensusKey parse(String base64) {
+    if (!base64.matches("[A-Za-z0-9+/]{43}=")) {
+      throw new BadInput(Text.quote(base64) + " is not 32 bytes in base64");
+    }
+    return new ConsensusKey(Bytes.wrap(Base64.getDecoder().decode(base64)));
   }
 
   public static ConsensusKey fromAny(Any packed) {

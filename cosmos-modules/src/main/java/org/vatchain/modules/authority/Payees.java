@@ -2,14 +2,21 @@ package org.vatchain.modules.authority;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.ChainState;
+import org.vatchain.cosmos.module.Fields;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.cosmos.tx.Context;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.proto.v1.MsgSetPayee;
 import org.vatchain.proto.v1.MsgSetPayeeResponse;
@@ -26,6 +33,11 @@ public final class Payees {
   /** By consensus key. */
   static final StoreMap<Payee> BY_KEY = StoreMap.of(ChainState.STORE, "payee/", Payee.class);
 
+  static final String GENESIS_KEY = "payees";
+
+  private static final String KEY = "pub_key";
+  private static final String PAYEE = "payee";
+
   private Payees() {}
 
   public static Optional<Payee> find(StateView state, Bytes key) {
@@ -39,6 +51,27 @@ public final class Payees {
   /** What a consensus key signs. No vote or proposal of CometBFT's can begin so. */
   public static byte[] statement(String chainId, Address payee, long namedBefore) {
     return ("vatchain/SetPayee " + chainId + " " + payee + " " + namedBefore).getBytes(UTF_8);
+  }
+
+  static void load(Context context, Fields appState) {
+    for (Fields given : appState.list(GENESIS_KEY, each -> new Fields(each, List.of(KEY, PAYEE)))) {
+      Address payee = given.required(PAYEE, Fields::address);
+      if (context.isBlocked(payee)) {
+        throw new BadInput("the payee " + payee + " is not allowed to receive funds");
+      }
+      Bytes key = given.required(KEY, text -> ConsensusKey.parse(Fields.text(text))).bytes();
+      BY_KEY.put(context.state(), key, new Payee(payee, 1));
+    }
+  }
+
+  static void export(StateView state, ObjectNode appState) {
+    ArrayNode payees = appState.putArray(GENESIS_KEY);
+    for (Bytes key : BY_KEY.allIds(state)) {
+      payees
+          .addObject()
+          .put(KEY, Base64.getEncoder().encodeToString(key.array()))
+          .put(PAYEE, BY_KEY.get(state, key).address().toString());
+    }
   }
 
   static MsgSetPayeeResponse set(MsgSetPayee message, MessageContext context, Authority authority) {

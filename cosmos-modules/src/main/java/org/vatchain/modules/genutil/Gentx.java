@@ -3,13 +3,18 @@ package org.vatchain.modules.genutil;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
+import java.math.BigInteger;
 import java.util.List;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.crypto.PrivateKey;
 import org.vatchain.cosmos.tx.SdkJson;
 import org.vatchain.cosmos.tx.TxDraft;
 import org.vatchain.cosmos.tx.TxRules;
 import org.vatchain.cosmos.tx.TxSigner;
+import org.vatchain.modules.staking.Candidate;
+import org.vatchain.modules.staking.SharePool;
 import org.vatchain.proto.staking.MsgCreateValidator;
 import org.vatchain.proto.tx.Fee;
 import org.vatchain.proto.tx.SignMode;
@@ -39,6 +44,15 @@ public record Gentx(Tx tx) {
 
   public static Gentx read(SdkJson json, JsonNode written) {
     return new Gentx(json.read(written, Tx.getDefaultInstance()));
+  }
+
+  public Address operator() {
+    return Candidate.parseOperator(message().getValidatorAddress());
+  }
+
+  public long power() {
+    BigInteger tokens = Coins.parseAmount(message().getValue().getAmount());
+    return tokens.min(SharePool.TOKENS_MAX).divide(SharePool.TOKENS_PER_POWER).longValueExact();
   }
 
   public MsgCreateValidator message() {

@@ -9,7 +9,7 @@ public record SharePool(BigInteger tokens, Dec shares) {
   public static final BigInteger TOKENS_PER_POWER = BigInteger.valueOf(1_000_000);
 
   /** So that the largest set stays within the total power that CometBFT allows. */
-  static final BigInteger TOKENS_MAX = BigInteger.TEN.pow(21);
+  public static final BigInteger TOKENS_MAX = BigInteger.TEN.pow(21);
 
   static final SharePool EMPTY = new SharePool(BigInteger.ZERO, Dec.ZERO);
 

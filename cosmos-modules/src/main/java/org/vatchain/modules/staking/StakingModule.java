@@ -25,6 +25,7 @@ import org.vatchain.proto.staking.MsgUpdateParamsResponse;
 public record StakingModule(Staking staking, Authority authority, Roster roster)
     implements AppModule {
   public static final String NAME = "staking";
+  public static final int VALIDATORS_DEFAULT = 100;
 
   @Override
   public String name() {

@@ -37,7 +37,7 @@ final class StakingParams {
   private static Params defaults(String denom) {
     return Params.newBuilder()
         .setUnbondingTime(Durations.fromDays(21))
-        .setMaxValidators(100)
+        .setMaxValidators(StakingModule.VALIDATORS_DEFAULT)
         .setMaxEntries(7)
         .setHistoricalEntries(10_000)
         .setBondDenom(denom)

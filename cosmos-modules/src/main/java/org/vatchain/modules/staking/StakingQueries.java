@@ -38,7 +38,7 @@ import org.vatchain.proto.staking.QueryRedelegationsRequest;
 import org.vatchain.proto.staking.QueryRedelegationsResponse;
 import org.vatchain.proto.staking.QueryUnbondingDelegationResponse;
 import org.vatchain.proto.staking.QueryUnbondingDelegationsResponse;
-import org.vatchain.proto.staking.QueryValidatorRequest;
+import org.vatchain.proto.staking.QueryValidatorPageRequest;
 import org.vatchain.proto.staking.QueryValidatorResponse;
 import org.vatchain.proto.staking.QueryValidatorsRequest;
 import org.vatchain.proto.staking.QueryValidatorsResponse;
@@ -272,7 +272,7 @@ record StakingQueries(Roster roster) {
   }
 
   private static <P extends Position> Page<P> page(
-      Positions<P> positions, QueryValidatorRequest request, QueryContext context) {
+      Positions<P> positions, QueryValidatorPageRequest request, QueryContext context) {
     return ofValidator(
         positions, request.getValidatorAddr(), request.getPagination(), context.state());
   }

@@ -106,6 +106,13 @@ public final class CometHome {
   }
 
   /**
+   * Nothing keeps a record of this, so the message must never be one that could pass for a vote.
+   */
+  public byte[] signAsValidator(byte[] message) {
+    return CometKey.sign(validatorKeyFile(), message);
+  }
+
+  /**
    * Whether this node's key holds over two thirds of the power, and has not signed past the block
    * after this state. After a rollback or a restore it has, and those blocks are decided already.
    */

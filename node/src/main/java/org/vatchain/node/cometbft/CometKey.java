@@ -54,11 +54,21 @@ public record CometKey(Bytes publicKey) {
   /** Reads the private key's second half, which a node key that CometBFT made has too. */
   @CanIgnoreReturnValue
   static CometKey read(Path file) {
+    return new CometKey(Bytes.wrap(pairIn(file)).skip(Ed25519.SECRET_KEY_SIZE));
+  }
+
+  static byte[] sign(Path file, byte[] message) {
+    byte[] signature = new byte[Ed25519.SIGNATURE_SIZE];
+    Ed25519.sign(pairIn(file), 0, message, 0, message.length, signature, 0);
+    return signature;
+  }
+
+  private static byte[] pairIn(Path file) {
     String pair = HomeFiles.readJson(file, JsonNode.class).at("/priv_key/value").asText();
     if (!pair.matches("[A-Za-z0-9+/]{86}==")) {
       throw new BadInput(file + " holds no Ed25519 key");
     }
-    return new CometKey(Bytes.wrap(Base64.getDecoder().decode(pair)).skip(Ed25519.SECRET_KEY_SIZE));
+    return Base64.getDecoder().decode(pair);
   }
 
   public static boolean isIn(Path file) {

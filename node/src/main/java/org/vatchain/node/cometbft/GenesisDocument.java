@@ -24,6 +24,7 @@ import org.vatchain.app.config.HomeFiles;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.genesis.GenesisKeys;
+import org.vatchain.app.genesis.StakedGenesis;
 import org.vatchain.app.release.Version;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
@@ -35,7 +36,10 @@ import org.vatchain.cosmos.light.Voters;
 import org.vatchain.cosmos.module.Fields;
 import org.vatchain.cosmos.module.Naming;
 import org.vatchain.cosmos.sdk.BlockTime;
+import org.vatchain.modules.authority.ConsensusKey;
 import org.vatchain.modules.authority.Validators;
+import org.vatchain.modules.genutil.Gentx;
+import org.vatchain.modules.gov.GovModule;
 
 /** A whole {@code genesis.json}: CometBFT's fields, around the application's {@link Genesis}. */
 public final class GenesisDocument {
@@ -158,7 +162,7 @@ public final class GenesisDocument {
 
   /** Refuses a genesis that could make no block. */
   public void requireValidators() {
-    if (validators().isEmpty()) {
+    if (validators().isEmpty() && !StakedGenesis.isStaked(appState())) {
       throw new BadInput("the genesis has no validator; add one with: vatd genesis add-validator");
     }
   }
@@ -189,6 +193,27 @@ public final class GenesisDocument {
     added.putObject("pub_key").put("type", CometKey.TYPE).put("value", validator.key().base64());
     added.put("power", Long.toString(validator.power())).put("name", validator.name());
     changed.checkValidators();
+    return changed;
+  }
+
+  /**
+   * Lets these choose the validators. Those that they seat are also listed in CometBFT's part,
+   * where a light client looks for them. If no authority was named, it becomes gov.
+   */
+  public GenesisDocument withGentxs(List<Gentx> gentxs) {
+    Genesis staked = StakedGenesis.withGentxs(appState(), gentxs);
+    GenesisDocument changed =
+        withAppState(
+            staked.authority().equals(NO_AUTHORITY)
+                ? staked.withAuthority(GovModule.ACCOUNT)
+                : staked);
+    changed.json.putArray("validators");
+    for (Gentx seated : StakedGenesis.seated(staked, gentxs)) {
+      CometKey key = new CometKey(ConsensusKey.fromAny(seated.message().getPubkey()).bytes());
+      changed =
+          changed.withValidator(
+              new Validator(key, seated.power(), seated.message().getDescription().getMoniker()));
+    }
     return changed;
   }
 
