@@ -64,7 +64,7 @@ class HermesCheck {
   }
 
   @ParameterizedTest(name = "testnet up{0}")
-  @ValueSource(strings = {""})
+  @ValueSource(strings = {"", " --staking"})
   void coinsAndCallsCrossOnceThroughTimeoutsAndKills(String kind) throws IOException {
     shell = new Shell(directory);
     wasmd = new Wasmd(shell, WASMD, directory);
