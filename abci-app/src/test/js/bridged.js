@@ -33,7 +33,8 @@ export function buildRootObject(_powers, { argv }) {
   const ports = {
     core: ({ evals }) => run(evals[0].js_code),
     bank: ({ updated }) => void heard.push(...updated.map(({ amount, denom }) => amount + denom)),
-    async provision({ address }) {
+    async provisionWallet({ address, nickname }) {
+      if (nickname === 'unlucky') throw Error('the pool is dry');
       await take(['work', 20]);
       await out('storage', { method: 'append', args: [[`published.wallet.${address}`, 'new']] });
       wallets.add(address);

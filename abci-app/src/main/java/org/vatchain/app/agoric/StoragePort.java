@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.vatchain.app.bridge.Bridge;
 import org.vatchain.app.bridge.Port;
+import org.vatchain.app.swingset.VatStorage;
 import org.vatchain.app.vstorage.RemovalBudget;
 import org.vatchain.app.vstorage.StoragePath;
 import org.vatchain.app.vstorage.StorageWriter;
@@ -62,7 +63,7 @@ final class StoragePort implements Port {
         && segments.get(0).equals("published")
         && !Bridge.hasClaimed(context.state(), segments.get(1))) {
       Bridge.claim(context.state(), segments.get(1));
-      boolean unused = writer.remove(new StoragePath(segments.subList(0, 2)));
+      VatStorage.clear(context, segments.get(1));
     }
   }
 

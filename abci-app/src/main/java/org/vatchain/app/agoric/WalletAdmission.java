@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.protobuf.Message;
 import java.util.stream.Stream;
 import org.vatchain.app.bridge.Bridge;
+import org.vatchain.app.swingset.Admission;
 import org.vatchain.app.swingset.Prices;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.SdkError;
@@ -59,7 +60,14 @@ record WalletAdmission(Bank bank) implements AnteStep {
       if (room > 0 && Bridge.waiting(state) + room > WAITING_MAX) {
         throw full();
       }
+      Bridge.setWaiting(state, Bridge.waiting(state) + room);
     }
-    Prices.of(state).collect(actions * PRICE_ACTIONS, tx, context, bank);
+    Prices prices = Prices.of(state);
+    if (tx.allMessages().anyMatch(each -> Admission.isAction(each.message()))) {
+      // The fee is spoken for.
+      bank.move(context, tx.payer(), Bank.FEE_COLLECTOR, prices.of(actions * PRICE_ACTIONS));
+    } else {
+      prices.collect(actions * PRICE_ACTIONS, tx, context, bank);
+    }
   }
 }

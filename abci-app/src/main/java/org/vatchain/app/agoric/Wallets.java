@@ -3,6 +3,7 @@ package org.vatchain.app.agoric;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ByteString;
+import java.math.BigInteger;
 import java.util.List;
 import org.vatchain.app.bridge.Bridge;
 import org.vatchain.app.swingset.Outcomes;
@@ -13,10 +14,12 @@ import org.vatchain.app.vstorage.StoragePath;
 import org.vatchain.app.vstorage.Vstorage;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.Fields;
 import org.vatchain.cosmos.module.Registry;
 import org.vatchain.cosmos.sdk.ErrorCode;
+import org.vatchain.cosmos.sdk.SdkError;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreMap;
@@ -41,6 +44,12 @@ public record Wallets(Bank bank) {
    * The price of a wallet, in actions. It is worth more than the coins that the wallet is given.
    */
   static final long PROVISION_ACTIONS = 1000;
+
+  /** What the pool gives a new wallet, unless its committee has changed that. */
+  private static final BigInteger FIRST_IST = BigInteger.valueOf(250_000);
+
+  /** Agoric's port {@code provision} only forwards to this one, and drops its errors. */
+  private static final String PROVISION_PORT = "provisionWallet";
 
   private static final int NICKNAME_CHARS_MAX = 100;
 
@@ -83,7 +92,7 @@ public record Wallets(Bank bank) {
   private void act(MessageContext context, String type, String field, String capData) {
     ErrorCode.INVALID_REQUEST.unlessValid(field, () -> checkCapData(capData));
     Address owner = context.signer();
-    if (!exists(context.state(), "published.wallet." + owner) && !isOnItsWay(context, owner)) {
+    if (!isProvisioned(context.state(), owner)) {
       ByteString bytes = ByteString.copyFrom(owner.bytes().array());
       context.dispatch(
           MsgProvision.newBuilder()
@@ -96,7 +105,11 @@ public record Wallets(Bank bank) {
         Bridge.action(type, context.block()).put("owner", owner.toString()).put(field, capData);
     Action.Precedence precedence =
         hasPriority(context.state(), owner) ? Action.Precedence.URGENT : Action.Precedence.ORDINARY;
-    queue(context, owner, precedence, "wallet", action);
+    Outcomes.queue(
+        context,
+        "",
+        new Action.Bridged(context.id(), owner.toString(), precedence, "wallet", action.toString()),
+        new Outcomes.Duty.None());
   }
 
   /** It blocks its address's line, or a first offer would find no wallet. */
@@ -106,20 +119,15 @@ public record Wallets(Bank bank) {
     Address address =
         ErrorCode.INVALID_ADDRESS.unlessValid(
             "address", () -> new Address(Bytes.wrap(message.getAddress().toByteArray())));
-    if (!message.getPowerFlagsList().equals(List.of(SMART_WALLET))) {
-      throw ErrorCode.INVALID_REQUEST.because("power_flags must be " + SMART_WALLET + " alone");
-    } else if (message.getNickname().length() > NICKNAME_CHARS_MAX) {
-      throw ErrorCode.INVALID_REQUEST.because(
-          "the nickname is over " + NICKNAME_CHARS_MAX + " characters");
-    } else if (context.isBlocked(address)) {
-      throw ErrorCode.UNAUTHORIZED.because(address + " is not allowed to receive funds");
-    } else if (bank.balance(state, VbankModule.PROVISION, AgoricModule.IST).signum() == 0) {
-      throw ErrorCode.INSUFFICIENT_FUNDS.because(
-          "no wallet can be made until someone sends uist to the provision pool, "
-              + VbankModule.PROVISION);
+    check(message, address, context);
+    Coins price = Prices.of(state).of(PROVISION_ACTIONS);
+    try {
+      bank.move(context, context.signer(), Outcomes.ESCROW, price);
+    } catch (SdkError refused) {
+      throw refused.code().equals(ErrorCode.INSUFFICIENT_FUNDS)
+          ? ErrorCode.INSUFFICIENT_FUNDS.because("a new smart wallet costs " + price)
+          : refused;
     }
-    bank.move(
-        context, context.signer(), VbankModule.RESERVE, Prices.of(state).of(PROVISION_ACTIONS));
     PROVISIONINGS.put(state, address.bytes(), context.id());
     ObjectNode action =
         Bridge.action("PLEASE_PROVISION", context.block())
@@ -127,8 +135,36 @@ public record Wallets(Bank bank) {
             .put("address", address.toString())
             .put("submitter", context.signer().toString());
     action.putArray("powerFlags").add(SMART_WALLET);
-    queue(context, address, Action.Precedence.BLOCKING, "provision", action);
+    Outcomes.queue(
+        context,
+        "",
+        new Action.Bridged(
+            context.id(),
+            address.toString(),
+            Action.Precedence.BLOCKING,
+            PROVISION_PORT,
+            action.toString()),
+        new Outcomes.Duty.Price(context.signer(), VbankModule.RESERVE, price.toString()));
     return MsgProvisionResponse.getDefaultInstance();
+  }
+
+  private void check(MsgProvision message, Address address, Context context) {
+    State state = context.state();
+    if (!message.getPowerFlagsList().equals(List.of(SMART_WALLET))) {
+      throw ErrorCode.INVALID_REQUEST.because("power_flags must be " + SMART_WALLET + " alone");
+    } else if (message.getNickname().length() > NICKNAME_CHARS_MAX) {
+      throw ErrorCode.INVALID_REQUEST.because(
+          "the nickname is over " + NICKNAME_CHARS_MAX + " characters");
+    } else if (context.isBlocked(address)) {
+      throw ErrorCode.UNAUTHORIZED.because(address + " is not allowed to receive funds");
+    } else if (isProvisioned(state, address)) {
+      throw ErrorCode.INVALID_REQUEST.because(address + " has a smart wallet already");
+    } else if (bank.balance(state, VbankModule.PROVISION, AgoricModule.IST).compareTo(FIRST_IST)
+        < 0) {
+      throw ErrorCode.INSUFFICIENT_FUNDS.because(
+          "no wallet can be made until someone sends uist to the provision pool, "
+              + VbankModule.PROVISION);
+    }
   }
 
   /** Whether the stack lets this address go ahead of the others, as it does its oracles. */
@@ -136,12 +172,14 @@ public record Wallets(Bank bank) {
     return exists(state, "highPrioritySenders." + address);
   }
 
-  private static boolean isOnItsWay(Context context, Address owner) {
-    return PROVISIONINGS
-        .find(context.state(), owner.bytes())
-        .flatMap(id -> Outcomes.BY_ACTION.find(context.state(), Bytes.of(id)))
-        .filter(outcome -> outcome.settlement() == null)
-        .isPresent();
+  /** A wallet that is on its way counts, and so does one that has yet to publish anything. */
+  private static boolean isProvisioned(StateView state, Address owner) {
+    return exists(state, "published.wallet." + owner)
+        || PROVISIONINGS
+            .find(state, owner.bytes())
+            .flatMap(id -> Outcomes.BY_ACTION.find(state, Bytes.of(id)))
+            .filter(outcome -> outcome.settlement() == null || outcome.settlement().fulfilled())
+            .isPresent();
   }
 
   private static boolean exists(StateView state, String path) {
@@ -156,18 +194,5 @@ public record Wallets(Bank bank) {
     }
     String body = capData.get("body").asText();
     return Fields.within("body", () -> ArgumentLimits.parse(body.replaceFirst("^#", "")));
-  }
-
-  private static void queue(
-      MessageContext context,
-      Address sender,
-      Action.Precedence precedence,
-      String port,
-      ObjectNode action) {
-    Outcomes.queue(
-        context,
-        "",
-        new Action.Bridged(context.id(), sender.toString(), precedence, port, action.toString()),
-        new Outcomes.Duty.None());
   }
 }

@@ -36,7 +36,7 @@ public final class Bridge {
     checkArgument(ports.put(name, opener) == null, "the port %s is taken", name);
   }
 
-  public Port open(String name, Context context) {
+  public Port port(String name, Context context) {
     Function<Context, Port> opener = ports.get(name);
     if (opener == null) {
       throw new Port.Refused("this chain has no bridge port " + name);
@@ -59,7 +59,9 @@ public final class Bridge {
   }
 
   public static void setWaiting(State state, long count) {
-    WAITING.set(state, count);
+    if (count != waiting(state)) {
+      WAITING.set(state, count);
+    }
   }
 
   /** Whether {@code published.NAME} is the stack's, so that a vat of that name may not write it. */

@@ -99,8 +99,11 @@ record BundleMessages(Deployers deployers, Bank bank) {
         context, "", new Action.InstallBundle(context.id(), bundle), new Outcomes.Duty.None());
     context.events().emit("install_bundle", "bundle_id", bundle.id());
     if (Bridge.isOpen(context.state())) {
-      Coins price = Prices.of(context.state()).of(size / Prices.BUNDLE_BYTES_PER_ACTION);
-      bank.move(context, context.signer(), Bank.FEE_COLLECTOR, price);
+      context.blockMeter().draw(BundleStream.QUOTA, 1);
+      if (!deployers.authority().hasSigned(context)) {
+        Coins price = Prices.of(context.state()).of(size / Prices.BUNDLE_BYTES_PER_ACTION);
+        bank.move(context, context.signer(), Bank.FEE_COLLECTOR, price);
+      }
       context.post(new BundleStream.Installing(bundle.id()));
     }
   }

@@ -7,11 +7,15 @@ import org.vatchain.app.vstorage.StoragePath;
 import org.vatchain.app.vstorage.StorageWriter;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.sdk.BlockMeter;
 import org.vatchain.cosmos.tx.Context;
 
 /** The vstorage path {@code bundles}, at which Agoric's clients await a bundle's installation. */
 final class BundleStream {
   private static final StoragePath PATH = StoragePath.parse("bundles");
+
+  /** A block's notices share one cell, which holds a megabyte. */
+  static final BlockMeter.Quota QUOTA = new BlockMeter.Quota("bundles", 1000);
 
   /** What a message posts. The kernel installs a bundle in the same block, or never. */
   record Installing(String bundleId) {}

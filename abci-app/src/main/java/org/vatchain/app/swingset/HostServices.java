@@ -17,7 +17,6 @@ import org.vatchain.app.vstorage.RemovalBudget;
 import org.vatchain.app.vstorage.StoragePath;
 import org.vatchain.app.vstorage.StorageWriter;
 import org.vatchain.app.vstorage.Vstorage;
-import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
@@ -70,9 +69,7 @@ final class HostServices {
             subtree.writer.finish(context.block().height(), context.events());
           }
           long growth = subtree.state.growth();
-          if (growth != 0 && Billing.ACCOUNTS.find(context.state(), Bytes.of(vat)).isPresent()) {
-            context.post(new Action.Stored(vat, growth));
-          }
+          VatStorage.bill(context, vat, growth);
         });
     ports.values().forEach(Port::finish);
   }
@@ -103,7 +100,7 @@ final class HostServices {
   }
 
   private Port port(String name) {
-    return ports.computeIfAbsent(name, unused -> bridge.open(name, context));
+    return ports.computeIfAbsent(name, unused -> bridge.port(name, context));
   }
 
   /** Gives the answer as JSON. */

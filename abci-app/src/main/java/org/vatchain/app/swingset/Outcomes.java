@@ -47,11 +47,15 @@ public final class Outcomes {
     /** Nothing, since the vat has taken the call and these coins. */
     @Tag(3)
     record Kept(String coins) implements Duty {}
+
+    /** Pay the coins on if the action is fulfilled, and otherwise give them back. */
+    @Tag(4)
+    record Price(Address payer, Address payee, String coins) implements Duty {}
   }
 
   static final String ESCROW_NAME = "call_escrow";
 
-  /** Holds the funds of calls until their first delivery. */
+  /** Holds the funds of calls until their first delivery, and prices until their outcome. */
   public static final Address ESCROW = Address.ofModule(ESCROW_NAME);
 
   /** By the id of the message's context. */
@@ -112,6 +116,9 @@ public final class Outcomes {
       checkState(!report.fulfilled(), "the call %s was fulfilled, but never taken", report.id());
       bank.move(context, ESCROW, funds.sender(), Coins.parse(funds.coins()));
       new WaitingPackets(bank).rejected(context, report.id(), funds.sender(), report.result());
+    } else if (pending.duty() instanceof Duty.Price price) {
+      Address to = report.fulfilled() ? price.payee() : price.payer();
+      bank.move(context, ESCROW, to, Coins.parse(price.coins()));
     } else if (pending.duty() instanceof Duty.SettleName name) {
       VatId started = report.fulfilled() ? startedVat(report.result()) : null;
       VatName.settle(state, name.name(), name.deployer(), started);

@@ -22,8 +22,8 @@ import org.vatchain.modules.bank.Bank;
  * @param actionComputrons what {@code actionGas} and {@code actionFee} together buy
  */
 public record Prices(long actionGas, Coins actionFee, long actionComputrons) {
-  /** On a chain with Agoric's stack, where anyone may install a bundle. */
-  public static final long BUNDLE_BYTES_PER_ACTION = 10_000;
+  /** On a chain with Agoric's stack, where anyone may install a bundle, and it stays for good. */
+  public static final long BUNDLE_BYTES_PER_ACTION = 100;
 
   public static Prices of(StateView state) {
     return of(SwingsetParams.CURRENT.get(state));

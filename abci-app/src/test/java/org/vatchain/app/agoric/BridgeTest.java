@@ -33,11 +33,13 @@ import org.vatchain.app.vstorage.Vstorage;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.crypto.PrivateKey;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.modules.auth.Accounts;
 import org.vatchain.modules.bank.Bank;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.proto.authz.MsgExec;
 import org.vatchain.proto.swingset.MsgInstallBundle;
 import org.vatchain.proto.swingset.MsgProvision;
@@ -46,6 +48,7 @@ import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.MsgUpdateParams;
 import org.vatchain.proto.v1.QueryOutcomeResponse;
 import org.vatchain.worker.bundle.Bundle;
+import org.vatchain.xs.bundler.Bundler;
 
 /** The host's side of Agoric's stack. {@code AgoricIT} runs the stack itself. */
 class BridgeTest {
@@ -53,6 +56,9 @@ class BridgeTest {
   private static final Genesis GENESIS =
       TestChain.withParams("{\"anyone_may_deploy\": true}")
           .withMoreForAll(Coins.parse("50" + VOUCHER));
+
+  private static final Bundle TINY =
+      Bundler.bundle(List.of(Path.of("src/test/js/empty.js"))).get(0);
 
   @TempDir Path directory;
   private TestChain chain;
@@ -72,7 +78,7 @@ class BridgeTest {
   @Test
   void theGenesisRunsItsEvalsInOrderAndFailsWithOne() {
     assertThat(data("a")).isEqualTo("2");
-    assertThat(eval("['argv']")).contains("{\"amount\":\"3100\",\"denom\":\"uist\"}");
+    assertThat(eval("['argv']")).contains("{\"amount\":\"253000\",\"denom\":\"uist\"}");
 
     Genesis broken = Bridged.addTo(GENESIS, "['argv']", "['ibc', {}]");
     try (Chain other = TestChain.open(new Home(directory.resolve("other")), TestChain.CONFIG)) {
@@ -146,8 +152,38 @@ class BridgeTest {
     chain.fulfil(ALICE, provision);
     assertThat(data("published.wallet." + BOB.address())).contains("new");
 
-    eval(Bridged.grab(VbankModule.PROVISION, 100, "uist"));
-    assertThat(chain.run(ALICE, provision).getLog()).contains("sends uist to the provision pool");
+    assertThat(chain.run(ALICE, provision).getLog()).contains("has a smart wallet already");
+
+    eval(Bridged.grab(VbankModule.PROVISION, 1, "uist"));
+    assertThat(chain.run(ALICE, Bridged.spend(ALICE)).getLog())
+        .contains("sends uist to the provision pool");
+  }
+
+  @Test
+  void aWalletThatIsNotMadeCostsNothingAndCanBeAskedForAgain() {
+    MsgProvision provision =
+        MsgProvision.newBuilder()
+            .setNickname("unlucky")
+            .setAddress(raw(ALICE.address()))
+            .setSubmitter(raw(ALICE.address()))
+            .addPowerFlags("SMART_WALLET")
+            .build();
+    Coins before = chain.abci().balances(ALICE.address());
+
+    assertThat(chain.reject(ALICE, provision)).isEqualTo("the pool is dry");
+    assertThat(before.minus(chain.abci().balances(ALICE.address()))).isEqualTo(TestChain.FEE);
+    assertThat(chain.fulfil(ALICE, Bridged.spend(ALICE))).isEqualTo("[]");
+  }
+
+  @Test
+  void aBlockTakesOnlySoManyWalletActionsAndBundles() {
+    chain.fulfil(ALICE, Bridged.spend(ALICE));
+    Message[] half = new Message[501];
+    Arrays.fill(half, Bridged.spend(ALICE));
+    assertThat(twice(half)).contains("at most 1000 actions may wait");
+
+    Arrays.fill(half, install(ALICE, TINY));
+    assertThat(twice(half)).contains("no room for 1 more of its 1000 bundles");
   }
 
   @Test
@@ -195,9 +231,10 @@ class BridgeTest {
             (step, text) ->
                 assertThat(chain.reject(AUTHORITY, Bridged.eval(step))).isEqualTo(text));
 
-    assertThat(eval(Bridged.give(VbankModule.PROVISION, 0, "uist"))).contains("\"amount\":\"100\"");
+    assertThat(eval(Bridged.give(VbankModule.PROVISION, 0, "uist")))
+        .contains("\"amount\":\"250000\"");
     chain.run(BOB, TestChain.send(BOB, VbankModule.PROVISION, "5ubld,7uist"));
-    assertThat(eval("['heard']")).isEqualTo("[[\"107uist\"]]");
+    assertThat(eval("['heard']")).isEqualTo("[[\"250007uist\"]]");
   }
 
   @Test
@@ -244,19 +281,15 @@ class BridgeTest {
             .setAuthority(AUTHORITY.address().toString())
             .setParams(SwingsetParams.DEFAULT.toProto())
             .build());
-    Bundle bundle = Careless.BUNDLE;
-    MsgInstallBundle install =
-        MsgInstallBundle.newBuilder()
-            .setSubmitter(raw(BOB.address()))
-            .setBundle(bundle.json().text())
-            .build();
+    Bundle bundle = TINY;
+    MsgInstallBundle install = install(BOB, bundle);
     Coins before = chain.abci().balances(BOB.address());
     chain.block(
         new TxSigner(BOB, TestChain.CHAIN_ID, 2)
             .sign(TxSigner.body(List.of(install), ""), 0, 50_000_000, Coins.NONE));
 
     assertThat(before.minus(chain.abci().balances(BOB.address())))
-        .hasToString(1000 * (1 + bundle.json().size() / 10_000) + "ubld");
+        .hasToString(1000 * (1 + bundle.json().size() / 100) + "ubld");
     JsonNode capData =
         Json.parse("a value", Json.parse("a cell", data("bundles")).at("/values/0").asText());
     assertThat(capData.path("body").asText())
@@ -265,6 +298,24 @@ class BridgeTest {
             bundle.id().substring(3));
     assertThat(chain.run(BOB, Careless.deployment(BOB.address(), "mine", bundle.id())).getLog())
         .contains("deploy a vat");
+  }
+
+  /** Puts two such transactions in one block, and gives the second one's refusal. */
+  private String twice(Message[] messages) {
+    long sequence = chain.abci().account(ALICE.address()).orElseThrow().getSequence();
+    ResponseFinalizeBlock block =
+        chain.block(
+            TestChain.sign(ALICE, sequence, messages),
+            TestChain.sign(ALICE, sequence + 1, messages));
+    assertThat(block.getTxResults(0).getLog()).isEmpty();
+    return block.getTxResults(1).getLog();
+  }
+
+  private static MsgInstallBundle install(PrivateKey submitter, Bundle bundle) {
+    return MsgInstallBundle.newBuilder()
+        .setSubmitter(raw(submitter.address()))
+        .setBundle(bundle.json().text())
+        .build();
   }
 
   private String eval(String... steps) {

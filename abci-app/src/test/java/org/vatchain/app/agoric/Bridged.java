@@ -35,7 +35,7 @@ public final class Bridged {
     ArrayNode list = own.putArray(AgoricModule.CORE_EVALS_KEY);
     Stream.of(evals).forEach(step -> list.add(CoreEvals.toJson("true", steps(step))));
     return genesis
-        .withAccount(VbankModule.PROVISION, Coins.parse("100uist"))
+        .withAccount(VbankModule.PROVISION, Coins.parse("250000uist"))
         .withBundle("bridged", Json.parse("a bundle", BUNDLE.get().json().text()))
         .withVat(new VatSpec("bootstrap", new Code.JavaScript("bridged"), "{}", false, true, true))
         .withBootstrap("bootstrap")

@@ -1,11 +1,13 @@
 package org.vatchain.cli.tx;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.agoric.Wallets;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.proto.swingset.MsgProvision;
 import org.vatchain.proto.swingset.MsgWalletSpendAction;
@@ -58,7 +60,15 @@ final class WalletCommand {
                     .setSpendAction(action)
                     .build(),
                 "bootstrap",
-                _result -> "done; its status is at published.wallet." + tx.signer()));
+                _result -> "the wallet's latest update is " + latestUpdate(tx)));
+  }
+
+  /** A wallet answers nothing, and publishes its refusals too. */
+  private static String latestUpdate(TxSession tx) {
+    String cell = tx.session().node().cosmos().data("published.wallet." + tx.signer());
+    JsonNode values = Json.parse("the wallet's cell", cell).path("values");
+    return Text.escape(
+        Json.parse("its update", values.path(values.size() - 1).asText()).path("body").asText());
   }
 
   private static ByteString raw(Address address) {

@@ -91,7 +91,7 @@ public sealed interface Report {
   @Tag(14)
   record RoundEnded() implements Report {}
 
-  /** How many actions for the bridge wait, if that has changed in this block. */
+  /** How many actions for the bridge wait, on a chain that has one. */
   @Tag(15)
   record BridgeWaiting(long count) implements Report {}
 

@@ -24,7 +24,9 @@ public final class BlockPhases {
   /** Later rounds only take the host's answers in. */
   private static final int ROUNDS_MAX = 32;
 
-  /** What a quiet block may spend on a talk with the host, as a part of one delivery's limit. */
+  /**
+   * What a quiet block may spend on work that needs the host, as a part of one delivery's limit.
+   */
   private static final int QUIET_BUDGET_PARTS = 4;
 
   private final Core core;
@@ -96,10 +98,11 @@ public final class BlockPhases {
       begin(block);
     }
     actions.forEach(action -> accept(action, block.height()));
-    if (genesis != null && genesis.runUntilQuiet()) {
+    if (genesis != null && genesis.hasPhasesLeft()) {
+      genesis.runUntilQuiet();
       requests.serve(Long.MAX_VALUE);
     } else if (roundsRun < ROUNDS_MAX) {
-      scheduler.run(budgetFor(quiet && actions.stream().anyMatch(BlockPhases::isFromTalk)));
+      scheduler.run(budgetFor(quiet && actions.stream().anyMatch(BlockPhases::leadsToRequests)));
       servedComputrons += requests.serve(params().backgroundComputrons() - servedComputrons);
     }
   }
@@ -136,9 +139,9 @@ public final class BlockPhases {
    * The rounds share one small budget, since voting waits for them. But work that needs the host
    * cannot go on during voting, so a kernel that has nothing else to do gives it more, once.
    */
-  private Scheduler.Budget budgetFor(boolean quietTalk) {
+  private Scheduler.Budget budgetFor(boolean onlyHostBoundWork) {
     long usual = params().foregroundComputrons();
-    if (quietTalk && !hasQuietBudget) {
+    if (onlyHostBoundWork && !hasQuietBudget) {
       hasQuietBudget = true;
       long quiet = params().deliveryComputronsMax() / QUIET_BUDGET_PARTS;
       budget = scheduler.budgetOf(Math.max(usual, quiet));
@@ -148,7 +151,8 @@ public final class BlockPhases {
     return budget;
   }
 
-  private static boolean isFromTalk(Action action) {
+  /** A vat that the host has answered is likely to ask again, and a wallet always asks. */
+  private static boolean leadsToRequests(Action action) {
     return action instanceof Action.Answer || action instanceof Action.Bridged;
   }
 

@@ -63,8 +63,7 @@ record BridgeLines(Core core) {
 
   void reportLength() {
     KernelState state = core.state();
-    if (state.bridgeWaiting.get() != state.bridgeWaitingReported.get()) {
-      state.bridgeWaitingReported.set(state.bridgeWaiting.get());
+    if (state.bridgeOwner.get() != null) {
       core.ledger().report(new Report.BridgeWaiting(state.bridgeWaiting.get()));
     }
   }

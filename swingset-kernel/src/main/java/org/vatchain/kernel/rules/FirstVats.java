@@ -70,12 +70,16 @@ final class FirstVats {
     phasesLeft = argvJson == null ? genesis.vats().size() + EXTRA_PHASES_MAX : BRIDGED_PHASES_MAX;
   }
 
-  /** Runs until only the host could give the vats more to do. Says whether phases were left. */
-  boolean runUntilQuiet() {
+  boolean hasPhasesLeft() {
+    return phasesLeft > 0;
+  }
+
+  /** Runs until only the host could give the vats more to do, or the phases are spent. */
+  void runUntilQuiet() {
     for (; phasesLeft > 0; phasesLeft--) {
       if (scheduler.isIdle()) {
         if (firstActions.isEmpty() || !new Requests(core).areAllServed()) {
-          return true;
+          return;
         }
         Action.Bridged next = firstActions.remove();
         watch(next.id(), result -> inbound.cross(next, result));
@@ -86,7 +90,6 @@ final class FirstVats {
     if (!firstActions.isEmpty()) {
       throw new BadInput("the vats never came to rest for " + firstActions.element().id());
     }
-    return false;
   }
 
   private void install(Action.NamedBundle named) {

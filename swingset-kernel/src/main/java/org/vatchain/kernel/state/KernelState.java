@@ -167,10 +167,8 @@ public final class KernelState {
   /** Those whose line waits for its first action to settle, by that action's id. */
   public final KernelMap<String, String> blockedSenders;
 
-  /** How many actions all those lines hold, and how many the host was last told of. */
+  /** How many actions all those lines hold. */
   public final Counter bridgeWaiting;
-
-  public final Counter bridgeWaitingReported;
 
   private final KeyValues store;
   private final Namespace keys;
@@ -247,7 +245,6 @@ public final class KernelState {
     bridgeTurns = keys.fifo("bridgeTurns", String.class);
     blockedSenders = keys.table("blocked", String.class, String.class);
     bridgeWaiting = keys.counter("bridgeWaiting");
-    bridgeWaitingReported = keys.counter("bridgeReported");
   }
 
   /** Reads an installed bundle. It never changes, so any thread may, at any time. */
