@@ -152,16 +152,18 @@ class StakingIT {
   @Test
   @Order(6)
   void aProposalStopsTheChainForAnUpgrade() {
+    List<TestnetNode> running = testnet.nodes().stream().filter(TestnetNode::isRunning).toList();
     long height = testnet.height() + 100;
     String id =
-        vatd("tx authority software-upgrade v9.0.0 --propose Upgrade --from alice --upgrade-height "
+        vatd("tx authority software-upgrade v9.0.0 --propose Upgrade --deposit 10000000ubld"
+                + " --from alice --upgrade-height "
                 + height)
             .path("proposalId")
             .asText();
     vatd("tx gov vote " + id + " yes --from node0");
     await(() -> testnet.nodes().stream().noneMatch(TestnetNode::isRunning));
-    for (String name : List.of("node0", "node2")) {
-      Home stopped = testnet.node(name).home();
+    for (TestnetNode node : running) {
+      Home stopped = node.home();
       assertThat(stopped.upgradeInfo()).content().contains("v9.0.0", Long.toString(height));
       assertThat(shell.quickVatd("verify --home", stopped.root()).ok()).contains("is sound");
     }
