@@ -6,6 +6,7 @@ import static org.vatchain.app.testing.TestChain.ALICE;
 import static org.vatchain.app.testing.TestChain.BOB;
 
 import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ import org.vatchain.cosmos.module.Registry;
 import org.vatchain.cosmos.sdk.Permission;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.Context;
+import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.modules.auth.Accounts;
 import org.vatchain.modules.bank.Bank;
 import org.vatchain.modules.bank.SupplyCheck;
@@ -44,6 +46,7 @@ import org.vatchain.proto.bank.MsgMultiSend;
 import org.vatchain.proto.bank.Output;
 import org.vatchain.proto.bank.QueryDenomMetadataRequest;
 import org.vatchain.proto.bank.QueryGrpc;
+import org.vatchain.proto.tx.TxBody;
 
 class BankTest {
   private static final Address TILL = Address.ofModule("till");
@@ -133,6 +136,14 @@ class BankTest {
           .extracting(address -> bank.balance(state, address, "uist").intValue())
           .containsExactly(997, 1, 1002);
     }
+  }
+
+  @Test
+  void aFeeHasAtMostEightDenominations() {
+    Coins fee = Coins.parse("1aaa,1bbb,1ccc,1ddd,1eee,1fff,1ggg,1hhh,9000ubld");
+    TxBody body = TxSigner.body(List.of(TestChain.send(BOB, TILL, "1ubld")), "");
+    ByteString tx = new TxSigner(BOB, TestChain.CHAIN_ID, 2).sign(body, 0, 200_000, fee);
+    assertThat(chain.abci().check(tx).getLog()).contains("at most 8 denominations");
   }
 
   @Test

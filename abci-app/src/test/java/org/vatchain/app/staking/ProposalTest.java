@@ -6,6 +6,7 @@ import static org.vatchain.app.staking.VotingChain.BOB;
 import static org.vatchain.app.staking.VotingChain.FIRST;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
@@ -21,14 +22,17 @@ import org.vatchain.app.genesis.StakedGenesis;
 import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.modules.gov.GovModule;
+import org.vatchain.proto.abci.Event;
 import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.authz.MsgExec;
 import org.vatchain.proto.authz.MsgGrant;
 import org.vatchain.proto.bank.MsgSend;
 import org.vatchain.proto.gov.MsgSubmitProposal;
 import org.vatchain.proto.gov.MsgVote;
+import org.vatchain.proto.gov.ProposalStatus;
 import org.vatchain.proto.gov.VoteOption;
 import org.vatchain.proto.staking.AuthorizationType;
 import org.vatchain.proto.staking.StakeAuthorization;
@@ -153,6 +157,34 @@ class ProposalTest {
     try (VotingChain chain = new VotingChain(other, next.build())) {
       chain.blocks(4);
       assertThat(chain.get("/vatchain/v1/params").at("/params/lanes").asInt()).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void largeCountsThatAreDueTogetherTakeABlockEach() {
+    var gov = org.vatchain.proto.gov.GenesisState.newBuilder().setStartingProposalId(3);
+    for (long id = 1; id <= 2; id++) {
+      gov.addProposalsBuilder()
+          .setId(id)
+          .setStatus(ProposalStatus.PROPOSAL_STATUS_VOTING_PERIOD)
+          .setVotingEndTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + 2));
+    }
+    for (int i = 0; i < 2000; i++) {
+      gov.addVotesBuilder()
+          .setProposalId(1)
+          .setVoter(Address.ofModule("voter" + i).toString())
+          .addOptionsBuilder()
+          .setOption(VoteOption.VOTE_OPTION_YES)
+          .setWeight("1");
+    }
+    Genesis due = GOVERNED.withOther("gov", (ObjectNode) TestChain.RULES.json().write(gov.build()));
+    try (VotingChain chain = new VotingChain(directory, due)) {
+      assertThat(List.of(chain.block(), chain.block()))
+          .allSatisfy(
+              block ->
+                  assertThat(block.getEventsList())
+                      .extracting(Event::getType)
+                      .containsOnlyOnce("active_proposal"));
     }
   }
 

@@ -12,10 +12,15 @@ import org.vatchain.proto.tx.Fee;
 
 /** Takes a transaction's fee. For the mempool, it must also meet this node's gas price. */
 record FeePayment(Bank bank, Accounts accounts, FeeSponsors sponsors) implements AnteStep {
+  /** Gas does not pay for the writes that each takes, here and as the fees are shared out. */
+  private static final int DENOMS_MAX = 8;
+
   @Override
   public void check(Transaction.Decoded tx, TxEnvironment environment, Context context) {
     Fee fee = tx.authInfo().getFee();
-    if (environment.mode().isForMempool()) {
+    if (fee.getAmountCount() > DENOMS_MAX) {
+      throw ErrorCode.INVALID_COINS.because("a fee has at most " + DENOMS_MAX + " denominations");
+    } else if (environment.mode().isForMempool()) {
       requirePrice(tx, environment.minimumGasPrices().feesFor(fee.getGasLimit()));
     }
     Address payer =

@@ -4,6 +4,7 @@ import com.google.protobuf.Any;
 import com.google.protobuf.util.Timestamps;
 import java.util.List;
 import java.util.ListIterator;
+import java.util.Optional;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.sdk.SdkError;
 import org.vatchain.cosmos.store.State;
@@ -19,14 +20,23 @@ record Closing(Electorate electorate, Deposits deposits) {
   /** Of each kind of period. The rest end in the next blocks. */
   private static final int PER_BLOCK_MAX = 200;
 
+  /** A block begins no further count after so many, since each proposal reads its voters anew. */
+  private static final long READS_PER_BLOCK = 2000;
+
   void closeDue(Context context) {
     State state = context.state();
     for (Bytes id : Proposals.DEPOSIT_ENDS.until(state, context.now(), PER_BLOCK_MAX)) {
       drop(context, Proposals.BY_ID.get(state, id));
     }
+    long reads = 0;
     for (Bytes id : Proposals.VOTING_ENDS.until(state, context.now(), PER_BLOCK_MAX)) {
       // One that ran before it may have cancelled it.
-      Proposals.BY_ID.find(state, id).ifPresent(proposal -> decide(context, proposal));
+      Optional<Proposal> due = Proposals.BY_ID.find(state, id);
+      if (due.isPresent() && reads < READS_PER_BLOCK) {
+        VoteCount count = VoteCount.of(state, electorate, due.get().getId());
+        reads += count.reads();
+        decide(context, due.get(), count);
+      }
     }
   }
 
@@ -43,10 +53,10 @@ record Closing(Electorate electorate, Deposits deposits) {
             "proposal_dropped");
   }
 
-  private void decide(Context context, Proposal proposal) {
+  private void decide(Context context, Proposal proposal, VoteCount count) {
     State state = context.state();
     Params params = GovParams.of(state);
-    VoteCount count = VoteCount.of(state, electorate, proposal.getId());
+
     VoteCount.Verdict verdict =
         count.verdict(params, electorate.totalBonded(state), proposal.getExpedited());
     Ballots.clear(state, proposal.getId());
@@ -60,10 +70,14 @@ record Closing(Electorate electorate, Deposits deposits) {
     } else if (proposal.getExpedited()) {
       after
           .setExpedited(false)
-          .setVotingEndTime(Timestamps.add(proposal.getVotingStartTime(), params.getVotingPeriod()));
+          .setVotingEndTime(
+              Timestamps.add(proposal.getVotingStartTime(), params.getVotingPeriod()));
       Proposals.replace(state, proposal, after.build());
       announce(
-          context, proposal, "expedited_proposal_rejected", "expedited proposal converted to regular");
+          context,
+          proposal,
+          "expedited_proposal_rejected",
+          "expedited proposal converted to regular");
     } else {
       settle(context, proposal, verdict == VoteCount.Verdict.REJECTED_AND_BURNT);
       after

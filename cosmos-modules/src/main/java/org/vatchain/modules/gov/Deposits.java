@@ -62,7 +62,8 @@ record Deposits(Bank bank, CommunityPool communityPool) {
     bank.transfer(context, context.signer(), GovModule.ACCOUNT, amount);
 
     Coins total = sum(before.getTotalDepositList(), amount);
-    Proposal.Builder after = before.toBuilder().clearTotalDeposit().addAllTotalDeposit(total.toProto());
+    Proposal.Builder after =
+        before.toBuilder().clearTotalDeposit().addAllTotalDeposit(total.toProto());
     boolean begins = !Proposals.isInVoting(before) && total.covers(needed);
     if (begins) {
       Duration period =
@@ -75,7 +76,8 @@ record Deposits(Bank bank, CommunityPool communityPool) {
     Proposals.replace(state, before, after.build());
 
     Bytes depositor = context.signer().lengthPrefixed();
-    List<Coin> earlier = of(id).find(state, depositor).map(Deposit::getAmountList).orElse(List.of());
+    List<Coin> earlier =
+        of(id).find(state, depositor).map(Deposit::getAmountList).orElse(List.of());
     of(id)
         .put(
             state,
@@ -87,7 +89,8 @@ record Deposits(Bank bank, CommunityPool communityPool) {
                 .build());
     context
         .events()
-        .emit("proposal_deposit", "depositor", context.signer(), "amount", amount, "proposal_id", id);
+        .emit(
+            "proposal_deposit", "depositor", context.signer(), "amount", amount, "proposal_id", id);
     return begins;
   }
 
@@ -98,7 +101,9 @@ record Deposits(Bank bank, CommunityPool communityPool) {
 
   void burn(Context context, long id) {
     bank.burn(
-        context, GovModule.NAME, take(context, id).values().stream().reduce(Coins.NONE, Coins::plus));
+        context,
+        GovModule.NAME,
+        take(context, id).values().stream().reduce(Coins.NONE, Coins::plus));
   }
 
   /** Refunds the deposits of a proposal that is cancelled, less the charge for that. */
@@ -162,12 +167,16 @@ record Deposits(Bank bank, CommunityPool communityPool) {
             .filter(amount.amounts()::containsKey)
             .allMatch(denom -> amount.amountOf(denom).compareTo(least.amountOf(denom)) < 0)) {
       throw GovErrors.DEPOSIT_TOO_SMALL.because(
-          "received " + amount + " but need at least one of the following: " + least);
+          "received a deposit of "
+              + (amount.isEmpty() ? "nothing" : amount)
+              + " but need at least one of the following: "
+              + least);
     }
   }
 
   private static Coins sum(List<Coin> earlier, Coins more) {
-    return ErrorCode.INVALID_COINS.unlessValid("the deposits", () -> Coins.fromProto(earlier).plus(more));
+    return ErrorCode.INVALID_COINS.unlessValid(
+        "the deposits", () -> Coins.fromProto(earlier).plus(more));
   }
 
   private static Coins share(Coins coins, Dec ratio, Function<Dec, BigInteger> rounding) {

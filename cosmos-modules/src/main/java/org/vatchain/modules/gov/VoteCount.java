@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import java.math.BigInteger;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.coins.Dec;
@@ -31,6 +32,7 @@ final class VoteCount {
 
   private final Map<VoteOption, Dec> byOption = new EnumMap<>(VoteOption.class);
   private Dec cast = Dec.ZERO;
+  private long reads;
 
   /** No votes. */
   VoteCount() {}
@@ -43,7 +45,9 @@ final class VoteCount {
     StoreMap<Vote> votes = Ballots.on(proposal);
     for (Bytes voter : votes.allIds(state)) {
       Vote vote = votes.get(state, voter);
-      for (Electorate.Stake stake : electorate.stakesOf(state, Address.atStartOf(voter))) {
+      List<Electorate.Stake> stakes = electorate.stakesOf(state, Address.atStartOf(voter));
+      count.reads += 1 + stakes.size();
+      for (Electorate.Stake stake : stakes) {
         Electorate.Bonded validator = validators.get(stake.validator());
         if (validator != null) {
           votedShares.merge(stake.validator(), stake.shares(), Dec::plus);
@@ -76,6 +80,11 @@ final class VoteCount {
     return exceeds(VoteOption.VOTE_OPTION_YES, decided, threshold)
         ? Verdict.PASSED
         : Verdict.REJECTED;
+  }
+
+  /** How many votes and delegations the count has read. */
+  long reads() {
+    return reads;
   }
 
   TallyResult toProto() {
