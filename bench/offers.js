@@ -11,7 +11,7 @@ import { tmpdir } from 'node:os';
 import { parseArgs } from 'node:util';
 import { median } from './median.js';
 import { cpuMillis } from './offers/cpu.js';
-import { WALLETS, runScenario } from './offers/scenario.js';
+import { WALLETS, isCompared, runScenario } from './offers/scenario.js';
 import { broadcast, initVatd, outcomeOf, reconnect, rest, until } from './race-chains.js';
 import { SIGNERS, message } from './race-signers.js';
 import { fromRoot } from './workloads.js';
@@ -40,7 +40,7 @@ const lastValues = async path => {
   const below = await Promise.all(
     children.map((/** @type {string} */ child) => lastValues(`${path}.${child}`)),
   );
-  return value ? [[path, JSON.parse(value).values.at(-1)], ...below.flat()] : below.flat();
+  return value ? [[path, JSON.parse(value).values.findLast(isCompared)], ...below.flat()] : below.flat();
 };
 
 /** @param {Action[]} actions */

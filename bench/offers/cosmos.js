@@ -1,4 +1,6 @@
 // A model of the bank and the storage that Agoric's kernel finds on the Cosmos side of its chain.
+import { isCompared } from './scenario.js';
+
 const MODULES = {
   'vbank/reserve': 'agoric1ae0lmtzlgrcnla9xjkpaarq5d5dfez63h3nucl',
   'vbank/provision': 'agoric1megzytg65cyrgzs6fvzxgrcqvwwl7ugpt62346',
@@ -42,8 +44,8 @@ export const makeCosmos = accounts => {
     if (method === 'get') return stored.get(args[0]) ?? null;
     if (method === 'children' || method === 'entries') return [];
     for (const [path, value] of args) {
-      if (method === 'append') published[path] = value;
-      else stored.set(path, value);
+      if (method !== 'append') stored.set(path, value);
+      else if (isCompared(value)) published[path] = value;
     }
     return true;
   };

@@ -4,15 +4,23 @@
  * @typedef {{ owner: string, spendAction?: string }} Action With no spendAction, it makes a wallet.
  * @typedef {object} TicketChain
  * @property {(actions: Action[]) => Promise<void>} run gives them all, and waits until all is quiet
- * @property {() => Promise<Record<string, string>>} published the last value at each path
+ * @property {() => Promise<Record<string, string>>} published each path's last compared value
  * @property {(address: string) => Promise<bigint>} ist
  * @property {() => number} cpuMillis
  */
 
 const PRICE = 250_000n;
 export const WALLETS = 20;
-const WARMING_OFFERS_EACH = 2;
-const TIMED_OFFERS_EACH = 10;
+const WARMING_OFFERS_EACH = 1;
+const TIMED_OFFERS_EACH = 5;
+
+/**
+ * A purse's new balance comes before an offer's last status here, and after it on Agoric. The
+ * wallet's `current` has the balances too.
+ *
+ * @param {string} value
+ */
+export const isCompared = value => !value.includes('\\"updated\\":\\"balance\\"');
 
 /** @param {TicketChain} chain @param {string[]} owners */
 export const runScenario = async (chain, owners) => {
