@@ -170,7 +170,7 @@
           <!-- This order starts the longest, TestnetIT, early. -->
           <forkCount>${end-to-end.forks}</forkCount>
           <runOrder>reversealphabetical</runOrder>
-          <!-- Each keeps a network up for a minute or more, so .ci/long runs them. -->
+          <!-- Each starts many processes, or keeps a network up, so .ci/long runs them. -->
           <excludes>
             <exclude>**/StateSyncIT.java</exclude>
             <exclude>**/AuctionTestnetIT.java</exclude>
@@ -179,6 +179,10 @@
             <exclude>**/HomeIT.java</exclude>
             <exclude>**/RemoteValidatorIT.java</exclude>
             <exclude>**/ForensicsIT.java</exclude>
+            <exclude>**/RemoteRunIT.java</exclude>
+            <exclude>**/KeysIT.java</exclude>
+            <exclude>**/TlsClientIT.java</exclude>
+            <exclude>**/JavaChainIT.java</exclude>
           </excludes>
           <!-- Some commands run in the tests' own JVM. -->
           <excludedEnvironmentVariables>VATD_HOME,VATD_GRPC,VATD_COMETBFT</excludedEnvironmentVariables>

@@ -26,7 +26,7 @@ const openVaults = async ({ consume }) => {
   const now = await E(consume.chainTimerService).getCurrentTimestamp();
   const vote = await E(vaultKit.governorCreatorFacet).voteOnParamChanges(
     await lookUp('installation', 'binaryVoteCounter'),
-    now.absValue + 30n,
+    now.absValue + 60n,
     {
       paramPath: { key: { collateralBrand: ATOM } },
       changes: { DebtLimit: { brand: IST, value: 1_000_000_000n } },

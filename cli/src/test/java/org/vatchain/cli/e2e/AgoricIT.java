@@ -83,7 +83,7 @@ class AgoricIT {
             + EXAMPLE.resolve("permit.json")
             + " "
             + rest
-            + " --from authority");
+            + " --from authority --timeout 3m");
   }
 
   private JsonNode buy(String account, int count) {

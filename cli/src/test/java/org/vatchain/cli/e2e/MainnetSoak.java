@@ -52,7 +52,8 @@ class MainnetSoak {
   void start() {
     shell = new Shell(directory);
     Path home = directory.resolve("net");
-    AppConfig usual = AppConfig.DEFAULT.with(AppConfig.SNAPSHOT_INTERVAL, SNAPSHOT_INTERVAL);
+    // Five nodes with fifty engines each would need more memory than most machines have.
+    AppConfig usual = AppConfig.DEFAULT.with(AppConfig.SNAPSHOT_INTERVAL, SNAPSHOT_INTERVAL).with(AppConfig.VATS_ONLINE_MAX, 20L);
     testnet =
         Testnet.create(
             home,
