@@ -2,8 +2,8 @@ package org.vatchain.app.agoric;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Streams;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.vatchain.app.bridge.Bridge;
 import org.vatchain.app.swingset.Outcomes;
 import org.vatchain.cdp.BadInput;
@@ -51,8 +51,8 @@ public record CoreEvals(Authority authority) {
                       eval.required(CODE, Fields::text),
                       block);
                 });
-    return Streams.mapWithIndex(
-            actions.stream(), (action, index) -> urgent("core eval " + (index + 1), action))
+    return IntStream.range(0, actions.size())
+        .mapToObj(index -> urgent("core eval " + (index + 1), actions.get(index)))
         .toList();
   }
 

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.net.HostAndPort;
 import java.io.IOException;
@@ -233,7 +232,7 @@ public final class AppConfig {
 
   /** The defaults, with the gas price in a chain's own coin. */
   public static AppConfig defaultsIn(String denom) {
-    BigDecimal price = Iterables.getOnlyElement(MINIMUM_GAS_PRICES.byDefault().prices().values());
+    BigDecimal price = MINIMUM_GAS_PRICES.byDefault().prices().values().iterator().next();
     return DEFAULT.with(MINIMUM_GAS_PRICES, new GasPrices(ImmutableSortedMap.of(denom, price)));
   }
 

@@ -2,13 +2,11 @@ package org.vatchain.app.swingset;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ImmutableSortedMap;
-import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.util.Map;
+import java.util.function.Function;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.Context;
@@ -36,8 +34,7 @@ public record Prices(long actionGas, Coins actionFee, long actionComputrons) {
 
   /** The fee of so many actions. */
   public Coins of(long actions) {
-    BigInteger count = BigInteger.valueOf(actions);
-    return coins(Maps.transformValues(actionFee.amounts(), count::multiply));
+    return beyond(actions, denom -> BigInteger.ZERO);
   }
 
   /**
@@ -45,16 +42,16 @@ public record Prices(long actionGas, Coins actionFee, long actionComputrons) {
    * its clients therefore offer a fixed fee, or none.
    */
   public void collect(long actions, Transaction.Decoded tx, Context context, Bank bank) {
-    Coins lacking =
-        coins(
-            Maps.transformEntries(
-                of(actions).amounts(), (denom, due) -> due.subtract(tx.feeIn(denom))));
-    bank.move(context, tx.payer(), Bank.FEE_COLLECTOR, lacking);
+    bank.move(context, tx.payer(), Bank.FEE_COLLECTOR, beyond(actions, tx::feeIn));
   }
 
-  private static Coins coins(Map<String, BigInteger> amounts) {
-    return new Coins(
-        ImmutableSortedMap.copyOf(Maps.filterValues(amounts, each -> each.signum() > 0)));
+  private Coins beyond(long actions, Function<String, BigInteger> paid) {
+    Coins lacking = Coins.NONE;
+    for (String denom : actionFee.amounts().keySet()) {
+      BigInteger due = actionFee.amountOf(denom).multiply(BigInteger.valueOf(actions));
+      lacking = lacking.plus(Coins.of(denom, due.subtract(paid.apply(denom)).max(BigInteger.ZERO)));
+    }
+    return lacking;
   }
 
   boolean isFree() {

@@ -53,7 +53,10 @@ class MainnetSoak {
     shell = new Shell(directory);
     Path home = directory.resolve("net");
     // Five nodes with fifty engines each would need more memory than most machines have.
-    AppConfig usual = AppConfig.DEFAULT.with(AppConfig.SNAPSHOT_INTERVAL, SNAPSHOT_INTERVAL).with(AppConfig.VATS_ONLINE_MAX, 20L);
+    AppConfig usual =
+        AppConfig.DEFAULT
+            .with(AppConfig.SNAPSHOT_INTERVAL, SNAPSHOT_INTERVAL)
+            .with(AppConfig.VATS_ONLINE_MAX, 20L);
     testnet =
         Testnet.create(
             home,
