@@ -1,20 +1,13 @@
 // The dashboard in a real browser, against a live node. The tests run in order, on one page.
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { launchBrowser, makeChain } from './stage.js';
+import { makeChain } from './stage.js';
+import { openViewer } from './viewer.js';
 
-const PATIENCE_MILLIS = 60_000;
 const MARKUP = '<img src=x onerror=alert(1)><b id=planted>bold</b>';
 
+const { page, mishaps, close, shows, textOf, choose } = await openViewer();
 let chain;
-let browser;
-let page;
-/** Exceptions, dialogs, breaches of the page's policy, and requests for anything elsewhere. */
-const mishaps = [];
-
-/** Waits until the element with this id shows this text. */
-const shows = (id, text) => page.locator(`#${id}`).filter({ hasText: text }).waitFor();
-const textOf = id => page.locator(`#${id}`).innerText();
 
 /** Counts the timeline's pixels that have the colour of a variable in the style sheet. */
 const pixelsOf = colour =>
@@ -28,19 +21,10 @@ const pixelsOf = colour =>
 
 before(async () => {
   chain = await makeChain({ orders: 2, rounds: 5000 });
-  browser = await launchBrowser();
-  page = await browser.newPage({ viewport: { width: 1280, height: 860 }, reducedMotion: 'reduce' });
-  page.setDefaultTimeout(PATIENCE_MILLIS);
-  page.on('pageerror', error => mishaps.push(error));
-  page.on('dialog', dialog => mishaps.push(dialog.message()));
-  page.on('console', line => /Policy|Trusted/u.test(line.text()) && mishaps.push(line.text()));
-  page.on('request', ask => {
-    if (!ask.url().startsWith(chain.url) || ask.method() !== 'GET') mishaps.push(ask.url());
-  });
 });
 
 after(async () => {
-  await browser?.close();
+  await close();
   await chain?.remove();
 });
 
@@ -63,24 +47,68 @@ test('the page outlives its node, and takes up with the next', async () => {
 
 test('a call is followed from vat to vat', async () => {
   const price = await chain.call('buy', '250');
-  await page.locator('#calls button', { hasText: 'buy(‹caller›,250)' }).click();
+  await choose('calls', 'buy(‹caller›,250)');
   await shows('pause', 'Resume');
-  await page.locator('#call .step[aria-current=true]').waitFor();
+  await shows('status', 'Paused');
+  await shows('calls-held', 'Paused');
   await shows('call-head', '7 steps in 4 vats · fulfilled');
-  await shows('call', `Result ${price}`);
+  await shows('call', `Result${price}`);
   const vats = await page.locator('#call .step b').allInnerTexts();
   const desk = vats[1];
   assert.deepEqual(vats, ['market', desk, 'oracle', desk, 'ledger', desk, 'market']);
-  await page.getByRole('button', { name: 'Resume' }).click();
+  const facts = await textOf('call');
+  assert.match(facts, /Sender\s+agoric1\w+\s+Transaction\s+[\dA-F]{64}\s/u);
+  assert.match(facts, /Cost\s+[\d,]+ computrons/u);
+});
+
+test('each view has a URL, which reloading and Back keep to', async () => {
+  await choose('vats', 'ledger');
+  await page.reload();
+  await shows('vat-head', 'ledger');
+  await shows('vat', /Hash[\dA-F]{64}/u);
+  await shows('deliveries', 'record(');
+  await shows('call-head', 'market · buy');
+  await page.goBack();
+  await shows('vat-head', 'market');
+  await page.goBack();
+  await shows('status', 'Live');
+});
+
+test('calls can be searched, and the list says when it holds still', async () => {
+  await page.locator('#find').fill('MARKET 250');
+  await page.locator('#calls tbody:has(> tr:only-child)').hover();
+  await shows('calls', 'buy(‹caller›,250)');
+  await shows('calls-held', 'Held while you point');
+  await page.locator('#find').fill('');
+  await page.locator('#kind').selectOption('changes');
+  await shows('calls', 'oraclestart');
+  await page.locator('#kind').selectOption('');
+  await page.mouse.move(0, 0);
+});
+
+test('selected text stays while the page goes on', async () => {
+  await shows('console', 'filled');
+  await page.locator('#console li').last().selectText();
+  const selected = () => page.evaluate('getSelection().toString()');
+  const before = await selected();
+  assert.match(before, /filled 2 orders/u);
+  await shows('selected', 'holds still');
+  const opened = await textOf('block-head');
+  await page
+    .locator('#block-head')
+    .filter({ hasNotText: opened.split('\n')[0] })
+    .waitFor();
+  assert.equal(await selected(), before);
+  await page.evaluate('getSelection().removeAllRanges()');
 });
 
 test("markup in a vat's log, messages and published data shows as text", async () => {
   await chain.call('announce', MARKUP);
-  await page.locator('#vats button', { hasText: 'market' }).click();
-  await page.locator('#calls button', { hasText: 'announce' }).click();
+  await choose('calls', 'announce');
   for (const id of ['console', 'published', 'calls', 'call']) await shows(id, MARKUP);
   assert.equal(await page.locator('#planted, main img').count(), 0);
-  await page.getByRole('button', { name: 'Resume' }).click();
+  await shows('console [aria-current=true]', MARKUP);
+  await page.locator('#resume').click();
 });
 
 test("markup is refused as a vat's name, and would show as text if it were not", async () => {
@@ -93,12 +121,12 @@ test("markup is refused as a vat's name, and would show as text if it were not",
     await route.fulfill({ response, body });
   });
   await page.reload();
-  await page.locator('#vats button', { hasText: MARKUP }).click();
-  await page.locator('#calls button', { hasText: 'buy' }).click();
+  await choose('calls', 'buy');
+  await choose('vats', MARKUP);
   for (const id of ['rows', 'vat-head', 'hashes', 'call']) await shows(id, MARKUP);
   assert.equal(await page.locator('#planted, main img').count(), 0);
   await page.unrouteAll({ behavior: 'wait' });
-  await page.reload();
+  await page.goto(chain.url);
   await shows('rows', 'oracle');
 });
 
@@ -116,18 +144,20 @@ test('the keyboard picks a step from the timeline', async () => {
 
 test("a block's app hash opens into the hashes that the node reports", async () => {
   await page.locator('#blocks').hover();
-  const block = page.locator('#blocks button').nth(1);
+  const block = page.locator('#blocks a').nth(1);
   await block.click();
-  const height = await page.locator('#blocks [aria-current=true] button').innerText();
+  await shows('blocks-held', 'Paused');
+  const height = /block=(\d+)/u.exec(page.url())[1];
   const hashes = await (await fetch(`${chain.url}vatchain/v1/app_hash?height=${height}`)).json();
   for (const hash of [hashes.app_hash, hashes.kernel_hash, ...hashes.vats.map(vat => vat.hash)]) {
     await shows('hashes', hash);
   }
   await shows('snapshots', /Height \d+/u);
+  await shows('validators', '100.0%');
 });
 
 test('the timeline is drawn in both themes, and fits a phone', async () => {
-  await page.getByRole('button', { name: 'Resume' }).click();
+  await page.locator('#resume').click();
   for (const [colorScheme, width] of [
     ['dark', 360],
     ['light', 1280],

@@ -1,4 +1,4 @@
-// A validator on real CometBFT that runs the market, and a headless Chromium to look at it with.
+// Real nodes for the dashboard to show: a validator on CometBFT, the dev chain, and a worker.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
@@ -8,57 +8,43 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { chromium } from 'playwright-core';
 
 const here = path => fileURLToPath(new URL(path, import.meta.url));
 const VATD = process.env.VATD ?? here('../../../../vatd');
-const MARKET = here('../resources/vats/market.js');
 const SERVERS = ['monitor', 'api', 'grpc', 'abci', 'rpc', 'p2p'];
 
-const run = async (...command) => (await promisify(execFile)(...command)).stdout.trim();
+export const sourceOf = vat => here(`../resources/vats/${vat}.js`);
 
-const freeAddresses = async count => {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
+export const run = async (...command) => (await promisify(execFile)(...command)).stdout.trim();
+
+const freeAddresses = async names => {
+  const servers = names.map(() => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map(server => once(server, 'listening')));
-  const addresses = servers.map(server => `127.0.0.1:${server.address().port}`);
+  const addresses = names.map((name, i) => [name, `127.0.0.1:${servers[i].address().port}`]);
   await Promise.all(servers.map(server => once(server.close(), 'close')));
-  return addresses;
+  return Object.fromEntries(addresses);
 };
 
-/** Makes a validator's home, whose genesis starts the market with these parameters. */
-export const makeChain = async parameters => {
+/** An empty home, with addresses to listen on, in which one server runs at a time. */
+export const makeHome = async () => {
   const home = await mkdtemp(join(tmpdir(), 'vatchain-dashboard-'));
-  const vatd = (words, ...more) => run(VATD, [...words.split(' '), ...more, '--home', home]);
-  const addresses = await freeAddresses(SERVERS.length);
-  const listen = SERVERS.map((server, i) => `--${server}-address=${addresses[i]}`);
-  await vatd('init --chain-id market-1', ...listen);
-  await vatd('keys add alice --keyring-backend test');
-  await vatd('genesis add-account alice 1000000000ubld');
-  await vatd('genesis set-authority alice');
-  await vatd(
-    'genesis add-vat market --bootstrap',
-    MARKET,
-    '--parameters',
-    JSON.stringify(parameters),
-  );
-
-  const url = `http://${addresses[0]}/`;
-  let node;
-  const isRunning = () => node?.exitCode === null && node.signalCode === null;
+  const addresses = await freeAddresses(SERVERS);
+  let server;
+  const isRunning = () => server?.exitCode === null && server.signalCode === null;
   const stop = async () => {
-    if (isRunning() && node.kill()) await once(node, 'exit');
+    if (isRunning() && server.kill()) await once(server, 'exit');
   };
   return {
-    url,
+    home,
+    addresses,
     stop,
-    call: (...words) => vatd('tx call market --from alice', ...words),
+    listen: (names = SERVERS) => names.map(name => `--${name}-address=${addresses[name]}`),
+    vatd: (words, ...more) => run(VATD, [...words.split(' '), ...more, '--home', home]),
 
-    /** Starts the node, and waits until `path` answers with success. */
-    async start(path, ...options) {
-      node = spawn(VATD, ['start', '--home', home, '--log-level', 'warn', ...options], {
-        stdio: ['ignore', 'ignore', 'inherit'],
-      });
-      while (!(await fetch(url + path).catch(() => undefined))?.ok) {
+    /** Starts a server, and waits until `url` answers with success, if there is one. */
+    async serve(words, url) {
+      server = spawn(VATD, [...words, '--home', home], { stdio: ['ignore', 'ignore', 'inherit'] });
+      while (url && !(await fetch(url).catch(() => undefined))?.ok) {
         if (!isRunning()) throw Error('the node has ended');
         await sleep(100);
       }
@@ -71,9 +57,30 @@ export const makeChain = async parameters => {
   };
 };
 
-/** Starts the Chromium on the PATH, or the one that CHROMIUM names. */
-export const launchBrowser = async () =>
-  chromium.launch({
-    executablePath: process.env.CHROMIUM ?? (await run('sh', ['-c', 'command -v chromium'])),
-    args: ['--disable-gpu', '--disable-quic'],
-  });
+/** A home for a node on real CometBFT, with a genesis that is still empty. */
+export const makeNode = async () => {
+  const node = await makeHome();
+  await node.vatd('init --chain-id market-1', ...node.listen());
+  const url = `http://${node.addresses.monitor}/`;
+  return {
+    ...node,
+    url,
+    /** Starts the node, and waits until `path` answers with success. */
+    start: (path, ...options) => node.serve(['start', '--log-level=warn', ...options], url + path),
+  };
+};
+
+/** Makes a validator's home, whose genesis starts the market with these parameters. */
+export const makeChain = async parameters => {
+  const node = await makeNode();
+  await node.vatd('keys add alice --keyring-backend test');
+  await node.vatd('genesis add-account alice 1000000000ubld');
+  await node.vatd('genesis set-authority alice');
+  await node.vatd(
+    'genesis add-vat market --bootstrap',
+    sourceOf('market'),
+    '--parameters',
+    JSON.stringify(parameters),
+  );
+  return { ...node, call: (...words) => node.vatd('tx call market --from alice', ...words) };
+};

@@ -32,6 +32,7 @@ public final class DevNode {
   private final Queries queries;
   private final DevControls controls;
   private final Application application;
+  private volatile Optional<Monitor> shownOn = Optional.empty();
 
   private DevNode(AppServer server, Home home, AppConfig config, Disk disk, InstantSource time) {
     this.server = server;
@@ -73,6 +74,11 @@ public final class DevNode {
     return controls;
   }
 
+  /** Has the dashboard say why a version of a vat could not even be sent to the chain. */
+  public void showMistake(String vat, String text) {
+    shownOn.ifPresent(monitor -> monitor.showMistake(vat, text));
+  }
+
   /** Serves CometBFT's RPC too. The server then has its address under {@code cometbft.rpc}. */
   public void serveRpc(HostAndPort wanted) {
     Origins origins = server.origins(/* dev= */ true);
@@ -109,6 +115,7 @@ public final class DevNode {
           Monitor monitor =
               server.own(new Monitor(home, server.chain(), Optional::empty, space, blockTime));
           controls.afterRestoring(monitor::startAfresh);
+          shownOn = Optional.of(monitor);
           return monitor.pages();
         },
         /* dev= */ true);

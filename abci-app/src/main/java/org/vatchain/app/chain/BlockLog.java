@@ -14,7 +14,7 @@ final class BlockLog {
   private static final Logger VAT_LOG = LoggerFactory.getLogger("org.vatchain.vat");
 
   private static final int LINES_PER_BLOCK_MAX = 200;
-  private static final int LINE_CHARS_MAX = 2000;
+
   private static final int LABEL_CHARS_MAX = 64;
   private static final int HASH_DIGITS = 8;
 
@@ -37,9 +37,9 @@ final class BlockLog {
             QueryConsoleResponse.Line.newBuilder()
                 .setHeight(height)
                 .setVatId(written.id().toString())
-                .setVatName(shown(written.name(), LABEL_CHARS_MAX))
-                .setLevel(shown(written.level(), LABEL_CHARS_MAX))
-                .setText(shown(written.text(), LINE_CHARS_MAX));
+                .setVatName(label(written.name()))
+                .setLevel(label(written.level()))
+                .setText(Consoles.shown(written.text()));
         consoles.add(line);
         if (++lines <= LINES_PER_BLOCK_MAX) {
           VAT_LOG
@@ -53,10 +53,7 @@ final class BlockLog {
         }
       } else if (report instanceof Report.VatEnded ended) {
         VAT_LOG.info(
-            "{} ({}) ended: {}",
-            shown(ended.name(), LABEL_CHARS_MAX),
-            ended.id(),
-            shown(ended.reason(), LINE_CHARS_MAX));
+            "{} ({}) ended: {}", label(ended.name()), ended.id(), Consoles.shown(ended.reason()));
       }
     }
     if (lines > LINES_PER_BLOCK_MAX) {
@@ -87,8 +84,7 @@ final class BlockLog {
             appHash.substring(0, HASH_DIGITS));
   }
 
-  private static String shown(String text, int charsMax) {
-    // Escaping can lengthen the text sixfold.
-    return Text.shorten(Text.escape(Text.shorten(text, charsMax)), charsMax);
+  private static String label(String text) {
+    return Text.shorten(Consoles.shown(text), LABEL_CHARS_MAX);
   }
 }

@@ -82,6 +82,7 @@ public final class Chain implements AutoCloseable {
           request.getTxsCount(),
           pacePercent,
           output,
+          response.getEventsList(),
           steps,
           span,
           committing);

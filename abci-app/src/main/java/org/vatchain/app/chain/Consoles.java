@@ -7,12 +7,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.proto.v1.QueryConsoleResponse;
 import org.vatchain.worker.protocol.VatOutput;
 
 /** The latest console lines of the vats that wrote most recently. They live in memory alone. */
 public final class Consoles {
   private static final int VATS_MAX = 100;
+  private static final int LINE_CHARS_MAX = 2000;
   private static final int LINES_PER_VAT_MAX = 200;
   private static final int LINES_PER_ANSWER_MAX = 500;
   private static final int ERRORS_PER_ANSWER_MAX = 50;
@@ -20,6 +22,11 @@ public final class Consoles {
   private final Map<String, Deque<QueryConsoleResponse.Line>> byVatId =
       new LinkedHashMap<>(16, 0.75f, true);
   private long lastSequence;
+
+  /** A line's text as it is kept. Escaping can lengthen it sixfold, so it is cut twice. */
+  public static String shown(String text) {
+    return Text.shorten(Text.escape(Text.shorten(text, LINE_CHARS_MAX)), LINE_CHARS_MAX);
+  }
 
   /** The latest lines after a sequence number, of a vat by name or id, or else of all. */
   public QueryConsoleResponse recent(String vat, long after) {

@@ -34,6 +34,7 @@ public final class Traces {
         new VatInput(0, 1, delivery),
         new VatOutput(List.of(), List.of(effects), List.of(), outcome, 1, List.of()),
         Hash.ZERO,
-        new Span(10L * steps.size(), STEP_MICROS));
+        new Span(10L * steps.size(), STEP_MICROS),
+        null);
   }
 }

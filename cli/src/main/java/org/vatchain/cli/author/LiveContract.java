@@ -1,10 +1,13 @@
 package org.vatchain.cli.author;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -28,13 +31,18 @@ final class LiveContract {
   private static final Logger log = LoggerFactory.getLogger(LiveContract.class);
 
   private final Contract contract;
+
+  /** Hears of those mistakes that the chain never does. */
+  private final BiConsumer<String, BadInput> onMistake;
+
   private SourceFiles inputs = new SourceFiles(ImmutableMap.of());
 
   /** Throws the mistake in the files, if they have one. */
   private Supplier<VatCode> code;
 
   /** Reads and bundles its files. */
-  LiveContract(Contract contract) {
+  LiveContract(Contract contract, BiConsumer<String, BadInput> onMistake) {
+    this.onMistake = onMistake;
     this.contract = contract;
     this.code = read();
   }
@@ -77,19 +85,21 @@ final class LiveContract {
           running.isPresent()
               ? contract.upgrade(node, authority, built, UpgradeStyle.UPGRADE_STYLE_DURABLE)
               : contract.deploy(node, authority, built);
-      if (outcome.getState() != QueryOutcomeResponse.State.FULFILLED) {
-        throw new BadInput(placeInConsole(node, outcome).orElse(outcome.getResult()));
+      if (outcome.getState() == QueryOutcomeResponse.State.FULFILLED) {
+        log.info("{} {}", running.isPresent() ? "upgraded" : "deployed", name);
+      } else {
+        logFailure(placeInConsole(node, outcome).orElse(outcome.getResult()), running.isPresent());
       }
-      log.info("{} {}", running.isPresent() ? "upgraded" : "deployed", name);
     } catch (BadInput mistake) {
-      log.error(
-          "{}\n{} {}",
-          mistake.getMessage(),
-          name,
-          running.isPresent()
-              ? "carries on with its old code"
-              : "will be deployed once that is fixed");
+      logFailure(requireNonNull(mistake.getMessage()), running.isPresent());
+      onMistake.accept(name, mistake);
     }
+  }
+
+  private void logFailure(String cause, boolean isRunning) {
+    String sequel =
+        isRunning ? "carries on with its old code" : "will be deployed once that is fixed";
+    log.error("{}\n{} {}", cause, contract.name(), sequel);
   }
 
   /** The console says where an error was thrown, which the outcome does not. */

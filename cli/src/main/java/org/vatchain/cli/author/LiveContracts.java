@@ -1,5 +1,6 @@
 package org.vatchain.cli.author;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.Maps;
@@ -11,8 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -40,6 +43,7 @@ public final class LiveContracts {
 
   private final Optional<Path> config;
   private final AtomicBoolean restored = new AtomicBoolean();
+  private final List<BiConsumer<String, String>> mistakeListeners = new CopyOnWriteArrayList<>();
   private Optional<SourceFiles> configAsRead;
   private List<LiveContract> contracts = new ArrayList<>();
 
@@ -53,7 +57,7 @@ public final class LiveContracts {
     Fields.requireDistinct("vat", wanted, Contract::name);
     for (Contract contract : wanted) {
       Activity.now("bundling " + contract.code());
-      contracts.add(new LiveContract(contract));
+      contracts.add(new LiveContract(contract, this::tellMistake));
     }
   }
 
@@ -84,6 +88,11 @@ public final class LiveContracts {
     CompletableFuture.anyOf(
             nodeStopped, CompletableFuture.runAsync(() -> contracts.forEach(first), THREAD))
         .join();
+  }
+
+  /** Adds a listener, which hears a vat's name and why its files give nothing to deploy. */
+  public void onMistake(BiConsumer<String, String> listener) {
+    mistakeListeners.add(listener);
   }
 
   /** A restored state has the code of its time, which the files may have left behind. */
@@ -117,6 +126,7 @@ public final class LiveContracts {
         adopt(listedIn(config.orElseThrow()), node);
       } catch (BadInput mistake) {
         log.error("{}\nthe vats carry on as they are", mistake.getMessage());
+        tellMistake(config.orElseThrow().toFile().getName(), mistake);
       }
     }
     contracts.forEach(each -> each.followSave(node));
@@ -125,12 +135,19 @@ public final class LiveContracts {
     }
   }
 
+  private void tellMistake(String name, BadInput mistake) {
+    mistakeListeners.forEach(each -> each.accept(name, requireNonNull(mistake.getMessage())));
+  }
+
   /** A vat that is no longer listed runs on, unwatched. */
   private void adopt(List<Contract> wanted, NodeClient node) {
     Map<Contract, LiveContract> before = Maps.uniqueIndex(contracts, LiveContract::contract);
     contracts =
         wanted.stream()
-            .map(each -> requireNonNullElseGet(before.get(each), () -> new LiveContract(each)))
+            .map(
+                each ->
+                    requireNonNullElseGet(
+                        before.get(each), () -> new LiveContract(each, this::tellMistake)))
             .toList();
     contracts.stream()
         .filter(each -> !before.containsKey(each.contract()))

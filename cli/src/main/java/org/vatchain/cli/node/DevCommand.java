@@ -104,6 +104,7 @@ public final class DevCommand implements Runnable {
               NodeClient.connect(NodeClient.reachable(node.address(AppConfig.GRPC_ADDRESS)))) {
         dev.serveRpc(rpc);
         dev.controls().afterRestoring(contracts::noteRestore);
+        contracts.onMistake(dev::showMistake);
         contracts.start(client, node.stopped());
         new DevWelcome(node, config, workspace, contracts.all()).print(client, output);
         signal.awaitOr(node.stopped(), contracts.follow(client, node.stopped()));

@@ -11,11 +11,17 @@ class DashboardIT {
 
   @Test
   void theDashboardWorksInChromium(@TempDir Path directory) {
+    run(directory, "test");
+  }
+
+  static void run(Path directory, String script) {
     // Its first use builds it, which would outlast the browser's patience.
     CometBinary.pinned();
     try (Shell shell = new Shell(directory)) {
       shell.installPackages(BROWSER);
-      shell.run("env", "VATD=" + Shell.VATD, "npm", "test", "--prefix", BROWSER).testsPassed();
+      shell
+          .run("env", "VATD=" + Shell.VATD, "npm", "run", script, "--prefix", BROWSER)
+          .testsPassed();
     }
   }
 }

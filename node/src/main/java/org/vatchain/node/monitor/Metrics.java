@@ -110,7 +110,7 @@ final class Metrics {
       if (!step.span().equals(Span.NONE)) {
         (step.background() ? background : foreground).observe(step.span().micros() / 1e6);
       }
-      if (Steps.fault(step) != null) {
+      if (!step.output().outcome().counts()) {
         faults.inc();
       }
     }

@@ -60,6 +60,11 @@ public final class Monitor implements AutoCloseable {
     return pages;
   }
 
+  /** Shows why a version of a vat could not even be sent to the chain. */
+  public void showMistake(String vat, String text) {
+    calls.addMistake(vat, text);
+  }
+
   /** Forgets the blocks so far, since those to come do not follow them. */
   public void startAfresh() {
     digester.execute(timeline::startAfresh);
@@ -77,7 +82,7 @@ public final class Monitor implements AutoCloseable {
         () -> {
           metrics.countSteps(block);
           // First, so that whatever the timeline shows can be followed.
-          calls.add(block.height(), block.steps());
+          calls.add(block);
           timeline.add(block);
         });
   }

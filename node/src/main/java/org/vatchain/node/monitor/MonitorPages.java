@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.base.Ascii;
+import com.google.common.base.Enums;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
@@ -31,6 +33,7 @@ import org.vatchain.worker.protocol.VatId;
 /** The monitor's paths. The dashboard reads all else that it shows from the ordinary queries. */
 final class MonitorPages implements Pages {
   private static final int VATS_MAX = 100;
+  private static final int SEARCH_CHARS_MAX = 200;
   private static final Pattern ASSET = Pattern.compile("/(dashboard/[a-z-]{1,32}\\.([a-z]+))");
   private static final ImmutableMap<String, MediaType> ASSET_TYPES =
       ImmutableMap.of(
@@ -80,7 +83,8 @@ final class MonitorPages implements Pages {
       case "/health" -> Optional.of(this::health);
       case "/metrics" -> Optional.of(unused -> metrics());
       case "/dashboard/live" -> Optional.of(this::live);
-      case "/dashboard/calls" -> Optional.of(unused -> json(200, calls.latest()));
+      case "/dashboard/calls" -> Optional.of(this::calls);
+      case "/dashboard/vat" -> Optional.of(this::vatHistory);
       case "/dashboard/call" -> Optional.of(this::call);
       case "/dashboard/sizes" -> Optional.of(this::sizes);
       case "/dashboard/snapshots" -> Optional.of(unused -> json(200, storage.snapshots()));
@@ -106,11 +110,33 @@ final class MonitorPages implements Pages {
     return json(200, new Live(timeline.startedMicros(), Span.nowMicros(), health.read(), blocks));
   }
 
+  private RestReply calls(Map<String, String> parameters) {
+    String kind = parameters.getOrDefault("kind", "all");
+    String words = parameters.getOrDefault("find", "");
+    if (words.length() > SEARCH_CHARS_MAX) {
+      throw new BadInput("a search has at most " + SEARCH_CHARS_MAX + " characters");
+    }
+    return json(
+        200,
+        calls.search(
+            Enums.getIfPresent(CallList.Kind.class, Ascii.toUpperCase(kind))
+                .toJavaUtil()
+                .orElseThrow(() -> new BadInput("there is no kind of call " + Text.quote(kind))),
+            words,
+            parameters.containsKey("before") ? number(parameters, "before") : Long.MAX_VALUE));
+  }
+
   private RestReply call(Map<String, String> parameters) {
     return calls
-        .follow(vat(parameters.getOrDefault("vat", "")), number(parameters, "step"))
+        .follow(parameters.getOrDefault("id", ""))
         .map(followed -> json(200, followed))
-        .orElseGet(() -> json(404, Map.of("message", "this node no longer remembers that step")));
+        .orElseGet(() -> json(404, Map.of("message", "this node no longer remembers that call")));
+  }
+
+  private RestReply vatHistory(Map<String, String> parameters) {
+    return json(
+        200,
+        calls.historyOf(parameters.getOrDefault("vat", ""), parameters.getOrDefault("name", "")));
   }
 
   private RestReply console(Map<String, String> parameters) {

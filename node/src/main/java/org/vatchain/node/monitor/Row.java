@@ -41,7 +41,7 @@ record Row(String vat, String name, List<Bar> bars) {
           first.step(),
           steps.size(),
           first.background(),
-          steps.stream().anyMatch(step -> Steps.fault(step) != null));
+          steps.stream().anyMatch(step -> !step.output().outcome().counts()));
     }
   }
 

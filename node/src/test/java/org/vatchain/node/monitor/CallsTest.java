@@ -2,11 +2,13 @@ package org.vatchain.node.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.vatchain.app.testing.Traces;
 import org.vatchain.kernel.api.BlockTrace;
+import org.vatchain.kernel.api.Report;
 import org.vatchain.worker.protocol.CapData;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Effect;
@@ -33,7 +35,9 @@ class CallsTest {
         traces.step(1, deliver(buy), new Effect.Send(bid)),
         traces.step(1, deliver(sell), new Effect.Send(ask)),
         traces.step(2, deliver(bid), new Effect.Resolve(fulfil(bid))));
-    assertThat(calls.latest()).extracting(Calls.Summary::state).containsOnly(Calls.State.PENDING);
+    assertThat(search(""))
+        .extracting(TracedCall.Summary::state)
+        .containsOnly(TracedCall.State.PENDING);
 
     add(
         traces.step(2, deliver(ask), new Outcome.Undone(fault)),
@@ -42,9 +46,9 @@ class CallsTest {
 
     assertThat(path(2, 1)).containsExactly("0 after null", "2 after 0", "4 after 2");
     assertThat(path(1, 4)).containsExactly("1 after null", "3 after 1", "5 after 3");
-    assertThat(calls.latest())
-        .extracting(Calls.Summary::state)
-        .containsExactly(Calls.State.REJECTED, Calls.State.FULFILLED);
+    assertThat(search(""))
+        .extracting(call -> call.state() + " " + call.result())
+        .containsExactly("REJECTED no", "FULFILLED \"done\"");
   }
 
   @Test
@@ -66,26 +70,65 @@ class CallsTest {
 
   @Test
   void anEndlessCallForgetsItsOldStepsAndShowsOnlySome() {
-    int steps = Calls.STEPS_MAX + 1000;
+    int steps = RecentSteps.STEPS_MAX + 1000;
     Message again = message(root(1), "x".repeat(10_000), null);
     IntStream.range(0, steps)
         .forEach(unused -> add(traces.step(1, deliver(again), new Effect.Send(again))));
 
-    assertThat(calls.follow(new VatId(1), 1000)).isEmpty();
-    Calls.Followed followed = calls.follow(new VatId(1), 5000).orElseThrow();
+    assertThat(calls.follow("v1/1000")).isEmpty();
+    Calls.Followed followed = calls.follow("v1/5000").orElseThrow();
     assertThat(followed.call().steps()).isEqualTo(steps);
     assertThat(followed.steps())
-        .hasSize(Calls.STEPS_SHOWN_MAX)
+        .hasSize(RecentSteps.SHOWN_MAX)
         .anyMatch(step -> step.step() == 5000)
-        .allMatch(step -> step.excerpt().length() <= 200);
+        .allMatch(step -> step.data().length() <= 200);
+  }
+
+  @Test
+  void aBusyVatPushesOutOnlyItsOwnCalls() {
+    add(traces.step(1, deliver(message(root(1), "rare", new PromiseRef(0, 1)))));
+    int many = (int) (2 * CallList.WEIGHT_MAX / TracedCall.TEXT_CHARS_MAX);
+    for (int i = 0; i < many; i++) {
+      String method = "often" + i + "_" + "x".repeat(10_000);
+      add(traces.step(2, deliver(message(root(2), method, new PromiseRef(0, 2 + i)))));
+    }
+
+    assertThat(search("RARE vat")).hasSize(1);
+    assertThat(search("often0_")).isEmpty();
+    assertThat(calls.follow("v2/1").orElseThrow().call().data()).hasSize(200);
+    assertThat(calls.follow("v2/" + many).orElseThrow().call().data())
+        .hasSize(TracedCall.TEXT_CHARS_MAX);
+
+    CallList.Page first = calls.search(CallList.Kind.PENDING, "", Long.MAX_VALUE);
+    long last = Iterables.getLast(first.calls()).number();
+    assertThat(first.more()).isTrue();
+    assertThat(calls.search(CallList.Kind.ALL, "", last).calls())
+        .hasSize(CallList.PAGE_SIZE)
+        .allMatch(call -> call.number() < last);
+  }
+
+  @Test
+  void aVatsEndRejectsWhatItWasToAnswer() {
+    add(
+        traces.step(1, deliver(message(root(1), "wait", new PromiseRef(9, 1)))),
+        traces.step(2, deliver(message(root(2), "wait", new PromiseRef(9, 2)))));
+    calls.add(LimitsTest.block(2, List.of(), List.of(new Report.VatEnded(new VatId(1), "a", "b"))));
+
+    assertThat(search(""))
+        .extracting(call -> call.origin().id() + " " + call.state() + " " + call.result())
+        .containsExactly("v1/end FULFILLED b", "v2/1 PENDING ", "v1/1 REJECTED vat terminated");
+  }
+
+  private List<TracedCall.Summary> search(String words) {
+    return calls.search(CallList.Kind.ALL, words, Long.MAX_VALUE).calls();
   }
 
   private void add(BlockTrace.Step... block) {
-    calls.add(1, List.of(block));
+    calls.add(LimitsTest.block(1, List.of(block), List.of()));
   }
 
   private List<String> path(int vat, long step) {
-    return calls.follow(new VatId(vat), step).orElseThrow().steps().stream()
+    return calls.follow("v" + vat + "/" + step).orElseThrow().steps().stream()
         .map(shown -> shown.id() + " after " + shown.cause())
         .toList();
   }

@@ -77,8 +77,9 @@ class LimitsTest {
     return rows.stream().flatMap(row -> row.bars().stream()).toList();
   }
 
-  private static CommittedBlock block(int height, List<BlockTrace.Step> steps, List<Report> said) {
+  static CommittedBlock block(int height, List<BlockTrace.Step> steps, List<Report> said) {
     BlockOutput output = new BlockOutput(said, KernelParams.DEFAULT, 0, 0, true, steps.size(), 0);
-    return new CommittedBlock(height, 0, Hash.ZERO, 0, 100, output, steps, Span.NONE, Span.NONE);
+    return new CommittedBlock(
+        height, 0, Hash.ZERO, 0, 100, output, List.of(), steps, Span.NONE, Span.NONE);
   }
 }

@@ -1,5 +1,6 @@
 package org.vatchain.node.monitor;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.vatchain.app.testing.TestChain.ALICE;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,17 +30,20 @@ import org.vatchain.app.release.Release;
 import org.vatchain.app.server.AppServer;
 import org.vatchain.app.snapshot.Snapshots;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.client.grpc.ConsoleReader;
 import org.vatchain.client.grpc.NodeClient;
+import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.node.Node;
 import org.vatchain.proto.abci.RequestApplySnapshotChunk;
 import org.vatchain.proto.abci.RequestListSnapshots;
 import org.vatchain.proto.abci.RequestOfferSnapshot;
 import org.vatchain.proto.abci.ResponseListSnapshots;
 import org.vatchain.proto.v1.MsgDeploy;
+import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.QueryConsoleResponse;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.xs.bundler.Bundler;
@@ -184,11 +189,44 @@ class MonitorTest {
 
       String vat = block.at("/rows/0/vat").asText();
       String step = block.at("/rows/0/bars/0/3").asText();
-      JsonNode followed = json(chain, "/dashboard/call?vat=" + vat + "&step=" + step, 200);
+      JsonNode followed = json(chain, "/dashboard/call?id=" + vat + "/" + step, 200);
       assertThat(followed.at("/call/state").asText()).isEqualTo("fulfilled");
       assertThat(followed.path("steps").findValuesAsText("type"))
           .containsExactly("deliver", "notify");
       assertThat(json(chain, "/dashboard/sizes?vats=" + vat, 200).path(vat).asLong()).isPositive();
+    }
+  }
+
+  @Test
+  void callsChangesAndEndsAreListedWithTheirTransactions() throws Exception {
+    try (TestChain chain = TestChain.start(directory, CONFIG, GENESIS, NODE)) {
+      ByteString said = chain.sign(ALICE, TestChain.call(ALICE, "say", "[\"psst\"]").build());
+      chain.block(said);
+      chain.reject(ALICE, TestChain.call(ALICE, "toString", "[]").build());
+      String authority = TestChain.AUTHORITY.address().toString();
+      chain.fulfil(
+          TestChain.AUTHORITY,
+          MsgTerminate.newBuilder().setSender(authority).setVat("teller").setReason("old").build());
+      await(chain, "/dashboard/live?after=" + (chain.height() - 1), "/blocks/0");
+
+      String alice = ALICE.address().toString();
+      assertThat(json(chain, "/dashboard/calls?find=teller", 200).path("calls"))
+          .extracting(
+              call ->
+                  Stream.of("type", "sender", "state", "result")
+                      .map(key -> call.path(key).asText())
+                      .collect(joining(" ")))
+          .startsWith(
+              "end " + authority + " fulfilled old",
+              "deliver " + alice + " rejected target has no method \"toString\"")
+          .endsWith("create  fulfilled ");
+      String action = MessageContext.idOf(Hash.of(said.toByteArray()), 0);
+      JsonNode followed = json(chain, "/dashboard/call?id=" + action, 200);
+      assertThat(followed.at("/call/sender").asText()).isEqualTo(alice);
+      assertThat(followed.at("/lines/0/text").asText()).isEqualTo("psst");
+      String vat = followed.at("/call/vat").asText();
+      assertThat(json(chain, "/dashboard/vat?vat=" + vat, 200).at("/changes/0/name").asText())
+          .isEqualTo("teller");
     }
   }
 
@@ -236,9 +274,9 @@ class MonitorTest {
       assertThat(json(chain, "/cosmos/base/tendermint/v1beta1/syncing", 503).toString())
           .contains("does not answer");
       assertThat(json(chain, "/health?stall=soon", 400).toString()).contains("stall", "soon");
+      assertThat(json(chain, "/dashboard/calls?kind=odd", 400).toString()).contains("kind", "odd");
       assertThat(json(chain, "/dashboard/sizes?vats=..", 400).toString()).contains("like v7");
-      assertThat(json(chain, "/dashboard/call?vat=v9&step=1", 404).toString())
-          .contains("remembers");
+      assertThat(json(chain, "/dashboard/call?id=v9/1", 404).toString()).contains("remembers");
       for (String path : List.of("/dashboard/none.js", "/dashboard/../Monitor.class")) {
         assertThat(json(chain, path, 501).toString()).contains("nothing is served");
       }

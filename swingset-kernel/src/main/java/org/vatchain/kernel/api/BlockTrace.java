@@ -1,6 +1,7 @@
 package org.vatchain.kernel.api;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.Span;
 import org.vatchain.worker.protocol.VatId;
@@ -22,6 +23,7 @@ public record BlockTrace(
    *
    * @param background whether the background phase collected it
    * @param hash the vat's hash after the step
+   * @param action the id of the host's action that awaits its result, if one does
    */
   public record Step(
       VatId vat,
@@ -31,5 +33,6 @@ public record BlockTrace(
       VatInput input,
       VatOutput output,
       Hash hash,
-      Span span) {}
+      Span span,
+      @Nullable String action) {}
 }

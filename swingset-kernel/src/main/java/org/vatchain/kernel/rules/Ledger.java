@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.codec.Encoder;
@@ -76,7 +77,8 @@ public final class Ledger {
     background = false;
   }
 
-  void trace(VatState vat, VatInput input, Cdp.Collected<VatOutput> collected) {
+  void trace(
+      VatState vat, VatInput input, Cdp.Collected<VatOutput> collected, @Nullable String action) {
     trace.add(
         new BlockTrace.Step(
             vat.id,
@@ -86,7 +88,8 @@ public final class Ledger {
             input,
             collected.output(),
             collected.hash(),
-            collected.span()));
+            collected.span(),
+            action));
   }
 
   List<BlockTrace.Step> trace() {

@@ -33,7 +33,9 @@ record Outputs(Core core, Router router) {
     vat.hash.set(collected.hash());
 
     VatInput input = vat.window.get(0).input();
-    ledger.trace(vat, input, collected);
+    PromiseRef result = vat.window.get(0).queued().result();
+    boolean fromHost = result != null && result.origin() == 0;
+    ledger.trace(vat, input, collected, fromHost ? new OpenCalls(core).idOf(result) : null);
     Delivery delivery = input.delivery();
     if (delivery.message() != null || delivery instanceof Delivery.Notify) {
       ledger.countDelivery();

@@ -13,13 +13,23 @@
  *   idleSeconds: number, restore: Restore | null }} Health
  * @typedef {{ startedMicros: number, nowMicros: number, health: Health, blocks: Block[] }} Live
  * @typedef {{ id: number, cause: number | null, height: number, vat: string, name: string,
- *   step: number, type: string, excerpt: string, fault: string | null, computrons: number,
+ *   step: number, type: string, data: string, fault: string | null, computrons: number,
  *   background: boolean, span: Span }} Step
- * @typedef {{ first: Step, steps: number, state: 'no_result' | 'pending' | 'fulfilled' | 'rejected',
+ * @typedef {{ number: number, id: string, type: string, vat: string, name: string, height: number,
+ *   change: boolean, action: string, sender: string, data: string, steps: number,
+ *   computrons: number, state: 'no_result' | 'pending' | 'fulfilled' | 'rejected',
  *   result: string }} Call
- * @typedef {{ call: Call, steps: Step[] }} Followed
+ * @typedef {{ calls: Call[], more: boolean }} CallPage
+ * @typedef {{ call: Call, steps: Step[],
+ *   lines: { stepId: number, level: string, text: string }[] }} Followed
+ * @typedef {{ state: string, result: string, queued_height: string }} Outcome
+ * @typedef {{ payer: string, standing: 'FUNDED' | 'LOW' | 'PAUSED', left: string, owed: string,
+ *   seconds_left?: string | null, bytes: string, rent_per_day: string, paid_for_work: string,
+ *   paid_for_rent: string }} Funds
  * @typedef {{ id: string, name: string, worker_version: string, incarnation: string, step: string,
- *   computrons: string, input_queue_length: string, address: string }} Vat
+ *   hash: string, computrons: string, input_queue_length: string, owner: string, address: string,
+ *   funds: Funds | null, bundle_id: string, java: string }} Vat
+ * @typedef {{ pub_key: string, power: string, name: string }} Validator
  * @typedef {{ height: string, level: string, text: string }} ConsoleLine
  * @typedef {{ id?: string, name: string, hash: string }} NamedHash
  * @typedef {{ app_hash: string, kernel_hash: string, vats: NamedHash[], stores: NamedHash[],
@@ -54,15 +64,24 @@ const get = async (path, parameters = {}) => {
   return body;
 };
 
-const page = { 'pagination.limit': PAGE_SIZE };
+/** @param {number} offset */
+const page = offset => ({ 'pagination.limit': PAGE_SIZE, 'pagination.offset': offset });
 
 export const node = {
   /** @type {(after: number) => Promise<Live>} */
   live: after => get('dashboard/live', { after }),
-  /** @type {() => Promise<Call[]>} */
-  calls: () => get('dashboard/calls'),
-  /** @type {(vat: string, step: number) => Promise<Followed>} */
-  call: (vat, step) => get('dashboard/call', { vat, step }),
+  /** @type {(search: Record<string, string>) => Promise<CallPage>} */
+  calls: search => get('dashboard/calls', search),
+  /** @type {(id: string) => Promise<Followed>} */
+  call: id => get('dashboard/call', { id }),
+  /** @type {(hash: string, index: string) => Promise<Outcome>} */
+  outcome: (hash, index) => get(`vatchain/v1/outcomes/${hash}/${index}`),
+  /** @type {(vat: string, name: string) => Promise<{ changes: Call[], steps: Step[] }>} */
+  history: (vat, name) => get('dashboard/vat', { vat, name }),
+  /** @type {() => Promise<{ validators: Validator[] }>} */
+  validators: () => get('vatchain/v1/validators'),
+  /** @type {() => Promise<{ plan: { name: string, height: string, info: string } | null }>} */
+  plan: () => get('cosmos/upgrade/v1beta1/current_plan'),
   /** @type {(vats: string[]) => Promise<Record<string, number>>} */
   sizes: vats => get('dashboard/sizes', { vats: vats.join() }),
   /** @type {() => Promise<{ kept: Snapshot[], writingBytes: number }>} */
@@ -70,17 +89,21 @@ export const node = {
   /** @type {() => Promise<{ chain_id: string, version: string }>} */
   status: () => get('vatchain/v1/status'),
   /** @type {(offset: number) => Promise<{ vats: Vat[], pagination: Pagination }>} */
-  vats: offset => get('vatchain/v1/vats', { ...page, 'pagination.offset': offset }),
+  vats: offset => get('vatchain/v1/vats', page(offset)),
   /** @type {(id: string) => Promise<{ vat: Vat }>} */
-  vat: id => get(`vatchain/v1/vats/${id}`),
+  vat: id => get(`vatchain/v1/vats/${encodeURIComponent(id)}`),
   /** @type {(vat: string) => Promise<{ lines: ConsoleLine[] }>} */
   console: vat => get('vatchain/v1/console', { vat }),
   /** @type {(height: number) => Promise<AppHash>} */
-  appHash: height => get('vatchain/v1/app_hash', { ...page, height }),
+  appHash: height => get('vatchain/v1/app_hash', { ...page(0), height }),
   /** @type {(path: string) => Promise<{ value: string }>} */
   data: path => get(`agoric/vstorage/data/${encodeURIComponent(path)}`),
-  /** @type {(path: string) => Promise<{ children: string[] }>} */
-  children: path => get(`agoric/vstorage/children/${encodeURIComponent(path)}`, page),
+  /**
+   * @type {(path: string, offset: number) =>
+   *   Promise<{ children: string[], pagination: Pagination }>}
+   */
+  children: (path, offset) =>
+    get(`agoric/vstorage/children/${encodeURIComponent(path)}`, page(offset)),
 };
 
 /**

@@ -1,7 +1,8 @@
 // The latest blocks, and one block's app hash opened into the hashes that it covers.
 import { PAGE_SIZE, Refusal, endOf, node, orRefusal } from './api.js';
-import { byId, choosableRow, el, empty, fill, isHeld, table } from './dom.js';
+import { byId, choosableRow, el, empty, fill, holdsStill, table } from './dom.js';
 import { duration, whole } from './format.js';
+import { countIn, place, watchPlace } from './place.js';
 
 /** @import { AppHash, Block } from './api.js' */
 
@@ -32,52 +33,44 @@ const tree = hashes => {
   return el('ul', 'tree', branch('app hash', hashes.app_hash, stores));
 };
 
-export class Blocks {
-  /** @type {Block[]} the newest first */
-  #listed = [];
-  #opened = 0;
-  #choose;
+/** @type {Block[]} the newest first */
+let listed = [];
 
-  /** @param {(block: Block) => void} choose */
-  constructor(choose) {
-    this.#choose = choose;
-    fill(byId('blocks'), empty('No block since this node started.'));
-  }
-
-  /** @param {Block[]} blocks */
-  async refresh(blocks) {
-    if (isHeld(byId('blocks')) || !blocks.length) return;
-    this.#listed = blocks.slice(-LISTED_MAX).reverse();
-    await this.open(this.#listed[0].height);
-  }
-
-  /** @param {number} height */
-  async open(height) {
-    this.#opened = height;
-    const rows = this.#listed.map(block =>
-      choosableRow(
-        {
-          key: `${block.height}`,
-          chosen: block.height === height,
-          choose: () => this.#choose(block),
-        },
-        [whole(block.height)],
-        [
-          whole(block.txs),
-          whole(block.deliveries),
-          duration(endOf(block.committing) - block.finalizing.startMicros),
-          el('code', 'muted', block.appHash.slice(0, HASH_DIGITS)),
-        ],
-      ),
-    );
-    fill(byId('blocks'), table(['Height', 'Txs', 'Deliveries', 'Took', 'App hash'], rows));
-    const hashes = await orRefusal(node.appHash(height));
-    if (height !== this.#opened) return;
-    fill(
-      byId('block-head'),
-      el('h2', '', `Block ${whole(height)}`),
-      el('span', 'muted', `its app hash is in header ${whole(height + 1)}`),
-    );
-    fill(byId('hashes'), hashes instanceof Refusal ? empty(hashes.message) : tree(hashes));
-  }
-}
+/**
+ * Until a block is chosen, the newest is opened.
+ *
+ * @param {Block[]} blocks
+ * @param {boolean} paused
+ */
+export const refreshBlocks = async (blocks, paused) => {
+  if (!holdsStill('blocks', paused) || !listed.length) listed = blocks.slice(-LISTED_MAX).reverse();
+  const height = countIn(place().block) || listed[0]?.height;
+  const rows = listed.map(block =>
+    choosableRow(
+      { to: { block: `${block.height}`, call: '' }, chosen: block.height === height },
+      [whole(block.height)],
+      [
+        whole(block.txs),
+        whole(block.deliveries),
+        duration(endOf(block.committing) - block.finalizing.startMicros),
+        el('code', 'muted', block.appHash.slice(0, HASH_DIGITS)),
+      ],
+    ),
+  );
+  fill(
+    byId('blocks'),
+    rows.length
+      ? table(['Height', 'Txs', 'Deliveries', 'Took', 'App hash'], rows)
+      : empty('No block since this node started.'),
+  );
+  if (!height) return;
+  const hasLeft = watchPlace();
+  const hashes = await orRefusal(node.appHash(height));
+  if (hasLeft()) return;
+  fill(
+    byId('block-head'),
+    el('h2', '', `Block ${whole(height)}`),
+    el('span', 'muted', `its app hash is in header ${whole(height + 1)}`),
+  );
+  fill(byId('hashes'), hashes instanceof Refusal ? empty(hashes.message) : tree(hashes));
+};

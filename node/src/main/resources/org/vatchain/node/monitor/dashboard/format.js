@@ -1,7 +1,5 @@
 // Numbers and smallcaps, as people read them.
 
-/** @import { Step } from './api.js' */
-
 const WHOLE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 const ROUGH = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
@@ -61,25 +59,50 @@ const unmarked = quoted => {
   return marks.get(quoted[1]) ?? quoted;
 };
 
+const ERROR = /\{"#error":"((?:[^"\\]|\\.)*)(?:",(?:"errorId":"[^"]*",)?"name":"(\w+)"\})?/gu;
+
 /**
  * The start of a smallcaps body. It may be cut anywhere, so it is only tidied, and not parsed.
  *
  * @param {string} excerpt
  */
-export const data = excerpt => excerpt.slice(1).replace(/"(?:[^"\\]|\\.)*"/gu, unmarked);
+export const data = excerpt =>
+  excerpt
+    .slice(1)
+    .replace(/"(?:[^"\\]|\\.)*"/gu, unmarked)
+    .replace(ERROR, (_all, message, name = 'Error') => `${name}: ${message}`);
 
 /**
- * What a step delivered: a message as `method(arguments)`, or a notification as its value.
+ * The node escapes line breaks, for the sake of logs.
  *
- * @param {Step} step
+ * @param {string} text
  */
-export const delivery = ({ type, excerpt }) => {
-  if (type === 'notify') return `→ ${data(excerpt)}`;
-  if (type !== 'deliver') return type;
-  const message = /^\["((?:[^"\\]|\\.)*)",\[(.*?)(\]\])?$/su.exec(data(excerpt));
-  if (!message) return data(excerpt);
+export const inLines = text => text.replaceAll('\\n', '\n');
+
+const DEEDS = new Map([
+  ['create', 'start'],
+  ['replay', 'upgrade by replay'],
+  ['drophistory', 'drop history'],
+  ['mistake', 'save'],
+]);
+
+/**
+ * What a step or a call delivered: a message as `method(arguments)`, a notification as its value,
+ * and anything else in a word.
+ *
+ * @param {{ type: string, data: string }} delivered
+ */
+export const delivery = ({ type, data: body }) => {
+  if (type === 'notify') return `→ ${data(body)}`;
+  if (type !== 'deliver' && type !== 'pay') return DEEDS.get(type) ?? type;
+  const message = /^\["((?:[^"\\]|\\.)*)",\[(.*?)(\]\])?$/su.exec(data(body));
+  if (!message) return data(body);
   // A transaction's first argument would crowd out the others.
   const caller = /^\{"funds":\[\],"height":\d+n,"sender":"\w+","time":\d+n\}/u;
   const args = message[2].replace(caller, '‹caller›');
   return `${message[1]}(${args})`;
 };
+
+/** @param {string} level of a console line */
+export const toneOf = level =>
+  level === 'warn' ? 'warn' : level === 'error' || level === 'thrown' ? 'error' : '';

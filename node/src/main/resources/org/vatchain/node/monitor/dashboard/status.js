@@ -1,5 +1,5 @@
 // How the node is doing, in a word, and in a sentence when that is not well.
-import { byId } from './dom.js';
+import { byId, fill } from './dom.js';
 import { duration, whole } from './format.js';
 
 /** @import { Block, Live } from './api.js' */
@@ -12,7 +12,7 @@ const show = (word, tone, notice = '') => {
   const status = byId('status');
   if (status.textContent !== word) status.textContent = word;
   status.dataset.tone = tone;
-  byId('notice').textContent = notice;
+  fill(byId('notice'), notice);
   byId('notice').hidden = !notice;
   document.body.classList.toggle('disconnected', word === 'Disconnected');
 };
@@ -27,8 +27,13 @@ export const showDisconnected = () =>
 /**
  * @param {Live} live
  * @param {Block | undefined} latest
+ * @param {boolean} paused
  */
-export const showStatus = ({ health: { status, height, idleSeconds, restore } }, latest) => {
+export const showStatus = (
+  { health: { status, height, idleSeconds, restore } },
+  latest,
+  paused,
+) => {
   const behind = latest ? latest.committing.startMicros - latest.timeMillis * 1e3 : 0;
   if (status === 'stalled') {
     show('Stalled', 'bad', `The node has not advanced for ${duration(idleSeconds * 1e6)}.`);
@@ -47,6 +52,8 @@ export const showStatus = ({ health: { status, height, idleSeconds, restore } },
     );
   } else if (behind > BEHIND_MICROS) {
     show('Catching up', 'wary', `The node is running blocks from ${duration(behind)} ago.`);
+  } else if (paused) {
+    show('Paused', 'wary');
   } else {
     show('Live', 'good');
   }

@@ -1,8 +1,9 @@
 // The timeline: which stretch of time it shows, and what the pointer and the keys do in it.
 import { endOf } from './api.js';
-import { button, byId, fill } from './dom.js';
+import { byId, fill, link } from './dom.js';
 import { counted, duration, whole } from './format.js';
 import { measuresOf, paint } from './paint.js';
+import { atCall, atVat, go } from './place.js';
 
 /** @import { Bar, Block, Row, Step, Vat } from './api.js' */
 /** @import { Scene } from './paint.js' */
@@ -63,17 +64,16 @@ export class Timeline {
   /** The zoom to go back to, after looking closely at a call. */
   #liveMicros = this.#scene.micros;
   #frame = 0;
-  #actions;
+  /** Said in place of the hint. */
+  #remark = '';
+  #pause;
 
-  /**
-   * @param {{ follow(vat: string, step: number): void, showVat(vat: string): void,
-   *   setPaused(paused: boolean): void }} actions
-   */
-  constructor(actions) {
-    this.#actions = actions;
+  /** @param {(paused: boolean) => void} pause asks for the whole page to pause or resume */
+  constructor(pause) {
+    this.#pause = pause;
     byId('zoom-in').addEventListener('click', () => this.#zoom(-1));
     byId('zoom-out').addEventListener('click', () => this.#zoom(1));
-    byId('pause').addEventListener('click', () => actions.setPaused(!this.#paused));
+    byId('pause').addEventListener('click', () => pause(!this.#paused));
     this.#canvas.addEventListener('keydown', event => this.#press(event));
     this.#listenToPointer();
     new ResizeObserver(() => this.#draw()).observe(this.#canvas);
@@ -89,10 +89,7 @@ export class Timeline {
   show(blocks, vats) {
     const rows = rowsOf(blocks, vats);
     Object.assign(this.#scene, { blocks, rows, cursor: undefined });
-    fill(
-      byId('rows'),
-      ...rows.map(({ vat, name }) => button(vat, () => this.#actions.showVat(vat), name)),
-    );
+    fill(byId('rows'), ...rows.map(({ vat, name }) => link(atVat(vat), name)));
     this.#glideTo(this.#liveEnd());
   }
 
@@ -103,10 +100,19 @@ export class Timeline {
     byId('pause').textContent = paused ? 'Resume' : 'Pause';
   }
 
-  /** @param {Step[]} steps of one call, or none */
-  highlight(steps) {
+  /**
+   * @param {Step[]} steps of one call, or none
+   * @param {string} remark
+   */
+  highlight(steps, remark = '') {
     this.#scene.followed = steps;
+    this.#remark = remark;
     this.#draw();
+  }
+
+  /** @param {number} time */
+  reaches(time) {
+    return time >= this.#oldest() && time <= this.#liveEnd();
   }
 
   /**
@@ -133,6 +139,15 @@ export class Timeline {
     const scene = this.#scene;
     scene.micros = ZOOMS_MICROS.find(micros => micros >= 1.1 * (to - from)) ?? scene.micros;
     this.#panTo((from + to + scene.micros) / 2);
+  }
+
+  #oldest() {
+    const { blocks, rows } = this.#scene;
+    // A block's background phase ran before the block itself.
+    return Math.min(
+      blocks[0]?.finalizing.startMicros ?? 0,
+      ...rows.map(({ bars }) => bars[0]?.[0] ?? Infinity),
+    );
   }
 
   #liveEnd() {
@@ -169,13 +184,7 @@ export class Timeline {
   /** @param {number} end */
   #panTo(end) {
     cancelAnimationFrame(this.#frame);
-    const { blocks, rows } = this.#scene;
-    // A block's background phase ran before the block itself.
-    const oldest = Math.min(
-      blocks[0]?.finalizing.startMicros ?? 0,
-      ...rows.map(({ bars }) => bars[0]?.[0] ?? Infinity),
-    );
-    this.#scene.end = Math.min(this.#liveEnd(), Math.max(oldest, end));
+    this.#scene.end = Math.min(this.#liveEnd(), Math.max(this.#oldest(), end));
     this.#draw();
   }
 
@@ -190,7 +199,7 @@ export class Timeline {
     canvas.addEventListener('pointermove', event => {
       if (drag && (drag.moved || Math.abs(event.clientX - drag.x) > REACH_PIXELS)) {
         drag.moved = true;
-        this.#actions.setPaused(true);
+        this.#pause(true);
         const share = (event.clientX - drag.x) / canvas.clientWidth;
         this.#panTo(drag.end - share * this.#scene.micros);
       } else {
@@ -227,8 +236,8 @@ export class Timeline {
       ArrowUp: () => this.#moveCursor(0, -1),
       ArrowDown: () => this.#moveCursor(0, 1),
       Enter: () => this.#followCursor(),
-      Escape: () => this.#actions.setPaused(false),
-      ' ': () => this.#actions.setPaused(!this.#paused),
+      Escape: () => this.#pause(false),
+      ' ': () => this.#pause(!this.#paused),
       '+': () => this.#zoom(-1),
       '=': () => this.#zoom(-1),
       '-': () => this.#zoom(1),
@@ -245,7 +254,7 @@ export class Timeline {
    * @param {number} rows down
    */
   #moveCursor(bars, rows) {
-    this.#actions.setPaused(true);
+    this.#pause(true);
     const { cursor, end } = this.#scene;
     const busy = this.#scene.rows.filter(row => row.bars.length);
     let next;
@@ -272,14 +281,14 @@ export class Timeline {
 
   #followCursor() {
     const { cursor } = this.#scene;
-    if (cursor) this.#actions.follow(cursor.row.vat, cursor.bar[3]);
+    if (cursor) go(atCall(`${cursor.row.vat}/${cursor.bar[3]}`, cursor.row.vat));
   }
 
   #draw() {
     const { end, micros, blocks, rows, cursor } = this.#scene;
     paint(this.#canvas, this.#scene);
     byId('zoom').textContent = duration(micros);
-    const readout = cursor ? describe(cursor) : blocks.length ? HINT : '';
+    const readout = cursor ? describe(cursor) : blocks.length ? this.#remark || HINT : '';
     // Saying it again would make a screen reader repeat it.
     if (byId('readout').textContent !== readout) byId('readout').textContent = readout;
     const quiet = byId('quiet');
