@@ -91,6 +91,10 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
     // Its warnings are of bad requests, with which a stranger could fill the log.
     loggers.getLogger("org.eclipse.jetty").setLevel(Level.ERROR);
+    // It warns on a machine with no network card, though random bytes serve it as well.
+    loggers
+        .getLogger("io.grpc.netty.shaded.io.netty.util.internal.MacAddressUtil")
+        .setLevel(Level.ERROR);
     // gRPC logs through java.util.logging.
     SLF4JBridgeHandler.removeHandlersForRootLogger();
     SLF4JBridgeHandler.install();

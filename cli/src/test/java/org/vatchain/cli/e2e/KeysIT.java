@@ -104,6 +104,10 @@ class KeysIT {
                 assertThat(MoreFiles.fileTraverser().breadthFirst(root))
                     .noneMatch(file -> file.toString().endsWith(".jsa")));
 
+    // As when an image is saved and loaded, this changes nothing but each jar's ctime.
+    shell.run("sh", "-c", "chmod a+r \"$0\"/../lib/*.jar", Shell.VATD.getParent()).ok();
+    assertThat(shell.vatd("--version").stderr()).doesNotContain("preparing");
+
     Path script = shell.write("completion.bash", shell.vatd("completion").ok());
     String complete =
         "source \"$0\"; COMP_WORDS=(vatd testnet re); COMP_CWORD=2; COMP_LINE='vatd testnet re';"

@@ -87,13 +87,21 @@ final class CometLog {
           }
         });
     String shown = Text.escape(text.toString());
-    // Most of what CometBFT calls an error is a peer that has gone away.
-    Level level = entry.path("level").asText().equals("error") ? Level.WARN : Level.INFO;
+    Level level = levelOf(entry);
     write(level, shown);
     if (level == Level.WARN) {
       blame(shown);
       consensusHalted |= HALTS.contains(message) || straysInBlockSync(message, entry);
     }
+  }
+
+  static Level levelOf(JsonNode entry) {
+    if (entry.path("_msg").asText().equals("SendTimeout")) {
+      // Block sync leaves its timers running when it ends. A peer that it drops has a line anyway.
+      return Level.DEBUG;
+    }
+    // Most of what CometBFT calls an error is a peer that has gone away.
+    return entry.path("level").asText().equals("error") ? Level.WARN : Level.INFO;
   }
 
   /**

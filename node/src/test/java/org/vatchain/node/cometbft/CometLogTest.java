@@ -2,9 +2,11 @@ package org.vatchain.node.cometbft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.event.Level;
 import org.vatchain.cdp.text.Json;
 
 class CometLogTest {
@@ -51,6 +53,14 @@ class CometLogTest {
     log.relay("E[2030-01-31|12:00:00.000] CONSENSUS FAILURE!!!");
 
     assertThat(log.consensusHalted()).isFalse();
+  }
+
+  @Test
+  void aTimerThatOutlivesBlockSyncIsNoWarning() {
+    ObjectNode entry = Json.object().put("level", "error");
+
+    assertThat(CometLog.levelOf(entry.put("_msg", "SendTimeout"))).isEqualTo(Level.DEBUG);
+    assertThat(CometLog.levelOf(entry.put("_msg", "Stopping peer"))).isEqualTo(Level.WARN);
   }
 
   private void relay(String message, String error) {
