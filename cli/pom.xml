@@ -71,6 +71,11 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>cdp</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

@@ -60,6 +60,11 @@
       <artifactId>swingset-kernel</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>org.vatchain</groupId>
+      <artifactId>cdp</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

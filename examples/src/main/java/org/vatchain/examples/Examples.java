@@ -1,14 +1,13 @@
 package org.vatchain.examples;
 
 import com.google.common.collect.Lists;
-import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Shipped;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
@@ -49,11 +48,6 @@ public final class Examples {
   }
 
   private static Bundle load(String name) {
-    try {
-      return BundleReader.read(
-          Bytes.wrap(Resources.toByteArray(Resources.getResource(Examples.class, name + ".json"))));
-    } catch (IOException e) {
-      throw new LocalFault("cannot read the example " + name, e);
-    }
+    return BundleReader.read(Bytes.wrap(Shipped.bytes(Examples.class, name + ".json")));
   }
 }

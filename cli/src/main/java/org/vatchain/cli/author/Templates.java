@@ -3,13 +3,11 @@ package org.vatchain.cli.author;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.io.Resources;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.cdp.Hash;
-import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Shipped;
 import org.vatchain.xs.process.UserCache;
 
 /** The files that vatd gives to a project. */
@@ -38,11 +36,7 @@ final class Templates {
   private Templates() {}
 
   static String read(String name) {
-    try {
-      return Resources.toString(Resources.getResource(Templates.class, name), UTF_8);
-    } catch (IOException e) {
-      throw new LocalFault("cannot read " + name + " from the class path", e);
-    }
+    return Shipped.text(Templates.class, name);
   }
 
   /** Writes each {@code @vatchain} package, which no registry has, into a directory of its name. */

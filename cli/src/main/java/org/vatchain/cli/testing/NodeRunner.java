@@ -1,10 +1,7 @@
 package org.vatchain.cli.testing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import com.google.common.io.Resources;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -12,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Shipped;
 import org.vatchain.xs.bundler.Bundler;
 
 /**
@@ -26,7 +24,8 @@ record NodeRunner(Path directory, URI chains) {
 
   boolean passes(List<String> options, List<Path> files) {
     HomeFiles.write(directory.resolve("package.json"), "{\"type\": \"module\"}");
-    SCRIPTS.forEach(name -> HomeFiles.write(directory.resolve(name), script(name)));
+    SCRIPTS.forEach(
+        name -> HomeFiles.write(directory.resolve(name), Shipped.text(NodeRunner.class, name)));
     List<String> command =
         Lists.newArrayList(
             "node", "--import=" + directory.resolve("register.js").toUri(), "--test");
@@ -47,14 +46,6 @@ record NodeRunner(Path directory, URI chains) {
       return running.onExit().join().exitValue() == 0;
     } catch (IOException e) {
       throw new LocalFault("tests need Node.js 20.12 or later, and node is not on the PATH");
-    }
-  }
-
-  private static String script(String name) {
-    try {
-      return Resources.toString(Resources.getResource(NodeRunner.class, name), UTF_8);
-    } catch (IOException e) {
-      throw new LocalFault("cannot read " + name + " from the class path", e);
     }
   }
 }

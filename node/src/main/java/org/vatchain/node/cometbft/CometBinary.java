@@ -3,12 +3,11 @@ package org.vatchain.node.cometbft;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
-import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Shipped;
 
 /** A CometBFT executable that speaks this node's dialect of ABCI. */
 public record CometBinary(Path executable) {
@@ -16,7 +15,8 @@ public record CometBinary(Path executable) {
   private static final String RELEASE = "v0.38.27";
 
   private static final GoProgram PINNED =
-      new GoProgram("cometbft", RELEASE + "-1", resource("build-cometbft.sh"));
+      new GoProgram(
+          "cometbft", RELEASE + "-1", Shipped.text(CometBinary.class, "build-cometbft.sh"));
 
   /** {@code cometbft version} lags the release's tag, so v0.38.27 calls itself 0.38.26. */
   private static final Pattern CAN_BE_HALTED = Pattern.compile("v?0\\.38\\.(1?\\d|2[0-5])(\\D.*)?");
@@ -52,14 +52,6 @@ public record CometBinary(Path executable) {
     }
     return new CometBinary(
         executable.getParent() == null ? executable : executable.toAbsolutePath());
-  }
-
-  private static String resource(String name) {
-    try {
-      return Resources.toString(Resources.getResource(CometBinary.class, name), UTF_8);
-    } catch (IOException e) {
-      throw new LocalFault("cannot read " + name, e);
-    }
   }
 
   /** One of its commands, on a home, with all its output in one stream. */

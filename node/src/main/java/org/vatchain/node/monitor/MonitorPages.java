@@ -8,12 +8,9 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.io.Resources;
 import com.google.common.net.MediaType;
 import com.google.common.primitives.Longs;
-import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URL;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +24,7 @@ import org.vatchain.app.net.RestReply;
 import org.vatchain.app.query.ProtoJson;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Span;
+import org.vatchain.cdp.disk.Shipped;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.worker.protocol.VatId;
 
@@ -163,15 +161,7 @@ final class MonitorPages implements Pages {
 
   private static Optional<Renderer> resource(String name, MediaType type) {
     return Optional.ofNullable(MonitorPages.class.getResource(name))
-        .map(url -> unused -> RestReply.of(200, type, read(url)));
-  }
-
-  private static byte[] read(URL resource) {
-    try {
-      return Resources.toByteArray(resource);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+        .map(url -> unused -> RestReply.of(200, type, Shipped.bytes(MonitorPages.class, name)));
   }
 
   private static RestReply json(int httpStatus, Object value) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.net.HostAndPort;
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import java.net.URI;
@@ -20,13 +19,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,6 +33,7 @@ import org.vatchain.app.config.Setting;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.server.AppServer;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.cdp.TextMessages;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.light.SignedBlock;
 import org.vatchain.node.DevNode;
@@ -329,25 +325,14 @@ class DevRpcTest {
     return URI.create("http://" + node.address(listener) + "/" + escaped);
   }
 
-  private final class Socket implements WebSocket.Listener {
-    private final BlockingQueue<String> messages = new LinkedBlockingQueue<>();
-    private final StringBuilder partial = new StringBuilder();
+  private final class Socket {
+    private final TextMessages messages = new TextMessages();
     private final WebSocket socket;
 
     Socket(String origin) {
       URI address = URI.create("ws://" + node.address(AppConfig.COMETBFT_RPC) + "/websocket");
-      socket = HTTP.newWebSocketBuilder().header("Origin", origin).buildAsync(address, this).join();
-    }
-
-    @Override
-    public @Nullable CompletionStage<?> onText(WebSocket from, CharSequence text, boolean last) {
-      partial.append(text);
-      if (last) {
-        messages.add(partial.toString());
-        partial.setLength(0);
-      }
-      from.request(1);
-      return null;
+      socket =
+          HTTP.newWebSocketBuilder().header("Origin", origin).buildAsync(address, messages).join();
     }
 
     void subscribe(String query) {
@@ -360,7 +345,7 @@ class DevRpcTest {
     }
 
     JsonNode next() {
-      return Json.parse("a message", Uninterruptibles.takeUninterruptibly(messages));
+      return messages.next();
     }
   }
 }

@@ -2,7 +2,6 @@ package org.vatchain.xs.bundler;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +9,7 @@ import java.security.MessageDigest;
 import java.util.List;
 import java.util.Map;
 import org.vatchain.cdp.Hash;
-import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Shipped;
 import org.vatchain.xs.process.UserCache;
 
 /** Scripts of ours with their npm packages, installed into the user's cache on first need. */
@@ -27,7 +26,7 @@ final class NpmProject {
     files =
         Maps.toMap(
             Iterables.concat(List.of(scripts), List.of("package.json", "package-lock.json")),
-            file -> resource(prefix + file));
+            file -> Shipped.bytes(NpmProject.class, prefix + file));
     MessageDigest digest = Hash.newDigest();
     files.values().forEach(digest::update);
     version = Hash.from(digest).hex().substring(0, 20);
@@ -43,6 +42,10 @@ final class NpmProject {
   }
 
   private void install(Path directory) throws IOException {
+    // So that nothing is announced which cannot be done.
+    for (String program : List.of("node", "npm")) {
+      Toolchain.execute(directory, new byte[0], List.of(program, "--version"));
+    }
     System.err.println("Installing " + description + " with npm. This happens once.");
     for (Map.Entry<String, byte[]> file : files.entrySet()) {
       Files.write(directory.resolve(file.getKey()), file.getValue());
@@ -58,13 +61,5 @@ final class NpmProject {
             "--prefer-offline",
             "--no-audit",
             "--no-fund"));
-  }
-
-  private static byte[] resource(String name) {
-    try {
-      return Resources.toByteArray(Resources.getResource(NpmProject.class, name));
-    } catch (IOException e) {
-      throw new LocalFault("cannot read " + name + " from the class path", e);
-    }
   }
 }

@@ -5,7 +5,6 @@ import static java.nio.file.StandardOpenOption.DSYNC;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
-import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -18,6 +17,7 @@ import java.util.stream.Stream;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Shipped;
 import org.vatchain.worker.protocol.Program;
 
 /** One worker version's engine, from which processes are started. Thread-safe. */
@@ -115,11 +115,7 @@ public final class XsEngine {
   }
 
   static byte[] resource(String name) {
-    try {
-      return Resources.toByteArray(Resources.getResource(XsEngine.class, name));
-    } catch (IOException e) {
-      throw new LocalFault("cannot read " + name + " from the class path", e);
-    }
+    return Shipped.bytes(XsEngine.class, name);
   }
 
   private XsProcess launch(String... arguments) {

@@ -48,6 +48,17 @@ class BundlerTest {
   }
 
   @Test
+  void withoutNodeNoInstallIsAnnounced() throws Exception {
+    write("main.js", "export const n = 1;");
+    ProcessBuilder bare = withoutNode("main.js").redirectErrorStream(true);
+    bare.environment().put("XDG_CACHE_HOME", at("empty cache").toString());
+
+    assertThat(bare.start().inputReader(ISO_8859_1).lines())
+        .anyMatch(line -> line.contains("needs Node.js 20"))
+        .noneMatch(line -> line.contains("Installing"));
+  }
+
+  @Test
   void aProjectUsesItsOwnPackages() throws IOException {
     String manifest = "{\"name\": \"%s\", \"version\": \"1.0.0\", \"type\": \"module\", %s}";
     write("package.json", manifest.formatted("mine", "\"dependencies\": {\"greeting\": \"1\"}"));
@@ -130,12 +141,16 @@ class BundlerTest {
   }
 
   private String bundleWithoutNode(String name) throws Exception {
+    return withoutNode(name).start().inputReader(ISO_8859_1).readLine();
+  }
+
+  private ProcessBuilder withoutNode(String name) {
     String java = ProcessHandle.current().info().command().orElseThrow();
     String classPath = System.getProperty("java.class.path");
     ProcessBuilder builder =
         new ProcessBuilder(java, "-cp", classPath, Main.class.getName(), at(name).toString());
     builder.environment().put("PATH", directory.toString());
-    return builder.start().inputReader(ISO_8859_1).readLine();
+    return builder;
   }
 
   private static String archiveOf(Bundle bundle) throws IOException {
