@@ -11,6 +11,9 @@ export const inAVat = async (chain: Remote<Chain>) => {
   await E(chain).publish(Far('A', { add: (n: number) => n + 1 }));
   // @ts-expect-error There is no such method.
   await E(chain).publish(Far('A', { buy: (_caller: Caller) => {} }), { payable: ['by'] });
+  await E(chain).publish(Far('A', { buy: (_caller: Caller) => {} }), { ibcPayable: ['buy'] });
+  // @ts-expect-error There is no such method.
+  await E(chain).publish(Far('A', { buy: (_caller: Caller) => {} }), { ibcPayable: ['by'] });
   // @ts-expect-error Time is a bigint.
   await E(E(chain).getTimer()).delay(5);
 };

@@ -25,8 +25,8 @@ export type CoinToPay = {
 /** The first argument of every published method. The chain supplies it. */
 export type Caller = {
   /**
-   * Who signed the transaction, or `channel-0/cosmos1…` for a call from another chain. In a read,
-   * it is whoever the reader names, or empty.
+   * Who signed the transaction, or `channel-0/cosmos1…` for a call from another chain, which only
+   * an `ibcPayable` method gets. In a read, it is whoever the reader names, or empty.
    */
   readonly sender: string;
   /** The coins that came with the call. Only a payable method gets any. */
@@ -49,7 +49,12 @@ export interface Chain {
   /** Lets transactions call this object under the vat's name, in place of any earlier one. */
   publish<Methods extends object>(
     object: Methods & Published<Methods>,
-    options?: { payable?: readonly (keyof Methods & string)[] },
+    options?: {
+      /** The methods that take coins from this chain's accounts. */
+      payable?: readonly (keyof Methods & string)[];
+      /** Those that take calls from other chains, whose senders need `transfer` and not `pay`. */
+      ibcPayable?: readonly (keyof Methods & string)[];
+    },
   ): Promise<void>;
   /** Offers an object to other vats. It cannot be the published one. */
   share(object: object): Promise<void>;

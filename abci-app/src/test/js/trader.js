@@ -14,6 +14,7 @@ export function buildRootObject(_vatPowers, { chain }) {
     keep({ sender, funds: [{ amount, denom }] }, ...args) {
       notes.push(`${amount}${denom} from ${sender} for ${args}`);
     },
+    deposit() {},
     refuse() {
       throw Error('no thanks');
     },
@@ -31,6 +32,9 @@ export function buildRootObject(_vatPowers, { chain }) {
     },
     notes: () => harden(notes.splice(0)),
   });
-  void E(chain).publish(trader, { payable: ['keep', 'refuse', 'regret', 'spin', 'bounce'] });
+  void E(chain).publish(trader, {
+    payable: ['deposit'],
+    ibcPayable: ['keep', 'refuse', 'regret', 'spin', 'bounce'],
+  });
   return Far('root', {});
 }

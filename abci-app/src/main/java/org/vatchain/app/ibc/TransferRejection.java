@@ -17,7 +17,7 @@ enum TransferRejection {
       "the options are a memo of up to 32768 bytes, and timeoutSeconds of 1 to 2592000"),
   INSUFFICIENT_FUNDS("the vat has insufficient funds"),
   CHANNEL_UNAVAILABLE("the channel is not open, its client is not active, or transfers are off"),
-  TOO_MANY_TRANSFERS("the vat has 1000 transfers under way"),
+  TOO_MANY_TRANSFERS("the vat has 1000 transfers under way on this channel"),
   TRANSFER_REFUSED("the other chain refused the transfer, and the coins are back"),
   TRANSFER_TIMED_OUT("the transfer did not arrive in time, and the coins are back");
 
@@ -37,6 +37,8 @@ enum TransferRejection {
       return INVALID_OPTIONS;
     } else if (code.equals(IbcError.TIMEOUT_ELAPSED.code())) {
       return TRANSFER_TIMED_OUT;
+    } else if (code.equals(ErrorCode.MEMPOOL_FULL)) {
+      return TOO_MANY_TRANSFERS;
     }
     boolean ofTheCoin =
         code.equals(ErrorCode.INVALID_COINS)

@@ -32,7 +32,10 @@ public record VatTransfers(Bank bank) {
   private static final long TIMEOUT_SECONDS_DEFAULT = 600;
   private static final long TIMEOUT_SECONDS_MAX = 30 * 24 * 60 * 60;
 
-  /** They pay no rent, and stay until someone relays their fate. */
+  /**
+   * They pay no rent, and stay until someone relays their fate. The limit is for each channel, as a
+   * stranger's chain can keep those of its own channel under way for good.
+   */
   private static final long UNDER_WAY_MAX = 1000;
 
   /** The request that a packet's fate will answer. */
@@ -42,23 +45,23 @@ public record VatTransfers(Bank bank) {
   private static final StoreMap<Promised> PROMISES =
       StoreMap.of(Transfers.STORE, "vat/promise/", Promised.class);
 
-  /** By a vat's name. */
+  /** By a channel and a vat's name. */
   private static final StoreMap<Long> UNDER_WAY =
       StoreMap.of(Transfers.STORE, "vat/count/", Long.class);
 
   /** Sends the coins of the vat that has this address. Only a rejection is answered at once. */
   public void start(Context context, Report.Request request, Address own) {
-    if (underWay(context.state(), request.vat()) >= UNDER_WAY_MAX) {
-      context.post(TransferRejection.TOO_MANY_TRANSFERS.answer(request.request()));
-      return;
-    }
     try {
       context.attempt(
           part -> {
             Packet packet = send(part, request.argsJson(), own);
+            Bytes route = routeOf(packet, request.vat());
+            if (underWay(part.state(), route) >= UNDER_WAY_MAX) {
+              throw ErrorCode.MEMPOOL_FULL.because("");
+            }
             PROMISES.put(
                 part.state(), keyOf(packet), new Promised(request.vat(), request.request()));
-            count(part.state(), request.vat(), 1);
+            count(part.state(), route, 1);
           });
 
     } catch (SdkError refusal) {
@@ -73,7 +76,7 @@ public record VatTransfers(Bank bank) {
       return;
     }
     PROMISES.remove(context.state(), keyOf(packet));
-    count(context.state(), promised.vat, -1);
+    count(context.state(), routeOf(packet, promised.vat), -1);
     context.post(
         switch (fate) {
           case DELIVERED -> new Action.Answer(promised.request, true, "null");
@@ -124,17 +127,21 @@ public record VatTransfers(Bank bank) {
     return Coins.parseAmount(number.isIntegralNumber() ? number.asText() : Fields.text(number));
   }
 
-  private static long underWay(StateView state, String vat) {
-    return UNDER_WAY.find(state, Bytes.of(vat)).orElse(0L);
+  private static long underWay(StateView state, Bytes route) {
+    return UNDER_WAY.find(state, route).orElse(0L);
   }
 
-  private static void count(State state, String vat, int change) {
-    long count = underWay(state, vat) + change;
+  private static void count(State state, Bytes route, int change) {
+    long count = underWay(state, route) + change;
     if (count == 0) {
-      UNDER_WAY.remove(state, Bytes.of(vat));
+      UNDER_WAY.remove(state, route);
     } else {
-      UNDER_WAY.put(state, Bytes.of(vat), count);
+      UNDER_WAY.put(state, route, count);
     }
+  }
+
+  private static Bytes routeOf(Packet packet, String vat) {
+    return Bytes.of(packet.getSourceChannel() + "/" + vat);
   }
 
   private static Bytes keyOf(Packet packet) {

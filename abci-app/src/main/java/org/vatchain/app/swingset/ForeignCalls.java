@@ -36,12 +36,12 @@ public record ForeignCalls(Bank bank) implements VatHooks.Vats {
 
   /**
    * A proposer holds back a call to a busy vat, but not a packet, or one vat could stall a relayer.
-   * So packets are turned away before they fill the queue in which paid calls must find room.
+   * So packets are turned away once the vat is half way to busy, and the rest is for local calls.
    */
   private static void requireRoom(StateView state, String name) {
     long waiting =
         Mirror.findVat(state, name).map(vat -> Mirror.callsWaiting(state, vat.id())).orElse(0L);
-    if (2 * waiting >= Pace.kernelParams(state).backlogMax()) {
+    if (2 * waiting >= QueueRoom.share(Pace.kernelParams(state))) {
       throw ErrorCode.MEMPOOL_FULL.because(waiting + " calls wait for the vat " + name);
     }
   }

@@ -49,6 +49,10 @@ final class QueueRoom implements MempoolRule.Room {
 
   /** A vat is busy once this many calls wait for it, with those that have been taken. */
   long share() {
+    return share(params);
+  }
+
+  static long share(KernelParams params) {
     return Math.max(1, params.backlogMax() / BACKLOG_SHARES);
   }
 

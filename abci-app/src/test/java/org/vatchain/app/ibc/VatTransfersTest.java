@@ -10,7 +10,9 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -24,10 +26,13 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.modules.bank.Bank;
+import org.vatchain.modules.transfer.Transfers;
+import org.vatchain.proto.ibc.channel.ChannelEnd;
 import org.vatchain.proto.ibc.channel.MsgRecvPacket;
 import org.vatchain.proto.ibc.transfer.MsgTransfer;
 import org.vatchain.proto.v1.MsgCall;
 import org.vatchain.proto.v1.MsgUpdateParams;
+import org.vatchain.xs.bundler.Bundler;
 
 /** A JavaScript vat on the far chain trades with the near one. */
 class VatTransfersTest {
@@ -63,7 +68,7 @@ class VatTransfersTest {
 
     ImmutableMap.<String, String>builder()
         .put("'name': 'trader', 'method': 'refuse'", "no thanks")
-        .put("'name': 'trader', 'method': 'notes'", "payable")
+        .put("'name': 'trader', 'method': 'notes'", "ibcPayable")
         .put("'name': 'trader', 'method': 'spin'", "computrons")
         .put("'name': 'trader', 'method': 'keep', 'args': 7", "must be a JSON array")
         .put("'name': 'trader', 'mehtod': 'keep'", "mehtod")
@@ -82,6 +87,40 @@ class VatTransfersTest {
   }
 
   @Test
+  void aMethodTakesCoinsOnlyFromWhereTheVatHasSaid() {
+    assertThat(call("trader", "'name': 'trader', 'method': 'deposit'")).startsWith("{\"error\"");
+    assertThat(far.last("fungible_token_packet", "error")).contains("no call from another chain");
+    assertThat(near.balance(ALICE.address(), "uist")).isEqualTo(1000);
+    assertThat(far.balance(Zone.TRADER, VOUCHER)).isZero();
+
+    assertThat(callLocally("trader", "keep")).contains("takes no coins");
+    assertThat(far.balance(Zone.TRADER, "uist")).isZero();
+    assertThat(callLocally("trader", "deposit")).doesNotContain("takes no");
+    assertThat(far.balance(Zone.TRADER, "uist")).isEqualTo(10);
+  }
+
+  @Test
+  void theDocumentedRefundReachesCallersOfBothChains() throws IOException {
+    String page = Files.readString(Path.of("../docs/ibc.md"));
+    int start = page.indexOf("const shop =");
+    Path source = directory.resolve("shop.js");
+    Files.writeString(
+        source,
+        "import { E, Far } from '@endo/far';\n"
+            + "export function buildRootObject(_powers, { chain }) {\n"
+            + page.substring(start, page.indexOf("```", start))
+            + "return Far('root', {});\n}\n");
+    far.deploy("shop", Bundler.bundle(List.of(source)).get(0));
+
+    assertThat(callLocally("shop", "refund")).doesNotContain("takes no", "INVALID");
+    assertThat(far.balance(ALICE.address(), "uist")).isEqualTo(1000);
+    assertThat(call("shop", "'name': 'shop', 'method': 'refund'")).isEqualTo(SUCCESS);
+    far.rest();
+    assertThat(link.relayLast(link.far)).isEqualTo(SUCCESS);
+    assertThat(near.balance(ALICE.address(), "uist")).isEqualTo(1000);
+  }
+
+  @Test
   void aRelayerPaysForACallAsACallerWould() {
     TransfersTest.send(link.near, order("trader", "'name': 'trader', 'method': 'keep'"));
     MsgRecvPacket receive = link.far.update().receive(Iterables.getLast(near.sent));
@@ -97,8 +136,9 @@ class VatTransfersTest {
   }
 
   @Test
-  void aBusyVatSendsTheCoinsHomeAndHoldsUpNoRelayer() {
-    SwingsetParams tight = SwingsetParams.DEFAULT.with(Json.object().put("backlog_max", 40));
+  void packetsAreTurnedAwayBeforeLocalCallsAreHeldAndHoldUpNoRelayer() {
+    // Packets stop at 20 waiting calls, and local calls at 40.
+    SwingsetParams tight = SwingsetParams.DEFAULT.with(Json.object().put("backlog_max", 160));
     TransfersTest.send(link.near, order("trader", "'name': 'trader', 'method': 'keep'"));
     MsgRecvPacket receive = link.far.update().receive(Iterables.getLast(near.sent));
     MsgCall call = TestChain.call(BOB, "spin", "[]").setVat("trader").build();
@@ -116,8 +156,9 @@ class VatTransfersTest {
             TestChain.GAS,
             TestChain.FEE,
             receive.toBuilder().setSigner(ALICE.address().toString()).build());
+    ByteString local = far.sign(BOB, TestChain.GAS, TestChain.FEE, call);
 
-    assertThat(far.chain.abci().prepare(List.of(relayed), 1 << 20)).contains(relayed);
+    assertThat(far.chain.abci().prepare(List.of(relayed, local), 1 << 20)).contains(relayed, local);
     far.block(relayed);
     assertThat(far.last("fungible_token_packet", "error")).contains("calls wait for the vat");
   }
@@ -160,7 +201,8 @@ class VatTransfersTest {
   }
 
   @Test
-  void aVatHasOnlySoManyTransfersUnderWay() {
+  void aVatHasOnlySoManyTransfersUnderWayOnEachChannel() {
+    link.open(Transfers.NAME, ChannelEnd.Order.ORDER_UNORDERED);
     far.attempt(ALICE, TestChain.send(ALICE, Zone.TRADER, "2000ubld"));
     far.call("flood", "1001, 'channel-1/x'");
     for (int blocks = 0; far.sent.size() < 1000; blocks++) {
@@ -173,6 +215,26 @@ class VatTransfersTest {
 
     assertThat(far.call("notes", "")).isEqualTo("['TOO_MANY_TRANSFERS','TRANSFER_REFUSED']");
     assertThat(far.sent).hasSize(1001);
+
+    far.call("flood", "1, 'channel-1/x'");
+    far.call("flood", "1, 'channel-2/x'");
+    assertThat(far.call("notes", "")).isEqualTo("['TOO_MANY_TRANSFERS']");
+    assertThat(far.sent).hasSize(1002);
+    assertThat(Iterables.getLast(far.sent).getSourceChannel()).isEqualTo("channel-2");
+    assertThat(far.balance(Zone.TRADER, "ubld")).isEqualTo(2000 - 1001);
+  }
+
+  /** Gives the result of Alice's call with 10uist, on the vat's own chain. */
+  private String callLocally(String vat, String method) {
+    MsgCall call =
+        TestChain.call(ALICE, method, "[]")
+            .setVat(vat)
+            .addFunds(Coins.coin("uist", BigInteger.TEN))
+            .build();
+    ByteString tx = far.sign(ALICE, TestChain.GAS, TestChain.FEE, call);
+    assertThat(far.block(tx).getTxResults(0).getLog()).isEmpty();
+    far.rest();
+    return far.chain.outcome(tx, 0).getResult();
   }
 
   /** Gives the acknowledgement. */

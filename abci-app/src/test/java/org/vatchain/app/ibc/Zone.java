@@ -112,13 +112,17 @@ final class Zone implements AutoCloseable {
   }
 
   void deployTrader() {
+    deploy("trader", BUNDLE);
+  }
+
+  void deploy(String name, Bundle bundle) {
     ByteString authority = ByteString.copyFrom(TestChain.AUTHORITY.address().bytes().array());
     run(
         MsgInstallBundle.newBuilder()
             .setSubmitter(authority)
-            .setBundle(BUNDLE.json().text())
+            .setBundle(bundle.json().text())
             .build());
-    run(Careless.deployment(TestChain.AUTHORITY.address(), "trader", BUNDLE.id()));
+    run(Careless.deployment(TestChain.AUTHORITY.address(), name, bundle.id()));
     rest();
   }
 

@@ -181,7 +181,7 @@ class HermesCheck {
         documented
                 .replace("my-chain-1", net.chainId())
                 .replace("http://127.0.0.1:26657", net.nodes().get(0).rpc())
-                .replace("127.0.0.1:9090", net.nodes().get(0).grpc())
+                .replace("127.0.0.1:26659", net.nodes().get(0).grpc())
                 .replace("clear_interval = 100", "clear_interval = 10")
             + wasmd.hermesSettings();
     shell.write(

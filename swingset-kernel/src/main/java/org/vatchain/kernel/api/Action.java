@@ -29,7 +29,8 @@ public sealed interface Action {
    * Calls a method that a vat has published. It gets {@code callerJson}, such as {@code {"sender":
    * "…"}}, as its first argument, with its {@code height} and {@code time} as bigints, and then the
    * items of the array {@code argsJson}. If the caller has {@code funds}, the method must be
-   * payable, and {@link Report.Accepted} says when they are the vat's.
+   * payable, and {@link Report.Accepted} says when they are the vat's. A sender with a slash is of
+   * another chain, and always has funds. Its method must be among the vat's {@code ibcPayable}.
    */
   @Tag(2)
   record Call(String id, String vat, String method, String callerJson, String argsJson)

@@ -94,9 +94,7 @@ public record Callee(
   private Delivery delivery(Action.Call call, PromiseRef result) {
     List<Object> args = Inbound.callerAndArguments(call);
     Message message = Message.of(published, call.method(), args, result);
-    return Inbound.bringsCoins(args.get(0))
-        ? new Delivery.Pay(message, call.method())
-        : new Delivery.Deliver(message, true);
+    return Inbound.delivery(message, call.method(), args.get(0));
   }
 
   private static TrialResult judge(Action.Call call, Trial.Output output, long computronsMax) {

@@ -90,7 +90,8 @@ record EscrowMigration(Core core) {
         && core.inputs().isFromTransaction(queued)
         && message.methargs().decode() instanceof List<?> parts
         && Inbound.bringsCoins(((List<?>) parts.get(1)).get(0))) {
-      return new Queued(queued.readyAt(), new Delivery.Pay(message, (String) parts.get(0)), null);
+      return new Queued(
+          queued.readyAt(), new Delivery.Pay(message, (String) parts.get(0), false), null);
     }
     return queued;
   }

@@ -167,6 +167,18 @@ record Inbound(Core core, Router router) {
         && !funds.isEmpty();
   }
 
+  static Delivery delivery(Message message, String method, Object caller) {
+    return bringsCoins(caller)
+        ? new Delivery.Pay(message, method, isForeign(caller))
+        : new Delivery.Deliver(message, true);
+  }
+
+  private static boolean isForeign(Object caller) {
+    return caller instanceof Map<?, ?> fields
+        && fields.get("sender") instanceof String sender
+        && sender.contains("/");
+  }
+
   private Message charged(Message message) {
     core.ledger().charge(message.methargs().body().length());
     return message;
@@ -193,9 +205,7 @@ record Inbound(Core core, Router router) {
     core.inputs()
         .addCall(
             vat,
-            bringsCoins(args.get(0))
-                ? new Delivery.Pay(message, call.method())
-                : new Delivery.Deliver(message, true),
+            delivery(message, call.method(), args.get(0)),
             purchase == null
                 ? new Cause.Bought(0, core.state().params.require().deliveryComputronsMax())
                 : new Cause.Bought(purchase.gas(), purchase.computrons()));

@@ -180,13 +180,15 @@ record Windows(Core core) {
     if (ready.delivery().equals(Releases.TO_COME)) {
       ready = new Queued(ready.readyAt(), new Releases(core).compose(vat), null);
     }
-    if (ready.delivery() instanceof Delivery.Pay paid && !isPayable(vat, paid.method())) {
+    if (ready.delivery() instanceof Delivery.Pay paid && !isPayable(vat, paid)) {
       core.promises()
           .reject(
               ready.result(),
               "the method "
                   + Excerpt.quote(paid.method())
-                  + " takes no coins: the vat must publish it with the option payable");
+                  + (paid.foreign()
+                      ? " takes no call from another chain: the vat must publish it with the option ibcPayable"
+                      : " takes no coins: the vat must publish it with the option payable"));
     } else if (!ready.delivery().equals(Releases.TO_COME)) {
       return Optional.of(ready);
     }
@@ -217,9 +219,10 @@ record Windows(Core core) {
     }
   }
 
-  private boolean isPayable(VatState vat, String method) {
+  private boolean isPayable(VatState vat, Delivery.Pay paid) {
     Payable payable = core.state().payable.get(vat.info.require().name());
-    return payable != null && payable.methods().contains(method);
+    return payable != null
+        && (paid.foreign() ? payable.foreign() : payable.local()).contains(paid.method());
   }
 
   private static boolean hasStarted(VatState vat) {
@@ -277,7 +280,7 @@ record Windows(Core core) {
     return new Queued(
         queued.readyAt(),
         queued.delivery() instanceof Delivery.Pay paid
-            ? new Delivery.Pay(moved, paid.method())
+            ? new Delivery.Pay(moved, paid.method(), paid.foreign())
             : new Delivery.Deliver(moved, true),
         null);
   }

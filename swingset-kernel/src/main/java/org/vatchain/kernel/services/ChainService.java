@@ -95,14 +95,18 @@ record ChainService(Core core) {
   }
 
   private static Payable payable(ServiceCall call) {
-    Options options = new Options(call, 1, ImmutableSet.of("payable"));
-    List<?> methods = options.get("payable", List.class, List.of());
+    Options options = new Options(call, 1, ImmutableSet.of("payable", "ibcPayable"));
+    return new Payable(methods(options, "payable"), methods(options, "ibcPayable"));
+  }
+
+  private static List<String> methods(Options options, String option) {
+    List<?> methods = options.get(option, List.class, List.of());
     if (methods.size() > PAYABLE_MAX
         || !methods.stream()
             .allMatch(name -> name instanceof String text && text.length() <= METHOD_LENGTH_MAX)) {
-      throw options.invalid("payable");
+      throw options.invalid(option);
     }
-    return new Payable(methods.stream().map(String.class::cast).toList());
+    return methods.stream().map(String.class::cast).toList();
   }
 
   private ObjectRef ownObject(ServiceCall call) {

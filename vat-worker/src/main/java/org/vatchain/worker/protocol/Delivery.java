@@ -93,9 +93,11 @@ public sealed interface Delivery {
   /**
    * A transaction's call that brings coins. If the vat rejects it in this step, the step is undone,
    * so that no credit stays without its coins.
+   *
+   * @param foreign whether it came from another chain
    */
   @Tag(9)
-  record Pay(Message message, String method) implements Delivery {
+  record Pay(Message message, String method, boolean foreign) implements Delivery {
     @Override
     public void forEachReference(Consumer<Kref> visitor) {
       message.forEachReference(visitor);
