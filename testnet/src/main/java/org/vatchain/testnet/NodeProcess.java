@@ -103,17 +103,25 @@ public final class NodeProcess {
 
   /** The JDK gives only its first 4 KiB, which a long class path fills. */
   private static String commandLine(ProcessHandle process) {
+    return fromProc(process, "cmdline");
+  }
+
+  private static String fromProc(ProcessHandle process, String file) {
     try {
       return new String(
-          Files.readAllBytes(Path.of("/proc", Long.toString(process.pid()), "cmdline")), UTF_8);
+          Files.readAllBytes(Path.of("/proc", Long.toString(process.pid()), file)), UTF_8);
     } catch (IOException ended) {
       return "";
     }
   }
 
-  /** A zombie counts as alive until it is reaped, which in a container may be never. */
+  /**
+   * A zombie counts as alive until it is reaped, which in a container may be never. Its ports are
+   * free only once its last thread has gone.
+   */
   private static boolean hasEnded(ProcessHandle process) {
-    return !process.isAlive() || process.info().command().isEmpty();
+    String status = fromProc(process, "status");
+    return !process.isAlive() || (status.contains("State:\tZ") && status.contains("Threads:\t1\n"));
   }
 
   private Path pidFile() {

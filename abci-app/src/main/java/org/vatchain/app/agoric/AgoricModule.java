@@ -5,7 +5,9 @@ import com.google.common.collect.ImmutableList;
 import java.util.List;
 import org.vatchain.app.bridge.Bridge;
 import org.vatchain.app.swingset.SwingsetModule;
+import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.AppModule;
 import org.vatchain.cosmos.module.GenesisInput;
 import org.vatchain.cosmos.module.Registry;
@@ -72,6 +74,9 @@ public record AgoricModule(Bank bank, Authority authority, Bridge bridge) implem
         .optional(GENESIS_KEY, own -> CoreEvals.ofGenesis(own, context.block()))
         .ifPresent(
             evals -> {
+              if (!Address.prefix().equals("agoric")) {
+                throw new BadInput("Agoric's stack needs the address prefix agoric");
+              }
               Bridge.open(context, new Action.OpenBridge(argv(context.state()), evals));
               CLAIMED_AT_ONCE.forEach(name -> Bridge.claim(context.state(), name));
             });

@@ -55,7 +55,8 @@ record VatMempoolRule(Authority authority, KernelPort kernel) implements Mempool
   private static boolean mayRunJava(
       Transaction.Decoded tx, Transaction.Signed message, Address authority) {
     return Admission.isAuthoritys(tx, message, authority)
-        || (message.signer().equals(authority) && tx.rules().moduleAccounts().containsKey(authority));
+        || (message.signer().equals(authority)
+            && tx.rules().moduleAccounts().containsKey(authority));
   }
 
   private Optional<SdkError> missingCode(Transaction.Decoded tx) {

@@ -42,7 +42,8 @@ class AuthzTest {
 
   @BeforeEach
   void start() {
-    chain = TestChain.start(directory, TestChain.CONFIG, TestChain.withParams("{\"inbound_max\": 3}"));
+    chain =
+        TestChain.start(directory, TestChain.CONFIG, TestChain.withParams("{\"inbound_max\": 3}"));
   }
 
   @AfterEach
@@ -74,7 +75,10 @@ class AuthzTest {
             .addDispatched(0)
             .build();
     assertThat(
-            chain.abci().query(org.vatchain.proto.v1.QueryGrpc.getOutcomeMethod(), outcome, 0).getResult())
+            chain
+                .abci()
+                .query(org.vatchain.proto.v1.QueryGrpc.getOutcomeMethod(), outcome, 0)
+                .getResult())
         .contains(ALICE.address().toString());
 
     assertThat(refusal(exec(call.build()))).isEqualTo("sdk 5");
@@ -92,7 +96,8 @@ class AuthzTest {
     chain.run(ALICE, grant(limit, 100));
     assertThat(refusal(exec(TestChain.send(ALICE, BOB.address(), "4uist")))).isEqualTo("sdk 5");
     assertThat(grantsToBob()).hasSize(1);
-    assertThat(chain.run(BOB, exec(TestChain.send(ALICE, BOB.address(), "3uist"))).getLog()).isEmpty();
+    assertThat(chain.run(BOB, exec(TestChain.send(ALICE, BOB.address(), "3uist"))).getLog())
+        .isEmpty();
     assertThat(grantsToBob()).isEmpty();
 
     // The later end replaces the earlier.
@@ -120,7 +125,8 @@ class AuthzTest {
   @Test
   void namingTheAuthorityWithinAMessageSkipsNoLimit() {
     Message call = TestChain.call(AUTHORITY, "count", "[]").build();
-    assertThat(chain.abci().check(chain.sign(AUTHORITY, call, call, call, call)).getLog()).isEmpty();
+    assertThat(chain.abci().check(chain.sign(AUTHORITY, call, call, call, call)).getLog())
+        .isEmpty();
     ByteString flood = chain.sign(BOB, exec(call, call, call, call));
     assertThat(chain.abci().check(flood).getLog()).contains("inbound queue has no room");
     assertThat(chain.block(flood).getTxResults(0).getCode()).isEqualTo(20);
@@ -167,6 +173,9 @@ class AuthzTest {
 
   private List<GrantAuthorization> grantsToBob() {
     var request = QueryGranteeGrantsRequest.newBuilder().setGrantee(BOB.address().toString());
-    return chain.abci().query(QueryGrpc.getGranteeGrantsMethod(), request.build(), 0).getGrantsList();
+    return chain
+        .abci()
+        .query(QueryGrpc.getGranteeGrantsMethod(), request.build(), 0)
+        .getGrantsList();
   }
 }

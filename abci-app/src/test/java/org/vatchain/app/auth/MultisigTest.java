@@ -56,7 +56,8 @@ class MultisigTest {
       assertThat(chain.run(AUTHORITY, handOver(AUTHORITY.address(), BOARD.address())).getLog())
           .isEmpty();
       Message back = handOver(BOARD.address(), ALICE.address());
-      assertThat(codeOf(chain, signed(chain, BOARD, back, Map.of(BOB, BOB, CAROL, CAROL)))).isZero();
+      assertThat(codeOf(chain, signed(chain, BOARD, back, Map.of(BOB, BOB, CAROL, CAROL))))
+          .isZero();
     }
   }
 
@@ -87,10 +88,12 @@ class MultisigTest {
     BaseAccount account = chain.abci().account(draft.decoded().payer()).orElseThrow();
     byte[] document =
         draft.aminoDocument(
-            new TxDraft.Signing(TestChain.CHAIN_ID, account.getAccountNumber(), account.getSequence()));
+            new TxDraft.Signing(
+                TestChain.CHAIN_ID, account.getAccountNumber(), account.getSequence()));
     Map<PublicKey, ByteString> parts = new HashMap<>();
     signers.forEach(
-        (member, signer) -> parts.put(member.publicKey(), ByteString.copyFrom(signer.sign(document))));
+        (member, signer) ->
+            parts.put(member.publicKey(), ByteString.copyFrom(signer.sign(document))));
     return draft.signedBy(key, parts, account.getSequence()).encoded();
   }
 

@@ -89,6 +89,14 @@ class AuthorityChainTest {
       assertThat(chain.log(ALICE, running)).contains("has not opened staking");
       chain.run(FIRST, open, setValidator(TestChain.validatorKey(1), 10));
       assertThat(chain.log(FIRST, handOver)).contains("have 0 of 0");
+      assertThat(chain.log(ALICE, running)).contains("only its payee");
+      chain.run(
+          FIRST,
+          MsgSetPayee.newBuilder()
+              .setSender(FIRST.address())
+              .setPubKey(TestChain.validatorKey(0))
+              .setPayee(ALICE.address())
+              .build());
       chain.run(ALICE, running);
       chain.run(BOB, BOB.create(Staker.consensusKey(2), 10 * MILLION, "0.1"));
       assertThat(chain.log(FIRST, handOver)).contains("have 20 of 30");

@@ -25,8 +25,8 @@ import org.vatchain.proto.tx.SignerInfo;
 import org.vatchain.proto.tx.Tx;
 
 /**
- * Each line of signed-by-wasmd.txt is what {@code wasmd tx sign} or {@code tx multisign} of v0.61.15
- * printed, in amino, for the chain {@code c}, the account number 1 and the sequence 2.
+ * Each line of signed-by-wasmd.txt is what {@code wasmd tx sign} or {@code tx multisign} of
+ * v0.61.15 printed, in amino, for the chain {@code c}, the account number 1 and the sequence 2.
  */
 class WasmdSignaturesTest {
   @BeforeAll
@@ -59,7 +59,11 @@ class WasmdSignaturesTest {
     byte[] document = draft.aminoDocument(new TxDraft.Signing("c", 1, 2));
 
     assertThat(draft.decoded().signers()).containsExactly(key.address());
-    assertThat(Streams.zip(keys.stream(), signatures.stream(), (one, signature) -> one.verifies(document, signature.toByteArray())))
+    assertThat(
+            Streams.zip(
+                keys.stream(),
+                signatures.stream(),
+                (one, signature) -> one.verifies(document, signature.toByteArray())))
         .as(new String(document, UTF_8))
         .containsOnly(true);
   }

@@ -1,6 +1,5 @@
 package org.vatchain.cli.tx;
 
-import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.List;
 import org.vatchain.cosmos.coins.Coins;
@@ -54,7 +53,7 @@ final class BankTxCommand {
           boolean split,
       @Mixin TxOptions options) {
     List<String> recipients = words.subList(0, words.size() - 1);
-    Coins given = Coins.parse(Iterables.getLast(words));
+    Coins given = Coins.parse(words.get(words.size() - 1));
     Coins each = split ? divided(given, recipients.size()) : given;
     Coins total = recipients.stream().map(to -> each).reduce(Coins.NONE, Coins::plus);
     options.transactAs(

@@ -93,7 +93,7 @@ class MainnetSoak {
     List<String> last = swap(joined, "last");
     awaitOutcomes(joined, last);
 
-    long swapped = (rounds + 1) * SWAPS_PER_ROUND * UNIT;
+    long swapped = (rounds + 1L) * SWAPS_PER_ROUND * UNIT;
     try (NodeClient node = joined.connect()) {
       for (String account : List.of("bob", "carol")) {
         assertThat(gain(node, account, USDC)).isEqualTo(-swapped);

@@ -26,7 +26,8 @@ public sealed interface AccountKey permits PublicKey, MultisigKey {
     }
     LegacyAminoPubKey shared = unpack(packed, LegacyAminoPubKey.class);
     return new MultisigKey(
-        shared.getThreshold(), shared.getPublicKeysList().stream().map(AccountKey::single).toList());
+        shared.getThreshold(),
+        shared.getPublicKeysList().stream().map(AccountKey::single).toList());
   }
 
   private static PublicKey single(Any packed) {

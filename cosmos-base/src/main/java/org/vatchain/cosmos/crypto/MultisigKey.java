@@ -30,7 +30,9 @@ public record MultisigKey(int threshold, List<PublicKey> members) implements Acc
   public Address address() {
     UnknownFieldSet.Field.Builder keys = UnknownFieldSet.Field.newBuilder();
     members.forEach(
-        key -> keys.addLengthDelimited(MEMBER_PREFIX.concat(ByteString.copyFrom(key.bytes().array()))));
+        key ->
+            keys.addLengthDelimited(
+                MEMBER_PREFIX.concat(ByteString.copyFrom(key.bytes().array()))));
     UnknownFieldSet fields =
         UnknownFieldSet.newBuilder()
             .mergeVarintField(1, threshold)

@@ -41,8 +41,7 @@ public record BlockRun(ModuleSet modules, State state) {
     Context context = begin(Math.max(1, request.getInitialHeight()) - 1, request.getTime());
     adoptRules(request.getChainId());
     ChainState.follow(state, request.getConsensusParams());
-    GenesisInput genesis =
-        new GenesisInput(fields, request.getValidatorsList());
+    GenesisInput genesis = new GenesisInput(fields, request.getValidatorsList());
     modules.modules().forEach(module -> module.initGenesis(context, genesis));
     end(context);
     return context.events().toList();

@@ -46,7 +46,7 @@ public final class Accounts {
   static void put(
       State state, Address address, long number, long sequence, Optional<AccountKey> key) {
     AccountKey given = key.orElse(null);
-    if (given instanceof MultisigKey shared ) {
+    if (given instanceof MultisigKey shared) {
       MULTISIGS.put(state, address.bytes(), shared);
     }
     BY_ADDRESS.put(

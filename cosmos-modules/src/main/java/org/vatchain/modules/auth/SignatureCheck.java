@@ -37,7 +37,8 @@ public record SignatureCheck(Accounts accounts, Signatures signatures) implement
     int keys =
         infos.stream()
             .filter(SignerInfo::hasPublicKey)
-            .mapToInt(info -> Signatures.keyOffered(info).map(key -> key.members().size()).orElse(1))
+            .mapToInt(
+                info -> Signatures.keyOffered(info).map(key -> key.members().size()).orElse(1))
             .sum();
     if (keys > SIGNATURES_MAX) {
       throw ErrorCode.TOO_MANY_SIGNATURES.because(
@@ -103,7 +104,8 @@ public record SignatureCheck(Accounts accounts, Signatures signatures) implement
     if (mode == Mode.CHECK || mode == Mode.DELIVER) {
       verify(tx, index, signer, context);
     }
-    Accounts.put(context.state(), signer.address, signer.account.number(), sequence + 1, signer.key);
+    Accounts.put(
+        context.state(), signer.address, signer.account.number(), sequence + 1, signer.key);
     context.events().emit("tx", "acc_seq", signer.address + "/" + sequence);
     ByteString signature = tx.raw().getSignatures(index);
     if (info.getModeInfo().hasMulti()) {

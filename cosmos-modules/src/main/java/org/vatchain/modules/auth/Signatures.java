@@ -84,7 +84,8 @@ public final class Signatures {
           new CountingParser()
               .parse(MultiSignature.getDefaultInstance(), signature)
               .getSignaturesList();
-      ByteString written = MultiSignature.newBuilder().addAllSignatures(parts).build().toByteString();
+      ByteString written =
+          MultiSignature.newBuilder().addAllSignatures(parts).build().toByteString();
       return written.equals(signature) ? parts : List.of();
     } catch (IOException | BadInput malformed) {
       return List.of();
@@ -142,7 +143,8 @@ public final class Signatures {
         && signers.size() == parts.size()
         && signers.size() == modes.getModeInfosCount()
         && IntStream.range(0, signers.size())
-            .allMatch(i -> hasSigned(tx, claim, signers.get(i), modes.getModeInfos(i), parts.get(i)));
+            .allMatch(
+                i -> hasSigned(tx, claim, signers.get(i), modes.getModeInfos(i), parts.get(i)));
   }
 
   private static boolean hasSigned(

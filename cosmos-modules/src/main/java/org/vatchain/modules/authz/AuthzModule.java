@@ -60,7 +60,8 @@ public final class AuthzModule implements AppModule {
     AuthzErrors.addTo(registry);
     authorizations.addTypesTo(registry);
     registry.message(
-        MessageType.of(MsgGrant.getDefaultInstance(), "cosmos-sdk/MsgGrant", "granter", this::grant));
+        MessageType.of(
+            MsgGrant.getDefaultInstance(), "cosmos-sdk/MsgGrant", "granter", this::grant));
     registry.message(
         MessageType.of(
             MsgRevoke.getDefaultInstance(), "cosmos-sdk/MsgRevoke", "granter", this::revoke));

@@ -107,7 +107,8 @@ public final class GrantTable<G extends Message> {
     return byGranter.all(state);
   }
 
-  public Listing<G> between(StateView state, Address granter, Address grantee, PageRequest request) {
+  public Listing<G> between(
+      StateView state, Address granter, Address grantee, PageRequest request) {
     return under(state, new Key(granter, grantee, "").id(), request);
   }
 

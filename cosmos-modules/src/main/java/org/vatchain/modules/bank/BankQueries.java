@@ -54,14 +54,12 @@ final class BankQueries {
             QuerySupplyOfResponse.newBuilder()
                 .setAmount(coin(Bank.SUPPLY, context, request.getDenom()))
                 .build());
-    
+
     routes.add(
         QueryGrpc.getParamsMethod(),
         "/cosmos/bank/v1beta1/params",
         (request, context) ->
-            QueryBankParamsResponse.newBuilder()
-                .setParams(BankState.PARAMS)
-                .build());
+            QueryBankParamsResponse.newBuilder().setParams(BankState.PARAMS).build());
     routes.add(
         QueryGrpc.getDenomsMetadataMethod(),
         "/cosmos/bank/v1beta1/denoms_metadata",

@@ -40,7 +40,6 @@ record BankState(Bank bank) {
       bank.setMetadata(
           state, Fields.within("the metadata of " + Text.quote(each.getBase()), () -> check(each)));
     }
-    
   }
 
   BankGenesis save(StateView state) {

@@ -79,7 +79,10 @@ public final class FeeAllowances implements FeeSponsors {
 
   private static SdkError notFound(GrantTable.Key key) {
     return ErrorCode.NOT_FOUND.because(
-        key.granter() + " does not allow to pay fees for " + key.grantee() + ": fee-grant not found");
+        key.granter()
+            + " does not allow to pay fees for "
+            + key.grantee()
+            + ": fee-grant not found");
   }
 
   private static void announce(Context context, String event, GrantTable.Key key) {

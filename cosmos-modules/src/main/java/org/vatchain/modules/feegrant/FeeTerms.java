@@ -91,7 +91,8 @@ sealed interface FeeTerms {
       coins("period can spend", terms.getPeriodCanSpendList());
       if (each.isEmpty()) {
         throw ErrorCode.INVALID_COINS.because("spend limit must be positive");
-      } else if (!total.isEmpty() && !total.amounts().keySet().containsAll(each.amounts().keySet())) {
+      } else if (!total.isEmpty()
+          && !total.amounts().keySet().containsAll(each.amounts().keySet())) {
         throw ErrorCode.INVALID_COINS.because(
             "period spend limit has different currency than basic spend limit");
       } else if (Durations.isNegative(terms.getPeriod())) {

@@ -101,7 +101,8 @@ public record FeegrantModule(Accounts accounts) implements AppModule {
   @Override
   public void export(Context context, ObjectNode appState) {
     List<Grant> all = FeeAllowances.TABLE.all(context.state());
-    appState.set(NAME, context.json().write(GenesisState.newBuilder().addAllAllowances(all).build()));
+    appState.set(
+        NAME, context.json().write(GenesisState.newBuilder().addAllAllowances(all).build()));
   }
 
   @Override

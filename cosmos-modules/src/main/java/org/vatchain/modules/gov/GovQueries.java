@@ -52,7 +52,8 @@ record GovQueries(Electorate electorate) {
             QueryConstitutionResponse.newBuilder()
                 .setConstitution(Proposals.CONSTITUTION.find(context.state()).orElse(""))
                 .build());
-    routes.add(QueryGrpc.getParamsMethod(), "/cosmos/gov/v1/params/{params_type}", GovQueries::params);
+    routes.add(
+        QueryGrpc.getParamsMethod(), "/cosmos/gov/v1/params/{params_type}", GovQueries::params);
     routes.add(QueryGrpc.getProposalsMethod(), "/cosmos/gov/v1/proposals", GovQueries::proposals);
     routes.add(
         QueryGrpc.getProposalMethod(),
@@ -66,7 +67,8 @@ record GovQueries(Electorate electorate) {
     routes.add(QueryGrpc.getTallyResultMethod(), PROPOSAL + "/tally", this::tally);
     routes.add(QueryGrpc.getVoteMethod(), PROPOSAL + "/votes/{voter}", GovQueries::vote);
     routes.add(QueryGrpc.getVotesMethod(), PROPOSAL + "/votes", GovQueries::votes);
-    routes.add(QueryGrpc.getDepositMethod(), PROPOSAL + "/deposits/{depositor}", GovQueries::deposit);
+    routes.add(
+        QueryGrpc.getDepositMethod(), PROPOSAL + "/deposits/{depositor}", GovQueries::deposit);
     routes.add(QueryGrpc.getDepositsMethod(), PROPOSAL + "/deposits", GovQueries::deposits);
   }
 
@@ -103,7 +105,8 @@ record GovQueries(Electorate electorate) {
             .and(
                 id ->
                     request.getProposalStatusValue() == 0
-                        || Proposals.BY_ID.get(state, id).getStatus() == request.getProposalStatus());
+                        || Proposals.BY_ID.get(state, id).getStatus()
+                            == request.getProposalStatus());
     Function<Bytes, Proposal> whole =
         id -> Proposals.withMessages(state, Proposals.BY_ID.get(state, id));
     Paged page =
@@ -162,7 +165,8 @@ record GovQueries(Electorate electorate) {
     return QueryDepositResponse.newBuilder().setDeposit(deposit).build();
   }
 
-  private static QueryDepositsResponse deposits(QueryDepositsRequest request, QueryContext context) {
+  private static QueryDepositsResponse deposits(
+      QueryDepositsRequest request, QueryContext context) {
     StoreMap<Deposit> deposits = Deposits.of(checked(request.getProposalId()));
     Paged page = Paged.of(deposits, context.state(), request.getPagination());
     return QueryDepositsResponse.newBuilder()

@@ -9,6 +9,8 @@ import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.modules.authority.Authority;
+import org.vatchain.modules.authority.ConsensusKey;
+import org.vatchain.modules.authority.Payees;
 import org.vatchain.modules.authority.Validators;
 import org.vatchain.proto.v1.MsgHandOver;
 import org.vatchain.proto.v1.MsgHandOverResponse;
@@ -34,6 +36,17 @@ record Handover(Authority authority) {
   static void requireOpen(StateView state) {
     ErrorCode.NOT_SUPPORTED.refuseIf(
         !isOpen(state), "an authority chooses this chain's validators, and has not opened staking");
+  }
+
+  /** A running validator's key is public, and whoever staked with it would get its vote. */
+  static void requireOwnKey(StateView state, ConsensusKey key, Address operator) {
+    ErrorCode.UNAUTHORIZED.refuseIf(
+        !Validators.areChosenByStake(state)
+            && Validators.has(state, key.bytes())
+            && Payees.find(state, key.bytes())
+                .filter(payee -> payee.address().equals(operator))
+                .isEmpty(),
+        "that key validates now, so only its payee may create a validator with it");
   }
 
   void addTo(Registry registry) {

@@ -80,6 +80,7 @@ record OperatorMessages(Bonds bonds) {
         StakingError.KEY_UNSUPPORTED.unlessValid(
             "pubkey", () -> ConsensusKey.fromAny(message.getPubkey()));
     StakingError.KEY_TAKEN.refuseIf(Candidates.findVoter(state, key.address().bytes()).isPresent());
+    Handover.requireOwnKey(state, key, context.signer());
     DelegatorMessages.requireBondDenom(state, message.getValue());
 
     Candidate validator =
