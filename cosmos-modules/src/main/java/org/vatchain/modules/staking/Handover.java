@@ -38,13 +38,18 @@ record Handover(Authority authority) {
         !isOpen(state), "an authority chooses this chain's validators, and has not opened staking");
   }
 
-  /** A running validator's key is public, and whoever staked with it would get its vote. */
-  static void requireOwnKey(StateView state, ConsensusKey key, Address operator) {
+  /**
+   * A running validator's key is public, and whoever staked with it would get its vote. A genesis
+   * is trusted.
+   */
+  static void requireOwnKey(ConsensusKey key, MessageContext context) {
+    State state = context.state();
     ErrorCode.UNAUTHORIZED.refuseIf(
-        !Validators.areChosenByStake(state)
+        context.block().height() > 0
+            && !Validators.areChosenByStake(state)
             && Validators.has(state, key.bytes())
             && Payees.find(state, key.bytes())
-                .filter(payee -> payee.address().equals(operator))
+                .filter(payee -> payee.address().equals(context.signer()))
                 .isEmpty(),
         "that key validates now, so only its payee may create a validator with it");
   }

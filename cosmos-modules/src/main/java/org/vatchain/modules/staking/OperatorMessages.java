@@ -80,7 +80,7 @@ record OperatorMessages(Bonds bonds) {
         StakingError.KEY_UNSUPPORTED.unlessValid(
             "pubkey", () -> ConsensusKey.fromAny(message.getPubkey()));
     StakingError.KEY_TAKEN.refuseIf(Candidates.findVoter(state, key.address().bytes()).isPresent());
-    Handover.requireOwnKey(state, key, context.signer());
+    Handover.requireOwnKey(key, context);
     DelegatorMessages.requireBondDenom(state, message.getValue());
 
     Candidate validator =
