@@ -40,7 +40,9 @@ const lastValues = async path => {
   const below = await Promise.all(
     children.map((/** @type {string} */ child) => lastValues(`${path}.${child}`)),
   );
-  return value ? [[path, JSON.parse(value).values.findLast(isCompared)], ...below.flat()] : below.flat();
+  return value
+    ? [[path, JSON.parse(value).values.findLast(isCompared)], ...below.flat()]
+    : below.flat();
 };
 
 /** @param {Action[]} actions */
