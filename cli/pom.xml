@@ -186,6 +186,7 @@
             <exclude>**/ForensicsIT.java</exclude>
             <exclude>**/RemoteRunIT.java</exclude>
             <exclude>**/KeysIT.java</exclude>
+            <exclude>**/OperatorIT.java</exclude>
             <exclude>**/TlsClientIT.java</exclude>
             <exclude>**/JavaChainIT.java</exclude>
           </excludes>

@@ -11,6 +11,7 @@ import static org.vatchain.app.staking.VotingChain.STAKED;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import java.math.BigInteger;
@@ -167,7 +168,10 @@ class StakingTest {
       assertThat(
               chain.block(signer.sign(body, 0, TestChain.GAS, Coins.NONE)).getTxResults(0).getLog())
           .contains("32 other denominations");
-      chain.block(signer.sign(body, 1, TestChain.GAS, many));
+      long sequence = 1;
+      for (var fee : Lists.partition(many.toProto(), 8)) {
+        chain.block(signer.sign(body, sequence++, TestChain.GAS, Coins.fromProto(fee)));
+      }
       chain.block();
       assertThat(chain.get(POOL).path("pool").toString())
           .contains("coin41\",\"amount\":\"180.0", "coin42\",\"amount\":\"9000.0");
