@@ -88,7 +88,7 @@ public final class DevCommand implements Runnable {
               workspace.path(),
               agoric.applyTo(AppConfig.DEFAULT),
               demo -> agoric.applyTo(contracts.genesis(demo)));
-      if (agoric.isGiven() && !Genesis.read(home.genesisJson()).hasAgoricStack()) {
+      if (given != null && agoric.isGiven() && !Genesis.read(home.genesisJson()).hasAgoricStack()) {
         throw new BadInput(given + " holds a chain without Agoric's stack; give another home");
       }
       Activity.now("starting the chain");
