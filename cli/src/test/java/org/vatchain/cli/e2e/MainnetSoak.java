@@ -193,6 +193,8 @@ class MainnetSoak {
   private static void awaitOutcomes(TestnetNode at, List<String> hashes) {
     try (NodeClient node = at.connect()) {
       assertThat(Poll.within(PATIENCE, () -> pending(node, hashes) == 0)).isTrue();
+      // A wallet deposits the payouts after that.
+      assertThat(Poll.within(PATIENCE, () -> node.vats().status().getBacklog() == 0)).isTrue();
     }
   }
 
