@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -103,10 +104,11 @@ public final class MerkleStore implements AutoCloseable {
     Overlay rows = new Overlay(writer);
     changes.applyTo(rows);
     Roots before = Roots.read(writer, stores);
+    NavigableMap<Bytes, Bytes> inOrder = changes.changes();
     Map<StoreKey, Subtree> trees = new LinkedHashMap<>();
     for (StoreKey store : stores.keys()) {
       KeyRange range = KeyRange.withPrefix(store.qualify(Bytes.EMPTY));
-      Map<Bytes, Bytes> changed = changes.changes().subMap(range.from(), range.to());
+      Map<Bytes, Bytes> changed = inOrder.subMap(range.from(), range.to());
       trees.put(store, SparseTree.update(rows, store, before.of(store), changed));
     }
     Roots after = Roots.of(trees);
