@@ -14,4 +14,10 @@ public class BadInput extends RuntimeException {
   public BadInput(String message, Throwable cause) {
     super(message, cause);
   }
+
+  public static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new BadInput(otherwise);
+    }
+  }
 }

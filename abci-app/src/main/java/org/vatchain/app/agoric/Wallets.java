@@ -93,7 +93,7 @@ public record Wallets(Bank bank) {
     ErrorCode.INVALID_REQUEST.unlessValid(field, () -> checkCapData(capData));
     Address owner = context.signer();
     if (!isProvisioned(context.state(), owner)) {
-      ByteString bytes = ByteString.copyFrom(owner.bytes().array());
+      ByteString bytes = owner.toByteString();
       context.dispatch(
           MsgProvision.newBuilder()
               .setAddress(bytes)
@@ -117,8 +117,7 @@ public record Wallets(Bank bank) {
     State state = context.state();
     AgoricModule.requireStack(state);
     Address address =
-        ErrorCode.INVALID_ADDRESS.unlessValid(
-            "address", () -> new Address(Bytes.wrap(message.getAddress().toByteArray())));
+        ErrorCode.INVALID_ADDRESS.unlessValid("address", () -> Address.of(message.getAddress()));
     check(message, address, context);
     Coins price = Prices.of(state).of(PROVISION_ACTIONS);
     try {

@@ -19,11 +19,11 @@ import org.vatchain.app.swingset.Mirror;
 import org.vatchain.app.swingset.Pace;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Damage;
-import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.Span;
 import org.vatchain.cdp.disk.DirectoryLock;
 import org.vatchain.cosmos.coins.GasPrices;
+import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.cosmos.module.BlockRun;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.ModuleSet;
@@ -220,7 +220,7 @@ public final class Chain implements AutoCloseable {
     }
     mempool.reset(state.over(store.follower()), List.of());
     ResponseInitChain.Builder response =
-        ResponseInitChain.newBuilder().setAppHash(bytes(store.stage(state).appHash()));
+        ResponseInitChain.newBuilder().setAppHash(CometBytes.bytesOf(store.stage(state).appHash()));
     response.getConsensusParamsBuilder().getVersionBuilder().setApp(modules.appVersion());
     if (Validators.areChosenByStake(state)) {
       Validators.all(state)
@@ -272,7 +272,7 @@ public final class Chain implements AutoCloseable {
       response.clearEvents().addAllEvents(started.events()).addAllEvents(own);
     }
     MerkleStore.Staged staged = store.stage(state);
-    response.setAppHash(bytes(staged.appHash()));
+    response.setAppHash(CometBytes.bytesOf(staged.appHash()));
     last =
         new Finalized(
             request,
@@ -400,7 +400,7 @@ public final class Chain implements AutoCloseable {
     long appVersion = UpgradeGate.appVersion(store.latest(), release);
     Naming.of(store.latest()).adopt();
     mempool.reset(store.follower(), last == null ? List.of() : last.request().getTxsList());
-    return new Tip(height, bytes(store.appHash()), appVersion);
+    return new Tip(height, CometBytes.bytesOf(store.appHash()), appVersion);
   }
 
   /** A height is decided twice only if an operator has rolled CometBFT back meanwhile. */
@@ -473,9 +473,5 @@ public final class Chain implements AutoCloseable {
   private void traced(BlockTrace latest) {
     trace = latest;
     announcer.traced(latest);
-  }
-
-  private static ByteString bytes(Hash hash) {
-    return ByteString.copyFrom(hash.bytes().array());
   }
 }

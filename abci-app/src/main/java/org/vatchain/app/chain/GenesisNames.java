@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.text.Json;
 
 /**
  * The names that genesis.json gives its validators. InitChain does not carry them, and a file must
@@ -34,7 +33,7 @@ final class GenesisNames implements Function<Bytes, String> {
   private static Map<String, String> read(Path file) {
     Map<String, String> names = new HashMap<>();
     if (Files.exists(file)) {
-      for (JsonNode each : Json.parse(file.toString(), TextFiles.read(file)).path("validators")) {
+      for (JsonNode each : TextFiles.readJson(file).path("validators")) {
         names.put(each.at("/pub_key/value").asText(), each.path("name").asText(""));
       }
     }

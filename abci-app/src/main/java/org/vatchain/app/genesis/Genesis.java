@@ -40,7 +40,7 @@ public record Genesis(
 
   /** Reads and checks the {@code app_state} of a genesis.json. */
   public static Genesis read(Path genesisJson) {
-    JsonNode document = Json.parse(genesisJson.toString(), TextFiles.read(genesisJson));
+    JsonNode document = TextFiles.readJson(genesisJson);
     return Fields.within(genesisJson.toString(), () -> fromJson(document.path("app_state")));
   }
 

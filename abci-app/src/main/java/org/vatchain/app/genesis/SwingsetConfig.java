@@ -123,7 +123,7 @@ public final class SwingsetConfig {
   }
 
   static JsonNode parse(Path file) {
-    return Json.parse(file.toString(), TextFiles.read(file));
+    return TextFiles.readJson(file);
   }
 
   private static Path directoryOf(Path file) {

@@ -1,8 +1,8 @@
 package org.vatchain.app.query;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
 import org.vatchain.app.config.AppConfig;
+import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.query.QueryRouter;
 import org.vatchain.cosmos.store.StoreView;
@@ -35,7 +35,7 @@ final class NodeQueries {
         .setEarliestStoreHeight(state.retained().oldest())
         .setHeight(state.height())
         .setTimestamp(Timestamps.fromMillis(ChainState.LAST_BLOCK.get(state).timeMillis()))
-        .setAppHash(ByteString.copyFrom(state.appHash().bytes().array()))
+        .setAppHash(CometBytes.bytesOf(state.appHash()))
         .build();
   }
 }

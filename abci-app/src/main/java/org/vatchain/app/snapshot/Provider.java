@@ -17,6 +17,7 @@ import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Damage;
+import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.modules.upgrade.Upgrades;
 import org.vatchain.proto.abci.RequestLoadSnapshotChunk;
@@ -156,7 +157,7 @@ public final class Provider implements AutoCloseable {
         .setHeight(manifest.height())
         .setFormat(manifest.format())
         .setChunks(manifest.chunks().size())
-        .setHash(ByteString.copyFrom(manifest.hash().bytes().array()))
+        .setHash(CometBytes.bytesOf(manifest.hash()))
         .setMetadata(ByteString.copyFrom(manifest.encode().array()))
         .build();
   }

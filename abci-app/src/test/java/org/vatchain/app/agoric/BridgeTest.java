@@ -119,8 +119,8 @@ class BridgeTest {
     Coins before = chain.abci().balances(ALICE.address());
     TxSigner signer = new TxSigner(ALICE, TestChain.CHAIN_ID, 1);
     TxBody body = TxSigner.body(List.of(Bridged.spend(ALICE, "['work', 1]")), "");
-    ByteString first = signer.sign(body, 0, 197_000, Coins.parse("30000ubld"));
-    ByteString unpaid = signer.sign(body, 1, 197_000, Coins.NONE);
+    ByteString first = signer.sign(body, 0, TxSigner.fee(197_000, Coins.parse("30000ubld")));
+    ByteString unpaid = signer.sign(body, 1, TxSigner.fee(197_000, Coins.NONE));
     chain.block(first, unpaid);
 
     assertThat(chain.outcome(first, 0).getResult()).isEqualTo("[1]");
@@ -133,8 +133,8 @@ class BridgeTest {
   void badMessagesAreRefusedWithTheirCause() {
     MsgProvision provision =
         MsgProvision.newBuilder()
-            .setAddress(raw(BOB.address()))
-            .setSubmitter(raw(ALICE.address()))
+            .setAddress(BOB.address().toByteString())
+            .setSubmitter(ALICE.address().toByteString())
             .addPowerFlags("SMART_WALLET")
             .build();
     ImmutableMap.<Message, String>of(
@@ -142,7 +142,8 @@ class BridgeTest {
             Bridged.spend(ALICE, "[".repeat(40) + "]".repeat(40)), "nests deeper than 32",
             provision.toBuilder().addPowerFlags("REMOTE_WALLET").build(), "SMART_WALLET alone",
             provision.toBuilder().clearAddress().build(), "an address has 1 to 255 bytes",
-            provision.toBuilder().setAddress(raw(VbankModule.INSIDE)).build(), "not allowed",
+            provision.toBuilder().setAddress(VbankModule.INSIDE.toByteString()).build(),
+                "not allowed",
             Bridged.eval().toBuilder().setAuthority(ALICE.address().toString()).build(),
                 "authority")
         .forEach(
@@ -164,8 +165,8 @@ class BridgeTest {
     MsgProvision provision =
         MsgProvision.newBuilder()
             .setNickname("unlucky")
-            .setAddress(raw(ALICE.address()))
-            .setSubmitter(raw(ALICE.address()))
+            .setAddress(ALICE.address().toByteString())
+            .setSubmitter(ALICE.address().toByteString())
             .addPowerFlags("SMART_WALLET")
             .build();
     Coins before = chain.abci().balances(ALICE.address());
@@ -286,7 +287,7 @@ class BridgeTest {
     Coins before = chain.abci().balances(BOB.address());
     chain.block(
         new TxSigner(BOB, TestChain.CHAIN_ID, 2)
-            .sign(TxSigner.body(List.of(install), ""), 0, 50_000_000, Coins.NONE));
+            .sign(TxSigner.body(List.of(install), ""), 0, TxSigner.fee(50_000_000, Coins.NONE)));
 
     assertThat(before.minus(chain.abci().balances(BOB.address())))
         .hasToString(1000 * (1 + bundle.json().size() / 100) + "ubld");
@@ -313,7 +314,7 @@ class BridgeTest {
 
   private static MsgInstallBundle install(PrivateKey submitter, Bundle bundle) {
     return MsgInstallBundle.newBuilder()
-        .setSubmitter(raw(submitter.address()))
+        .setSubmitter(submitter.address().toByteString())
         .setBundle(bundle.json().text())
         .build();
   }
@@ -326,9 +327,5 @@ class BridgeTest {
     try (StoreView state = chain.node().chain().view(0)) {
       return Vstorage.data(state, StoragePath.parse(path));
     }
-  }
-
-  private static ByteString raw(Address address) {
-    return ByteString.copyFrom(address.bytes().array());
   }
 }

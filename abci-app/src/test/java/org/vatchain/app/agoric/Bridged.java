@@ -3,7 +3,6 @@ package org.vatchain.app.agoric;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
-import com.google.protobuf.ByteString;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -46,7 +45,7 @@ public final class Bridged {
     ObjectNode capData = Json.object().put("body", steps(steps));
     capData.putArray("slots");
     return MsgWalletSpendAction.newBuilder()
-        .setOwner(ByteString.copyFrom(owner.address().bytes().array()))
+        .setOwner(owner.address().toByteString())
         .setSpendAction(capData.toString())
         .build();
   }

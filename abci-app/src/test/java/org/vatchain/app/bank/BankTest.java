@@ -142,7 +142,8 @@ class BankTest {
   void aFeeHasAtMostEightDenominations() {
     Coins fee = Coins.parse("1aaa,1bbb,1ccc,1ddd,1eee,1fff,1ggg,1hhh,9000ubld");
     TxBody body = TxSigner.body(List.of(TestChain.send(BOB, TILL, "1ubld")), "");
-    ByteString tx = new TxSigner(BOB, TestChain.CHAIN_ID, 2).sign(body, 0, 200_000, fee);
+    ByteString tx =
+        new TxSigner(BOB, TestChain.CHAIN_ID, 2).sign(body, 0, TxSigner.fee(200_000, fee));
     assertThat(chain.abci().check(tx).getLog()).contains("at most 8 denominations");
   }
 

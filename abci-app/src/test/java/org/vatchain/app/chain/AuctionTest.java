@@ -202,7 +202,7 @@ class AuctionTest {
     long number = chain.abci().account(key.address()).orElseThrow().getAccountNumber();
     Coins fee = GasPrices.parse(price + "ubld").feesFor(gas);
     return new TxSigner(key, TestChain.CHAIN_ID, number)
-        .sign(TxSigner.body(List.of(message), ""), sequences.count(user), gas, fee);
+        .sign(TxSigner.body(List.of(message), ""), sequences.count(user), TxSigner.fee(gas, fee));
   }
 
   private static MsgCall call(int user, String vat) {

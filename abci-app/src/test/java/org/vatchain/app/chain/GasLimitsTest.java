@@ -120,9 +120,7 @@ class GasLimitsTest {
               BOB,
               0,
               TestChain.GAS,
-              install.toBuilder()
-                  .setSubmitter(ByteString.copyFrom(BOB.address().bytes().array()))
-                  .build());
+              install.toBuilder().setSubmitter(BOB.address().toByteString()).build());
       ByteString whole = sign(AUTHORITY, 1, TestChain.GAS, install);
       ByteString chunk = sign(AUTHORITY, 2, TestChain.GAS, lastChunk);
       assertThat(chain.abci().prepare(List.of(stranger, whole, chunk), MILLION))
@@ -166,6 +164,6 @@ class GasLimitsTest {
 
   private static ByteString sign(PrivateKey key, long sequence, long gas, Message... messages) {
     return new TxSigner(key, TestChain.CHAIN_ID, List.of(AUTHORITY, ALICE, BOB).indexOf(key))
-        .sign(TxSigner.body(List.of(messages), ""), sequence, gas, TestChain.FEE);
+        .sign(TxSigner.body(List.of(messages), ""), sequence, TxSigner.fee(gas, TestChain.FEE));
   }
 }

@@ -176,13 +176,15 @@ class MempoolTest {
       TxSigner signer = new TxSigner(ALICE, TestChain.CHAIN_ID, 1);
       TxBody twoCalls = TxSigner.body(List.of(count(ALICE), count(ALICE)), "");
       ExecTxResult cheap =
-          chain.block(signer.sign(twoCalls, 0, 500_000, Coins.parse("1999ubld"))).getTxResults(0);
+          chain
+              .block(signer.sign(twoCalls, 0, TxSigner.fee(500_000, Coins.parse("1999ubld"))))
+              .getTxResults(0);
       assertThat(cheap.getLog())
           .isEqualTo(
               "insufficient fees for vat work; got: 1999ubld required: 2000ubld: insufficient fee");
       assertThat(
               chain
-                  .block(signer.sign(twoCalls, 0, 500_000, Coins.parse("2000ubld")))
+                  .block(signer.sign(twoCalls, 0, TxSigner.fee(500_000, Coins.parse("2000ubld"))))
                   .getTxResults(0)
                   .getGasUsed())
           .isGreaterThan(200_000);
@@ -214,7 +216,8 @@ class MempoolTest {
 
         ByteString tx =
             new TxSigner(ALICE, TestChain.CHAIN_ID, 1)
-                .sign(body, sequence++, gas, GasPrices.parse("0.01ubld").feesFor(gas));
+                .sign(
+                    body, sequence++, TxSigner.fee(gas, GasPrices.parse("0.01ubld").feesFor(gas)));
         assertThat(chain.abci().check(tx).getLog()).isEmpty();
         assertThatThrownBy(() -> chain.abci().query(ServiceGrpc.getSimulateMethod(), request, 0))
             .hasMessageContaining("account sequence mismatch");

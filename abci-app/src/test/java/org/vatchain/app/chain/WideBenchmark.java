@@ -153,7 +153,10 @@ final class WideBenchmark {
             .setVat("token" + index % VATS)
             .build();
     return new TxSigner(TestChain.ALICE, TestChain.CHAIN_ID, 1)
-        .sign(TxSigner.body(List.of(call), ""), sequence++, 300_000, Coins.parse("30000ubld"));
+        .sign(
+            TxSigner.body(List.of(call), ""),
+            sequence++,
+            TxSigner.fee(300_000, Coins.parse("30000ubld")));
   }
 
   /** The budget lets each block settle its own calls, so that none of its time lies outside it. */

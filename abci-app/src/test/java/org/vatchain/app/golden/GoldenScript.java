@@ -42,7 +42,7 @@ final class GoldenScript {
 
   private final Signers signers = new Signers();
   private final String authority = AUTHORITY.address().toString();
-  private final ByteString submitter = ByteString.copyFrom(AUTHORITY.address().bytes().array());
+  private final ByteString submitter = AUTHORITY.address().toByteString();
   private final List<List<ByteString>> blocks = new ArrayList<>();
 
   /** The three bundles differ, so that each way of installing one adds something. */

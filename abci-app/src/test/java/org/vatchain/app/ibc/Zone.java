@@ -116,7 +116,7 @@ final class Zone implements AutoCloseable {
   }
 
   void deploy(String name, Bundle bundle) {
-    ByteString authority = ByteString.copyFrom(TestChain.AUTHORITY.address().bytes().array());
+    ByteString authority = TestChain.AUTHORITY.address().toByteString();
     run(
         MsgInstallBundle.newBuilder()
             .setSubmitter(authority)
@@ -157,7 +157,7 @@ final class Zone implements AutoCloseable {
   ByteString sign(PrivateKey key, long gas, Coins fee, Message... messages) {
     BaseAccount account = chain.abci().account(key.address()).orElseThrow();
     return new TxSigner(key, id, account.getAccountNumber())
-        .sign(TxSigner.body(List.of(messages), ""), account.getSequence(), gas, fee);
+        .sign(TxSigner.body(List.of(messages), ""), account.getSequence(), TxSigner.fee(gas, fee));
   }
 
   @CanIgnoreReturnValue

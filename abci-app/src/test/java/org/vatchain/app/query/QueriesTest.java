@@ -243,9 +243,7 @@ class QueriesTest {
   @Test
   void aRawSignerIsAnAddressInJson() {
     MsgSendChunk chunk =
-        MsgSendChunk.newBuilder()
-            .setSubmitter(ByteString.copyFrom(BOB.address().bytes().array()))
-            .build();
+        MsgSendChunk.newBuilder().setSubmitter(BOB.address().toByteString()).build();
     TxBody body = TxSigner.body(List.of(chunk), "");
     ProtoJson codec = new ProtoJson(chain.node().chain().modules());
     JsonNode json = codec.write(body);

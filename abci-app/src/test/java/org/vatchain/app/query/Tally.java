@@ -6,7 +6,6 @@ import static org.vatchain.app.testing.TestChain.AUTHORITY;
 import com.google.common.base.Suppliers;
 import com.google.common.net.HostAndPort;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
@@ -42,7 +41,7 @@ final class Tally implements AutoCloseable {
     chain.fulfil(
         AUTHORITY,
         MsgInstallBundle.newBuilder()
-            .setSubmitter(ByteString.copyFrom(AUTHORITY.address().bytes().array()))
+            .setSubmitter(AUTHORITY.address().toByteString())
             .setBundle(bundle.json().text())
             .build());
     deploy(NAME, bundle);

@@ -46,8 +46,7 @@ record Stakeholders(Random random) {
               .sign(
                   TxSigner.body(List.of(message(staker)), ""),
                   block.getHeight(),
-                  TestChain.GAS,
-                  TestChain.FEE));
+                  TxSigner.fee(TestChain.GAS, TestChain.FEE)));
       ConsensusKey key = Staker.consensusKey(i);
       block.getDecidedLastCommitBuilder().addVotes(Staker.vote(key, POWER, random.nextInt(3) > 0));
       if (random.nextInt(20) == 0) {

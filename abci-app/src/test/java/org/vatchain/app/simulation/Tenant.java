@@ -37,7 +37,7 @@ record Tenant(Random random) {
 
   ByteString transaction(long height) {
     return new TxSigner(TestChain.BOB, TestChain.CHAIN_ID, 2)
-        .sign(TxSigner.body(messages(height), ""), height - 1, GAS, FEE);
+        .sign(TxSigner.body(messages(height), ""), height - 1, TxSigner.fee(GAS, FEE));
   }
 
   private List<Message> messages(long height) {

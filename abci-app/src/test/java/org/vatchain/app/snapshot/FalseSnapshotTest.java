@@ -28,6 +28,7 @@ import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Disk;
+import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.proto.abci.ResponseApplySnapshotChunk;
 import org.vatchain.proto.abci.ResponseApplySnapshotChunk.Result;
 import org.vatchain.proto.abci.ResponseOfferSnapshot;
@@ -159,7 +160,7 @@ class FalseSnapshotTest {
                     ByteString.copyFrom(metadata.replace("kernel", "../k/x"), ISO_8859_1)))) {
       if (!bad.getMetadata().equals(snapshot.getMetadata())) {
         Hash matching = Hash.tagged("vatchain/snapshot/1", bad.getMetadata().toByteArray());
-        bad.setHash(ByteString.copyFrom(matching.bytes().array()));
+        bad.setHash(CometBytes.bytesOf(matching));
       }
       assertThat(honest.with(bad).offerTo(joiner)).isEqualTo(ResponseOfferSnapshot.Result.REJECT);
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.Bytes;
+import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.proto.abci.RequestApplySnapshotChunk;
 import org.vatchain.proto.abci.RequestListSnapshots;
 import org.vatchain.proto.abci.RequestLoadSnapshotChunk;
@@ -44,7 +45,7 @@ record Offer(Snapshot snapshot, List<ByteString> chunks, ByteString appHash) {
     List<ByteString> chunks =
         IntStream.range(0, snapshot.getChunks()).mapToObj(i -> load(source, height, i)).toList();
     Offer offer = new Offer(snapshot, chunks, ByteString.EMPTY);
-    return offer.trusting(ByteString.copyFrom(offer.manifest().appHash().bytes().array()));
+    return offer.trusting(CometBytes.bytesOf(offer.manifest().appHash()));
   }
 
   /** This does not ask the node, which would then keep the snapshot for whoever asked. */

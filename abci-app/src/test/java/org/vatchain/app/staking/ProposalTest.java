@@ -70,7 +70,7 @@ class ProposalTest {
                   .setPlan(Plan.newBuilder().setName("v9").setHeight(1000))
                   .build(),
               MsgInstallBundle.newBuilder()
-                  .setSubmitter(ByteString.copyFrom(GovModule.ACCOUNT.bytes().array()))
+                  .setSubmitter(GovModule.ACCOUNT.toByteString())
                   .setBundle(greeter.json().text())
                   .build(),
               MsgDeploy.newBuilder()
@@ -121,8 +121,7 @@ class ProposalTest {
               .sign(
                   TxSigner.body(List.of(proposal(call, call)), ""),
                   0,
-                  900_000,
-                  Coins.parse("1999ubld"));
+                  TxSigner.fee(900_000, Coins.parse("1999ubld")));
       assertThat(chain.block(unpaid).getTxResults(0).getLog()).contains("fees for vat work");
       assertThat(
               chain.log(BOB, proposal(TestChain.send(ALICE.key(), BOB.key().address(), "1ubld"))))

@@ -1,6 +1,5 @@
 package org.vatchain.app.staking;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.Timestamp;
 import java.math.BigInteger;
 import org.vatchain.app.testing.TestChain;
@@ -134,7 +133,7 @@ public record Staker(PrivateKey key, String denom) {
 
   private static org.vatchain.proto.abci.Validator voter(ConsensusKey key, long power) {
     return org.vatchain.proto.abci.Validator.newBuilder()
-        .setAddress(ByteString.copyFrom(key.address().bytes().array()))
+        .setAddress(key.address().toByteString())
         .setPower(power)
         .build();
   }

@@ -166,11 +166,15 @@ class StakingTest {
               .build();
       TxBody body = TxSigner.body(List.of(deposit), "");
       assertThat(
-              chain.block(signer.sign(body, 0, TestChain.GAS, Coins.NONE)).getTxResults(0).getLog())
+              chain
+                  .block(signer.sign(body, 0, TxSigner.fee(TestChain.GAS, Coins.NONE)))
+                  .getTxResults(0)
+                  .getLog())
           .contains("32 other denominations");
       long sequence = 1;
       for (var fee : Lists.partition(many.toProto(), 8)) {
-        chain.block(signer.sign(body, sequence++, TestChain.GAS, Coins.fromProto(fee)));
+        chain.block(
+            signer.sign(body, sequence++, TxSigner.fee(TestChain.GAS, Coins.fromProto(fee))));
       }
       chain.block();
       assertThat(chain.get(POOL).path("pool").toString())
@@ -191,7 +195,8 @@ class StakingTest {
               .build();
       ByteString tx =
           new TxSigner(whale.key(), TestChain.CHAIN_ID, 3)
-              .sign(TxSigner.body(List.of(tooMuch), ""), 0, TestChain.GAS, Coins.NONE);
+              .sign(
+                  TxSigner.body(List.of(tooMuch), ""), 0, TxSigner.fee(TestChain.GAS, Coins.NONE));
       assertThat(chain.block(tx).getTxResults(0).getLog()).contains("at most 10^21 tokens");
 
       Params params =

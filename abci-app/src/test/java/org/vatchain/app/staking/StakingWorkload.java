@@ -115,8 +115,7 @@ final class StakingWorkload {
         RequestFinalizeBlock.newBuilder()
             .setHeight(height)
             .setTime(Iterables.getLast(times))
-            .setProposerAddress(
-                ByteString.copyFrom(Staker.consensusKey(0).address().bytes().array()))
+            .setProposerAddress(Staker.consensusKey(0).address().toByteString())
             .setDecidedLastCommit(sets.lastCommit(height, key -> isPresent(key, height)));
     if (height > 1) {
       validators =

@@ -3,7 +3,6 @@ package org.vatchain.app.swingset;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.protobuf.ByteString;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +45,7 @@ final class Bookkeeper implements AutoCloseable {
 
   static MsgInstallBundle install() {
     return MsgInstallBundle.newBuilder()
-        .setSubmitter(ByteString.copyFrom(TestChain.AUTHORITY.address().bytes().array()))
+        .setSubmitter(TestChain.AUTHORITY.address().toByteString())
         .setBundle(BUNDLE.json().text())
         .build();
   }

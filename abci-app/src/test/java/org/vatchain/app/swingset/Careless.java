@@ -92,7 +92,7 @@ public record Careless(TestChain chain) implements AutoCloseable {
   ByteString sign(PrivateKey key, long gas, Coins fee, Message... messages) {
     BaseAccount account = chain.abci().account(key.address()).orElseThrow();
     return new TxSigner(key, TestChain.CHAIN_ID, account.getAccountNumber())
-        .sign(TxSigner.body(List.of(messages), ""), account.getSequence(), gas, fee);
+        .sign(TxSigner.body(List.of(messages), ""), account.getSequence(), TxSigner.fee(gas, fee));
   }
 
   long simulate(PrivateKey key, Message message) {

@@ -216,8 +216,7 @@ class DeploymentTest {
   }
 
   private static MsgInstallBundle.Builder install(PrivateKey key) {
-    return MsgInstallBundle.newBuilder()
-        .setSubmitter(ByteString.copyFrom(key.address().bytes().array()));
+    return MsgInstallBundle.newBuilder().setSubmitter(key.address().toByteString());
   }
 
   private static MsgSendChunk chunk(long upload, long index, ByteString data) {

@@ -46,7 +46,7 @@ final class Town implements AutoCloseable {
 
   static MsgInstallBundle install(Bundle bundle) {
     return MsgInstallBundle.newBuilder()
-        .setSubmitter(ByteString.copyFrom(TestChain.AUTHORITY.address().bytes().array()))
+        .setSubmitter(TestChain.AUTHORITY.address().toByteString())
         .setBundle(bundle.json().text())
         .build();
   }

@@ -103,8 +103,7 @@ public final class Ballast {
   }
 
   private static MsgInstallBundle.Builder install() {
-    return MsgInstallBundle.newBuilder()
-        .setSubmitter(ByteString.copyFrom(AUTHORITY.address().bytes().array()));
+    return MsgInstallBundle.newBuilder().setSubmitter(AUTHORITY.address().toByteString());
   }
 
   private static String sha512(ByteString bytes) {

@@ -31,9 +31,7 @@ public final class Forgeries {
       return message.setField(field, List.of(item)).build();
     }
     boolean raw = field.getType() == FieldDescriptor.Type.BYTES;
-    return message
-        .setField(field, raw ? ByteString.copyFrom(signer.bytes().array()) : signer.toString(kind))
-        .build();
+    return message.setField(field, raw ? signer.toByteString() : signer.toString(kind)).build();
   }
 
   public static ByteString of(List<? extends Message> messages) {

@@ -29,6 +29,7 @@ import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.crypto.PrivateKey;
+import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.cosmos.tx.TxRules;
 import org.vatchain.cosmos.tx.TxSigner;
@@ -171,7 +172,7 @@ public final class TestChain implements AutoCloseable {
   }
 
   public static ByteString validatorKey(int number) {
-    return ByteString.copyFrom(Hash.of(new byte[] {(byte) number}).bytes().array());
+    return CometBytes.bytesOf(Hash.of(new byte[] {(byte) number}));
   }
 
   public static MsgSend send(PrivateKey from, Address to, String coins) {
@@ -194,7 +195,7 @@ public final class TestChain implements AutoCloseable {
   /** Signs for one of the three rich accounts. */
   public static ByteString sign(PrivateKey key, long sequence, Message... messages) {
     TxSigner signer = new TxSigner(key, CHAIN_ID, List.of(AUTHORITY, ALICE, BOB).indexOf(key));
-    return signer.sign(TxSigner.body(List.of(messages), ""), sequence, GAS, FEE);
+    return signer.sign(TxSigner.body(List.of(messages), ""), sequence, TxSigner.fee(GAS, FEE));
   }
 
   /** Signs with the account's committed sequence. */

@@ -49,8 +49,8 @@ class AminoDocumentsTest {
   void aProvisionHasBothItsAddressesInBech32() {
     MsgProvision provision =
         MsgProvision.newBuilder()
-            .setAddress(ByteString.copyFrom(TestChain.BOB.address().bytes().array()))
-            .setSubmitter(ByteString.copyFrom(AUTHORITY.address().bytes().array()))
+            .setAddress(TestChain.BOB.address().toByteString())
+            .setSubmitter(AUTHORITY.address().toByteString())
             .build();
     TxDraft draft =
         TxDraft.unsigned(

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.genesis.AgoricConfig;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.Installation;
 import org.vatchain.cli.code.ParametersOption;
 import org.vatchain.cli.code.VatCode;
@@ -66,7 +65,7 @@ public final class ContractOptions {
     if (!VatCode.isBundle(file) || file.toFile().length() > BundleReader.BUNDLE_BYTES_MAX) {
       return false;
     }
-    JsonNode json = Json.parse(file.toString(), TextFiles.read(file));
+    JsonNode json = TextFiles.readJson(file);
     if (AgoricConfig.isOne(json)) {
       throw new BadInput(file + " is a config of Agoric's whole chain; give it to --agoric-config");
     }

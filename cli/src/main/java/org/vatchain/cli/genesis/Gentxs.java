@@ -11,7 +11,6 @@ import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.genesis.StakedGenesis;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.module.Fields;
 import org.vatchain.modules.genutil.Gentx;
@@ -33,7 +32,7 @@ final class Gentxs {
     }
     List<Gentx> gentxs = new ArrayList<>();
     for (Path file : Arrays.stream(files).map(File::toPath).sorted().toList()) {
-      JsonNode json = Json.parse(file.toString(), TextFiles.read(file));
+      JsonNode json = TextFiles.readJson(file);
       gentxs.add(Fields.within(file.toString(), () -> funded(StakedGenesis.read(json), genesis)));
     }
     Fields.requireDistinct("operator", gentxs, Gentx::operator);

@@ -38,7 +38,7 @@ final class CoreEvalFiles {
   private Map<String, Path> bundles = new LinkedHashMap<>();
 
   Read read() {
-    String permits = Json.parse(permit.toString(), TextFiles.read(permit)).toString();
+    String permits = TextFiles.readJson(permit).toString();
     StringBuilder script = new StringBuilder();
     List<VatCode> needed = new ArrayList<>();
     bundles.forEach(

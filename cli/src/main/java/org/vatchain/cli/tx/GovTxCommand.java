@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.coins.Dec;
@@ -47,7 +46,7 @@ final class GovTxCommand {
               description = "JSON with messages, title, summary, deposit, metadata and expedited.")
           Path file,
       @Mixin TxOptions options) {
-    if (!(Json.parse(file.toString(), TextFiles.read(file)) instanceof ObjectNode json)) {
+    if (!(TextFiles.readJson(file) instanceof ObjectNode json)) {
       throw new BadInput(file + " must hold a JSON object");
     }
     JsonNode written = requireNonNullElse(json.remove("deposit"), TextNode.valueOf(""));

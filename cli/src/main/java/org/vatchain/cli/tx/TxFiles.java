@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.app.query.ProtoJson;
 import org.vatchain.app.release.Release;
-import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.module.Fields;
 import org.vatchain.cosmos.module.ModuleSet;
 import org.vatchain.cosmos.tx.TxDraft;
@@ -18,7 +17,7 @@ final class TxFiles {
   private final ProtoJson json = new ProtoJson(modules);
 
   <M extends Message> M read(Path file, M prototype) {
-    return read(file, Json.parse(file.toString(), TextFiles.read(file)), prototype);
+    return read(file, TextFiles.readJson(file), prototype);
   }
 
   <M extends Message> M read(Path file, JsonNode part, M prototype) {

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.vatchain.app.config.TextFiles;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.text.Json;
 import org.vatchain.cli.CandidateOptions;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.coins.Dec;
@@ -57,7 +56,7 @@ final class ValidatorFile {
   }
 
   static ValidatorFile read(Path file) {
-    JsonNode json = Json.parse(file.toString(), TextFiles.read(file));
+    JsonNode json = TextFiles.readJson(file);
     return Fields.within(file.toString(), () -> new ValidatorFile(json));
   }
 

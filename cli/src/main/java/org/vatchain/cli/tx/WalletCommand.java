@@ -1,7 +1,6 @@
 package org.vatchain.cli.tx;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.protobuf.ByteString;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.agoric.Wallets;
@@ -37,8 +36,8 @@ final class WalletCommand {
           Address address = owner == null ? tx.address() : tx.session().recipient(owner);
           tx.act(
               MsgProvision.newBuilder()
-                  .setAddress(raw(address))
-                  .setSubmitter(raw(tx.address()))
+                  .setAddress(address.toByteString())
+                  .setSubmitter(tx.address().toByteString())
                   .addPowerFlags(Wallets.SMART_WALLET)
                   .build(),
               "bootstrap",
@@ -51,12 +50,12 @@ final class WalletCommand {
       @Parameters(paramLabel = "FILE", description = "The action as capdata, such as an offer.")
           Path file,
       @Mixin TxOptions options) {
-    String action = Json.parse(file.toString(), TextFiles.read(file)).toString();
+    String action = TextFiles.readJson(file).toString();
     options.transact(
         tx ->
             tx.act(
                 MsgWalletSpendAction.newBuilder()
-                    .setOwner(raw(tx.address()))
+                    .setOwner(tx.address().toByteString())
                     .setSpendAction(action)
                     .build(),
                 "bootstrap",
@@ -69,9 +68,5 @@ final class WalletCommand {
     JsonNode values = Json.parse("the wallet's cell", cell).path("values");
     return Text.escape(
         Json.parse("its update", values.path(values.size() - 1).asText()).path("body").asText());
-  }
-
-  private static ByteString raw(Address address) {
-    return ByteString.copyFrom(address.bytes().array());
   }
 }

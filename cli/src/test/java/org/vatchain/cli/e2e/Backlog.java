@@ -145,7 +145,10 @@ final class Backlog implements AutoCloseable {
     }
     var tx =
         new TxSigner(KEY, CHAIN_ID, 0)
-            .sign(TxSigner.body(calls, ""), txHashes.size(), 10_000_000, Coins.parse("100000ubld"));
+            .sign(
+                TxSigner.body(calls, ""),
+                txHashes.size(),
+                TxSigner.fee(10_000_000, Coins.parse("100000ubld")));
     var verdict = node.cosmos().broadcast(tx);
     assertThat(verdict.getRawLog()).isEmpty();
     txHashes.add(verdict.getTxhash());

@@ -79,7 +79,7 @@ final class Customer implements Callable<List<Long>> {
   private ByteString sign(int sequence) {
     MsgCall.Builder call = MsgCall.newBuilder().setSender(signer.key().address().toString());
     call.setVat(vat).setMethod("increment").setArgs("[1]");
-    return signer.sign(TxSigner.body(List.of(call.build()), ""), sequence, GAS, FEE);
+    return signer.sign(TxSigner.body(List.of(call.build()), ""), sequence, TxSigner.fee(GAS, FEE));
   }
 
   private static void send(TestnetNode node, ByteString tx) {

@@ -177,7 +177,7 @@ class MainnetSoak {
               "'Out': " + offers.amount("IST", UNIT));
       messages.add(
           MsgWalletSpendAction.newBuilder()
-              .setOwner(ByteString.copyFrom(key.address().bytes().array()))
+              .setOwner(key.address().toByteString())
               .setSpendAction(action)
               .build());
     }
@@ -186,8 +186,7 @@ class MainnetSoak {
         .sign(
             TxSigner.body(messages, ""),
             account.getSequence(),
-            2_000_000,
-            Coins.parse("100000ubld"));
+            TxSigner.fee(2_000_000, Coins.parse("100000ubld")));
   }
 
   private static void awaitOutcomes(TestnetNode at, List<String> hashes) {

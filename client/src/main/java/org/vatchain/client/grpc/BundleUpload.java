@@ -43,7 +43,7 @@ public final class BundleUpload {
   private BundleUpload(TxSender sender, Bundle bundle) {
     this.sender = sender;
     this.bundle = bundle;
-    this.submitter = ByteString.copyFrom(sender.address().bytes().array());
+    this.submitter = sender.address().toByteString();
     this.compressed = gzip(bundle.json());
   }
 
@@ -66,7 +66,7 @@ public final class BundleUpload {
           "the bundle takes several transactions; have a deployer run \"vatd tx install\" first");
     }
     return MsgInstallBundle.newBuilder()
-        .setSubmitter(ByteString.copyFrom(submitter.bytes().array()))
+        .setSubmitter(submitter.toByteString())
         .setUncompressedSize(bundle.json().size())
         .setCompressedBundle(compressed)
         .build();

@@ -113,9 +113,7 @@ public final class TxPricer {
   }
 
   private Fee fee(long gas, Coins coins) {
-    return Fee.newBuilder()
-        .setGasLimit(gas)
-        .addAllAmount(coins.toProto())
+    return TxSigner.fee(gas, coins).toBuilder()
         .setGranter(Objects.toString(terms.feeGranter(), ""))
         .build();
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.protobuf.ByteString;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -92,12 +93,17 @@ public record Address(Bytes bytes) {
     throw new BadInput("decoding bech32 failed: " + Text.quote(text) + " is not an address");
   }
 
+  public static Address of(ByteString raw) {
+    return new Address(Bytes.wrap(raw.toByteArray()));
+  }
+
   /** An address that has no key, derived from a name as the SDK does for a module. */
   public static Address ofModule(String name) {
     return hashOf(name.getBytes(UTF_8));
   }
 
-  static Address hashOf(byte[] preimage) {
+  /** The first 20 bytes of a SHA-256, which is how all but secp256k1 keys get their addresses. */
+  public static Address hashOf(byte[] preimage) {
     return new Address(Bytes.wrap(Arrays.copyOf(Hash.of(preimage).bytes().array(), 20)));
   }
 
@@ -120,6 +126,11 @@ public record Address(Bytes bytes) {
   /** The bytes behind their length, so that more can follow them in a store's id. */
   public Bytes lengthPrefixed() {
     return Bytes.wrap(new byte[] {(byte) bytes.size()}).concat(bytes);
+  }
+
+  /** As the messages that do not write it in Bech32 hold it. */
+  public ByteString toByteString() {
+    return ByteString.copyFrom(bytes.array());
   }
 
   /** As an address of a kind, such as "valoper". */

@@ -1,6 +1,6 @@
 package org.vatchain.cosmos.light;
 
-import static org.vatchain.cosmos.light.SignedBlock.require;
+import static org.vatchain.cdp.BadInput.require;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -64,7 +64,7 @@ public record HeaderVerifier(TrustLevel level, Duration trustingPeriod, Duration
     return Verdict.VERIFIED;
   }
 
-  public boolean hasExpired(Trusted trusted, Instant now) {
+  private boolean hasExpired(Trusted trusted, Instant now) {
     return Duration.between(trusted.time(), now).compareTo(trustingPeriod) >= 0;
   }
 }

@@ -84,7 +84,7 @@ public record LightClient(HeaderVerifier verifier, LongFunction<LightBlock> node
         height,
         () -> {
           SignedBlock block = SignedBlock.fromProto(answer);
-          SignedBlock.require(block.height() == height, "it has another height");
+          BadInput.require(block.height() == height, "it has another height");
           return block;
         });
   }

@@ -1,5 +1,7 @@
 package org.vatchain.cosmos.light;
 
+import static org.vatchain.cdp.BadInput.require;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
 import java.time.Instant;
@@ -7,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.proto.comet.Commit;
 import org.vatchain.proto.comet.Header;
@@ -105,12 +106,6 @@ public record SignedBlock(Header header, Commit commit, Voters voters) {
           require(voter.signed(signed, vote.getSignature()), "a vote's signature is false");
         });
     return power > tooLittle;
-  }
-
-  static void require(boolean condition, String otherwise) {
-    if (!condition) {
-      throw new BadInput(otherwise);
-    }
   }
 
   private static void checkForm(Header header) {

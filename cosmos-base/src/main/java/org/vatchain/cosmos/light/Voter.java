@@ -3,7 +3,6 @@ package org.vatchain.cosmos.light;
 import com.google.protobuf.ByteString;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.Hash;
 import org.vatchain.proto.comet.PublicKey;
 import org.vatchain.proto.comet.SimpleValidator;
 import org.vatchain.proto.comet.ValidatorSet;
@@ -38,7 +37,7 @@ public record Voter(ByteString key, long power) {
   }
 
   ByteString address() {
-    return CometBytes.bytesOf(Hash.of(key.toByteArray())).substring(0, ADDRESS_BYTES);
+    return CometBytes.digest(key).substring(0, ADDRESS_BYTES);
   }
 
   SimpleValidator leaf() {

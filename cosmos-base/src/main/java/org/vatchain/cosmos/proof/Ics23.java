@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.codec.Encoder;
+import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.proto.ics23.HashOp;
 import org.vatchain.proto.ics23.InnerOp;
 import org.vatchain.proto.ics23.LeafOp;
@@ -40,7 +41,7 @@ public final class Ics23 {
 
   /** One step up a proof, from the right or the left child. */
   public static InnerOp step(boolean fromRight, Hash sibling) {
-    ByteString other = ByteString.copyFrom(sibling.bytes().array());
+    ByteString other = CometBytes.bytesOf(sibling);
     return InnerOp.newBuilder()
         .setHash(HashOp.SHA256)
         .setPrefix(fromRight ? INNER_PREFIX.concat(other) : INNER_PREFIX)

@@ -17,8 +17,8 @@ import org.vatchain.proto.base.PageResponse;
 
 /** One page of a table's ids. */
 public record Paged(List<Bytes> ids, PageResponse response) {
-  static final int LIMIT_DEFAULT = 100;
-  static final int LIMIT_MAX = 1000;
+  private static final int LIMIT_DEFAULT = 100;
+  private static final int LIMIT_MAX = 1000;
 
   /** How far a query may skip, or count. Past this it must follow {@code next_key}. */
   private static final int COUNT_MAX = 100_000;

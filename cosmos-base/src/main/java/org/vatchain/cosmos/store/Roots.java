@@ -17,6 +17,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.codec.Codec;
+import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.cosmos.proof.Ics23;
 import org.vatchain.proto.ics23.CommitmentProof;
 import org.vatchain.proto.ics23.ExistenceProof;
@@ -95,7 +96,7 @@ record Roots(ImmutableSortedMap<StoreKey, Subtree> trees) {
         .setExist(
             ExistenceProof.newBuilder()
                 .setKey(ByteString.copyFromUtf8(store.name()))
-                .setValue(ByteString.copyFrom(of(store).hash().bytes().array()))
+                .setValue(CometBytes.bytesOf(of(store).hash()))
                 .setLeaf(Ics23.SIMPLE_LEAF)
                 .addAllPath(path))
         .build();

@@ -1,6 +1,7 @@
 package org.vatchain.cosmos.store;
 
 import static java.util.Objects.requireNonNull;
+import static org.vatchain.cdp.BadInput.require;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -156,11 +157,5 @@ public final class StoreArchive {
 
   private static Hash pathOf(Subtree.Leaf leaf) {
     return Hash.of(leaf.key().array());
-  }
-
-  private static void require(boolean holds, String fault) {
-    if (!holds) {
-      throw new BadInput(fault);
-    }
   }
 }

@@ -1,11 +1,13 @@
 package org.vatchain.cosmos.store;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Damage;
@@ -99,11 +101,20 @@ public record StoreMap<V>(
   /** The same, from {@code start} on. */
   public List<Bytes> allIdsFrom(StateView state, Bytes start) {
     List<Bytes> all = new ArrayList<>();
-    List<Bytes> batch = ids(state, start, false, IDS_PER_READ);
-    while (all.addAll(batch) && batch.size() == IDS_PER_READ) {
-      batch = ids(state, batch.get(IDS_PER_READ - 1).concat(Bytes.of("\0")), false, IDS_PER_READ);
-    }
+    forEachId(state, start, all::add);
     return all;
+  }
+
+  /** Visits the ids from {@code start} on, and never holds many of them. */
+  public void forEachId(StateView state, Bytes start, Consumer<Bytes> visitor) {
+    for (Bytes next = start; ; ) {
+      List<Bytes> batch = ids(state, next, false, IDS_PER_READ);
+      batch.forEach(visitor);
+      if (batch.size() < IDS_PER_READ) {
+        return;
+      }
+      next = Iterables.getLast(batch).concat(Bytes.of("\0"));
+    }
   }
 
   /** The values of {@link #allIds}. */

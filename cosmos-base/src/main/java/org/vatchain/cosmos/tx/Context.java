@@ -95,10 +95,6 @@ public sealed class Context permits MessageContext {
     return id;
   }
 
-  public boolean isModuleAccount(Address address) {
-    return moduleAccount(address).isPresent();
-  }
-
   public Optional<KeylessAccount> moduleAccount(Address address) {
     return Optional.ofNullable(scope.rules.moduleAccounts().get(address));
   }

@@ -12,7 +12,6 @@ import com.google.protobuf.Message;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.crypto.Address;
 
 /**
@@ -91,7 +90,7 @@ public record MessageType<M extends Message>(
   Address signerOf(Message message) {
     Object signer = signerValue(message);
     return signer instanceof ByteString raw
-        ? new Address(Bytes.wrap(raw.toByteArray()))
+        ? Address.of(raw)
         : Address.parse((String) signer, signerKind);
   }
 

@@ -73,13 +73,9 @@ public sealed interface Transaction {
       return Math.min(gasWanted(), GAS_MAX);
     }
 
-    /** Whether its fee has at least this much of one denomination. */
+    /** Whether its fee has at least this positive amount of one denomination. */
     public boolean offers(String denom, BigInteger amount) {
-      return authInfo.getFee().getAmountList().stream()
-          .anyMatch(
-              coin ->
-                  coin.getDenom().equals(denom)
-                      && new BigInteger(coin.getAmount()).compareTo(amount) >= 0);
+      return feeIn(denom).compareTo(amount) >= 0;
     }
 
     public BigInteger feeIn(String denom) {

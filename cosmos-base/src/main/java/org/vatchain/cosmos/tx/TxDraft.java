@@ -13,7 +13,6 @@ import org.vatchain.proto.tx.AuthInfo;
 import org.vatchain.proto.tx.Fee;
 import org.vatchain.proto.tx.ModeInfo;
 import org.vatchain.proto.tx.MultiSignature;
-import org.vatchain.proto.tx.SignDoc;
 import org.vatchain.proto.tx.SignMode;
 import org.vatchain.proto.tx.Tx;
 import org.vatchain.proto.tx.TxBody;
@@ -30,7 +29,7 @@ public record TxDraft(TxRules rules, Tx tx) {
         Tx.newBuilder().setBody(body).setAuthInfo(AuthInfo.newBuilder().setFee(fee)).build());
   }
 
-  public static ModeInfo single(SignMode mode) {
+  static ModeInfo single(SignMode mode) {
     return ModeInfo.newBuilder().setSingle(ModeInfo.Single.newBuilder().setMode(mode)).build();
   }
 
@@ -56,7 +55,9 @@ public record TxDraft(TxRules rules, Tx tx) {
   public TxDraft signedBy(PrivateKey key, SignMode mode, Signing signing) {
     TxDraft named = withSigner(key.publicKey(), single(mode), signing.sequence);
     byte[] document =
-        mode == SignMode.SIGN_MODE_DIRECT ? named.directDocument(signing) : aminoDocument(signing);
+        mode == SignMode.SIGN_MODE_DIRECT
+            ? TxSigner.directDocument(named.raw(), signing.chainId, signing.accountNumber)
+            : aminoDocument(signing);
     return named.withSignature(ByteString.copyFrom(key.sign(document)));
   }
 
@@ -87,22 +88,15 @@ public record TxDraft(TxRules rules, Tx tx) {
   }
 
   public ByteString encoded() {
+    return raw().toByteString();
+  }
+
+  private TxRaw raw() {
     return TxRaw.newBuilder()
         .setBodyBytes(tx.getBody().toByteString())
         .setAuthInfoBytes(tx.getAuthInfo().toByteString())
         .addAllSignatures(tx.getSignaturesList())
-        .build()
-        .toByteString();
-  }
-
-  private byte[] directDocument(Signing signing) {
-    return SignDoc.newBuilder()
-        .setBodyBytes(tx.getBody().toByteString())
-        .setAuthInfoBytes(tx.getAuthInfo().toByteString())
-        .setChainId(signing.chainId)
-        .setAccountNumber(signing.accountNumber)
-        .build()
-        .toByteArray();
+        .build();
   }
 
   private TxDraft withSigner(AccountKey key, ModeInfo mode, long sequence) {

@@ -8,12 +8,11 @@ import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.PrivateKey;
 import org.vatchain.proto.tx.AuthInfo;
 import org.vatchain.proto.tx.Fee;
-import org.vatchain.proto.tx.ModeInfo;
 import org.vatchain.proto.tx.SignDoc;
 import org.vatchain.proto.tx.SignMode;
-import org.vatchain.proto.tx.SignerInfo;
 import org.vatchain.proto.tx.TxBody;
 import org.vatchain.proto.tx.TxRaw;
+import org.vatchain.proto.tx.TxRawOrBuilder;
 
 /** Makes the bytes of a transaction with one signer, in SIGN_MODE_DIRECT. */
 public record TxSigner(PrivateKey key, String chainId, long accountNumber) {
@@ -24,36 +23,34 @@ public record TxSigner(PrivateKey key, String chainId, long accountNumber) {
     return body.build();
   }
 
-  /** Signs a body. For a simulation, any gas limit and fee will do. */
-  public ByteString sign(TxBody body, long sequence, long gasLimit, Coins fee) {
-    return sign(
-        body, sequence, Fee.newBuilder().setGasLimit(gasLimit).addAllAmount(fee.toProto()).build());
+  public static Fee fee(long gasLimit, Coins amount) {
+    return Fee.newBuilder().setGasLimit(gasLimit).addAllAmount(amount.toProto()).build();
   }
 
-  public ByteString sign(TxBody body, long sequence, Fee fee) {
-    ModeInfo.Single.Builder direct =
-        ModeInfo.Single.newBuilder().setMode(SignMode.SIGN_MODE_DIRECT);
-    AuthInfo authInfo =
-        AuthInfo.newBuilder()
-            .addSignerInfos(
-                SignerInfo.newBuilder()
-                    .setPublicKey(key.publicKey().toAny())
-                    .setModeInfo(ModeInfo.newBuilder().setSingle(direct))
-                    .setSequence(sequence))
-            .setFee(fee)
-            .build();
-    SignDoc doc =
-        SignDoc.newBuilder()
-            .setBodyBytes(body.toByteString())
-            .setAuthInfoBytes(authInfo.toByteString())
-            .setChainId(chainId)
-            .setAccountNumber(accountNumber)
-            .build();
-    return TxRaw.newBuilder()
-        .setBodyBytes(doc.getBodyBytes())
-        .setAuthInfoBytes(doc.getAuthInfoBytes())
-        .addSignatures(ByteString.copyFrom(key.sign(doc.toByteArray())))
+  /** What SIGN_MODE_DIRECT signs of a transaction, which is all but its signatures. */
+  public static byte[] directDocument(TxRawOrBuilder tx, String chainId, long accountNumber) {
+    return SignDoc.newBuilder()
+        .setBodyBytes(tx.getBodyBytes())
+        .setAuthInfoBytes(tx.getAuthInfoBytes())
+        .setChainId(chainId)
+        .setAccountNumber(accountNumber)
         .build()
-        .toByteString();
+        .toByteArray();
+  }
+
+  /** For a simulation, any fee will do. */
+  public ByteString sign(TxBody body, long sequence, Fee fee) {
+    AuthInfo.Builder authInfo = AuthInfo.newBuilder().setFee(fee);
+    authInfo
+        .addSignerInfosBuilder()
+        .setPublicKey(key.publicKey().toAny())
+        .setModeInfo(TxDraft.single(SignMode.SIGN_MODE_DIRECT))
+        .setSequence(sequence);
+    TxRaw.Builder tx =
+        TxRaw.newBuilder()
+            .setBodyBytes(body.toByteString())
+            .setAuthInfoBytes(authInfo.build().toByteString());
+    byte[] signature = key.sign(directDocument(tx, chainId, accountNumber));
+    return tx.addSignatures(ByteString.copyFrom(signature)).build().toByteString();
   }
 }

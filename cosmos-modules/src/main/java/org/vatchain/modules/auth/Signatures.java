@@ -1,5 +1,6 @@
 package org.vatchain.modules.auth;
 
+import com.google.common.annotations.VisibleForTesting;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -8,7 +9,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
@@ -20,9 +20,9 @@ import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.tx.AminoJson;
 import org.vatchain.cosmos.tx.CountingParser;
 import org.vatchain.cosmos.tx.Transaction;
+import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.proto.tx.ModeInfo;
 import org.vatchain.proto.tx.MultiSignature;
-import org.vatchain.proto.tx.SignDoc;
 import org.vatchain.proto.tx.SignMode;
 import org.vatchain.proto.tx.SignerInfo;
 
@@ -37,8 +37,7 @@ public final class Signatures {
   private record Claim(Hash tx, int index, AccountKey key, long accountNumber, String chainId) {}
 
   private final Cache<Claim, Boolean> verdicts =
-      CacheBuilder.newBuilder().maximumSize(VERDICTS_MAX).build();
-  private final AtomicLong checked = new AtomicLong();
+      CacheBuilder.newBuilder().maximumSize(VERDICTS_MAX).recordStats().build();
 
   private final Accounts accounts;
 
@@ -62,8 +61,9 @@ public final class Signatures {
   }
 
   /** How many signatures have been checked, not counting verdicts that were remembered. */
+  @VisibleForTesting
   public long checkedCount() {
-    return checked.get();
+    return verdicts.stats().missCount();
   }
 
   /** The key that a transaction brings for a signer, if it is well formed. */
@@ -127,7 +127,6 @@ public final class Signatures {
               ? enoughHaveSigned(tx, claim, shared, mode.getMulti(), partsOf(signature))
               : hasSigned(tx, claim, (PublicKey) claim.key(), mode, signature);
       verdicts.put(claim, verdict);
-      checked.incrementAndGet();
     }
     return verdict;
   }
@@ -158,14 +157,7 @@ public final class Signatures {
     SignerInfo signer = tx.authInfo().getSignerInfos(claim.index());
     return switch (mode) {
       case SIGN_MODE_DIRECT ->
-          Optional.of(
-              SignDoc.newBuilder()
-                  .setBodyBytes(tx.raw().getBodyBytes())
-                  .setAuthInfoBytes(tx.raw().getAuthInfoBytes())
-                  .setChainId(claim.chainId())
-                  .setAccountNumber(claim.accountNumber())
-                  .build()
-                  .toByteArray());
+          Optional.of(TxSigner.directDocument(tx.raw(), claim.chainId(), claim.accountNumber()));
       case SIGN_MODE_LEGACY_AMINO_JSON ->
           AminoJson.covers(tx)
               ? Optional.of(

@@ -3,12 +3,10 @@ package org.vatchain.modules.authority;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
-import java.util.Arrays;
 import java.util.Base64;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.proto.ed25519.PubKey;
@@ -17,8 +15,6 @@ import org.vatchain.proto.ed25519.PubKey;
 public record ConsensusKey(Bytes bytes) {
   /** Follows the chain's prefix in the Bech32 of its {@link #address}. */
   public static final String KIND = "valcons";
-
-  private static final int ADDRESS_BYTES = 20;
 
   public ConsensusKey {
     if (bytes.size() != Ed25519.PUBLIC_KEY_SIZE) {
@@ -51,8 +47,7 @@ public record ConsensusKey(Bytes bytes) {
 
   /** How blocks name the validator. */
   public Address address() {
-    return new Address(
-        Bytes.wrap(Arrays.copyOf(Hash.of(bytes.array()).bytes().array(), ADDRESS_BYTES)));
+    return Address.hashOf(bytes.array());
   }
 
   boolean signed(byte[] message, ByteString signature) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.module.BlockResult;
@@ -38,7 +39,7 @@ public final class Validators {
   private static final Item<Boolean> CHOSEN_BY_STAKE =
       Item.of(ChainState.STORE, "staked", Boolean.class);
   public static final int COUNT_MAX = 1000;
-  private static final int KEY_SIZE = 32;
+
   private static final int NAME_CHARS_MAX = 70;
 
   /** What CometBFT sets aside in a block for each validator, as if it signed with ML-DSA. */
@@ -109,9 +110,8 @@ public final class Validators {
     requireRoomInGenesis(validators.size(), ChainState.maxBytes(state));
     for (ValidatorUpdate validator : validators) {
       Bytes key = Bytes.wrap(validator.getPubKey().getEd25519().toByteArray());
-      if (key.size() != KEY_SIZE) {
-        throw new BadInput("a validator in the genesis has no ed25519 key");
-      }
+      BadInput.require(
+          key.size() == Ed25519.PUBLIC_KEY_SIZE, "a validator in the genesis has no ed25519 key");
       BY_KEY.put(state, key, new Validator(validator.getPower(), ""));
     }
   }
@@ -120,7 +120,7 @@ public final class Validators {
     Bytes key = Bytes.wrap(message.getPubKey().toByteArray());
     long power = message.getPower();
     requireChosenByAuthority(context.state());
-    if (key.size() != KEY_SIZE) {
+    if (key.size() != Ed25519.PUBLIC_KEY_SIZE) {
       throw ErrorCode.INVALID_PUBKEY.because("an ed25519 key has 32 bytes, not " + key.size());
     }
     require(power >= 0, "a validator's power cannot be negative");

@@ -1,9 +1,10 @@
 package org.vatchain.modules.bank;
 
+import static org.vatchain.cdp.BadInput.require;
+
 import com.google.common.collect.Comparators;
 import java.util.Comparator;
 import java.util.List;
-import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
@@ -80,11 +81,5 @@ record BankState(Bank bank) {
       Fields.requireDistinct("the alias", unit.getAliasesList(), alias -> alias);
     }
     return metadata;
-  }
-
-  private static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new BadInput(otherwise);
-    }
   }
 }

@@ -14,7 +14,6 @@ import org.vatchain.cosmos.store.StoreMap;
 
 /** Adds up all balances. Each denomination's must come to its supply. */
 public final class SupplyCheck {
-  private static final int KEYS_PER_READ = 10_000;
 
   private SupplyCheck() {}
 
@@ -38,14 +37,10 @@ public final class SupplyCheck {
   private static Map<String, BigInteger> totals(
       StateView state, StoreMap<BigInteger> table, UnaryOperator<Bytes> denomOf) {
     Map<String, BigInteger> totals = new TreeMap<>();
-    List<Bytes> ids = table.ids(state, KEYS_PER_READ);
-    while (!ids.isEmpty()) {
-      for (Bytes id : ids) {
-        totals.merge(denomOf.apply(id).text(), table.get(state, id), BigInteger::add);
-      }
-      Bytes afterLast = ids.get(ids.size() - 1).concat(Bytes.of("\0"));
-      ids = table.ids(state, afterLast, false, KEYS_PER_READ);
-    }
+    table.forEachId(
+        state,
+        Bytes.EMPTY,
+        id -> totals.merge(denomOf.apply(id).text(), table.get(state, id), BigInteger::add));
     return totals;
   }
 }

@@ -35,7 +35,7 @@ public record Gentx(Tx tx) {
   /** In a genesis, every account signs as number 0. */
   public static Gentx sign(
       TxRules rules, PrivateKey operator, String chainId, MsgCreateValidator message) {
-    Fee free = Fee.newBuilder().setGasLimit(GAS).build();
+    Fee free = TxSigner.fee(GAS, Coins.NONE);
     return new Gentx(
         TxDraft.unsigned(rules, TxSigner.body(List.of(message), ""), free)
             .signedBy(operator, SignMode.SIGN_MODE_DIRECT, new TxDraft.Signing(chainId, 0, 0))

@@ -1,5 +1,7 @@
 package org.vatchain.modules.ibc;
 
+import static org.vatchain.cdp.BadInput.require;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Timestamp;
@@ -93,11 +95,5 @@ final class ClientTerms {
             && Durations.compare(period, Durations.fromNanos(Long.MAX_VALUE)) <= 0,
         "its periods and clock drift must be positive, and under 292 years");
     return Duration.ofNanos(Durations.toNanos(period));
-  }
-
-  private static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new BadInput(otherwise);
-    }
   }
 }

@@ -7,7 +7,7 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Text;
 
 /** The kinds of name that are parts of a path. None can hold a slash. */
-public enum Identifier {
+enum Identifier {
   CLIENT(4, 64),
   CONNECTION(10, 64),
   CHANNEL(8, 64),
@@ -24,7 +24,7 @@ public enum Identifier {
   }
 
   @CanIgnoreReturnValue
-  public String check(String id) {
+  String check(String id) {
     if (id.length() < lengthMin || id.length() > lengthMax || !CHARACTERS.matcher(id).matches()) {
       throw IbcError.INVALID_ID.because(
           "a %s's id has %s to %s letters, digits or ._+-#[]<>, unlike %s"

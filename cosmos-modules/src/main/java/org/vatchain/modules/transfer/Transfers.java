@@ -23,7 +23,7 @@ public record Transfers(Bank bank) {
 
   public static final StoreKey STORE = new StoreKey(NAME, 36);
 
-  /** What the authority has switched off. */
+  /** Whether coins may leave and arrive. Both may, until the authority says otherwise. */
   record Switches(boolean sends, boolean receives) {}
 
   static final Item<Switches> SWITCHES = Item.of(STORE, "params", Switches.class);
