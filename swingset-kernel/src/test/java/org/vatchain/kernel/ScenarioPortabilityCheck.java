@@ -19,7 +19,7 @@ import org.vatchain.xs.process.XsEngine;
 
 /**
  * Runs each scenario here, and again on another JDK with an engine for the other CPU, under
- * emulation. It needs what {@code docs/engine.md} lists, so it runs only when named.
+ * emulation. It needs what {@code .ci/long} installs, so it runs only when named.
  */
 class ScenarioPortabilityCheck {
   private static final String CPU =

@@ -30,7 +30,7 @@ import org.vatchain.proto.v1.QueryOutcomeResponse;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.SnapshotFile;
 
-/** Measures export, restore and a block at two sizes. docs/state-sync.md has the command. */
+/** Measures export, restore and a block at two sizes. docs/performance.md has the command. */
 class StateSyncBenchmark {
   private static final int VATS = 20;
   private static final int VALUES_PER_CALL = 250;

@@ -17,8 +17,7 @@ import org.vatchain.worker.protocol.Program;
 
 /**
  * Compares the installed engine with itself on a small native stack, and with builds by clang and
- * for the other CPU. It needs the packages that {@code docs/engine.md} lists, so it runs only when
- * named.
+ * for the other CPU. It needs what {@code .ci/long} installs, so it runs only when named.
  */
 class PortabilityCheck {
   private static final String CPU =
