@@ -38,6 +38,9 @@ public final class SoloChain implements AutoCloseable {
 
   private static final int EMPTY_BLOCKS_MAX = 1000;
 
+  /** Changes with each release whose bundler writes other bytes. */
+  private static final String CLAIM_PREFIX = "2 ";
+
   private final Kernel kernel;
   private final Consumer<Report> observer;
   private final List<String> testLog = new ArrayList<>();
@@ -153,15 +156,19 @@ public final class SoloChain implements AutoCloseable {
     observer.accept(report);
   }
 
-  /** Keeps one configuration's calls from reaching the vats of another. */
+  /**
+   * Keeps one configuration's calls from reaching the vats of another. Each release makes other
+   * bundles of the same sources, so a claim that an earlier one left says nothing, and is renewed.
+   */
   private void claim(Path directory, Action.Genesis genesis) {
     Path file = directory.resolve("genesis.sha256");
-    String digest = Hash.of(Codec.of(Action.class).encode(genesis).array()).hex();
+    String claim = CLAIM_PREFIX + Hash.of(Codec.of(Action.class).encode(genesis).array()).hex();
     try {
-      if (height == 0) {
-        Files.writeString(file, digest);
+      String earlier = height == 0 ? "" : Files.readString(file);
+      if (!earlier.startsWith(CLAIM_PREFIX)) {
+        Files.writeString(file, claim);
         Directories.sync(file);
-      } else if (!Files.readString(file).equals(digest)) {
+      } else if (!earlier.equals(claim)) {
         throw new BadInput(directory + " holds the vats of another configuration: use a new home");
       }
     } catch (IOException e) {
