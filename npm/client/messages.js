@@ -70,7 +70,8 @@ const VATCHAIN = {
   SetPayee: message({ sender: string, pubKey: bytes, payee: string, proof: bytes }),
   OpenStaking: message({ authority: string }),
   HandOver: message({ authority: string }),
-  UpdateParams: message({ authority: string, params }),
+  AddRewardDenom: message({ authority: string, denom: string }),
+  UpdateParams: message({ authority: string, params, only: repeated(string) }),
 };
 
 const messages = (prefix = DEFAULT_PREFIX) => [

@@ -170,8 +170,7 @@ public record SwingsetModule(Bank bank, Authority authority, Bridge bridge, Kern
     authority.require(context, "change the parameters");
     SwingsetParams former = SwingsetParams.CURRENT.get(context.state());
     SwingsetParams params =
-        ErrorCode.INVALID_REQUEST.unlessValid(
-            "params", () -> SwingsetParams.fromProto(message.getParams(), former));
+        ErrorCode.INVALID_REQUEST.unlessValid("params", () -> former.after(message));
     requireAffordable(params, context.state());
     SwingsetParams.CURRENT.set(context.state(), params);
     context.post(new Action.SetParams(Pace.kernelParams(context.state())));

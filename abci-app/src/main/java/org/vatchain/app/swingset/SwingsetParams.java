@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.vatchain.cosmos.store.Item;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.kernel.api.KernelParams;
+import org.vatchain.proto.v1.MsgUpdateParams;
 import org.vatchain.proto.v1.Params;
 
 /**
@@ -100,7 +102,7 @@ public record SwingsetParams(
   public static final Stored CURRENT = new Stored();
 
   /** Refuses values out of range. Stored ones are not checked, so that a bound can tighten. */
-  public static SwingsetParams fromProto(Params params, SwingsetParams otherwise) {
+  private static SwingsetParams fromProto(Params params, SwingsetParams otherwise) {
     int paceRange = params.hasPaceRange() ? params.getPaceRange() : otherwise.paceRange;
     require("pace_range", paceRange, 1, 100);
     Rates rates =
@@ -162,6 +164,22 @@ public record SwingsetParams(
         .setRentComputrons(rates.rentComputrons)
         .setPaceRange(paceRange)
         .build();
+  }
+
+  /** A copy as an update leaves it. */
+  SwingsetParams after(MsgUpdateParams update) {
+    if (update.getOnlyCount() == 0) {
+      return fromProto(update.getParams(), this);
+    }
+    Params.Builder params = toProto().toBuilder();
+    for (String name : update.getOnlyList()) {
+      FieldDescriptor field = Params.getDescriptor().findFieldByName(name);
+      if (field == null) {
+        throw new BadInput("there is no parameter " + Text.quote(name));
+      }
+      params.setField(field, update.getParams().getField(field));
+    }
+    return fromProto(params.build(), this);
   }
 
   /** A copy with the changes in a JSON object, such as {@code {"lanes": 8}}. */

@@ -99,6 +99,21 @@ class ProposalTest {
   }
 
   @Test
+  void twoOpenProposalsEachChangeOnlyTheirOwnParameter() {
+    MsgUpdateParams.Builder other = lanes(9).toBuilder().addOnly("outcome_blocks");
+    other.getParamsBuilder().setOutcomeBlocks(77);
+    try (VotingChain chain = new VotingChain(directory, GOVERNED)) {
+      chain.run(
+          BOB, proposal(lanes(3).toBuilder().addOnly("lanes").build()), proposal(other.build()));
+      chain.run(FIRST, yes(2));
+      pass(chain, 1);
+      JsonNode params = chain.get("/vatchain/v1/params").path("params");
+      assertThat(params.path("lanes").asInt()).isEqualTo(3);
+      assertThat(params.path("outcome_blocks").asInt()).isEqualTo(77);
+    }
+  }
+
+  @Test
   void spendingAnotherProposalsDepositDoesNotStopTheChain() {
     try (VotingChain chain = new VotingChain(directory, GOVERNED)) {
       chain.run(BOB, proposal(spend("4000000ubld")));

@@ -35,6 +35,7 @@ import org.vatchain.cosmos.module.BlockRun;
 import org.vatchain.cosmos.store.Overlay;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.TxSigner;
+import org.vatchain.modules.authority.ConsensusKey;
 import org.vatchain.modules.bank.Bank;
 import org.vatchain.modules.genutil.Gentx;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
@@ -49,6 +50,7 @@ import org.vatchain.proto.staking.Params;
 import org.vatchain.proto.staking.QueryGrpc;
 import org.vatchain.proto.staking.QueryParamsRequest;
 import org.vatchain.proto.tx.TxBody;
+import org.vatchain.proto.v1.MsgAddRewardDenom;
 import org.vatchain.proto.v1.MsgDeploy;
 
 /** What {@link OracleTest} cannot show, since the SDK halts on it or has no such thing. */
@@ -179,6 +181,43 @@ class StakingTest {
       chain.block();
       assertThat(chain.get(POOL).path("pool").toString())
           .contains("coin41\",\"amount\":\"180.0", "coin42\",\"amount\":\"9000.0");
+    }
+  }
+
+  @Test
+  void aVoucherIsARewardOnlyOnceTheAuthorityNamesIt() {
+    String voucher = "ibc/" + "A".repeat(64);
+    Staker rich = Staker.named("rich");
+    Coins fee = Coins.parse("9000" + voucher);
+    TxSigner signer = new TxSigner(rich.key(), TestChain.CHAIN_ID, 3);
+    TxBody body = TxSigner.body(List.of(rich.unjail()), "");
+    var add = MsgAddRewardDenom.newBuilder().setDenom(voucher);
+    Genesis genesis = STAKED.withAccount(rich.key().address(), fee.plus(fee));
+    try (VotingChain chain = new VotingChain(directory, genesis)) {
+      chain.block(signer.sign(body, 0, TxSigner.fee(TestChain.GAS, fee)));
+      assertThat(chain.log(BOB, add.setAuthority(BOB.address()).build())).contains("authority");
+      assertThat(chain.get(POOL).at("/pool/0/amount").asText()).startsWith("9000.0");
+      assertThat(chain.get("/vatchain/v1/reward_denoms").path("denoms")).isEmpty();
+
+      chain.run(FIRST, add.setAuthority(FIRST.address()).build());
+      chain.block(signer.sign(body, 1, TxSigner.fee(TestChain.GAS, fee)));
+      assertThat(chain.log(FIRST, add.setDenom("ibc/AB").build())).contains("has no supply");
+      assertThat(chain.get(POOL).at("/pool/0/amount").asText()).startsWith("9180.0");
+      assertThat(chain.get("/vatchain/v1/reward_denoms").at("/denoms/0").asText())
+          .isEqualTo(voucher);
+      assertThat(chain.export().at("/reward_denoms/0").asText()).isEqualTo(voucher);
+    }
+  }
+
+  @Test
+  void aTombstonedKeyMakesNoOtherValidator() {
+    ConsensusKey key = Staker.consensusKey(1);
+    try (VotingChain chain = new VotingChain(directory, STAKED)) {
+      chain.run(ALICE, ALICE.undelegate(ALICE.operator(), 10 * MILLION));
+      chain.accuse(key, 10);
+      chain.blocks(7);
+      assertThat(chain.get("/cosmos/staking/v1beta1/validators").path("validators")).hasSize(1);
+      assertThat(chain.log(BOB, BOB.create(key, MILLION, "0"))).contains("it signed twice");
     }
   }
 

@@ -12,10 +12,12 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.vatchain.app.genesis.Genesis;
@@ -52,7 +54,8 @@ import org.vatchain.proto.tx.TxBody;
 
 /**
  * Random blocks for a staked chain: transactions, good and bad, votes, absences, evidence and jumps
- * in time. It looks at the chain to choose them, and avoids only what halts the SDK.
+ * in time. It looks at the chain to choose them, and avoids only what halts the SDK, and a new
+ * validator with a tombstoned key, which the SDK allows.
  */
 final class StakingWorkload {
   private static final int STAKERS = 16;
@@ -71,6 +74,7 @@ final class StakingWorkload {
   private final ProposalWorkload proposals;
   private final long[] sequences = new long[STAKERS];
   private final Map<ConsensusKey, Long> awayUntil = new HashMap<>();
+  private final Set<ConsensusKey> accused = new HashSet<>();
   private final List<Timestamp> times = new ArrayList<>();
   private long millis = TestChain.GENESIS_SECONDS * 1000;
   private int keys = FIRST_VALIDATORS;
@@ -160,11 +164,15 @@ final class StakingWorkload {
     long then = Math.max(1, height - 1 - random.nextInt(EVIDENCE_BLOCKS_MAX));
     Map.Entry<Bytes, Long> culprit = any(List.copyOf(sets.at(then).entrySet()));
     ConsensusKey key = new ConsensusKey(culprit.getKey());
-    boolean exists =
-        validators.stream().anyMatch(each -> each.getConsensusPubkey().equals(key.toAny()));
-    return exists && !key.equals(Staker.consensusKey(0))
-        ? Optional.of(Staker.doubleSign(key, culprit.getValue(), then, times.get((int) then - 1)))
-        : Optional.empty();
+    if (!isInUse(key) || key.equals(Staker.consensusKey(0))) {
+      return Optional.empty();
+    }
+    accused.add(key);
+    return Optional.of(Staker.doubleSign(key, culprit.getValue(), then, times.get((int) then - 1)));
+  }
+
+  private boolean isInUse(ConsensusKey key) {
+    return validators.stream().anyMatch(each -> each.getConsensusPubkey().equals(key.toAny()));
   }
 
   private ByteString transaction(int index) {
@@ -206,6 +214,9 @@ final class StakingWorkload {
   private Message create(Staker staker) {
     ConsensusKey key =
         Staker.consensusKey(random.nextInt(10) == 0 ? 1 + random.nextInt(keys) : keys++);
+    if (accused.contains(key) && !isInUse(key)) {
+      key = Staker.consensusKey(keys++);
+    }
     MsgCreateValidator.Builder message = staker.create(key, amount(), fraction(0.65)).toBuilder();
     switch (random.nextInt(20)) {
       case 0 -> message.setPubkey(staker.key().publicKey().toAny());

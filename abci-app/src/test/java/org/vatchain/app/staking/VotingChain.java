@@ -27,6 +27,7 @@ import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.BlockRun;
 import org.vatchain.cosmos.store.Overlay;
 import org.vatchain.cosmos.store.StoreView;
+import org.vatchain.modules.authority.ConsensusKey;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
@@ -64,11 +65,20 @@ final class VotingChain implements AutoCloseable {
 
   @CanIgnoreReturnValue
   ResponseFinalizeBlock block(ByteString... txs) {
-    long height = node.height() + 1;
+    return decide(TestChain.blockAt(node.height() + 1, List.of(txs)).toBuilder());
+  }
+
+  /** Makes a block with evidence that a key has signed the last one twice. */
+  void accuse(ConsensusKey key, long power) {
+    RequestFinalizeBlock.Builder block =
+        TestChain.blockAt(node.height() + 1, List.of()).toBuilder();
+    decide(block.addMisbehavior(Staker.doubleSign(key, power, node.height(), block.getTime())));
+  }
+
+  @CanIgnoreReturnValue
+  private ResponseFinalizeBlock decide(RequestFinalizeBlock.Builder next) {
     RequestFinalizeBlock request =
-        TestChain.blockAt(height, List.of(txs)).toBuilder()
-            .setDecidedLastCommit(sets.lastCommit(height, key -> true))
-            .build();
+        next.setDecidedLastCommit(sets.lastCommit(next.getHeight(), key -> true)).build();
     ResponseFinalizeBlock block = (ResponseFinalizeBlock) node.abci().call(request);
     node.abci().commit();
     sets.follow(block);

@@ -8,6 +8,7 @@ import org.vatchain.proto.distribution.QueryGrpc;
 import org.vatchain.proto.distribution.QueryParamsRequest;
 import org.vatchain.proto.distribution.QueryValidatorRequest;
 import org.vatchain.proto.distribution.QueryValidatorSlashesRequest;
+import org.vatchain.proto.v1.QueryRewardDenomsRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -25,6 +26,7 @@ import picocli.CommandLine.Parameters;
       "  vatd query distribution validator-distribution-info node0",
       "  vatd query distribution slashes node0 1 5000",
       "  vatd query distribution community-pool",
+      "  vatd query distribution reward-denoms",
       "  vatd query distribution params"
     })
 final class DistributionCommands {
@@ -105,6 +107,17 @@ final class DistributionCommands {
   void communityPool(@Mixin QueryOptions options) {
     options.ask(
         it -> it.print(QueryGrpc.getCommunityPoolMethod(), QueryCommunityPoolRequest.newBuilder()));
+  }
+
+  @Command(
+      name = "reward-denoms",
+      description = "In what rewards are paid, besides the staked coin.")
+  void rewardDenoms(@Mixin QueryOptions options) {
+    options.ask(
+        it ->
+            it.print(
+                org.vatchain.proto.v1.QueryGrpc.getRewardDenomsMethod(),
+                QueryRewardDenomsRequest.newBuilder()));
   }
 
   @Command(description = "Distribution's parameters.")

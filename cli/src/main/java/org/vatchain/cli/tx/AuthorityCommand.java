@@ -16,6 +16,7 @@ import org.vatchain.node.cometbft.CometKey;
 import org.vatchain.proto.upgrade.MsgCancelUpgrade;
 import org.vatchain.proto.upgrade.MsgSoftwareUpgrade;
 import org.vatchain.proto.upgrade.Plan;
+import org.vatchain.proto.v1.MsgAddRewardDenom;
 import org.vatchain.proto.v1.MsgHandOver;
 import org.vatchain.proto.v1.MsgOpenStaking;
 import org.vatchain.proto.v1.MsgSetAuthority;
@@ -38,6 +39,7 @@ import picocli.CommandLine.Parameters;
       "  vatd tx authority set-params '{\"lanes\": 8}' --from authority",
       "  vatd tx authority remove-validator node3 --from authority",
       "  vatd tx authority set-payee node3 bob --from authority",
+      "  vatd tx authority add-reward-denom uist --from authority",
       "  vatd tx authority hand-over bob --from authority",
       "  vatd tx authority open-staking --from authority",
       "  vatd tx authority hand-over-to-gov --from authority",
@@ -80,6 +82,16 @@ final class AuthorityCommand {
                     .build()));
   }
 
+  @Command(
+      name = "add-reward-denom",
+      description = "Share out the fees that are paid in a voucher.")
+  void addRewardDenom(@Parameters(paramLabel = "DENOM") String denom, @Mixin TxOptions options) {
+    options.transact(
+        tx ->
+            tx.send(
+                MsgAddRewardDenom.newBuilder().setAuthority(tx.signer()).setDenom(denom).build()));
+  }
+
   @Command(name = "open-staking", description = "Let stake be put up, before a hand-over to gov.")
   void openStaking(@Mixin TxOptions options) {
     options.transact(tx -> tx.send(MsgOpenStaking.newBuilder().setAuthority(tx.signer()).build()));
@@ -117,6 +129,7 @@ final class AuthorityCommand {
               MsgUpdateParams.newBuilder()
                   .setAuthority(tx.signer())
                   .setParams(present.with(json).toProto())
+                  .addAllOnly(json::fieldNames)
                   .build());
         });
   }

@@ -140,9 +140,7 @@ record DistributionMessages(Distribution distribution, Authority authority) {
     distribution.bank.move(context, context.signer(), Distribution.ACCOUNT, coins);
     Candidate validator =
         Candidates.get(context.state(), Staking.operatorIn(message.getValidatorAddress()));
-    ErrorCode.INVALID_COINS.refuseIf(
-        !RewardDenoms.admit(context.state(), coins).equals(coins),
-        "rewards are paid in " + RewardDenoms.OTHERS_MAX + " other denominations already");
+    RewardDenoms.requireAll(context.state(), coins);
     // What one token has earned must stay a number that clients can read, however often this comes.
     ErrorCode.INVALID_COINS.refuseIf(
         coins.amounts().values().stream().anyMatch(amount -> amount.bitLength() > DEPOSIT_BITS_MAX),

@@ -40,13 +40,14 @@ public record DistributionModule(Distribution distribution, Authority authority,
 
   @Override
   public List<String> genesisKeys() {
-    return List.of(NAME);
+    return List.of(NAME, RewardDenoms.GENESIS_KEY);
   }
 
   @Override
   public void register(Registry registry) {
     registry.account(NAME);
     new DistributionMessages(distribution, authority).addTo(registry);
+    RewardDenoms.addTo(registry, authority);
     registry.message(
         MessageType.of(
             MsgUpdateParams.getDefaultInstance(),
@@ -62,6 +63,7 @@ public record DistributionModule(Distribution distribution, Authority authority,
   @Override
   public void initGenesis(Context context, GenesisInput genesis) {
     PARAMS.load(context, genesis.appState(), NAME);
+    RewardDenoms.load(context.state(), genesis.appState());
     genesis.load(
         context,
         NAME,
@@ -72,6 +74,7 @@ public record DistributionModule(Distribution distribution, Authority authority,
   @Override
   public void export(Context context, ObjectNode appState) {
     appState.set(NAME, context.json().write(DistributionGenesis.export(context.state())));
+    RewardDenoms.export(context.state(), appState);
   }
 
   @Override

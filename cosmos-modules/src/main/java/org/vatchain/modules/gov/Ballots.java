@@ -38,7 +38,8 @@ final class Ballots {
       MessageContext context, long id, List<WeightedVoteOption> options, String metadata) {
     check(options);
     if (Proposals.find(context.state(), id).filter(Proposals::isInVoting).isEmpty()) {
-      throw GovErrors.INACTIVE.because(Long.toUnsignedString(id));
+      throw GovErrors.INACTIVE.because(
+          "proposal " + Long.toUnsignedString(id) + " is not in its voting period");
     }
     GovErrors.requireShort(
         GovErrors.METADATA_TOO_LONG, "metadata", metadata, Proposing.METADATA_BYTES_MAX);

@@ -53,7 +53,7 @@ record Deposits(Bank bank, CommunityPool communityPool) {
     State state = context.state();
     Proposal before = Proposals.named(state, id);
     if (!Proposals.isOpen(before)) {
-      throw GovErrors.INACTIVE.because(Long.toString(id));
+      throw GovErrors.INACTIVE.because("proposal " + id + " has ended");
     }
     Params params = GovParams.of(state);
     Coins needed = GovParams.minDeposit(params, before.getExpedited());

@@ -10,13 +10,15 @@ import org.vatchain.cosmos.store.StoreMap;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.modules.authority.ConsensusKey;
 import org.vatchain.modules.staking.Candidate;
+import org.vatchain.modules.staking.StakingError;
 import org.vatchain.modules.staking.StakingHooks;
 import org.vatchain.proto.slashing.ValidatorSigningInfo;
 
 /**
  * How one consensus key has signed. It outlives its validator, so a tombstone does too.
  *
- * @param counted the blocks that it should have signed, since it was first bonded or last jailed
+ * @param counted the blocks that it should have signed, since it was first bonded or last jailed,
+ *     without its present {@linkplain Streaks streak}
  * @param missed of those in the window
  */
 public record Attendance(
@@ -26,9 +28,20 @@ public record Attendance(
   /** By consensus address. */
   static final StoreMap<Attendance> BY_VOTER = StoreMap.of(STORE, "signing/", Attendance.class);
 
-  /** Gives a validator a whole window of grace whenever it enters the set. */
   public static final StakingHooks HOOKS =
       new StakingHooks() {
+        /** A key is slashed for a double sign only once. A genesis may list the one that was. */
+        @Override
+        public void created(Context context, Candidate validator) {
+          StakingError.KEY_TAKEN.refuseIf(
+              !validator.jailed()
+                  && find(context.state(), validator.key().address())
+                      .filter(Attendance::tombstoned)
+                      .isPresent(),
+              "it signed twice, and is jailed for ever");
+        }
+
+        /** Gives it a whole window of grace. */
         @Override
         public void bonded(Context context, Candidate validator) {
           Address voter = validator.key().address();
@@ -54,8 +67,12 @@ public record Attendance(
     BY_VOTER.put(state, voter.bytes(), this);
   }
 
-  Attendance afterBlock(long nowMissed) {
-    return new Attendance(startHeight, counted + 1, nowMissed, jailedUntilMillis, tombstoned);
+  Attendance countedMore(long blocks) {
+    return new Attendance(startHeight, counted + blocks, missed, jailedUntilMillis, tombstoned);
+  }
+
+  Attendance missedMore(long blocks) {
+    return new Attendance(startHeight, counted, missed + blocks, jailedUntilMillis, tombstoned);
   }
 
   Attendance jailedUntil(long millis) {

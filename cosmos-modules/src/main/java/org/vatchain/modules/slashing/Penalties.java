@@ -2,7 +2,6 @@ package org.vatchain.modules.slashing;
 
 import com.google.protobuf.util.Durations;
 import java.math.BigInteger;
-import java.util.List;
 import java.util.Optional;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
@@ -10,14 +9,11 @@ import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.modules.authority.ConsensusKey;
 import org.vatchain.modules.staking.Candidate;
-import org.vatchain.modules.staking.Candidates;
 import org.vatchain.modules.staking.Staking;
-import org.vatchain.proto.abci.VoteInfo;
 import org.vatchain.proto.slashing.Params;
 
 /** What a validator suffers for being away, and for signing twice. */
 public record Penalties(Staking staking) {
-  private static final int ABSENT = 1;
 
   /** The stake at the end of block H gives the power at H + 2, and the SDK counts from H + 1. */
   private static final int POWER_DELAY_BLOCKS = 1;
@@ -54,66 +50,22 @@ public record Penalties(Staking staking) {
     return true;
   }
 
-  void takeAttendance(Context context, List<VoteInfo> votes) {
-    Params params = SlashingModule.PARAMS.get(context.state());
-    BigInteger window = BigInteger.valueOf(params.getSignedBlocksWindow());
-    long missedMax =
-        window
-            .subtract(Dec.fromWire(params.getMinSignedPerWindow()).times(window).rounded())
-            .longValueExact();
-    for (VoteInfo vote : votes) {
-      Candidates.findVoter(context.state(), vote.getValidator().getAddress())
-          .filter(validator -> !validator.jailed() && !validator.isUnbonded())
-          .ifPresent(validator -> count(context, validator, vote, params, missedMax));
-    }
-  }
-
-  private void count(
-      Context context, Candidate validator, VoteInfo vote, Params params, long missedMax) {
+  /** Slashes and jails. The key's count then begins anew. */
+  void forDowntime(Context context, Candidate validator, Attendance attendance, long power) {
     State state = context.state();
-    Address voter = validator.key().address();
-    Optional<Attendance> found = Attendance.find(state, voter);
-    if (found.isEmpty()) {
-      return;
-    }
-    long height = context.block().height();
-    long window = params.getSignedBlocksWindow();
-    boolean absent = vote.getBlockIdFlag() == ABSENT;
-    long missed = found.get().missed();
-    if ((absent || missed > 0)
-        && MissedBlocks.of(voter).set(state, found.get().counted() % window, absent)) {
-      missed += absent ? 1 : -1;
-    }
-    if (absent) {
-      context
-          .events()
-          .emit(
-              "liveness",
-              "address",
-              voter.toString(ConsensusKey.KIND),
-              "missed_blocks",
-              missed,
-              "height",
-              height);
-    }
-    Attendance attendance = found.get().afterBlock(missed);
-    if (height > attendance.startHeight() + window && missed > missedMax) {
-      forDowntime(context, validator, vote.getValidator().getPower(), params);
-      MissedBlocks.of(voter).clear(state);
-      attendance =
-          attendance.jailedUntil(
-              context.block().timeMillis() + Durations.toMillis(params.getDowntimeJailDuration()));
-    }
-    attendance.store(state, voter);
-  }
-
-  private void forDowntime(Context context, Candidate validator, long power, Params params) {
+    Params params = SlashingModule.PARAMS.get(state);
     long votedOn = context.block().height() - 1;
     Dec fraction = Dec.fromWire(params.getSlashFractionDowntime());
     BigInteger burned =
         staking.slash(context, validator, votedOn - POWER_DELAY_BLOCKS, power, fraction);
-    staking.setJailed(context.state(), validator.operator(), true);
-    String name = validator.key().address().toString(ConsensusKey.KIND);
+    staking.setJailed(state, validator.operator(), true);
+    Address voter = validator.key().address();
+    MissedBlocks.of(voter).clear(state);
+    attendance
+        .jailedUntil(
+            context.block().timeMillis() + Durations.toMillis(params.getDowntimeJailDuration()))
+        .store(state, voter);
+    String name = voter.toString(ConsensusKey.KIND);
     context
         .events()
         .emit(

@@ -1,6 +1,7 @@
 package org.vatchain.modules.slashing;
 
 import com.google.protobuf.util.Timestamps;
+import java.util.function.Function;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.crypto.Address;
@@ -19,9 +20,10 @@ final class SlashingGenesis {
   static GenesisState export(StateView state) {
     GenesisState.Builder genesis =
         GenesisState.newBuilder().setParams(SlashingModule.PARAMS.get(state));
+    Function<Address, ValidatorSigningInfo> infos = Streaks.signingInfos(state);
     for (Bytes id : Attendance.BY_VOTER.allIds(state)) {
       Address voter = new Address(id);
-      ValidatorSigningInfo info = Attendance.BY_VOTER.get(state, id).toProto(voter);
+      ValidatorSigningInfo info = infos.apply(voter);
       genesis.addSigningInfosBuilder().setAddress(info.getAddress()).setValidatorSigningInfo(info);
       ValidatorMissedBlocks.Builder missed =
           genesis.addMissedBlocksBuilder().setAddress(info.getAddress());

@@ -127,7 +127,7 @@ public record SlashingModule(Staking staking, Authority authority) implements Ap
   @Override
   public void beginBlock(Context context, BlockInfo block) {
     if (staking.isStaked(context.state())) {
-      new Penalties(staking).takeAttendance(context, block.lastCommit().getVotesList());
+      new SignatureCount(new Penalties(staking), context).take(block.lastCommit().getVotesList());
     }
   }
 
@@ -160,8 +160,7 @@ public record SlashingModule(Staking staking, Authority authority) implements Ap
       QuerySigningInfosRequest request, QueryContext context) {
     Paged page = Paged.of(Attendance.BY_VOTER, context.state(), request.getPagination());
     return QuerySigningInfosResponse.newBuilder()
-        .addAllInfo(
-            page.map(id -> Attendance.BY_VOTER.get(context.state(), id).toProto(new Address(id))))
+        .addAllInfo(page.map(Streaks.signingInfos(context.state()).compose(Address::new)))
         .setPagination(page.response())
         .build();
   }
@@ -169,11 +168,11 @@ public record SlashingModule(Staking staking, Authority authority) implements Ap
   private static QuerySigningInfoResponse signingInfo(
       QuerySigningInfoRequest request, QueryContext context) {
     Address voter = Address.parse(request.getConsAddress(), ConsensusKey.KIND);
-    Attendance attendance =
-        Attendance.find(context.state(), voter)
-            .orElseThrow(() -> QueryRouter.notFound("SigningInfo of " + request.getConsAddress()));
+    if (Attendance.find(context.state(), voter).isEmpty()) {
+      throw QueryRouter.notFound("SigningInfo of " + request.getConsAddress());
+    }
     return QuerySigningInfoResponse.newBuilder()
-        .setValSigningInfo(attendance.toProto(voter))
+        .setValSigningInfo(Streaks.signingInfos(context.state()).apply(voter))
         .build();
   }
 

@@ -246,7 +246,8 @@ record DelegatorMessages(Bonds bonds) {
     StakingError.TOO_FEW_SHARES.refuseIf(validator.pool().isWipedOut());
     Dec shares = validator.pool().sharesFor(tokens);
     ErrorCode.INVALID_REQUEST.refuseIf(
-        shares.isAbove(delegation.shares()), "invalid shares amount");
+        shares.isAbove(delegation.shares()),
+        "invalid shares amount: the delegation is worth less than " + tokens);
     requireBondDenom(context.state(), amount);
     return new Claim(validator, delegation, shares);
   }

@@ -6,7 +6,7 @@ import org.vatchain.cosmos.module.Registry;
 import org.vatchain.cosmos.sdk.ErrorCode;
 
 /** The SDK's errors of the codespace {@code staking} that can occur. */
-final class StakingError {
+public final class StakingError {
   private static final List<ErrorCode> ALL = new ArrayList<>();
 
   static final ErrorCode NO_VALIDATOR = of(3, "validator does not exist");
@@ -14,7 +14,7 @@ final class StakingError {
       of(
           4,
           "validator already exist for this operator address; must use new validator operator address");
-  static final ErrorCode KEY_TAKEN =
+  public static final ErrorCode KEY_TAKEN =
       of(5, "validator already exist for this pubkey; must use new validator pubkey");
   static final ErrorCode KEY_UNSUPPORTED = of(6, "validator pubkey type is not supported");
   static final ErrorCode JAILED = of(7, "validator for this address is currently jailed");
