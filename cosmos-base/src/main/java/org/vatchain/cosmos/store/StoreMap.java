@@ -1,6 +1,5 @@
 package org.vatchain.cosmos.store;
 
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
@@ -113,7 +112,7 @@ public record StoreMap<V>(
       if (batch.size() < IDS_PER_READ) {
         return;
       }
-      next = Iterables.getLast(batch).concat(Bytes.of("\0"));
+      next = batch.get(IDS_PER_READ - 1).concat(Bytes.of("\0"));
     }
   }
 
