@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 public final class Bytes implements Comparable<Bytes> {
   public static final Bytes EMPTY = new Bytes(new byte[0]);
 
+  private static final int SHOWN_BYTES_MAX = 200;
+
   private final byte[] array;
   private int hashCode;
 
@@ -76,16 +78,24 @@ public final class Bytes implements Comparable<Bytes> {
     return hashCode;
   }
 
-  /** The first bytes, readably, for diagnostics. */
-  @Override
-  public String toString() {
+  /** Every byte, with those that are not printable ASCII in hex. */
+  public String escaped() {
     StringBuilder shown = new StringBuilder();
-    int count = Math.min(array.length, 200);
-    for (int i = 0; i < count; i++) {
-      byte next = array[i];
+    for (byte next : array) {
       boolean printable = next >= ' ' && next <= '~' && next != '\\';
       shown.append(printable ? (char) next : "\\x" + HexFormat.of().toHexDigits(next));
     }
-    return count < array.length ? shown + "... (" + array.length + " bytes)" : shown.toString();
+    return shown.toString();
+  }
+
+  /** The first bytes, readably, for diagnostics. */
+  @Override
+  public String toString() {
+    return array.length <= SHOWN_BYTES_MAX
+        ? escaped()
+        : wrap(Arrays.copyOf(array, SHOWN_BYTES_MAX)).escaped()
+            + "... ("
+            + array.length
+            + " bytes)";
   }
 }

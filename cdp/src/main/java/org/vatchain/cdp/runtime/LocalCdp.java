@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
@@ -23,6 +22,7 @@ import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.Span;
+import org.vatchain.cdp.StepCursor;
 import org.vatchain.cdp.StepMemory;
 import org.vatchain.cdp.StepProgress;
 import org.vatchain.cdp.store.HashedStore;
@@ -72,11 +72,11 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
   /** The outputs of the last steps up to {@link #executed}, until they are collected. */
   private final Deque<Collected<O>> ready = new ArrayDeque<>();
 
+  private final StepCursor submitted = new StepCursor("submitted");
+  private final StepCursor collected = new StepCursor("collected");
   private final AtomicBoolean closed = new AtomicBoolean();
   private long executed;
   private long retired;
-  private OptionalLong submitted = OptionalLong.empty();
-  private OptionalLong collected = OptionalLong.empty();
 
   /** The least that the step after {@link #executed} will cost. */
   private long progress;
@@ -101,14 +101,15 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
   public void submitInput(long step, I input) {
     lock.lock();
     try {
-      checkSequence("submitted", step, submitted, executed + 1);
+      checkAlive();
+      submitted.checkNext(step, retired, executed + 1);
       if (step <= executed) {
         checkReplay(step, input);
       } else {
         waiting.add(input);
         schedule();
       }
-      submitted = OptionalLong.of(step);
+      submitted.moveTo(step);
     } finally {
       lock.unlock();
     }
@@ -120,9 +121,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
     long upToRetired;
     lock.lock();
     try {
-      long lastKnown = Math.max(executed, submitted.orElse(0));
-      checkSequence("collected", step, collected, lastKnown);
-      checkState(step <= lastKnown, "step %s was collected, but never submitted", step);
+      checkCollectable(step);
       while (step > executed) {
         checkAlive();
         memory.want(step);
@@ -133,7 +132,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
         }
       }
       schedule();
-      collected = OptionalLong.of(step);
+      collected.moveTo(step);
       output = takeOutput(step);
       upToRetired = retired;
     } finally {
@@ -157,8 +156,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
       long step, long costMax, boolean mayRunLong, Executor aside) {
     lock.lock();
     try {
-      checkSequence("collected", step, collected, Math.max(executed, submitted.orElse(0)));
-      checkState(step <= executed + waiting.size() + (running ? 1 : 0), "no step %s", step);
+      checkCollectable(step);
       while (step > executed && !(step == executed + 1 && progress > costMax)) {
         checkAlive();
         memory.want(step);
@@ -195,7 +193,7 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
     lock.lock();
     try {
       checkAlive();
-      long lastCollected = Math.max(collected.orElse(0), store.committedStep());
+      long lastCollected = Math.max(collected.last(), store.committedStep());
       checkState(
           step <= lastCollected, "cannot commit step %s, which this runtime has not given", step);
       upToRetired = retired;
@@ -230,8 +228,8 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
       executed = backToStep;
       progress = 0;
       memory.want(backToStep);
-      submitted = OptionalLong.of(backToStep);
-      collected = submitted;
+      submitted.moveTo(backToStep);
+      collected.moveTo(backToStep);
       writeOrFail(() -> store.revert(backToStep));
     } finally {
       lock.unlock();
@@ -303,17 +301,11 @@ public final class LocalCdp<I, O> implements Cdp<I, O> {
     }
   }
 
-  private void checkSequence(String verb, long step, OptionalLong last, long firstMax) {
+  private void checkCollectable(long step) {
     checkAlive();
-    long min = last.orElse(retired) + 1;
-    long max = last.isPresent() ? min : firstMax;
-    checkState(
-        step >= min && step <= max,
-        "step %s was %s, but only %s to %s can be",
-        step,
-        verb,
-        min,
-        max);
+    long lastKnown = Math.max(executed, submitted.last());
+    collected.checkNext(step, retired, lastKnown);
+    checkState(step <= lastKnown, "step %s was collected, but never submitted", step);
   }
 
   private void checkReplay(long step, I input) {

@@ -1,14 +1,15 @@
 package org.vatchain.cdp.text;
 
-import com.google.common.base.Ascii;
-
-/** Mentions someone else's text in an error, however long that text is. */
+/**
+ * Mentions someone else's text in an error that may reach a hash. Unlike {@link Text#quote}, it
+ * escapes nothing, and can change only with the app version.
+ */
 public final class Excerpt {
   private static final int LENGTH_MAX = 80;
 
   private Excerpt() {}
 
   public static String quote(String text) {
-    return '"' + Ascii.truncate(text, LENGTH_MAX, "...") + '"';
+    return '"' + Text.shorten(text, LENGTH_MAX) + '"';
   }
 }

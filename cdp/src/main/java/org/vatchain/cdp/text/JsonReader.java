@@ -21,7 +21,7 @@ import org.vatchain.cdp.BadInput;
  */
 public abstract class JsonReader<T> {
   /** Far above real data, and far below what a thread's stack can take. */
-  public static final int DEPTH_MAX = 256;
+  private static final int DEPTH_MAX = 256;
 
   private static final int STRING_LENGTH_MAX = 64 << 20;
 

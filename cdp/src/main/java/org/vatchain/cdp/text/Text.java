@@ -11,7 +11,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 
-/** Helpers for messages that quote a user's text. */
+/** Words and hashes as people are shown them, and a user's text made safe to show. */
 public final class Text {
   private static final int QUOTED_CHARS_MAX = 100;
 
@@ -27,7 +27,9 @@ public final class Text {
     return '"' + ODD_SPACE.matcher(shown).replaceAll(odd -> "<" + nameOf(odd.group()) + ">") + '"';
   }
 
-  /** At most {@code charsMax} characters, the last three of them dots if some were cut. */
+  /**
+   * At most {@code charsMax} characters, the last three dots if some were cut. It reaches hashes.
+   */
   public static String shorten(String text, int charsMax) {
     return Ascii.truncate(text, charsMax, "...");
   }
@@ -49,8 +51,12 @@ public final class Text {
   }
 
   /** Upper-case hex, as CometBFT and the Cosmos SDK print hashes. */
+  public static String hex(byte[] bytes) {
+    return HexFormat.of().withUpperCase().formatHex(bytes);
+  }
+
   public static String hex(Hash hash) {
-    return HexFormat.of().withUpperCase().formatHex(hash.bytes().array());
+    return hex(hash.bytes().array());
   }
 
   /** Reads a hash from hex in either case. */
