@@ -12,6 +12,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
+import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.LocalFault;
 
 /**
@@ -36,9 +37,7 @@ public final class Restore implements AutoCloseable {
     this.manifest = manifest;
     bytesLeft = manifest.stateBytes();
     progress = new Progress(manifest.height(), bytesLeft);
-    reader = new Thread(() -> read(sink), "snapshot-restore");
-    reader.setDaemon(true);
-    reader.start();
+    reader = Daemons.start("snapshot-restore", () -> read(sink));
   }
 
   public Manifest manifest() {

@@ -2,11 +2,10 @@ package org.vatchain.sync;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.io.DataOutputStream;
+import com.google.common.primitives.Ints;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -130,18 +129,18 @@ public final class SnapshotFile {
 
   private static void writeHeader(int format, OutputStream out) throws IOException {
     out.write(MAGIC);
-    new DataOutputStream(out).writeInt(format);
+    out.write(Ints.toByteArray(format));
   }
 
   private static void writeEnding(Manifest manifest, OutputStream out) throws IOException {
     byte[] encoded = manifest.encode().array();
     out.write(encoded);
     out.write(Hash.of(encoded).bytes().array());
-    new DataOutputStream(out).writeInt(encoded.length);
+    out.write(Ints.toByteArray(encoded.length));
   }
 
   private static int readInt(Path path, long position) {
-    return ByteBuffer.wrap(read(path, position, Integer.BYTES)).getInt();
+    return Ints.fromByteArray(read(path, position, Integer.BYTES));
   }
 
   private static byte[] read(Path path, long position, int size) {

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
@@ -83,9 +84,16 @@ public final class SnapshotStore {
 
   /** Deletes what a crash left half written. */
   public void sweep() {
-    Directories.list(directory).stream()
-        .filter(file -> file.toString().endsWith(PARTIAL))
-        .forEach(Directories::delete);
+    partialFiles().forEach(Directories::delete);
+  }
+
+  /** How much there is so far of the snapshots that are being written. */
+  public long partialBytes() {
+    return partialFiles().mapToLong(file -> file.toFile().length()).sum();
+  }
+
+  private Stream<Path> partialFiles() {
+    return Directories.list(directory).stream().filter(file -> file.toString().endsWith(PARTIAL));
   }
 
   private SnapshotFile publish(long height, Filler filler) {
