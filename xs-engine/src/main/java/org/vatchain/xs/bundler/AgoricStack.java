@@ -3,7 +3,6 @@ package org.vatchain.xs.bundler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Ascii;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +29,6 @@ public final class AgoricStack {
    */
   public record Converted(JsonNode config, List<String> coreEvals) {}
 
-  private static final ObjectMapper JSON = new ObjectMapper();
   private static final NpmProject PROJECT =
       new NpmProject("agoric", "Agoric's packages", "agoric/", "agoric-config.js", "bridge-vat.js");
 
@@ -50,7 +48,7 @@ public final class AgoricStack {
     try {
       Path absolute = file.toAbsolutePath();
       if (!absolute.startsWith(configs())) {
-        return JSON.readValue(run(absolute, config, target), Converted.class);
+        return NodeJs.JSON.readValue(run(absolute, config, target), Converted.class);
       }
       // Loading the proposals takes seconds, and those that Agoric publishes never change.
       String key = Hash.of((absolute + " " + target).getBytes(UTF_8)).hex().substring(0, 20);
@@ -58,17 +56,17 @@ public final class AgoricStack {
           UserCache.directory(
               "agoric-config-" + key,
               empty -> Files.write(empty.resolve("config.json"), run(absolute, config, target)));
-      return JSON.readValue(cached.resolve("config.json").toFile(), Converted.class);
+      return NodeJs.JSON.readValue(cached.resolve("config.json").toFile(), Converted.class);
     } catch (IOException e) {
       throw new LocalFault("cannot convert " + file, e);
     }
   }
 
   private static byte[] run(Path file, JsonNode config, Target target) throws IOException {
-    List<String> command =
-        List.of("node", "agoric-config.js", file.toString(), Ascii.toLowerCase(target.name()));
-    byte[] answer = Toolchain.execute(directory(), JSON.writeValueAsBytes(config), command);
-    JsonNode error = JSON.readTree(answer).path("error");
+    String kind = Ascii.toLowerCase(target.name());
+    byte[] answer =
+        NodeJs.ask(directory(), config, "node", "agoric-config.js", file.toString(), kind);
+    JsonNode error = NodeJs.JSON.readTree(answer).path("error");
     if (error.isTextual()) {
       throw new BadInput(file + ": " + error.asText());
     }

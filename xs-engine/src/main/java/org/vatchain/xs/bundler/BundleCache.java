@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,13 +21,12 @@ import org.vatchain.xs.process.UserCache;
  * for while making it.
  */
 final class BundleCache {
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Path directory = UserCache.directory("bundles-" + Toolchain.version(), empty -> {});
 
   Optional<Bundle> find(Source source) {
     try {
-      JsonNode entry = JSON.readTree(Files.readAllBytes(pathOf(source)));
+      JsonNode entry = NodeJs.JSON.readTree(Files.readAllBytes(pathOf(source)));
       return SourceFiles.of(source, entry).haveChanged()
           ? Optional.empty()
           : Optional.of(Bundler.bundleIn(entry));
@@ -41,7 +39,8 @@ final class BundleCache {
     JsonNode entry = outcome.<ObjectNode>deepCopy().retain("bundle", "inputs");
     try {
       Path partial = Files.createTempFile(directory, "entry", ".partial");
-      Files.move(Files.write(partial, JSON.writeValueAsBytes(entry)), pathOf(source), ATOMIC_MOVE);
+      Files.move(
+          Files.write(partial, NodeJs.JSON.writeValueAsBytes(entry)), pathOf(source), ATOMIC_MOVE);
     } catch (IOException e) {
       throw new LocalFault("cannot write to " + directory, e);
     }

@@ -3,7 +3,6 @@ package org.vatchain.xs.bundler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,15 +11,15 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.text.Json;
 
 /**
  * A running {@code bundle.js}, which says what it takes and gives. It starts on first need, again
  * after a failure, and ends with its input, so it cannot outlive this process.
  */
 final class BundlerProcess implements AutoCloseable {
-  private static final ObjectMapper JSON = new ObjectMapper();
+
   private static final int COMPLAINT_BYTES_MAX = 1 << 20;
-  private static final Executor THREAD = task -> Daemons.named("bundler").newThread(task).start();
 
   private record Running(Process node, CompletableFuture<String> complaint) {}
 
@@ -32,16 +31,14 @@ final class BundlerProcess implements AutoCloseable {
     }
     Running asked = running;
     JsonNode request =
-        JSON.createObjectNode()
-            .put("file", source.file().toString())
-            .put("inProject", source.inProject());
+        Json.object().put("file", source.file().toString()).put("inProject", source.inProject());
     try {
       asked.node().outputWriter(UTF_8).append(request.toString()).append('\n').flush();
       String outcome = asked.node().inputReader(UTF_8).readLine();
       if (outcome == null) {
         throw new EOFException();
       }
-      return JSON.readTree(outcome);
+      return NodeJs.JSON.readTree(outcome);
     } catch (IOException e) {
       close();
       throw new LocalFault(
@@ -60,10 +57,11 @@ final class BundlerProcess implements AutoCloseable {
 
   private static Running start() {
     Process node =
-        Toolchain.start(
+        NodeJs.start(
             new ProcessBuilder("node", "--no-warnings", "bundle.js")
                 .directory(Toolchain.directory().toFile()));
-    return new Running(node, CompletableFuture.supplyAsync(() -> complaintOf(node), THREAD));
+    Executor ownThread = task -> Daemons.start("bundler", task);
+    return new Running(node, CompletableFuture.supplyAsync(() -> complaintOf(node), ownThread));
   }
 
   private static String complaintOf(Process node) {

@@ -44,22 +44,20 @@ final class NpmProject {
   private void install(Path directory) throws IOException {
     // So that nothing is announced which cannot be done.
     for (String program : List.of("node", "npm")) {
-      Toolchain.execute(directory, new byte[0], List.of(program, "--version"));
+      NodeJs.run(directory, program, "--version");
     }
     System.err.println("Installing " + description + " with npm. This happens once.");
     for (Map.Entry<String, byte[]> file : files.entrySet()) {
       Files.write(directory.resolve(file.getKey()), file.getValue());
     }
-    Toolchain.execute(
+    NodeJs.run(
         directory,
-        new byte[0],
-        List.of(
-            "npm",
-            "ci",
-            "--include=dev",
-            "--ignore-scripts",
-            "--prefer-offline",
-            "--no-audit",
-            "--no-fund"));
+        "npm",
+        "ci",
+        "--include=dev",
+        "--ignore-scripts",
+        "--prefer-offline",
+        "--no-audit",
+        "--no-fund");
   }
 }

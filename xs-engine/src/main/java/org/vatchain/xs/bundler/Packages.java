@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 
 /** Finds a file that is named by its npm package, such as {@code @agoric/zoe/contractFacet.js}. */
@@ -25,8 +24,8 @@ public final class Packages {
   }
 
   private static Optional<Path> from(Path directory, String specifier) {
-    List<String> command = List.of("node", "--input-type=module", "-e", RESOLVE, "--", specifier);
-    String found = new String(Toolchain.execute(directory, new byte[0], command), UTF_8);
-    return Optional.of(Path.of(found)).filter(Files::isRegularFile);
+    byte[] found =
+        NodeJs.run(directory, "node", "--input-type=module", "-e", RESOLVE, "--", specifier);
+    return Optional.of(Path.of(new String(found, UTF_8))).filter(Files::isRegularFile);
   }
 }

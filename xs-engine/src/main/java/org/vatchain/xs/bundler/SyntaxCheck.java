@@ -2,12 +2,12 @@ package org.vatchain.xs.bundler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Json;
 import org.vatchain.xs.process.EngineListener;
 import org.vatchain.xs.process.XsEngine;
 import org.vatchain.xs.process.XsFault;
@@ -48,7 +48,7 @@ final class SyntaxCheck implements AutoCloseable {
       return;
     }
     // SES searches all of a script for `import(` and HTML comments, its strings too.
-    String literal = new TextNode(script).toString().replace("(", "\\x28").replace("-", "\\x2d");
+    String literal = Json.string(script).replace("(", "\\x28").replace("-", "\\x2d");
     try {
       byte[] refusal =
           process

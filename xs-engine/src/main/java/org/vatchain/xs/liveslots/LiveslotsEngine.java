@@ -57,12 +57,8 @@ final class LiveslotsEngine implements Engine {
     process = version.xs().start();
 
     // Not recorded: a step that starts a vat always ends with a snapshot.
-    syscalls.charge(
-        converse(
-                setBundle,
-                syscalls,
-                live(EngineListener.answering(unused -> Bytes.EMPTY), syscalls))
-            .computrons());
+    Conversation unanswered = live(EngineListener.answering(unused -> Bytes.EMPTY), syscalls);
+    syscalls.charge(converse(setBundle, syscalls, unanswered).computrons());
     run(Commands.startVat(parameters), syscalls);
   }
 
@@ -144,7 +140,7 @@ final class LiveslotsEngine implements Engine {
 
   @Override
   public void catchUp(Iterator<Bytes> transcript) {
-    replay(online(), transcript);
+    new TranscriptReplay(vat, online()).run(transcript);
   }
 
   @Override
@@ -228,44 +224,7 @@ final class LiveslotsEngine implements Engine {
     }
     // Set already, so that the replay can be aborted.
     process = running;
-    replay(running, heap.transcript());
+    new TranscriptReplay(vat, running).run(heap.transcript());
     return running;
-  }
-
-  private void replay(XsProcess running, Iterator<Bytes> transcript) {
-    transcript.forEachRemaining(entry -> replay(running, TranscriptEntry.CODEC.decode(entry)));
-  }
-
-  /** A replay that strays is this node's fault, since the original was agreed on. */
-  private void replay(XsProcess running, TranscriptEntry original) {
-    Iterator<Bytes> answers = original.answers().iterator();
-    Conversation conversation =
-        new Conversation(
-            EngineListener.answering(
-                question -> {
-                  if (!answers.hasNext()) {
-                    throw strayed(original, "it also asked " + Bytes.wrap(question));
-                  }
-                  return answers.next();
-                }),
-            alreadyCharged -> {});
-    try {
-      TranscriptEntry repeat =
-          conversation.hold(running, original.command(), original.computronsMax());
-      if (repeat.said() != original.said()) {
-        throw strayed(original, "it made other syscalls");
-      } else if (repeat.computrons() != original.computrons()) {
-        throw strayed(
-            original,
-            "it took " + repeat.computrons() + " computrons, not " + original.computrons());
-      }
-    } catch (XsFault fault) {
-      throw strayed(original, requireNonNull(fault.getMessage()));
-    }
-  }
-
-  private LocalFault strayed(TranscriptEntry original, String how) {
-    return new LocalFault(
-        vat + " strayed from its transcript at " + original.command() + ": " + how);
   }
 }

@@ -2,12 +2,12 @@ package org.vatchain.xs.liveslots;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.worker.engine.Syscalls;
 import org.vatchain.worker.protocol.VatOutput;
 
@@ -59,8 +59,7 @@ final class Places {
     if (!callers.isEmpty()) {
       notes.add("from " + String.join(", ", callers));
     }
-    String line =
-        readable(chain.get(0)) + ": " + Ascii.truncate(error, ERROR_CHARACTERS_MAX, "...");
+    String line = readable(chain.get(0)) + ": " + Text.shorten(error, ERROR_CHARACTERS_MAX);
     syscalls.logFreely(
         VatOutput.ConsoleLine.THROWN,
         notes.isEmpty() ? line : line + " (" + String.join("; ", notes) + ")");

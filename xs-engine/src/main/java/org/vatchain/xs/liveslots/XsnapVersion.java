@@ -2,6 +2,8 @@ package org.vatchain.xs.liveslots;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Supplier;
+import org.vatchain.cdp.Bytes;
 import org.vatchain.worker.engine.Cadence;
 import org.vatchain.worker.engine.Engine;
 import org.vatchain.worker.engine.Heap;
@@ -33,20 +35,18 @@ public record XsnapVersion(
   @Override
   public Engine engine(VatId vat, Program program, Heap heap, BundleSource bundles) {
     return new LiveslotsEngine(
-        this,
-        vat,
-        heap,
-        () -> bundles.fetch(requireNonNull(program.content())),
-        /* expectsUndo= */ false);
+        this, vat, heap, bundleOf(program, bundles), /* expectsUndo= */ false);
   }
 
   @Override
   public Engine engineOfCopy(VatId vat, Program program, Heap heap, BundleSource bundles) {
+    XsnapVersion yielding =
+        new XsnapVersion(name, xs.atLowPriority(), tariff, cadence, reloadsAfterFault);
     return new LiveslotsEngine(
-        new XsnapVersion(name, xs.atLowPriority(), tariff, cadence, reloadsAfterFault),
-        vat,
-        heap,
-        () -> bundles.fetch(requireNonNull(program.content())),
-        /* expectsUndo= */ true);
+        yielding, vat, heap, bundleOf(program, bundles), /* expectsUndo= */ true);
+  }
+
+  private static Supplier<Bytes> bundleOf(Program program, BundleSource bundles) {
+    return () -> bundles.fetch(requireNonNull(program.content()));
   }
 }

@@ -5,7 +5,7 @@ import org.vatchain.cdp.Bytes;
 
 /**
  * Hears a vat's messages in order, on the thread that made the call. Each is a JSON array that
- * starts with {@code "syscall"}, {@code "sourcedConsole"} or {@code "testLog"}.
+ * starts with {@code "syscall"}, {@code "sourcedConsole"}, {@code "testLog"} or {@code "thrown"}.
  */
 public interface EngineListener {
   /** Performs no syscalls, and only answers. */

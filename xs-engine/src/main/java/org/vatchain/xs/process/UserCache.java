@@ -5,14 +5,13 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.common.base.Strings;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.disk.Directories;
 
 /** {@code ~/.cache/vatchain}, which every process of this user shares and anyone may delete. */
 public final class UserCache {
@@ -23,10 +22,20 @@ public final class UserCache {
 
   private UserCache() {}
 
+  public static Path root() {
+    String cache = System.getenv("XDG_CACHE_HOME");
+    if (!Strings.isNullOrEmpty(cache)) {
+      return Path.of(cache, "vatchain").toAbsolutePath();
+    }
+    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+    return Path.of(home, ".cache", "vatchain").toAbsolutePath();
+  }
+
   /** Returns the directory with this name, made whole by {@code installer} if it is missing. */
-  public static synchronized Path directory(String name, Installer installer) {
+  public static Path directory(String name, Installer installer) {
     Path directory = root().resolve(name);
     try {
+      // Every start of an engine comes here, and must not wait while npm installs something else.
       if (!Files.isDirectory(directory)) {
         install(directory, installer);
       }
@@ -36,7 +45,7 @@ public final class UserCache {
     }
   }
 
-  private static void install(Path directory, Installer installer) throws IOException {
+  private static synchronized void install(Path directory, Installer installer) throws IOException {
     Files.createDirectories(root());
     try (FileChannel file = FileChannel.open(Path.of(directory + ".lock"), CREATE, WRITE);
         FileLock ignored = file.lock()) {
@@ -44,20 +53,9 @@ public final class UserCache {
         return;
       }
       Path partial = Path.of(directory + ".partial");
-      if (Files.exists(partial)) {
-        MoreFiles.deleteRecursively(partial, RecursiveDeleteOption.ALLOW_INSECURE);
-      }
+      Directories.delete(partial);
       installer.installInto(Files.createDirectory(partial));
       Files.move(partial, directory, ATOMIC_MOVE);
     }
-  }
-
-  private static Path root() {
-    String cache = System.getenv("XDG_CACHE_HOME");
-    if (!Strings.isNullOrEmpty(cache)) {
-      return Path.of(cache, "vatchain").toAbsolutePath();
-    }
-    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-    return Path.of(home, ".cache", "vatchain").toAbsolutePath();
   }
 }

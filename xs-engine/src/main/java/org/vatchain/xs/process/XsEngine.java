@@ -10,14 +10,13 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Shipped;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.worker.protocol.Program;
 
 /** One worker version's engine, from which processes are started. Thread-safe. */
@@ -52,7 +51,7 @@ public final class XsEngine {
         Suppliers.memoize(
             () -> version + "-" + Hash.of(resource("SHA256SUMS")).hex().substring(0, 20));
     return new XsEngine(
-        new Hash(Bytes.wrap(HexFormat.of().parseHex(knownAnswer))),
+        Text.parseHash(knownAnswer),
         List.of(),
         () -> UserCache.directory(name.get(), empty -> unpack(version, empty)));
   }

@@ -1,18 +1,13 @@
 package org.vatchain.xs.process;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.StepMemory;
 import org.vatchain.worker.engine.EngineDied;
@@ -32,13 +27,6 @@ public final class XsProcess implements AutoCloseable {
   /** A message is held as it came, as text, and as what it stores or sends. */
   private static final long MESSAGE_COPIES = 3;
 
-  /** Measuring costs as much as a short delivery, so it waits for this time or this much work. */
-  private static final long MEASURE_INTERVAL_NANOS = 100_000_000;
-
-  private static final long MEASURED_COMMAND_COMPUTRONS = 500_000;
-
-  private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
-
   /** The one variable that an engine reads. */
   private static final String SANDBOX_SETTING = "VATD_ENGINE_SANDBOX";
 
@@ -46,10 +34,9 @@ public final class XsProcess implements AutoCloseable {
 
   private final Process process;
   private final EnginePipe wire;
+  private final ResidentMemory memory;
   private long computronsUsed;
   private long heapBytes;
-  private long residentBytes;
-  private long measuredNanos;
 
   XsProcess(List<String> command) {
     ProcessBuilder builder = new ProcessBuilder(command);
@@ -60,6 +47,7 @@ public final class XsProcess implements AutoCloseable {
       throw new LocalFault("cannot start the JavaScript engine", e);
     }
     wire = new EnginePipe(process);
+    memory = new ResidentMemory(pid());
   }
 
   /**
@@ -139,20 +127,7 @@ public final class XsProcess implements AutoCloseable {
 
   /** Its memory. Where the system does not tell, that is its heap as last loaded or saved. */
   public long residentBytes() {
-    long now = System.nanoTime();
-    if (residentBytes == 0
-        || computronsUsed >= MEASURED_COMMAND_COMPUTRONS
-        || now - measuredNanos >= MEASURE_INTERVAL_NANOS) {
-      measuredNanos = now;
-      try {
-        Matcher resident =
-            RESIDENT.matcher(Files.readString(Path.of("/proc/" + pid() + "/status"), ISO_8859_1));
-        residentBytes = resident.find() ? Long.parseLong(resident.group(1)) << 10 : heapBytes;
-      } catch (IOException untold) {
-        residentBytes = heapBytes;
-      }
-    }
-    return residentBytes;
+    return memory.after(computronsUsed).orElse(heapBytes);
   }
 
   /** The process's id in the operating system. */

@@ -13,13 +13,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.worker.engine.Heap;
 import org.vatchain.worker.passable.ArgumentLimits;
 import org.vatchain.worker.passable.PlainJson;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.protocol.VatOutput;
-import org.vatchain.worker.vat.VatRecords;
 
 /** Whatever a transaction may pass, real liveslots takes in, stores and hands back. */
 class ArgumentLimitsTest {
@@ -53,7 +53,7 @@ class ArgumentLimitsTest {
         allowed().forEach(arguments -> deliver(vat, "ignore", argumentOf(arguments)));
         vat.reap();
         vat.run(new Delivery.Migrate(Program.XSNAP_2));
-        sizes.add(vat.committed().track(VatRecords.HEAP_TRACK).checkpointBytes());
+        sizes.add(vat.committed().track(Heap.TRACK).checkpointBytes());
         assertThat(vat.json("keys")).isEqualTo("[]");
       }
 
