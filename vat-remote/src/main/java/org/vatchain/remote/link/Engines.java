@@ -18,6 +18,7 @@ import org.vatchain.cdp.codec.Codec;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.store.HashedStore;
 import org.vatchain.cdp.text.JsonReader;
+import org.vatchain.remote.tasks.Call;
 import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.worker.javavat.JavaVat;
 import org.vatchain.worker.javavat.runtime.JavaVersion;
@@ -25,23 +26,28 @@ import org.vatchain.worker.passable.Passable;
 import org.vatchain.worker.protocol.Program;
 import org.vatchain.worker.vat.VatMachine;
 import org.vatchain.xs.liveslots.XsnapVersion;
+import org.vatchain.xs.process.XsProcess;
 
 /** Describes all that decides how a vat behaves, so that a node and a worker can compare it. */
 public final class Engines {
   private static final int DIGITS = 16;
 
-  /** One class from each package that decides a step's output or hash. */
+  /** One class from each package that decides a step's output or hash, or carries them. */
   private static final List<Class<?>> WORKER_CODE =
       List.of(
+          Hash.class,
           HashedStore.class,
           Codec.class,
           JsonReader.class,
           VatMachine.class,
           WorkerVersion.class,
           XsnapVersion.class,
+          XsProcess.class,
           JavaVersion.class,
           Passable.class,
-          Program.class);
+          Program.class,
+          Request.class,
+          Call.class);
 
   private Engines() {}
 

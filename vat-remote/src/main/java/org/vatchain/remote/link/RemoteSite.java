@@ -1,6 +1,5 @@
 package org.vatchain.remote.link;
 
-import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.InputStream;
@@ -144,7 +143,6 @@ public final class RemoteSite implements Site, AutoCloseable {
 
   @CanIgnoreReturnValue
   private <R extends Result> R ask(TaskClient session, List<Request> chain, Class<R> type) {
-    return link.resultOf(
-        session.submitChain(Lists.transform(chain, Request.CODEC::encode)), type, () -> true);
+    return link.ask(session, chain, type, () -> true);
   }
 }

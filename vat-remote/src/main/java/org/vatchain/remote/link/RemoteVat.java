@@ -3,19 +3,18 @@ package org.vatchain.remote.link;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.Span;
+import org.vatchain.cdp.StepCursor;
 import org.vatchain.remote.tasks.TaskClient;
 import org.vatchain.remote.tasks.TaskClient.Ticket;
 import org.vatchain.worker.protocol.StoredVat;
@@ -54,6 +53,8 @@ final class RemoteVat implements StoredVat {
   private final Request.Handle handle;
   private final boolean ahead;
   private final Runnable onClose;
+  private final StepCursor submitted = new StepCursor("submitted");
+  private final StepCursor collected = new StepCursor("collected");
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** The steps after {@link #committed}. */
@@ -71,9 +72,6 @@ final class RemoteVat implements StoredVat {
 
   /** The last step that this session has been sent. */
   private long sent;
-
-  private OptionalLong submitted = OptionalLong.empty();
-  private OptionalLong collected = OptionalLong.empty();
 
   RemoteVat(WorkerLink link, Request.Handle handle, boolean ahead, Runnable onClose) {
     this.link = link;
@@ -93,7 +91,7 @@ final class RemoteVat implements StoredVat {
   /** Only a replayed step waits for the worker, to compare the inputs. The kernel replays none. */
   @Override
   public void submitInput(long step, VatInput input) {
-    checkTurn("submitted", step, submitted, committed + 1);
+    submitted.checkNext(step, retired, committed + 1);
     if (step <= committed) {
       VatInput original = recall(step).get(0).input();
       checkState(
@@ -108,7 +106,7 @@ final class RemoteVat implements StoredVat {
         sendUpTo(step);
       }
     }
-    submitted = OptionalLong.of(step);
+    submitted.moveTo(step);
   }
 
   @Override
@@ -119,13 +117,13 @@ final class RemoteVat implements StoredVat {
   @Override
   public Optional<Collected<VatOutput>> collectWithin(
       long step, long computronsMax, boolean mayRunLong) {
-    checkTurn("collected", step, collected, lastKnown());
+    collected.checkNext(step, retired, lastKnown());
     checkState(step <= lastKnown(), "step %s was collected, but never submitted", step);
     Optional<Collected<VatOutput>> within =
         (step <= committed ? Optional.of(saved(step)) : whileOpen(() -> await(step, computronsMax)))
             .filter(ran -> ran.output().computrons() <= computronsMax);
     if (within.isPresent()) {
-      collected = OptionalLong.of(step);
+      collected.moveTo(step);
     }
     return within;
   }
@@ -133,7 +131,7 @@ final class RemoteVat implements StoredVat {
   @Override
   public void commit(long step, Hash hash) {
     checkState(
-        step <= Math.max(collected.orElse(0), committed),
+        step <= Math.max(collected.last(), committed),
         "cannot commit step %s, which this runtime has not given",
         step);
     if (step != extent.committed() || !hash.equals(extent.committedHash())) {
@@ -160,8 +158,8 @@ final class RemoteVat implements StoredVat {
     steps.clear();
     committed = backToStep;
     sent = backToStep;
-    submitted = OptionalLong.of(backToStep);
-    collected = submitted;
+    submitted.moveTo(backToStep);
+    collected.moveTo(backToStep);
     if (moves) {
       reverts++;
       extent = whileOpen(() -> ask(session, new Request.Revert(handle, reverts, backToStep)));
@@ -287,18 +285,8 @@ final class RemoteVat implements StoredVat {
     }
   }
 
-  private void checkTurn(String verb, long step, OptionalLong last, long firstMax) {
-    long min = last.orElse(retired) + 1;
-    long max = last.isPresent() ? min : firstMax;
-    if (step < min || step > max) {
-      throw new IllegalStateException(
-          "step %s was %s, but only %s to %s can be".formatted(step, verb, min, max));
-    }
-  }
-
   private Extent ask(TaskClient current, Request... chain) {
-    Ticket last = current.submitChain(Lists.transform(List.of(chain), Request.CODEC::encode));
-    return link.resultOf(last, Result.Holds.class, this::isOpen).extent();
+    return link.ask(current, List.of(chain), Result.Holds.class, this::isOpen).extent();
   }
 
   @CanIgnoreReturnValue

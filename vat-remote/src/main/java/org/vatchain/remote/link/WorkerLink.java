@@ -4,11 +4,13 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -98,8 +100,15 @@ final class WorkerLink implements AutoCloseable {
     }
   }
 
-  /** Waits for a task for as long as it is wanted, and throws what it failed with. */
+  /** Has requests run in order, and gives the result of the last, as {@link #resultOf} does. */
   @CanIgnoreReturnValue
+  <R extends Result> R ask(
+      TaskClient current, List<Request> chain, Class<R> type, BooleanSupplier wanted) {
+    return resultOf(
+        current.submitChain(Lists.transform(chain, Request.CODEC::encode)), type, wanted);
+  }
+
+  /** Waits for a task for as long as it is wanted, and throws what it failed with. */
   <R extends Result> R resultOf(Ticket ticket, Class<R> type, BooleanSupplier wanted) {
     Result result = Result.CODEC.decode(await(ticket.result(), wanted));
     if (result instanceof Result.Failed failed) {

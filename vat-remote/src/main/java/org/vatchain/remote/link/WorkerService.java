@@ -19,8 +19,8 @@ import org.vatchain.worker.protocol.Trial;
 import org.vatchain.worker.protocol.VatId;
 
 /**
- * The gRPC service of a worker. Its messages are records in their canonical encoding. Any change to
- * one, or to a {@link Request} or {@link Result}, takes a new version in the service's name.
+ * The gRPC service of a worker. Its messages are records in their canonical encoding. The two ends
+ * are of one build, which {@link #IDENTIFY} checks, so only that call must never change.
  */
 final class WorkerService {
   static final String SERVICE = "vatchain.worker.v1.Host";
