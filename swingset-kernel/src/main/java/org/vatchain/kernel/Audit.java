@@ -66,9 +66,7 @@ public record Audit(List<String> discrepancies, int objects, int promises, int k
   private static Map<Kref, Long> recount(KernelState state) {
     Map<Kref, Long> counts = new LinkedHashMap<>();
     Consumer<Kref> count = kref -> counts.merge(kref, 1L, Long::sum);
-    for (int number = 1; number <= state.vatCount.get(); number++) {
-      countVat(state.vat(new VatId(number)), count);
-    }
+    state.allVats().forEach(vat -> countVat(vat, count));
     for (PromiseRef promise : state.promises.allKeys()) {
       Resolution resolution = state.promises.require(promise).resolution();
       if (resolution != null) {

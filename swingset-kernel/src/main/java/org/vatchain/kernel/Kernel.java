@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -95,18 +96,19 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
    */
   public Collected<BlockOutput> converse(
       long step, Block opening, Function<List<Report>, List<Action>> host) {
-    Function<Block, List<Report>> round = block -> cdp.betweenSteps(() -> machine.runRounds(block));
+    Function<Block, List<Report>> run = round -> cdp.betweenSteps(() -> machine.runRound(round));
     if (step <= store.head().step()) {
       Iterator<List<Report>> saved = savedOutput(step).parts().iterator();
-      round = block -> saved.hasNext() ? saved.next() : List.of();
+      run = round -> saved.hasNext() ? saved.next() : List.of();
     }
-    Block block = opening;
-    List<Action> answers = host.apply(round.apply(block));
+    List<Action> actions = new ArrayList<>(opening.actions());
+    List<Action> answers = host.apply(run.apply(opening));
     while (!answers.isEmpty()) {
-      block = block.then(answers);
-      answers = host.apply(round.apply(block));
+      actions.add(new Action.NextRound());
+      actions.addAll(answers);
+      answers = host.apply(run.apply(opening.with(answers)));
     }
-    submitInput(step, block);
+    submitInput(step, opening.with(actions));
     return collectOutput(step);
   }
 
@@ -182,11 +184,6 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
   /** The hash after a step that is finished, back to the last retired one. */
   public Hash hashAt(long step) {
     return store.headAt(step).hash();
-  }
-
-  /** Recounts every reference, in the state after the last step. No other step may have begun. */
-  public Audit audit() {
-    return Audit.of(store);
   }
 
   private void requireKnownVersion(KernelFiles files) {

@@ -2,7 +2,6 @@ package org.vatchain.kernel;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -78,22 +77,15 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
     return Codec.of(BlockOutput.class);
   }
 
-  /** Runs the rounds that the next step is known to have so far, and gives the last's reports. */
-  @CanIgnoreReturnValue
-  List<Report> runRounds(Block block) {
-    startBackground(LocalCdp.ON_DEMAND);
-    long needed = Span.nowMicros();
-    Begun begun = requireNonNull(next).join();
-    if (joined == null) {
-      joined = new Joined(needed, Span.nowMicros());
-    }
-    return begun.phases.runRounds(block);
+  /** Runs one round ahead of the step, whose block must then have it. */
+  List<Report> runRound(Block round) {
+    return joinBackground().phases.runRound(round);
   }
 
   @Override
   public BlockOutput step(long step, Block block) {
-    runRounds(block);
-    Begun begun = requireNonNull(next).join();
+    Begun begun = joinBackground();
+    begun.phases.runRounds(block);
     Joined times = requireNonNull(joined);
     next = null;
     joined = null;
@@ -125,4 +117,14 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
   /** The kernel stops its vats, which ends whatever waits for one. */
   @Override
   public void abort() {}
+
+  private Begun joinBackground() {
+    startBackground(LocalCdp.ON_DEMAND);
+    long needed = Span.nowMicros();
+    Begun begun = requireNonNull(next).join();
+    if (joined == null) {
+      joined = new Joined(needed, Span.nowMicros());
+    }
+    return begun;
+  }
 }

@@ -18,12 +18,13 @@ import org.vatchain.worker.engine.WorkerVersion;
 import org.vatchain.xs.liveslots.WorkerVersions;
 
 /**
- * How a kernel runs on this machine. Nothing here changes one byte of any hash.
+ * How a kernel runs on this machine. Nothing here but the versions changes one byte of any hash.
  *
  * @param ahead runs deliveries before they are collected
  * @param background runs the background phase, commits vats and builds bases
  * @param vatsOnlineMax how many vats keep an engine and open files while idle, on each machine
  * @param memory what the vats on this machine may hold
+ * @param versions the engines, which must be the same on every replica
  * @param remote the remote workers that vats run on, if any
  * @param tracer hears of each block as it ends, on the kernel's thread, so it must be quick
  */
@@ -108,11 +109,5 @@ public record KernelOptions(
   public KernelOptions withRemote(RemoteOptions newRemote) {
     return new KernelOptions(
         disk, ahead, background, vatsOnlineMax, memory, versions, newRemote, tracer);
-  }
-
-  /** Replaces the engines. Unlike the other options, these must be the same on every replica. */
-  public KernelOptions withVersions(List<WorkerVersion> newVersions) {
-    return new KernelOptions(
-        disk, ahead, background, vatsOnlineMax, memory, newVersions, remote, tracer);
   }
 }

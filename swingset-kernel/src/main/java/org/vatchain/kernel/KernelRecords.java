@@ -13,17 +13,16 @@ public record KernelRecords(KeyValues store) {
   /** The last step that the kernel collected from a vat, and the vat's hash after it. */
   public record Collected(String name, long step, Hash hash) {}
 
-  /** As {@link Kernel#audit}. */
+  /** Recounts every reference. */
   public Audit audit() {
     return Audit.of(store);
   }
 
   /** Every living vat that has taken a step. */
   public SortedMap<VatId, Collected> vats() {
-    KernelState state = new KernelState(store);
+
     SortedMap<VatId, Collected> vats = new TreeMap<>();
-    for (int number = 1; number <= state.vatCount.get(); number++) {
-      VatState vat = state.vat(new VatId(number));
+    for (VatState vat : new KernelState(store).allVats()) {
       if (vat.isAlive() && vat.collectedStep.get() > 0) {
         vats.put(
             vat.id,

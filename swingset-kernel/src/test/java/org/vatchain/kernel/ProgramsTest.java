@@ -26,8 +26,8 @@ class ProgramsTest {
       chain.block(new Action.CallRoot("run", "driver", "run", "[{\"seeds\":" + SEEDS + "}]"));
       while (!chain.output.idle()) {
         chain.finalizeBlock(chain.step % 5 == 0 ? List.of(new Action.CollectGarbage()) : List.of());
-        assertThat(chain.kernel.audit().discrepancies()).isEmpty();
         chain.commit();
+        chain.audit();
       }
 
       assertThat(Scenario.JSON.readTree(chain.await("run")))

@@ -46,8 +46,8 @@ class ReplicaTest {
       for (int block = 0; block < BLOCKS; block++) {
         List<Action> actions = traffic(random, block);
         reference.finalizeBlock(actions);
-        assertThat(reference.kernel.audit().discrepancies()).isEmpty();
         reference.commit();
+        reference.audit();
 
         replica = disturb(replica, random);
         replica.finalizeBlock(actions);

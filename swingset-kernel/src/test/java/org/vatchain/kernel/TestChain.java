@@ -19,6 +19,7 @@ import org.vatchain.cdp.Cdp;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Disk;
 import org.vatchain.cdp.store.Archive;
+import org.vatchain.cdp.store.StoreReader;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
@@ -71,8 +72,15 @@ final class TestChain implements AutoCloseable {
             .add(new TimerVat(), new Wanderer(), new Wanderer.Stillborn())
             .add(more)
             .build();
-    return options.withVersions(
-        List.of(XsnapVersion.FIRST, XsnapVersion.SECOND, new JavaVersion(vats)));
+    return new KernelOptions(
+        options.disk(),
+        options.ahead(),
+        options.background(),
+        options.vatsOnlineMax(),
+        options.memory(),
+        List.of(XsnapVersion.FIRST, XsnapVersion.SECOND, new JavaVersion(vats)),
+        options.remote(),
+        options.tracer());
   }
 
   static Bundle bundle(String name) {
@@ -162,11 +170,18 @@ final class TestChain implements AutoCloseable {
       block(new Action.CollectGarbage());
       runUntilIdle();
     }
-    finalizeBlock(List.of());
-    Audit audit = kernel.audit();
-    commit();
-    assertThat(audit.discrepancies()).isEmpty();
-    return audit;
+    block();
+    return audit();
+  }
+
+  /** Recounts the references in the committed state, which must be as it has them. */
+  @CanIgnoreReturnValue
+  Audit audit() {
+    try (StoreReader store = StoreReader.open(new KernelFiles(home).kernel())) {
+      Audit audit = new KernelRecords(store).audit();
+      assertThat(audit.discrepancies()).isEmpty();
+      return audit;
+    }
   }
 
   void restart() {

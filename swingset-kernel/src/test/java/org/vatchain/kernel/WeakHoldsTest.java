@@ -41,8 +41,8 @@ class WeakHoldsTest {
                           "", "holder", "forget", "[" + random.nextInt(KINDS) + "]");
                   default -> new Action.CallRoot("", "holder", "hold", "[" + kinds + "]");
                 }));
-        assertThat(chain.kernel.audit().discrepancies()).isEmpty();
         chain.commit();
+        chain.audit();
       }
       IntStream.range(0, KINDS)
           .forEach(kind -> chain.callRoot("holder", "forget", "[" + kind + "]"));

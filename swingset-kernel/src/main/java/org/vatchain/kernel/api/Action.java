@@ -70,7 +70,10 @@ public sealed interface Action {
   @Tag(9)
   record Answer(long request, boolean fulfilled, String result) implements Action {}
 
-  /** Has every vat collect its garbage now, and not only when its own schedule says. */
+  /**
+   * Has every vat collect its garbage now, and not only when its own schedule says. No transaction
+   * may cause this. It lets an audit tell a leak from what is merely still to be collected.
+   */
   @Tag(10)
   record CollectGarbage() implements Action {}
 

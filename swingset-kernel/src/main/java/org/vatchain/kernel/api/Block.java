@@ -10,16 +10,10 @@ import java.util.List;
  * @param timeMillis the consensus time, since 1970
  */
 public record Block(long height, long timeMillis, List<Action> actions) {
-  /** The same block with one more round. */
-  public Block then(List<Action> round) {
-    return new Block(
-        height,
-        timeMillis,
-        ImmutableList.<Action>builder()
-            .addAll(actions)
-            .add(new Action.NextRound())
-            .addAll(round)
-            .build());
+
+  /** The same height and time, with other actions. */
+  public Block with(List<Action> others) {
+    return new Block(height, timeMillis, ImmutableList.copyOf(others));
   }
 
   /** The actions of each round. There is at least one. */

@@ -63,7 +63,7 @@ public record Alarm(Core core) implements Service {
   void ringIfDue() {
     KernelState state = core.state();
     Long seconds = state.alarm.get();
-    if (seconds != null && seconds <= Math.floorDiv(state.timeMillis.get(), 1000)) {
+    if (seconds != null && seconds <= state.timeSeconds()) {
       state.alarm.set(null);
       core.inputs().add(state.vat(TIMER_VAT), toTimer("ring", List.of(), null), null, true);
     }

@@ -42,7 +42,7 @@ public final class BillingAccounts {
   /** Readies a name's account for a new vat. The debts of vats that left nothing are forgiven. */
   void open(String name) {
     if (state.accounts.get(name) == null) {
-      state.accounts.put(name, BillingAccount.opened(state.rent.get(), now()));
+      state.accounts.put(name, BillingAccount.opened(state.rent.get(), state.timeSeconds()));
       state.tenants.add(name);
     }
     update(name, old -> old.bytes() == 0 && old.credit() < 0 ? old.funded(-old.credit()) : old);
@@ -102,7 +102,7 @@ public final class BillingAccounts {
           promise.origin() == 0 ? null : state.vat(new VatId(promise.origin())).payer.get();
       String payer = maker == null ? resolver.payer.get() : maker;
       if (payer != null) {
-        state.lingering.add(new Lingering(promise, payer, now()));
+        state.lingering.add(new Lingering(promise, payer, state.timeSeconds()));
       }
     }
   }
@@ -123,7 +123,7 @@ public final class BillingAccounts {
       String name = state.tenants.remove();
       state.tenants.add(name);
       BillingAccount account = state.accounts.require(name);
-      if (account.bytes() > 0 && now() - account.seconds() >= RENT_INTERVAL_SECONDS) {
+      if (account.bytes() > 0 && state.timeSeconds() - account.seconds() >= RENT_INTERVAL_SECONDS) {
         update(name, UnaryOperator.identity());
         visited.add(name);
       }
@@ -147,7 +147,7 @@ public final class BillingAccounts {
 
   private void rentLingering() {
     while (!state.lingering.isEmpty()
-        && now() - state.lingering.get(0).sinceSeconds() >= LINGERING_SECONDS) {
+        && state.timeSeconds() - state.lingering.get(0).sinceSeconds() >= LINGERING_SECONDS) {
       Lingering old = state.lingering.remove();
       KernelPromise entry = state.promises.get(old.promise());
       if (entry != null && entry.resolution() != null) {
@@ -164,16 +164,12 @@ public final class BillingAccounts {
   private void update(String party, UnaryOperator<BillingAccount> change) {
     BillingAccount before = state.accounts.get(party);
     if (before != null) {
-      BillingAccount after = change.apply(before.at(now(), state.rent.get()));
+      BillingAccount after = change.apply(before.at(state.timeSeconds(), state.rent.get()));
       state.accounts.put(party, after);
       ledger.changed(party);
       if (before.isPaused() && !after.isPaused()) {
         resumed.add(party);
       }
     }
-  }
-
-  private long now() {
-    return Math.floorDiv(state.timeMillis.get(), 1000);
   }
 }

@@ -1,12 +1,10 @@
 package org.vatchain.kernel.rules;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.math.BigDecimal;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
@@ -31,9 +29,6 @@ public record Births(Core core) {
 
   /** Billed at once, whatever its start will cost. */
   private static final long BIRTH_COMPUTRONS = 5_000_000;
-
-  /** Stands for a vat's last parameters while an upgrade waits, since one ahead may change them. */
-  static final CapData LAST_PARAMETERS = new CapData("", List.of());
 
   public static Passable.Reference root(VatId vat) {
     return Passable.Reference.to(ObjectRef.rootOf(vat), "root");
@@ -82,7 +77,7 @@ public record Births(Core core) {
     core.references().retain(ObjectRef.rootOf(vat.id));
     Delivery.Create create =
         new Delivery.Create(info.program(), CapData.of(parameters), keepsHistory);
-    keep(vat, create.parameters());
+    VatParameters.keep(vat, create.parameters());
     core.inputs().add(vat, create, answer, false);
     return vat.id;
   }
@@ -112,26 +107,6 @@ public record Births(Core core) {
     return new VatId(Math.toIntExact(core.state().vatCount.get() + 1));
   }
 
-  /** Gives an upgrade the vat's last parameters, if it waits for those. */
-  Queued withParameters(VatState vat, Queued queued) {
-    if (!(queued.delivery() instanceof Delivery.Upgrade upgrade
-        && upgrade.parameters().equals(LAST_PARAMETERS))) {
-      return queued;
-    }
-    CapData last = requireNonNullElseGet(vat.parameters.get(), () -> Inbound.parameters("{}", vat));
-    return new Queued(
-        queued.readyAt(),
-        new Delivery.Upgrade(upgrade.program(), last, upgrade.upgradeMessage()),
-        queued.answer());
-  }
-
-  /** Those from vatAdmin may mention objects, which keeping them would never let go. */
-  private static void keep(VatState vat, CapData parameters) {
-    if (vat.info.require().named()) {
-      vat.parameters.set(parameters);
-    }
-  }
-
   private void run(VatState vat, Program program, long incarnation) {
     vat.info.set(vat.info.require().running(program, incarnation));
     core.ledger().report(Report.Runs.of(vat.id, program));
@@ -155,7 +130,7 @@ public record Births(Core core) {
   void complete(VatState vat, Queued queued) {
     VatInfo info = vat.info.require();
     if (queued.delivery() instanceof Delivery.Upgrade upgrade) {
-      keep(vat, upgrade.parameters());
+      VatParameters.keep(vat, upgrade.parameters());
     }
     if (!(queued.delivery() instanceof Delivery.Replay replay && replay.dryRun())) {
       Optional.ofNullable(queued.delivery().program()).ifPresent(code -> holdCode(vat, code));
@@ -173,7 +148,7 @@ public record Births(Core core) {
       run(vat, upgrade.program(), info.incarnation() + 1);
       ObjectRef published = core.state().publishedBy(vat);
       if (published != null && core.state().objects.require(published).owner() == null) {
-        new Endings(core).unpublish(vat);
+        new Directory(core).unpublish(vat);
       }
     } else if (queued.delivery() instanceof Delivery.Replay replay && !replay.dryRun()) {
       run(vat, replay.program(), info.incarnation());

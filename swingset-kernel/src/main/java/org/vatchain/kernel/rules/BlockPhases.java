@@ -62,16 +62,19 @@ public final class BlockPhases {
     }
   }
 
-  /** Runs those of the block's rounds that have not run yet, and gives the last one's reports. */
-  @CanIgnoreReturnValue
-  public List<Report> runRounds(Block block) {
-    List<Report> reports = List.of();
+  /** Runs those of the block's rounds that have not run yet. */
+  public void runRounds(Block block) {
     for (List<Action> actions : Iterables.skip(block.rounds(), roundsRun)) {
-      runRound(block, actions);
-      reports = core.ledger().endRound();
-      roundsRun++;
+      runRound(block.with(actions));
     }
-    return reports;
+  }
+
+  /** Runs the next round, which is given as a block of its actions alone, and gives its reports. */
+  @CanIgnoreReturnValue
+  public List<Report> runRound(Block round) {
+    work(round);
+    roundsRun++;
+    return core.ledger().endRound();
   }
 
   /** Ends the step, once all its rounds have run. */
@@ -92,12 +95,13 @@ public final class BlockPhases {
     return core.ledger().trace();
   }
 
-  private void runRound(Block block, List<Action> actions) {
+  private void work(Block round) {
+    List<Action> actions = round.actions();
     boolean quiet = scheduler.beginRound();
     if (roundsRun == 0) {
-      begin(block);
+      begin(round);
     }
-    actions.forEach(action -> accept(action, block.height()));
+    actions.forEach(action -> accept(action, round.height()));
     if (genesis != null && genesis.hasPhasesLeft()) {
       genesis.runUntilQuiet();
       requests.serve(Long.MAX_VALUE);

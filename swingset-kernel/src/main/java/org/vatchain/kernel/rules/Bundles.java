@@ -1,15 +1,14 @@
 package org.vatchain.kernel.rules;
 
-import com.google.common.base.Ascii;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.text.Excerpt;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.Report;
-import org.vatchain.kernel.state.Fifo;
 import org.vatchain.kernel.state.KernelState;
 import org.vatchain.worker.bundle.Bundle;
 import org.vatchain.worker.passable.Passable;
@@ -59,12 +58,7 @@ public record Bundles(Core core) {
       state.bundles.put(bundle.id(), content);
       core.ledger().report(new Report.BundleInstalled(bundle.id()));
       state.awaitedBundles.remove(bundle.id());
-      for (Fifo<PromiseRef> waiters = state.bundleWaiters(bundle.id()); !waiters.isEmpty(); ) {
-        PromiseRef waiter = waiters.remove();
-        core.promises()
-            .fulfill(waiter, lend(byId(bundle.id()), state.borrowers.remove(waiter) == null));
-        core.references().release(waiter);
-      }
+      state.bundleWaiters(bundle.id()).drain(waiter -> answer(waiter, bundle.id()));
     }
     return byId(bundle.id());
   }
@@ -72,7 +66,7 @@ public record Bundles(Core core) {
   public Bundlecap byId(String id) {
     Hash content = core.state().bundles.get(id);
     if (content == null) {
-      throw new BadInput("bundleID not yet installed: " + Ascii.truncate(id, 140, "..."));
+      throw new BadInput("bundleID not yet installed: " + Text.shorten(id, 140));
     }
     return new Bundlecap(id, content);
   }
@@ -136,5 +130,11 @@ public record Bundles(Core core) {
     return program(
         ID.matcher(bundle).matches() ? byId(bundle) : byName(bundle),
         core.state().javaScriptVersions.require().preferred());
+  }
+
+  private void answer(PromiseRef waiter, String id) {
+    boolean readable = core.state().borrowers.remove(waiter) == null;
+    core.promises().fulfill(waiter, lend(byId(id), readable));
+    core.references().release(waiter);
   }
 }

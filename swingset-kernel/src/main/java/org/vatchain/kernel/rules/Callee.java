@@ -23,7 +23,6 @@ import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Kref.ObjectRef;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
-import org.vatchain.worker.protocol.Message;
 import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.Resolution;
 import org.vatchain.worker.protocol.Trial;
@@ -67,7 +66,8 @@ public record Callee(
     Map<Integer, String> refusals = new HashMap<>();
     for (int i = 0; i < calls.size(); i++) {
       try {
-        Delivery delivery = delivery(calls.get(i), new PromiseRef(0, serial + 1 + i));
+        PromiseRef result = new PromiseRef(0, serial + 1 + i);
+        Delivery delivery = TransactionCall.of(calls.get(i)).deliveryTo(published, result);
         inputs.add(new VatInput(timeMillis, computronsMax, delivery));
       } catch (BadInput refusal) {
         refusals.put(i, requireNonNull(refusal.getMessage()));
@@ -89,12 +89,6 @@ public record Callee(
       }
     }
     return results;
-  }
-
-  private Delivery delivery(Action.Call call, PromiseRef result) {
-    List<Object> args = Inbound.callerAndArguments(call);
-    Message message = Message.of(published, call.method(), args, result);
-    return Inbound.delivery(message, call.method(), args.get(0));
   }
 
   private static TrialResult judge(Action.Call call, Trial.Output output, long computronsMax) {

@@ -1,10 +1,10 @@
 package org.vatchain.kernel.rules;
 
-import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.LocalFault;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.state.Ending;
 import org.vatchain.kernel.state.Holdings;
@@ -40,18 +40,6 @@ public record Endings(Core core) {
   void doom(VatId vat, boolean failed, CapData reason) {
     reason.slots().forEach(core.references()::retain);
     core.state().doomed.add(new Ending(vat, failed, reason));
-  }
-
-  /** Stops transactions from calling a vat. */
-  void unpublish(VatState vat) {
-    ObjectRef published = core.state().publishedBy(vat);
-    if (published != null) {
-      String name = vat.info.require().name();
-      core.state().published.remove(name);
-      core.state().payable.remove(name);
-      core.references().release(published);
-      core.ledger().report(new Report.Published(name, false));
-    }
   }
 
   /** Ends one doomed vat, if there is any. */
@@ -92,7 +80,7 @@ public record Endings(Core core) {
   private void end(VatState vat, Ending ending) {
     KernelState state = core.state();
     VatInfo info = vat.info.require();
-    String reason = Ascii.truncate(ending.reason().reasonText(), REASON_LENGTH_MAX, "...");
+    String reason = Text.shorten(ending.reason().reasonText(), REASON_LENGTH_MAX);
     if (info.critical()) {
       throw new LocalFault(
           "the chain halts, because its critical vat "
@@ -103,7 +91,8 @@ public record Endings(Core core) {
               + reason);
     }
     core.ledger().event(Ledger.Event.END).number(vat.id.number());
-    unpublish(vat);
+    Directory directory = new Directory(core);
+    directory.unpublish(vat);
     vat.info.set(null);
     core.inputs().touch(vat);
     new Windows(core).stop(vat);
@@ -111,7 +100,7 @@ public record Endings(Core core) {
     new Families(core).part(vat);
     if (info.named()) {
       state.vatsByName.remove(info.name());
-      new Directory(core).withdraw(info.name());
+      directory.unshare(info.name());
       core.accounts().abandon(info.name());
     }
     state.ended.add(ending);

@@ -13,7 +13,6 @@ import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Hold;
 import org.vatchain.worker.protocol.Kref.PromiseRef;
 import org.vatchain.worker.protocol.Message;
-import org.vatchain.worker.protocol.VatId;
 
 /**
  * The first version held a call's coins until its answer. This applies today's rule to the calls
@@ -24,8 +23,7 @@ record EscrowMigration(Core core) {
   void run() {
     KernelState state = core.state();
     Set<PromiseRef> untaken = new HashSet<>();
-    for (int number = 1; number <= state.vatCount.get(); number++) {
-      VatState vat = state.vat(new VatId(number));
+    for (VatState vat : state.allVats()) {
       vat.forEachInput(queued -> untaken.add(queued.result()));
       if (isRoutingAcceptance(vat)) {
         untaken.remove(vat.window.get(0).queued().result());
@@ -89,7 +87,7 @@ record EscrowMigration(Core core) {
     if (message != null
         && core.inputs().isFromTransaction(queued)
         && message.methargs().decode() instanceof List<?> parts
-        && Inbound.bringsCoins(((List<?>) parts.get(1)).get(0))) {
+        && TransactionCall.bringsCoins(((List<?>) parts.get(1)).get(0))) {
       return new Queued(
           queued.readyAt(), new Delivery.Pay(message, (String) parts.get(0), false), null);
     }

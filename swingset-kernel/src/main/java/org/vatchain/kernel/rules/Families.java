@@ -1,11 +1,9 @@
 package org.vatchain.kernel.rules;
 
 import java.util.Collections;
-import java.util.List;
 import java.util.function.Consumer;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.kernel.state.Family;
-import org.vatchain.kernel.state.Fifo;
 import org.vatchain.kernel.state.Place;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.CapData;
@@ -121,10 +119,7 @@ public record Families(Core core) {
     }
     family.childCount.set(0);
     family.meterCount.set(0);
-    for (Fifo<?> queue : List.of(family.line, family.freeSeats)) {
-      while (!queue.isEmpty()) {
-        queue.remove();
-      }
-    }
+    family.line.drain(unused -> {});
+    family.freeSeats.drain(unused -> {});
   }
 }

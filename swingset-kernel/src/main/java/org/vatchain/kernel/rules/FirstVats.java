@@ -59,7 +59,8 @@ final class FirstVats {
       watch(
           "the vat " + spec.name(),
           result ->
-              roots.put(spec.name(), Births.root(inbound.start(spec, result, Router.KERNEL))));
+              roots.put(
+                  spec.name(), Births.root(new Orders(core).start(spec, result, Router.KERNEL))));
     }
     throwIfFailed();
     if (genesis.bootstrap() != null) {

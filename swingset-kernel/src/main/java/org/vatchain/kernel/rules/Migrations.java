@@ -8,7 +8,6 @@ import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.VatState;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Program;
-import org.vatchain.worker.protocol.VatId;
 
 /**
  * Brings the state of earlier rules to today's. The kernel's own is migrated before a block's first
@@ -37,8 +36,7 @@ public final class Migrations {
 
   /** The first version did not tell the host what its vats ran. */
   private static void reportCode(Core core) {
-    for (int number = 1; number <= core.state().vatCount.get(); number++) {
-      VatState vat = core.state().vat(new VatId(number));
+    for (VatState vat : core.state().allVats()) {
       if (vat.isAlive()) {
         core.ledger().report(Report.Runs.of(vat.id, vat.info.require().program()));
       }

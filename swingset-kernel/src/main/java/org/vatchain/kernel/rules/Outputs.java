@@ -195,7 +195,7 @@ record Outputs(Core core, Router router) {
   private CapData withGas(Submitted submitted, CapData reason) {
     long limit = submitted.computronsMax();
     return core.inputs().causeOf(submitted.queued()) instanceof Cause.Bought bought
-            && limit < new Windows(core).usualLimit(submitted.queued().delivery())
+            && limit < new StepLimits(core).usual(submitted.queued().delivery())
             && VatFault.isOverComputrons(reason.reasonText())
         ? CapData.error(
             "out of gas: the transaction had "

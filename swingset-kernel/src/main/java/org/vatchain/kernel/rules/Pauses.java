@@ -61,10 +61,8 @@ record Pauses(Core core) {
         core.inputs().touch(core.state().vat(id));
       }
       Deque<Held> latestFirst = new ArrayDeque<>();
-      for (Fifo<Held> held = core.state().held(payer); !held.isEmpty(); ) {
-        core.ledger().charge(Ledger.COMPUTRONS_PER_ITEM);
-        latestFirst.push(held.remove());
-      }
+      core.state().held(payer).drain(latestFirst::push);
+      core.ledger().charge(Ledger.COMPUTRONS_PER_ITEM * latestFirst.size());
       latestFirst.forEach(this::putBack);
     }
   }

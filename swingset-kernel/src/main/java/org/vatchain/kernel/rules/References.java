@@ -222,7 +222,7 @@ public final class References {
     return garbage;
   }
 
-  static List<PromiseRef> mentionedPromises(KernelPromise entry) {
+  private static List<PromiseRef> mentionedPromises(KernelPromise entry) {
     Resolution resolution = entry.resolution();
     if (resolution == null || resolution.data().slots().isEmpty()) {
       return List.of();

@@ -34,9 +34,21 @@ public record Requests(Core core) {
 
   private static final long ITEM_BYTES = 256;
   private static final long BYTES_MAX = 64 << 20;
+  private static final int REQUEST_CHARACTERS_MAX = 1 << 20;
 
   /** A name's next request, and what the name will have had of this block once that is served. */
   private record Claim(long share, Report.Request request) {}
+
+  /** Passes a service's call on to the host, and returns {@link Service#LATER}. */
+  public Object forward(String vat, String method, List<?> args, ServiceCall call) {
+    String argsJson = PlainJson.write(args);
+    if (argsJson.length() + method.length() > REQUEST_CHARACTERS_MAX) {
+      throw new BadInput(
+          "a request to the chain has at most " + REQUEST_CHARACTERS_MAX + " characters");
+    }
+    add(vat, method, argsJson, call.result(), call.party());
+    return Service.LATER;
+  }
 
   /** Queues a request, for which {@code party} pays. The host's answer settles {@code result}. */
   public void add(

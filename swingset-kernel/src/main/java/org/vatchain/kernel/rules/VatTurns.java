@@ -9,8 +9,8 @@ import org.vatchain.kernel.state.KernelState;
 import org.vatchain.kernel.state.Queued;
 import org.vatchain.kernel.state.Submitted;
 import org.vatchain.kernel.state.VatState;
+import org.vatchain.worker.engine.Heap;
 import org.vatchain.worker.protocol.VatOutput;
-import org.vatchain.worker.vat.VatRecords;
 
 /**
  * What a vat does with its turn, and who pays for that.
@@ -100,7 +100,7 @@ final class VatTurns {
   /** Returns the whole cost of a step. */
   private long finish(VatState vat, Queued queued, Cdp.Collected<VatOutput> collected) {
     VatOutput output = collected.output();
-    TrackSize heap = collected.sizes().get(VatRecords.HEAP_TRACK);
+    TrackSize heap = collected.sizes().get(Heap.TRACK);
     long cost = output.computrons() + load(vat, heap);
     long toReplay = output.outcome().counts() ? output.computrons() : 0;
     vat.progress.set(0);

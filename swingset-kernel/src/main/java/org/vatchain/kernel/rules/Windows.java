@@ -22,13 +22,6 @@ import org.vatchain.worker.protocol.VatId;
 
 /** The fronts of the vats' queues, which are submitted ahead of need. */
 record Windows(Core core) {
-  /** Starting a vat evaluates its whole bundle, so it may cost this many ordinary deliveries. */
-  private static final int START_FACTOR = 10;
-
-  private static final int REPLAY_FACTOR = 50;
-
-  /** The timer is critical, so neither a low limit nor a handler's huge answer may fault it. */
-  private static final long TIMER_COMPUTRONS_MAX = 100_000_000_000L;
 
   /** While both wait, an ordinary delivery enters the window after this many urgent ones. */
   private static final int URGENT_STREAK_MAX = 3;
@@ -80,9 +73,7 @@ record Windows(Core core) {
     Holdings holdings = vat.holdings.get();
     core.accounts().bill(vat.party(), holdings == null ? 0 : holdings.replayComputrons());
     Deque<Queued> latestFirst = new ArrayDeque<>();
-    while (!vat.window.isEmpty()) {
-      latestFirst.push(vat.window.remove().queued());
-    }
+    vat.window.drain(submitted -> latestFirst.push(submitted.queued()));
     for (Queued queued : latestFirst) {
       if (!new Pauses(core).holdsBeforeLaterOnes(vat, queued)) {
         lineOf(vat, queued).addFirst(queued);
@@ -176,7 +167,7 @@ record Windows(Core core) {
 
   /** Nothing if the delivery turns out to be needless, or is rejected. */
   private Optional<Queued> finalForm(VatState vat, Queued queued) {
-    Queued ready = new Births(core).withParameters(vat, retarget(vat, queued));
+    Queued ready = VatParameters.fillIn(vat, retarget(vat, queued));
     if (ready.delivery().equals(Releases.TO_COME)) {
       ready = new Queued(ready.readyAt(), new Releases(core).compose(vat), null);
     }
@@ -201,7 +192,8 @@ record Windows(Core core) {
         && core.inputs().causeOf(queued) instanceof Cause.Sent sent) {
       new Alarm(core).introduce(sent.route().party()).ifPresent(word -> submitOwn(vat, word));
     }
-    Submitted submitted = new Submitted(queued, core.state().timeMillis.get(), limit(vat, queued));
+    long limit = new StepLimits(core).of(vat, queued);
+    Submitted submitted = new Submitted(queued, core.state().timeMillis.get(), limit);
     resume(vat);
     vat.window.add(submitted);
     core.port().submit(vat.id, vat.routedStep.get() + vat.window.size(), submitted.input());
@@ -227,28 +219,6 @@ record Windows(Core core) {
 
   private static boolean hasStarted(VatState vat) {
     return vat.routedStep.get() + vat.window.size() > 0;
-  }
-
-  private long limit(VatState vat, Queued queued) {
-    if (vat.id.equals(Alarm.TIMER_VAT)) {
-      return TIMER_COMPUTRONS_MAX;
-    } else if (vat.id.equals(core.state().bridgeOwner.get())) {
-      // A core eval loads whole bundles, as a start does.
-      return params().deliveryComputronsMax() * START_FACTOR;
-    }
-    long usual = usualLimit(queued.delivery());
-    if (!(core.inputs().causeOf(queued) instanceof Cause.Bought bought)) {
-      return usual;
-    }
-    boolean isCall = queued.delivery().message() != null;
-    long funds = isCall ? 0 : Math.max(0, core.accounts().spendable(vat.party()));
-    return Math.min(usual, bought.computrons() + funds);
-  }
-
-  long usualLimit(Delivery delivery) {
-    boolean starts = delivery instanceof Delivery.Create || delivery instanceof Delivery.Upgrade;
-    int factor = delivery instanceof Delivery.Replay ? REPLAY_FACTOR : starts ? START_FACTOR : 1;
-    return params().deliveryComputronsMax() * factor;
   }
 
   /**

@@ -5,6 +5,7 @@ import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.rules.Core;
+import org.vatchain.kernel.rules.Requests;
 import org.vatchain.kernel.rules.Service;
 import org.vatchain.kernel.rules.ServiceCall;
 import org.vatchain.worker.passable.Passable;
@@ -32,8 +33,8 @@ record BridgeService(Core core) implements Service {
     if (!PORT.matcher(port).matches()) {
       throw new BadInput("a port's name is 1 to 64 letters, digits, _ or -");
     }
-    return ChainService.request(
-        core, Report.Request.BRIDGE + port, port, List.of(call.arg(1)), call);
+    return new Requests(core)
+        .forward(Report.Request.BRIDGE + port, port, List.of(call.arg(1)), call);
   }
 
   private Object register(ServiceCall call) {

@@ -7,7 +7,6 @@ import com.google.common.collect.ImmutableSet;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.rules.Alarm;
 import org.vatchain.kernel.rules.Capabilities;
 import org.vatchain.kernel.rules.Core;
@@ -34,12 +33,14 @@ record ChainService(Core core) {
   private static final int PATH_LENGTH_MAX = 1000;
   private static final int PAYABLE_MAX = 256;
   private static final int METHOD_LENGTH_MAX = 256;
-  private static final int REQUEST_CHARACTERS_MAX = 1 << 20;
 
   Object serveChain(ServiceCall call) {
     String vat = nameOf(call.subject());
     return switch (call.method()) {
-      case "publish" -> publish(vat, ownObject(call), payable(call));
+      case "publish" -> {
+        new Directory(core).publish(vat, ownObject(call), payable(call));
+        yield Passable.Constant.UNDEFINED;
+      }
       case "share" -> {
         new Directory(core).share(vat, ownObject(call));
         yield Passable.Constant.UNDEFINED;
@@ -118,22 +119,6 @@ record ChainService(Core core) {
     throw new BadInput("a vat can " + call.method() + " only a remotable object of its own");
   }
 
-  private Object publish(String vat, ObjectRef object, Payable payable) {
-    if (object.equals(core.state().shared.get(vat))) {
-      throw new BadInput("a vat that had the published object could claim to be any sender");
-    }
-    core.references().retain(object);
-    ObjectRef former = core.state().published.get(vat);
-    core.state().published.put(vat, object);
-    core.state().payable.put(vat, payable);
-    if (former == null) {
-      core.ledger().report(new Report.Published(vat, true));
-    } else {
-      core.references().release(former);
-    }
-    return Passable.Constant.UNDEFINED;
-  }
-
   /** The host cannot refuse it, so the vat need not wait for the answer. */
   private Object emit(String vat, ServiceCall call) {
     VatEvent event = VatEvent.of(call);
@@ -150,18 +135,7 @@ record ChainService(Core core) {
   }
 
   private Object request(String vat, String method, List<?> args, ServiceCall call) {
-    return request(core, vat, method, args, call);
-  }
-
-  /** Passes a call on to the host, whose answer settles it. */
-  static Object request(Core core, String vat, String method, List<?> args, ServiceCall call) {
-    String argsJson = PlainJson.write(args);
-    if (argsJson.length() + method.length() > REQUEST_CHARACTERS_MAX) {
-      throw new BadInput(
-          "a request to the chain has at most " + REQUEST_CHARACTERS_MAX + " characters");
-    }
-    new Requests(core).add(vat, method, argsJson, call.result(), call.party());
-    return Service.LATER;
+    return new Requests(core).forward(vat, method, args, call);
   }
 
   private String nameOf(String vatId) {

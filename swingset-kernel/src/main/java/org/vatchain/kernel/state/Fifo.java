@@ -52,6 +52,13 @@ public final class Fifo<T> {
     return item;
   }
 
+  /** Removes every item, and hands each over before it removes the next. */
+  public void drain(Consumer<T> taker) {
+    while (!isEmpty()) {
+      taker.accept(remove());
+    }
+  }
+
   public void forEach(Consumer<T> visitor) {
     for (long index = 0; index < size(); index++) {
       visitor.accept(get(index));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
@@ -90,6 +91,9 @@ public final class KernelState {
 
   /** By a bundle's content, how many waiting deliveries will start a vat from it. */
   public final KernelMap<Hash, Long> startingFrom;
+
+  /** The ids of the bundles that {@link #bundleWaiters} has promises for. */
+  public final KernelMap<String, Boolean> awaitedBundles;
 
   /** Those of {@link #bundleWaiters} that are to get a bundlecap which only starts vats. */
   public final KernelMap<PromiseRef, Boolean> borrowers;
@@ -182,9 +186,6 @@ public final class KernelState {
   private final Map<PromiseRef, Fifo<Message>> waiting = new HashMap<>();
   private final Map<String, Fifo<PromiseRef>> bundleWaiters = new HashMap<>();
 
-  /** The ids of the bundles that {@link #bundleWaiters} has promises for. */
-  public final KernelMap<String, Boolean> awaitedBundles;
-
   public KernelState(KeyValues store) {
     this.store = store;
     keys = new Namespace(store);
@@ -271,6 +272,19 @@ public final class KernelState {
   public VatState vat(VatId id) {
     return vats.computeIfAbsent(
         id, unused -> new VatState(id, keys.below("v").below(id.toString())));
+  }
+
+  /** Every vat that was ever made, ended ones too. Each is read when it is reached. */
+  public Iterable<VatState> allVats() {
+    return () ->
+        IntStream.rangeClosed(1, Math.toIntExact(vatCount.get()))
+            .mapToObj(number -> vat(new VatId(number)))
+            .iterator();
+  }
+
+  /** The consensus time. */
+  public long timeSeconds() {
+    return Math.floorDiv(timeMillis.get(), 1000);
   }
 
   public Family family(VatId parent) {

@@ -97,6 +97,11 @@ record Agenda(Vat vat) {
     byTime().keyAfter("").ifPresent(this::setAlarm);
   }
 
+  boolean hasEvents(CancelToken token) {
+    String prefix = token.key() + " ";
+    return byToken().keyAfter(prefix).orElse("").startsWith(prefix);
+  }
+
   void cancel(CancelToken token) {
     String prefix = token.key() + " ";
     for (String key = byToken().keyAfter(prefix).orElse("");
@@ -238,10 +243,5 @@ record Agenda(Vat vat) {
 
   private RecentTable<Series.Update> finalUpdates() {
     return new RecentTable<>(vat, "final", Series.Update.class);
-  }
-
-  boolean hasEvents(CancelToken token) {
-    String prefix = token.key() + " ";
-    return byToken().keyAfter(prefix).orElse("").startsWith(prefix);
   }
 }
