@@ -151,7 +151,9 @@ class ForensicsIT {
     String address = new CometHome(strayed.home()).validatorKey().address();
     long last = call("counter", "increment", "[1]");
     await(
-        () -> strayed.height() > last && strayed.rpc().signers(strayed.height()).contains(address));
+        () ->
+            strayed.height() > last
+                && Commits.signers(strayed.rpc(), strayed.height()).contains(address));
     try (NodeClient client = strayed.connect()) {
       for (long height = 1; height <= last; height++) {
         assertThat(client.vats().appHash(height).getAppHash())

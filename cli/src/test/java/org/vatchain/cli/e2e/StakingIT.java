@@ -213,7 +213,7 @@ class StakingIT {
 
   private static boolean signs(TestnetNode node) {
     CometRpc rpc = testnet.node("0").rpc();
-    return rpc.signers(rpc.status().height() - 1)
+    return Commits.signers(rpc, rpc.status().height() - 1)
         .contains(new CometHome(node.home()).validatorKey().address());
   }
 

@@ -396,7 +396,8 @@ class TestnetIT {
     BooleanSupplier signed =
         () -> {
           long latest = witness.status().height() - 1;
-          return latest > after && witness.signers(latest).contains(validatorAddress(signer));
+          return latest > after
+              && Commits.signers(witness, latest).contains(validatorAddress(signer));
         };
     assertThat(Poll.within(Shell.PATIENCE, signed))
         .as(() -> TextFiles.read(signer.process().logFile()))

@@ -2,12 +2,12 @@ package org.vatchain.node.cometbft;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Ascii;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.disk.Shipped;
+import org.vatchain.cdp.text.Text;
 
 /** A CometBFT executable that speaks this node's dialect of ABCI. */
 public record CometBinary(Path executable) {
@@ -43,7 +43,7 @@ public record CometBinary(Path executable) {
     if (!SPEAKS_ABCI_2.matcher(firstLine).matches()) {
       throw new BadInput(
           "%s is not CometBFT 0.38, 0.39 or 0.40: its version is \"%s\""
-              .formatted(executable, Ascii.truncate(firstLine, 80, "...")));
+              .formatted(executable, Text.shorten(firstLine, 80)));
     }
     if (CAN_BE_HALTED.matcher(firstLine).matches()) {
       throw new BadInput(

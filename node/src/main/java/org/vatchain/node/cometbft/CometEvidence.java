@@ -81,7 +81,7 @@ final class CometEvidence {
             .setAddress(CometJson.hex(json.path("address")))
             .setVotingPower(json.path("voting_power").asLong())
             .setProposerPriority(json.path("proposer_priority").asLong());
-    if (json.at("/pub_key/type").asText().equals("tendermint/PubKeyEd25519")) {
+    if (json.at("/pub_key/type").asText().equals(CometKey.TYPE)) {
       validator.getPubKeyBuilder().setEd25519(base64(json.at("/pub_key/value")));
     }
     return validator.build();

@@ -17,7 +17,8 @@ import org.vatchain.cdp.text.Json;
 
 /** The public half of one of CometBFT's Ed25519 keys: a validator's, or a node's among peers. */
 public record CometKey(Bytes publicKey) {
-  static final String TYPE = "tendermint/PubKeyEd25519";
+  /** What CometBFT's JSON calls such a key. */
+  public static final String TYPE = "tendermint/PubKeyEd25519";
 
   private static final int ADDRESS_BYTES = 20;
 

@@ -13,7 +13,7 @@ import org.vatchain.cdp.text.Text;
 
 /** Passes CometBFT's log into ours, and remembers the line that best explains an exit. */
 final class CometLog {
-  private static final Logger log = LoggerFactory.getLogger("cometbft");
+  private static final Logger LOG = LoggerFactory.getLogger("cometbft");
 
   /** These say nothing that a reader of our log needs. */
   private static final ImmutableSet<String> UNSHOWN =
@@ -120,6 +120,6 @@ final class CometLog {
   }
 
   private void write(Level level, String text) {
-    log.atLevel(silent ? Level.DEBUG : level).log("cometbft: {}", text);
+    LOG.atLevel(silent ? Level.DEBUG : level).log("cometbft: {}", text);
   }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.vatchain.cdp.Daemons;
 import org.vatchain.cdp.LocalFault;
 
 /**
@@ -57,9 +58,7 @@ public final class CometProcess implements AutoCloseable {
 
     try {
       CometProcess comet = new CometProcess(builder.start());
-      Thread relay = new Thread(comet::relayLog, "cometbft-log");
-      relay.setDaemon(true);
-      relay.start();
+      Daemons.start("cometbft-log", comet::relayLog);
       return comet;
     } catch (IOException e) {
       throw new LocalFault("cannot start " + binary.executable(), e);

@@ -1,6 +1,5 @@
 package org.vatchain.node.cometbft;
 
-import com.google.common.base.Ascii;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
@@ -19,6 +18,7 @@ import java.util.stream.Stream;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Damage;
 import org.vatchain.cdp.Hash;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.node.leveldb.LevelReader;
 import org.vatchain.proto.comet.Commit;
 import org.vatchain.proto.cometstore.BlockMeta;
@@ -145,7 +145,7 @@ public final class CometRecords {
         String key = "P:" + height + ":" + part;
         rows.accept(Bytes.of(key), row(blocks, key).orElseThrow(() -> lacks(key)));
       }
-      String byHash = "BH:" + Ascii.toLowerCase(hex(meta.getBlockId().getHash()));
+      String byHash = "BH:" + HexFormat.of().formatHex(meta.getBlockId().getHash().toByteArray());
       for (String key :
           List.of("H:" + height, "C:" + (height - 1), "SC:" + height, "EC:" + height, byHash)) {
         row(blocks, key).ifPresent(row -> rows.accept(Bytes.of(key), row));
@@ -195,6 +195,6 @@ public final class CometRecords {
   }
 
   private static String hex(ByteString bytes) {
-    return HexFormat.of().withUpperCase().formatHex(bytes.toByteArray());
+    return Text.hex(bytes.toByteArray());
   }
 }

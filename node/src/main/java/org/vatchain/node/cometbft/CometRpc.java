@@ -12,9 +12,7 @@ import java.net.URISyntaxException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.Base64;
-import java.util.List;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 
@@ -76,17 +74,6 @@ public final class CometRpc {
     } catch (DateTimeParseException e) {
       throw new LocalFault("CometBFT at " + url + " gave a block with no time", e);
     }
-  }
-
-  /** The addresses of the validators whose signatures this node holds for a block. */
-  public List<String> signers(long height) {
-    List<String> signers = new ArrayList<>();
-    for (JsonNode vote : get("commit?height=" + height).at("/signed_header/commit/signatures")) {
-      if (vote.hasNonNull("signature")) {
-        signers.add(vote.path("validator_address").asText());
-      }
-    }
-    return signers;
   }
 
   /** The genesis document, which CometBFT serves in chunks of 16 MiB. */

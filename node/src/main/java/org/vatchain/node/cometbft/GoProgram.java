@@ -4,7 +4,6 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import com.google.common.base.Strings;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -16,6 +15,7 @@ import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.HomeFiles;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.disk.Directories;
+import org.vatchain.xs.process.UserCache;
 
 /**
  * A pinned Go program, built into the user's cache when it is first needed.
@@ -24,12 +24,12 @@ import org.vatchain.cdp.disk.Directories;
  */
 public record GoProgram(String name, String version, String script) {
   private static final int COMMAND_NOT_FOUND = 127;
-  private static final Logger log = LoggerFactory.getLogger(GoProgram.class);
+  private static final Logger LOG = LoggerFactory.getLogger(GoProgram.class);
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(15);
 
   /** The executable. Of several processes that need it at once, one builds and the rest wait. */
   public Path installed() {
-    Path directory = userCache().resolve(name + "-" + version);
+    Path directory = UserCache.root().resolve(name + "-" + version);
     Path executable = directory.resolve(name);
     if (Files.exists(executable)) {
       return executable;
@@ -64,9 +64,9 @@ public record GoProgram(String name, String version, String script) {
     builder.environment().put("GOBIN", staging.toString());
     builder.environment().put("CGO_ENABLED", "0");
     Process go = builder.start();
-    log.info("installing {} {} in {}; this takes a minute or two, once", name, version, directory);
+    LOG.info("installing {} {} in {}; this takes a minute or two, once", name, version, directory);
     while (!go.waitFor(PROGRESS_INTERVAL.toSeconds(), TimeUnit.SECONDS)) {
-      log.info("still building {}", name);
+      LOG.info("still building {}", name);
     }
     if (go.exitValue() == COMMAND_NOT_FOUND) {
       throw new LocalFault("installing " + name + " needs Go 1.25 or later on the PATH");
@@ -75,12 +75,5 @@ public record GoProgram(String name, String version, String script) {
       throw new LocalFault("cannot install " + name + ": " + cause + " (see " + buildLog + ")");
     }
     return staging.resolve(name);
-  }
-
-  private static Path userCache() {
-    String cache = System.getenv("XDG_CACHE_HOME");
-    return Strings.isNullOrEmpty(cache)
-        ? Path.of(System.getProperty("user.home"), ".cache", "vatchain")
-        : Path.of(cache, "vatchain").toAbsolutePath();
   }
 }

@@ -3,10 +3,10 @@ package org.vatchain.node.dev;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.protobuf.ByteString;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.vatchain.app.query.Consensus;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.proto.abci.ExecTxResult;
 import org.vatchain.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.proto.comet.Block;
@@ -38,10 +38,7 @@ public record DevBlock(
     /** The attributes that CometBFT adds to a transaction's own. */
     public ListMultimap<String, String> place() {
       return ImmutableListMultimap.of(
-          "tx.hash",
-          HexFormat.of().withUpperCase().formatHex(hash().toByteArray()),
-          "tx.height",
-          Long.toString(block.height()));
+          "tx.hash", Text.hex(hash().toByteArray()), "tx.height", Long.toString(block.height()));
     }
 
     Consensus.Included included() {

@@ -87,7 +87,7 @@ record BlockDiff(Replica a, Replica b, long height) {
         if (!mirrors) {
           pairs.add(
               Shown.pair(
-                  store + " " + Shown.bytes(key),
+                  store + " " + key.escaped(),
                   shown(onA.get(store.qualify(key))),
                   shown(onB.get(store.qualify(key))),
                   "(absent)"));
@@ -174,6 +174,6 @@ record BlockDiff(Replica a, Replica b, long height) {
   }
 
   private static @Nullable String shown(@Nullable Bytes value) {
-    return value == null ? null : Shown.bytes(value);
+    return value == null ? null : value.escaped();
   }
 }

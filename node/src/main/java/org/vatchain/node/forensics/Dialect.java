@@ -1,5 +1,7 @@
 package org.vatchain.node.forensics;
 
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.codec.Codec;
 import org.vatchain.kernel.api.Block;
@@ -8,57 +10,31 @@ import org.vatchain.worker.protocol.VatInput;
 import org.vatchain.worker.protocol.VatOutput;
 import org.vatchain.worker.vat.VatRecords;
 
-/** How to read the records of each kind of CDP. */
-enum Dialect {
-  VAT {
-    @Override
-    Object input(Bytes encoded) {
-      return Codec.of(VatInput.class).decode(encoded);
-    }
+/** How to read the records of one kind of CDP. */
+record Dialect(
+    Codec<?> inputs,
+    Codec<?> outputs,
+    Function<Bytes, String> keys,
+    BiFunction<Bytes, Bytes, String> values) {
+  static final Dialect VAT =
+      new Dialect(
+          Codec.of(VatInput.class),
+          Codec.of(VatOutput.class),
+          VatRecords::describeKey,
+          VatRecords::describeValue);
 
-    @Override
-    Object output(Bytes encoded) {
-      return Codec.of(VatOutput.class).decode(encoded);
-    }
+  static final Dialect KERNEL =
+      new Dialect(
+          Codec.of(Block.class),
+          Codec.of(BlockOutput.class),
+          Bytes::escaped,
+          (key, value) -> value.escaped());
 
-    @Override
-    String key(Bytes key) {
-      return VatRecords.describeKey(key);
-    }
+  String key(Bytes key) {
+    return keys.apply(key);
+  }
 
-    @Override
-    String value(Bytes key, Bytes value) {
-      return VatRecords.describeValue(key, value);
-    }
-  },
-
-  KERNEL {
-    @Override
-    Object input(Bytes encoded) {
-      return Codec.of(Block.class).decode(encoded);
-    }
-
-    @Override
-    Object output(Bytes encoded) {
-      return Codec.of(BlockOutput.class).decode(encoded);
-    }
-
-    @Override
-    String key(Bytes key) {
-      return Shown.bytes(key);
-    }
-
-    @Override
-    String value(Bytes key, Bytes value) {
-      return Shown.bytes(value);
-    }
-  };
-
-  abstract Object input(Bytes encoded);
-
-  abstract Object output(Bytes encoded);
-
-  abstract String key(Bytes key);
-
-  abstract String value(Bytes key, Bytes value);
+  String value(Bytes key, Bytes value) {
+    return values.apply(key, value);
+  }
 }

@@ -1,9 +1,7 @@
 package org.vatchain.node.forensics;
 
 import com.google.common.base.Strings;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
-import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.worker.protocol.Delivery;
 
@@ -20,19 +18,6 @@ final class Shown {
     int from = common < CHARS_MAX - CONTEXT_CHARS ? 0 : common - CONTEXT_CHARS;
     return new Comparison.Pair(
         line(what), a == null ? missing : excerpt(a, from), b == null ? missing : excerpt(b, from));
-  }
-
-  /** Every byte, with those that are not printable ASCII in hex. */
-  static String bytes(Bytes bytes) {
-    StringBuilder shown = new StringBuilder();
-    for (byte next : bytes.array()) {
-      if (next >= ' ' && next <= '~' && next != '\\') {
-        shown.append((char) next);
-      } else {
-        shown.append("\\x").append(HexFormat.of().toHexDigits(next));
-      }
-    }
-    return shown.toString();
   }
 
   static String delivery(Delivery delivery) {

@@ -141,7 +141,7 @@ final class StepDiff {
   }
 
   private static String describeEntries(List<Bytes> entries) {
-    return String.join(" ", Lists.transform(entries, Shown::bytes));
+    return String.join(" ", Lists.transform(entries, Bytes::escaped));
   }
 
   private static String describeInput(@Nullable Object input) {

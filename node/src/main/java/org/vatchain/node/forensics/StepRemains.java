@@ -11,6 +11,7 @@ import org.vatchain.cdp.store.SavedStep;
 import org.vatchain.cdp.store.StoreReader;
 import org.vatchain.cdp.store.Track;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.worker.engine.Heap;
 import org.vatchain.worker.vat.VatRecords;
 
 /**
@@ -45,11 +46,11 @@ record StepRemains(
       return new StepRemains(input, null, actsOf(past), null, null, null, null);
     }
     List<Change> writes = store.changesBetween(before, after);
-    List<Bytes> transcript = store.entriesBetween(VatRecords.HEAP_TRACK, before, after);
+    List<Bytes> transcript = store.entriesBetween(Heap.TRACK, before, after);
     if (saved != null) {
       return new StepRemains(
-          dialect.input(saved.input()),
-          dialect.output(saved.output()),
+          dialect.inputs().decode(saved.input()),
+          dialect.outputs().decode(saved.output()),
           actsOf(past),
           writes,
           saved.formerValues(),
@@ -83,10 +84,10 @@ record StepRemains(
 
   /** The snapshot of {@code head}, if it was taken in the step between the other two. */
   private static @Nullable Checkpoint snapshotTaken(Head head, Head before, Head after) {
-    Track heap = head.track(VatRecords.HEAP_TRACK);
+    Track heap = head.track(Heap.TRACK);
     long position = heap.start().entries();
-    return position > before.track(VatRecords.HEAP_TRACK).end().entries()
-            && position == after.track(VatRecords.HEAP_TRACK).end().entries()
+    return position > before.track(Heap.TRACK).end().entries()
+            && position == after.track(Heap.TRACK).end().entries()
         ? heap.checkpoint()
         : null;
   }

@@ -23,8 +23,4 @@ public record Verification(
   /** Of a home that has nothing to rehash. */
   public static final Verification NOTHING =
       new Verification(0, null, 0, 0, 0, List.of(), List.of());
-
-  public boolean isSound() {
-    return faults.isEmpty();
-  }
 }

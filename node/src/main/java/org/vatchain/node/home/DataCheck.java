@@ -141,6 +141,7 @@ final class DataCheck {
   private void checkStores(AppStores stores) {
     height = stores.heights().latest();
     if (height > 0) {
+      // A later release's state is refused before anything is made of it.
       UpgradeGate.appVersion(stores.at(height), Release.CURRENT);
     }
     if (comet == null || comet.lastBlock() == 0) {

@@ -21,7 +21,7 @@ import org.vatchain.worker.protocol.Message;
  */
 final class Causes {
   /** How many promises, and how many messages with no result, are remembered. */
-  static final int REMEMBERED_MAX = 40_000;
+  private static final int REMEMBERED_MAX = 40_000;
 
   /** A message with no result. One sent to a promise arrives at another target, so it has none. */
   private record Likeness(@Nullable Kref target, int contentHash) {}

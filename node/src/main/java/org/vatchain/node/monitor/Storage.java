@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.disk.Directories;
 import org.vatchain.kernel.KernelFiles;
 import org.vatchain.sync.Manifest;
 import org.vatchain.sync.SnapshotStore;
@@ -65,11 +64,6 @@ final class Storage {
         // Peers are not offered it either.
       }
     }
-    long writingBytes =
-        Directories.list(home.snapshots()).stream()
-            .filter(file -> file.toString().endsWith(".partial"))
-            .mapToLong(file -> file.toFile().length())
-            .sum();
-    return new Snapshots(kept, writingBytes);
+    return new Snapshots(kept, store.partialBytes());
   }
 }

@@ -8,12 +8,13 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.light.CometBytes;
+import org.vatchain.node.cometbft.CometKey;
 import org.vatchain.node.dev.DevBlock;
 import org.vatchain.proto.abci.Event;
 import org.vatchain.proto.abci.ExecTxResult;
@@ -175,7 +176,7 @@ final class RpcJson {
   static ObjectNode validator(ValidatorSet.Validator validator, String powerKey) {
     ObjectNode json = Json.object().put("address", hex(validator.getAddress()));
     json.putObject("pub_key")
-        .put("type", "tendermint/PubKeyEd25519")
+        .put("type", CometKey.TYPE)
         .put("value", base64(validator.getPubKey().getEd25519()));
     return json.put(powerKey, text(validator.getVotingPower()));
   }
@@ -193,7 +194,7 @@ final class RpcJson {
   }
 
   static String hex(ByteString bytes) {
-    return HexFormat.of().withUpperCase().formatHex(bytes.toByteArray());
+    return Text.hex(bytes.toByteArray());
   }
 
   static String base64(ByteString bytes) {
