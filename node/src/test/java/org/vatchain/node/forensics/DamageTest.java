@@ -222,6 +222,19 @@ class DamageTest {
   }
 
   @Test
+  void aKeyTooDamagedToDecodeIsNamedAndHidesNoOther() {
+    Specimen.tamper(
+        directoryOf("fickle"),
+        "INSERT INTO kv VALUES (x'6b80', x'00', NULL), (CAST('vextra' AS BLOB), x'00', NULL)");
+
+    assertThat(faults())
+        .extracting(Finding::problem)
+        .containsExactlyInAnyOrder(
+            "the key c-list \\x80 is not what its hash covers",
+            "the key vatstore extra is not what its hash covers");
+  }
+
+  @Test
   void aRowThatNoHashCoversIsFound() {
     Specimen.tamper(home.host(), "INSERT INTO live VALUES (x'0299', 1, x'31', NULL)");
     assertThat(faults()).containsExactly(new Finding("host", "no hash covers 1 of its rows"));

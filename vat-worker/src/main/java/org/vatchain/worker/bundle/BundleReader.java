@@ -3,7 +3,6 @@ package org.vatchain.worker.bundle;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
 import java.nio.ByteBuffer;
@@ -13,6 +12,7 @@ import java.util.Map;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cdp.text.Text;
 
 /** Checks a bundle. It runs in consensus, so no error quotes a library or the JDK. */
 public final class BundleReader {
@@ -132,6 +132,6 @@ public final class BundleReader {
 
   private static String quote(String name) {
     String printable = CharMatcher.inRange(' ', '~').negate().replaceFrom(name, '?');
-    return '"' + Ascii.truncate(printable, 200, "...") + '"';
+    return '"' + Text.shorten(printable, 200) + '"';
   }
 }

@@ -15,7 +15,7 @@ import org.vatchain.cdp.BadInput;
  * it. The JDK's readers accept more, and what they accept changes between releases.
  */
 final class StoredZip {
-  static final int FILES_MAX = 10_000;
+  private static final int FILES_MAX = 10_000;
 
   private static final int FILE_MAGIC = 0x04034b50;
   private static final int ENTRY_MAGIC = 0x02014b50;

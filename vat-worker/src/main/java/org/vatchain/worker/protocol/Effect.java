@@ -11,14 +11,16 @@ import org.vatchain.worker.protocol.Kref.PromiseRef;
 public sealed interface Effect {
   void forEachReference(Consumer<Kref> visitor);
 
+  /** What it resolves a promise to, if it does. */
+  default Optional<Resolution> resolutionOf(@Nullable PromiseRef promise) {
+    return this instanceof Resolve resolve
+        ? resolve.resolutions().stream().filter(each -> each.promise().equals(promise)).findFirst()
+        : Optional.empty();
+  }
+
   /** The reason with which it rejects a promise, if it does. */
   default Optional<CapData> rejectionOf(@Nullable PromiseRef promise) {
-    return this instanceof Resolve resolve
-        ? resolve.resolutions().stream()
-            .filter(each -> each.rejected() && each.promise().equals(promise))
-            .map(Resolution::data)
-            .findFirst()
-        : Optional.empty();
+    return resolutionOf(promise).filter(Resolution::rejected).map(Resolution::data);
   }
 
   /** A message to an object, a promise or a device. */

@@ -2,8 +2,6 @@ package org.vatchain.worker.vat;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +16,6 @@ import org.vatchain.worker.engine.Engine;
 import org.vatchain.worker.engine.Tariff;
 import org.vatchain.worker.engine.VatFault;
 import org.vatchain.worker.protocol.Delivery;
-import org.vatchain.worker.protocol.Effect;
 import org.vatchain.worker.protocol.Message;
 import org.vatchain.worker.protocol.Outcome;
 import org.vatchain.worker.protocol.Program;
@@ -182,9 +179,8 @@ public final class CopiedVat {
 
   private static Trial.Output describe(Message message, VatOutput output) {
     Resolution answer =
-        Streams.stream(Iterables.filter(output.effects(), Effect.Resolve.class))
-            .flatMap(resolve -> resolve.resolutions().stream())
-            .filter(resolution -> resolution.promise().equals(message.result()))
+        output.effects().stream()
+            .flatMap(effect -> effect.resolutionOf(message.result()).stream())
             .findFirst()
             .orElse(null);
     List<String> errors =

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.vatchain.worker.engine.Engine;
 import org.vatchain.worker.engine.VatData;
 import org.vatchain.worker.engine.VatFault;
@@ -43,15 +44,14 @@ record Dispatcher(Engine engine, Crank crank) {
         target.vref(), methargs, result == null ? null : clist.resultToVat(result), crank);
   }
 
+  /** Delivers a call that brings coins. Its rejection is a fault, so that the step is undone. */
   void pay(Message call) {
     deliver(call);
     for (Effect effect : crank.effects()) {
-      effect
-          .rejectionOf(call.result())
-          .ifPresent(
-              reason -> {
-                throw new VatFault(reason.reasonText());
-              });
+      Optional<CapData> reason = effect.rejectionOf(call.result());
+      if (reason.isPresent()) {
+        throw new VatFault(reason.get().reasonText());
+      }
     }
   }
 

@@ -2,7 +2,6 @@ package org.vatchain.worker.vat;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.store.KeyValues;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.worker.engine.VatFault;
 import org.vatchain.worker.protocol.Delivery;
 import org.vatchain.worker.protocol.Delivery.Create;
@@ -166,7 +166,7 @@ final class ReplayUpgrade {
     String what =
         message == null
             ? other
-            : "the message " + Ascii.truncate(message.methargs().body().substring(1), 200, "...");
+            : "the message " + Text.shorten(message.methargs().body().substring(1), 200);
     return new VatFault("at delivery " + entry.step() + " (" + what + ") the new code " + how);
   }
 }

@@ -1,6 +1,5 @@
 package org.vatchain.worker.vat;
 
-import com.google.common.base.Ascii;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.cdp.Bytes;
@@ -8,6 +7,7 @@ import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.codec.Codec;
 import org.vatchain.cdp.runtime.Machine;
 import org.vatchain.cdp.store.HashedStore;
+import org.vatchain.cdp.text.Text;
 import org.vatchain.worker.engine.EngineDied;
 import org.vatchain.worker.engine.VatFault;
 import org.vatchain.worker.protocol.CapData;
@@ -124,7 +124,7 @@ public final class VatMachine implements Machine<VatInput, VatOutput> {
   }
 
   static CapData reasonOf(VatFault fault) {
-    return CapData.error(Ascii.truncate(fault.reason(), REASON_LENGTH_MAX, "..."));
+    return CapData.error(Text.shorten(fault.reason(), REASON_LENGTH_MAX));
   }
 
   /** An engine's death is local: the step is run again, and nothing in state shows it. */

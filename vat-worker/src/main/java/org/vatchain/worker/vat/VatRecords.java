@@ -19,7 +19,6 @@ public final class VatRecords {
    */
   public record Past(VatInput input, @Nullable Hash acts) {}
 
-  public static final int HEAP_TRACK = 1;
   public static final int HISTORY_TRACK = 2;
 
   private VatRecords() {}
@@ -71,7 +70,7 @@ public final class VatRecords {
   /** The bytes may be the very damage that is being looked for. */
   private static String decoded(Codec<?> codec, Bytes encoded) {
     try {
-      return codec.decode(encoded).toString();
+      return codec.decodeUntrusted(encoded).toString();
     } catch (BadInput damaged) {
       return encoded.toString();
     }
