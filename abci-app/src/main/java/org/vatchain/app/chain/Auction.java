@@ -25,6 +25,9 @@ import org.vatchain.cosmos.tx.Transaction;
  * Otherwise a high price that will never be paid could crowd others out.
  */
 final class Auction {
+  /** A transaction's bid, and the places that it needs after those accepted so far. */
+  record Entry(Transaction.Decoded tx, Bid bid, List<MempoolRule.Place> places) {}
+
   private final List<MempoolRule.Lines> lines;
   private final Optional<String> denom;
   private final BidBook book = new BidBook();
@@ -48,27 +51,34 @@ final class Auction {
     block.forEach(tx -> left.remove(Hash.of(tx.toByteArray())));
   }
 
+  /** It holds until the next {@link #accept}. */
+  Entry entryOf(Transaction.Decoded tx) {
+    return new Entry(
+        tx,
+        earlierBidsOf(tx).reduce(ownBidOf(tx), Comparators::min),
+        lines.stream().flatMap(each -> each.placesOf(tx).stream()).toList());
+  }
+
   /** Why there is no room for a new transaction. */
-  Optional<String> refusal(Transaction.Decoded tx) {
-    return shortfall(tx, book);
+  Optional<String> refusal(Entry entry) {
+    return shortfall(entry, book);
   }
 
   /** Why a transaction that was accepted has lost its room. */
-  Optional<String> eviction(Transaction.Decoded tx) {
-    return left.crowdsOut(bidOf(tx), placesOf(tx))
-        ? refusalIfSentAgain(tx).map("it was outbid: "::concat)
+  Optional<String> eviction(Entry entry) {
+    return left.crowdsOut(entry.bid, entry.places)
+        ? refusalIfSentAgain(entry).map("it was outbid: "::concat)
         : Optional.empty();
   }
 
-  Optional<String> refusalIfSentAgain(Transaction.Decoded tx) {
-    return shortfall(tx, left);
+  Optional<String> refusalIfSentAgain(Entry entry) {
+    return shortfall(entry, left);
   }
 
-  void accept(Transaction.Decoded tx) {
-    Bid bid = bidOf(tx);
-    book.add(tx.hash(), bid, placesOf(tx));
-    tx.signers().forEach(signer -> signersBids.put(signer, bid));
-    lines.forEach(each -> each.join(tx));
+  void accept(Entry entry) {
+    book.add(entry.tx.hash(), entry.bid, entry.places);
+    entry.tx.signers().forEach(signer -> signersBids.put(signer, entry.bid));
+    lines.forEach(each -> each.join(entry.tx));
   }
 
   /** What a proposal's order depends on. */
@@ -78,11 +88,13 @@ final class Auction {
     return new ProposalOrder.Claim(ownBidOf(tx), tx.signers(), work);
   }
 
-  private Optional<String> shortfall(Transaction.Decoded tx, BidBook rivals) {
+  private Optional<String> shortfall(Entry entry, BidBook rivals) {
     return rivals
-        .cutoffFor(placesOf(tx))
-        .filter(cutoff -> bidOf(tx).isBelow(cutoff.bid().raised()))
-        .map(cutoff -> "no room among " + cutoff.line() + "; " + remedy(tx, cutoff.bid().raised()));
+        .cutoffFor(entry.places)
+        .filter(cutoff -> entry.bid.isBelow(cutoff.bid().raised()))
+        .map(
+            cutoff ->
+                "no room among " + cutoff.line() + "; " + remedy(entry.tx, cutoff.bid().raised()));
   }
 
   private String remedy(Transaction.Decoded tx, Bid needed) {
@@ -93,14 +105,6 @@ final class Auction {
     return earlierBidsOf(tx).anyMatch(bid -> bid.isBelow(needed))
         ? price + ", once its signer's cheaper transactions have left the mempool"
         : price;
-  }
-
-  private List<MempoolRule.Place> placesOf(Transaction.Decoded tx) {
-    return lines.stream().flatMap(each -> each.placesOf(tx).stream()).toList();
-  }
-
-  private Bid bidOf(Transaction.Decoded tx) {
-    return earlierBidsOf(tx).reduce(ownBidOf(tx), Comparators::min);
   }
 
   private Bid ownBidOf(Transaction.Decoded tx) {

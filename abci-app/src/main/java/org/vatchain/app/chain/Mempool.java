@@ -138,18 +138,20 @@ public final class Mempool {
       }
       Auction auction = auctionOf(now);
       Optional<SdkError> refusal =
-          rules.stream()
-              .flatMap(rule -> rule.refusal(tx, now.committed()).stream())
-              .findFirst()
-              .or(() -> lackOfRoom(tx, again, auction, now).map(ErrorCode.MEMPOOL_FULL::because));
+          rules.stream().flatMap(rule -> rule.refusal(tx, now.committed()).stream()).findFirst();
       if (refusal.isPresent()) {
         return TxRun.refusal(refusal.get());
+      }
+      Auction.Entry entry = auction.entryOf(tx);
+      Optional<String> lackOfRoom = lackOfRoom(entry, again, auction, now);
+      if (lackOfRoom.isPresent()) {
+        return TxRun.refusal(ErrorCode.MEMPOOL_FULL.because(lackOfRoom.get()));
       }
       ExecTxResult result = TxRun.run(tx, environment, nextBlockOver(now.state(), now));
       if (result.getCode() != 0) {
         return result;
       }
-      auction.accept(tx);
+      auction.accept(entry);
       if (!again) {
         decoded.keep(bytes, tx);
         evictions.invalidate(tx.hash());
@@ -160,14 +162,14 @@ public final class Mempool {
   }
 
   private Optional<String> lackOfRoom(
-      Transaction.Decoded tx, boolean again, Auction auction, Pending now) {
+      Auction.Entry entry, boolean again, Auction auction, Pending now) {
     if (!again) {
-      return auction.refusal(tx);
-    } else if (stranded.includes(tx.hash(), now.nextBlock())) {
+      return auction.refusal(entry);
+    } else if (stranded.includes(entry.tx().hash(), now.nextBlock())) {
       return Optional.of(
-          "no block has taken it; " + auction.refusalIfSentAgain(tx).orElse("send it again"));
+          "no block has taken it; " + auction.refusalIfSentAgain(entry).orElse("send it again"));
     }
-    return auction.eviction(tx);
+    return auction.eviction(entry);
   }
 
   private Auction auctionOf(Pending now) {

@@ -2,8 +2,7 @@ package org.vatchain.app.swingset;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.function.Supplier;
-import org.vatchain.cdp.BadInput;
-import org.vatchain.cosmos.sdk.SdkError;
+import org.vatchain.app.bridge.Port;
 
 /**
  * Why the host refuses a vat's request. The vat gets an error whose message is the code, a colon
@@ -24,32 +23,23 @@ enum HostError {
   BLOCKED_ADDRESS("the recipient is not allowed to receive funds"),
   INSUFFICIENT_FUNDS("the vat has insufficient funds");
 
-  /** Carries one of these, and nothing of its cause. */
-  static final class Thrown extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    private Thrown(String message) {
-      super(message, null, false, false);
-    }
-  }
-
   private final String text;
 
   HostError(String text) {
     this.text = text;
   }
 
-  Thrown thrown() {
-    return new Thrown(name() + ": " + text);
+  Port.Refused thrown() {
+    return new Port.Refused(message());
   }
 
   /** Runs {@code work}, and puts this error in place of any that it is refused with. */
   @CanIgnoreReturnValue
   <T> T onRefusalOf(Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (BadInput | SdkError refused) {
-      throw thrown();
-    }
+    return Port.Refused.unlessValid(message(), work);
+  }
+
+  private String message() {
+    return name() + ": " + text;
   }
 }

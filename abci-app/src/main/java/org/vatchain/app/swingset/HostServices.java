@@ -94,7 +94,7 @@ final class HostServices {
               ? port(request.method()).answer(args.path(0))
               : serve(request.vat(), request.method(), args);
       return new Action.Answer(request.request(), true, result);
-    } catch (HostError.Thrown | Port.Refused e) {
+    } catch (Port.Refused e) {
       return new Action.Answer(request.request(), false, requireNonNull(e.getMessage()));
     }
   }
