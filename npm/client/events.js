@@ -52,7 +52,7 @@ async function* candidates(node, conditions, after, last) {
 async function* blocks(node, conditions, { after, signal }) {
   let seen = after ?? (await node.height());
   const query = `tm.event='NewBlockEvents' AND ${conditions}`;
-  for await (const notice of subscribe(node.url, [query], signal)) {
+  for await (const notice of subscribe(node.url, query, signal)) {
     if (notice === SUBSCRIBED) {
       const last = await node.height();
       for await (const height of candidates(node, conditions, seen, last)) {

@@ -13,10 +13,10 @@ const RETRY_MILLIS = 1000;
  * Yields the messages of one connection, until it closes.
  *
  * @param {string} rpc
- * @param {string[]} queries
+ * @param {string} query
  * @param {AbortSignal | undefined} signal
  */
-async function* messagesFrom(rpc, queries, signal) {
+async function* messagesFrom(rpc, query, signal) {
   const socket = new WebSocket(`${rpc.replace(/^http/, 'ws').replace(/\/$/, '')}/websocket`);
   /** @type {any[]} */
   const unread = [];
@@ -27,9 +27,7 @@ async function* messagesFrom(rpc, queries, signal) {
     wake();
   };
   socket.onopen = () => {
-    for (const [id, query] of queries.entries()) {
-      socket.send(JSON.stringify({ jsonrpc: '2.0', id, method: 'subscribe', params: { query } }));
-    }
+    socket.send(JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'subscribe', params: { query } }));
   };
   socket.onmessage = (/** @type {{ data: unknown }} */ { data }) => {
     if (isOpen && unread.push(data) > UNREAD_MAX) close();
@@ -49,26 +47,25 @@ async function* messagesFrom(rpc, queries, signal) {
 }
 
 /**
- * Yields the value of each event that matches one of the queries, until the signal aborts. Only a
- * failure of the first connection is an error.
+ * Yields the value of each event that matches the query, until the signal aborts. Only a failure of
+ * the first connection is an error.
  *
  * @param {string} rpc
- * @param {string[]} queries
+ * @param {string} query
  * @param {AbortSignal} [signal]
  * @returns {AsyncGenerator<any, void>}
  */
-export async function* subscribe(rpc, queries, signal) {
+export async function* subscribe(rpc, query, signal) {
   let hasSubscribed = false;
   while (!signal?.aborted) {
-    let unconfirmed = queries.length;
     let cause = 'the connection failed';
-    for await (const { result, error } of messagesFrom(rpc, queries, signal)) {
+    for await (const { result, error } of messagesFrom(rpc, query, signal)) {
       if (error) {
         cause = error.data ?? error.message;
         break;
       } else if (result.data) {
         yield result.data.value;
-      } else if (--unconfirmed === 0) {
+      } else {
         hasSubscribed = true;
         yield SUBSCRIBED;
       }

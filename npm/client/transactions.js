@@ -65,7 +65,7 @@ export const makeSend = (node, cosmjs, { address, gasPrice, granter, feeGranter 
     const limits = [AbortSignal.timeout(1000 * INCLUSION_SECONDS), ...(signal ? [signal] : [])];
     const query = `tm.event='Tx' AND tx.hash='${hash}'`;
     let isSent = false;
-    for await (const notice of subscribe(node.url, [query], AbortSignal.any(limits))) {
+    for await (const notice of subscribe(node.url, query, AbortSignal.any(limits))) {
       if (!isSent) {
         await cosmjs.broadcastTxSync(bytes);
         isSent = true;
@@ -87,7 +87,7 @@ export const makeSend = (node, cosmjs, { address, gasPrice, granter, feeGranter 
     let outcome = await ask();
     if (outcome.state !== PENDING) return outcome;
     const query = `tm.event='NewBlockEvents' AND vat_outcome.tx_hash='${txHash}'`;
-    for await (const _notice of subscribe(node.url, [query], signal)) {
+    for await (const _notice of subscribe(node.url, query, signal)) {
       outcome = await ask();
       if (outcome.state !== PENDING) return outcome;
     }
