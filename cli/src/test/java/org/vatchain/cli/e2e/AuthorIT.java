@@ -7,26 +7,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.TextFiles;
 
 /** From {@code vatd new} to a contract that is upgraded on every save. */
-class AuthorIT {
+class AuthorIT extends InAShell {
   private static final String CONTRACT = "my work/book/book.js";
 
-  @TempDir Path directory;
   private final String grpc = "127.0.0.1:" + Shell.freePorts();
-  private Shell shell;
   private Shell.Running dev;
   private List<String> suggestions;
   private String source;
 
   @BeforeEach
   void makeContract() {
-    shell = new Shell(directory);
     suggestions =
         shell
             .vatd("new", "my work/book")
@@ -35,11 +30,6 @@ class AuthorIT {
             .filter(line -> line.startsWith("  "))
             .toList();
     source = TextFiles.read(directory.resolve(CONTRACT));
-  }
-
-  @AfterEach
-  void close() {
-    shell.close();
   }
 
   @Test

@@ -3,14 +3,11 @@ package org.vatchain.cli.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.TextFiles;
 
 /** The tools for several vats with deadlines: {@code vatd test}, and a dev chain from a config. */
-class DappIT {
+class DappIT extends InAShell {
   private static final Path ESCROW =
       Path.of("src/test/resources/org/vatchain/cli/testing").toAbsolutePath();
   private static final String CONFIG =
@@ -18,20 +15,8 @@ class DappIT {
       {"vats": {"first": {"sourceSpec": "escrow.js", "parameters": {"greeting": "hello"}}%s}}
       """;
 
-  @TempDir Path directory;
   private final String grpc = "127.0.0.1:" + Shell.freePorts();
-  private Shell shell;
   private Shell.Running dev;
-
-  @BeforeEach
-  void open() {
-    shell = new Shell(directory);
-  }
-
-  @AfterEach
-  void close() {
-    shell.close();
-  }
 
   @Test
   void testsRunOnRealChainsAndAFailureShowsTheVatsLineAndConsole() {

@@ -7,10 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.Home;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.node.cometbft.CometRpc;
@@ -19,26 +16,14 @@ import org.vatchain.node.cometbft.CometRpc;
  * Two nodes join a third on its machine, from a snapshot that is far behind the chain, with 30 ms
  * between them and its RPC. Neither has a usable temporary directory.
  */
-class JoinIT {
+class JoinIT extends InAShell {
   /** In its 30 seconds, CometBFT goes back under 500 headers at this distance. */
   private static final long BLOCKS_SINCE_SNAPSHOT = 600;
 
   private static final Duration ROUND_TRIP = Duration.ofMillis(30);
   private static final long SNAPSHOT = 5;
 
-  @TempDir Path directory;
   private final int ports = Shell.freePorts();
-  private Shell shell;
-
-  @BeforeEach
-  void open() {
-    shell = new Shell(directory);
-  }
-
-  @AfterEach
-  void close() {
-    shell.close();
-  }
 
   @Test
   void bothRestoreThatSnapshotAndGoOn() throws IOException {

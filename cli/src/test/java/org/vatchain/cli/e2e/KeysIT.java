@@ -10,18 +10,15 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.client.keys.HdPath;
 import org.vatchain.client.keys.Mnemonic;
 
 /** The commands that need no node: keys, and vatd's own manners. */
-class KeysIT {
-  @TempDir Path directory;
+class KeysIT extends InAShell {
 
   @Test
   void aKeySurvivesExportImportAndRecovery() {
-    Shell shell = new Shell(directory);
     JsonNode made = shell.vatdReading("correct horse\n", "keys add alice -o json").json();
     assertThat(made.path("encrypted").asBoolean()).isTrue();
 
@@ -55,7 +52,6 @@ class KeysIT {
             + "\r\n"
             + String.join(" ", words.subList(12, 24))
             + "\n";
-    Shell shell = new Shell(directory);
 
     assertThat(shell.vatdReading(twoLines, "keys add lost --recover").complaint())
         .contains("expected a new passphrase");
@@ -78,7 +74,6 @@ class KeysIT {
 
   @Test
   void aMistakeIsOneLine() {
-    Shell shell = new Shell(directory);
 
     Shell.Result mistyped = shell.vatd("statsu");
     assertThat(mistyped.status()).isEqualTo(2);
@@ -95,7 +90,6 @@ class KeysIT {
 
   @Test
   void itKnowsItsVersionAndCompletesItsCommands() {
-    Shell shell = new Shell(directory);
     assertThat(shell.vatd("--version").ok()).matches("vatd \\d+\\.\\d+\\.\\d+.*");
     assertThat(Shell.VATD.getParent().getParent())
         .as("the read-only installation")

@@ -17,10 +17,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.client.grpc.Poll;
@@ -30,22 +27,10 @@ import org.vatchain.proto.tx.GetTxRequest;
 import org.vatchain.proto.tx.GetTxResponse;
 
 /** Starts a network by hand, as docs/running-a-node.md says to, with ports in place of machines. */
-class OperatorIT {
+class OperatorIT extends InAShell {
   private static final Address AUTHORITY = Address.ofModule("authority");
 
-  @TempDir Path directory;
   private final int ports = Shell.freePorts();
-  private Shell shell;
-
-  @BeforeEach
-  void open() {
-    shell = new Shell(directory);
-  }
-
-  @AfterEach
-  void close() {
-    shell.close();
-  }
 
   @Test
   void twoOperatorsStartANetworkFromOneGenesis() throws IOException {

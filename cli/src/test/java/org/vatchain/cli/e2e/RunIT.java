@@ -6,16 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** {@code vatd run}, whose output scripts read. */
-class RunIT {
-  @TempDir Path directory;
-  private Shell shell;
+class RunIT extends InAShell {
 
   @BeforeEach
   void writeConfig() {
-    shell = new Shell(directory);
     shell.write(
         "my vats/config.json",
         """

@@ -6,10 +6,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.server.AppServer;
@@ -18,26 +16,18 @@ import org.vatchain.node.Node;
 import org.vatchain.node.cometbft.GenesisDocument;
 
 /** The commands that start a staked chain, use it, and hand an authority's chain over to one. */
-class StakingCommandsIT {
-  @TempDir Path directory;
+class StakingCommandsIT extends InAShell {
 
-  private Shell shell;
   private Home home;
 
   @BeforeEach
   void open() {
-    shell = new Shell(directory);
     home = new Home(directory.resolve("default home"));
     vatd("init" + Shell.addresses(Shell.freePorts()));
     for (String name : List.of("ann", "ben")) {
       vatd("keys add " + name + " --keyring-backend test");
       vatd("genesis add-account " + name + " 1000000000ubld");
     }
-  }
-
-  @AfterEach
-  void close() {
-    shell.close();
   }
 
   @Test
