@@ -4,9 +4,12 @@ import com.google.common.collect.Ordering;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import io.grpc.MethodDescriptor;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.ServerCalls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -27,7 +30,7 @@ import org.vatchain.proto.abci.ResponseFinalizeBlock;
 /** ABCI over gRPC. Each method is one variant of the socket's request and response. */
 public final class GrpcAbci {
   /** What CometBFT accepts. A larger answer to FinalizeBlock would halt it. */
-  static final int RESPONSE_BYTES_MAX = 4 << 20;
+  private static final int RESPONSE_BYTES_MAX = 4 << 20;
 
   private static final Logger LOG = LoggerFactory.getLogger(GrpcAbci.class);
 
@@ -35,16 +38,34 @@ public final class GrpcAbci {
 
   public static Listener listen(Application application, InetSocketAddress address)
       throws IOException {
-    ServerServiceDefinition service =
-        GrpcListener.service(
-            ABCIGrpc.getServiceDescriptor(), (method, request) -> answer(application, request));
+
     ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("abci"));
     return new GrpcListener(
         NettyServerBuilder.forAddress(address)
             .maxInboundMessageSize(SocketServer.REQUEST_BYTES_MAX)
-            .addService(service)
+            .addService(service(application))
             .executor(threads),
         threads);
+  }
+
+  @SuppressWarnings("unchecked") // A generated service takes and gives messages.
+  private static ServerServiceDefinition service(Application application) {
+    ServerServiceDefinition.Builder service =
+        ServerServiceDefinition.builder(ABCIGrpc.getServiceDescriptor());
+    for (MethodDescriptor<?, ?> method : ABCIGrpc.getServiceDescriptor().getMethods()) {
+      service.addMethod(
+          (MethodDescriptor<Message, Message>) method,
+          ServerCalls.asyncUnaryCall(
+              (request, replies) -> {
+                try {
+                  replies.onNext(answer(application, request));
+                  replies.onCompleted();
+                } catch (StatusRuntimeException e) {
+                  replies.onError(e);
+                }
+              }));
+    }
+    return service.build();
   }
 
   private static Message answer(Application application, Message inner) {

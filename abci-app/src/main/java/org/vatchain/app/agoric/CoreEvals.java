@@ -47,8 +47,8 @@ public record CoreEvals(Authority authority) {
                 json -> {
                   Fields eval = new Fields(json, List.of(PERMITS, CODE));
                   return action(
-                      eval.required(PERMITS, Fields::text),
-                      eval.required(CODE, Fields::text),
+                      checked(
+                          eval.required(PERMITS, Fields::text), eval.required(CODE, Fields::text)),
                       block);
                 });
     return IntStream.range(0, actions.size())
@@ -59,7 +59,7 @@ public record CoreEvals(Authority authority) {
   MsgCoreEvalResponse queue(MsgCoreEval message, MessageContext context) {
     authority.require(context, "run a core eval");
     AgoricModule.requireStack(context.state());
-    String action = action(message.getJsonPermits(), message.getJsCode(), context.block());
+    String action = action(toJson(message.getJsonPermits(), message.getJsCode()), context.block());
     Outcomes.queue(context, "", urgent(context.id(), action), new Outcomes.Duty.None());
     return MsgCoreEvalResponse.getDefaultInstance();
   }
@@ -79,7 +79,7 @@ public record CoreEvals(Authority authority) {
         .toList();
   }
 
-  /** So that nobody votes on one that could not run. */
+  /** Runs as a message is read, so that nobody votes on one that could not run. */
   static void check(MsgCoreEval message) {
     ErrorCode.INVALID_REQUEST.unlessValid(
         "core eval", () -> checked(message.getJsonPermits(), message.getJsCode()));
@@ -96,9 +96,9 @@ public record CoreEvals(Authority authority) {
     return toJson(permits, code);
   }
 
-  private static String action(String permits, String code, BlockTime block) {
+  private static String action(ObjectNode eval, BlockTime block) {
     ObjectNode action = Bridge.action("CORE_EVAL", block);
-    action.putArray("evals").add(checked(permits, code));
+    action.putArray("evals").add(eval);
     return action.toString();
   }
 

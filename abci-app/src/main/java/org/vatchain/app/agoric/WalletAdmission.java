@@ -6,6 +6,8 @@ import java.util.stream.Stream;
 import org.vatchain.app.bridge.Bridge;
 import org.vatchain.app.swingset.Admission;
 import org.vatchain.app.swingset.Prices;
+import org.vatchain.app.vstorage.Vstorage;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.SdkError;
 import org.vatchain.cosmos.store.State;
@@ -37,7 +39,7 @@ record WalletAdmission(Bank bank) implements AnteStep {
   /** How much room a transaction needs. A sender with priority can act when there is none. */
   static long room(Transaction.Decoded tx, StateView state) {
     return actionsOf(tx)
-        .filter(each -> !(tx.hasSignatureFor(each) && Wallets.hasPriority(state, each.signer())))
+        .filter(each -> !(tx.hasSignatureFor(each) && hasPriority(state, each.signer())))
         .count();
   }
 
@@ -69,5 +71,10 @@ record WalletAdmission(Bank bank) implements AnteStep {
     } else {
       prices.collect(actions * PRICE_ACTIONS, tx, context, bank);
     }
+  }
+
+  /** The mempool asks often, and its cache has values but no listings. No gas is paid for it. */
+  private static boolean hasPriority(StateView state, Address sender) {
+    return Vstorage.NODES.find(state, Wallets.priorityOf(sender).key()).isPresent();
   }
 }

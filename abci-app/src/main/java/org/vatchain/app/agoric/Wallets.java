@@ -104,7 +104,9 @@ public record Wallets(Bank bank) {
     ObjectNode action =
         Bridge.action(type, context.block()).put("owner", owner.toString()).put(field, capData);
     Action.Precedence precedence =
-        hasPriority(context.state(), owner) ? Action.Precedence.URGENT : Action.Precedence.ORDINARY;
+        Vstorage.exists(context.state(), priorityOf(owner))
+            ? Action.Precedence.URGENT
+            : Action.Precedence.ORDINARY;
     Outcomes.queue(
         context,
         "",
@@ -166,23 +168,19 @@ public record Wallets(Bank bank) {
     }
   }
 
-  /** Whether the stack lets this address go ahead of the others, as it does its oracles. */
-  static boolean hasPriority(StateView state, Address address) {
-    return exists(state, "highPrioritySenders." + address);
+  /** The node by which the stack lets an address go ahead of the others, as it does its oracles. */
+  static StoragePath priorityOf(Address address) {
+    return StoragePath.parse("highPrioritySenders." + address);
   }
 
   /** A wallet that is on its way counts, and so does one that has yet to publish anything. */
   private static boolean isProvisioned(StateView state, Address owner) {
-    return exists(state, "published.wallet." + owner)
+    return Vstorage.exists(state, StoragePath.parse("published.wallet." + owner))
         || PROVISIONINGS
             .find(state, owner.bytes())
             .flatMap(id -> Outcomes.BY_ACTION.find(state, Bytes.of(id)))
             .filter(outcome -> outcome.settlement() == null || outcome.settlement().fulfilled())
             .isPresent();
-  }
-
-  private static boolean exists(StateView state, String path) {
-    return Vstorage.exists(state, StoragePath.parse(path));
   }
 
   /** The body is JSON within JSON, and each has the limits of a call's arguments. */

@@ -244,7 +244,7 @@ public final class Chain implements AutoCloseable {
     try (StoreView state = view(0)) {
       long wanted = pacer.wanted(Pace.percentOf(state), chosen.size() < request.getTxsCount());
       return Pace.towards(wanted, state, request.getHeight())
-          .map(pace -> Mempool.withFirst(pace, chosen, request.getMaxTxBytes()))
+          .map(pace -> BlockSpace.withFirst(pace, chosen, request.getMaxTxBytes()))
           .orElse(chosen);
     }
   }

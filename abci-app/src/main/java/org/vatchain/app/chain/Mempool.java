@@ -4,17 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.CodedOutputStream;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +17,6 @@ import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.coins.GasPrices;
-import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.MempoolRule;
 import org.vatchain.cosmos.module.ModuleSet;
@@ -46,10 +40,6 @@ import org.vatchain.proto.abci.ExecTxResult;
  * it has accepted until the next commit, after which CometBFT rechecks all that is left.
  */
 public final class Mempool {
-  /** With these two limits a proposal, and a block's hashed results, fit gRPC's 4 MiB. */
-  public static final int BLOCK_BYTES_MAX = 7 << 19;
-
-  public static final int BLOCK_TXS_MAX = 10_000;
 
   private static final int EVICTIONS_MAX = 10_000;
   private static final int EVICTION_CHARS_MAX = 300;
@@ -66,8 +56,6 @@ public final class Mempool {
       OptionalLong maxGas) {}
 
   private record Round(Pending pending, Auction auction) {}
-
-  private record Candidate(ByteString bytes, Transaction.Decoded tx) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Mempool.class);
 
@@ -197,10 +185,7 @@ public final class Mempool {
         nextBlockOver(new Overlay(now.state().over(base)), now));
   }
 
-  /**
-   * Chooses a block's transactions, in {@link ProposalOrder}. One that does not fit, in the block
-   * or under a module's rule, waits for the next block, and so do its signers' later ones.
-   */
+  /** Chooses a block's transactions: as many as fit, in {@link ProposalOrder}. */
   public List<ByteString> propose(List<ByteString> candidates, long bytesMax) {
     Pending now = pending;
     if (now == null) {
@@ -209,46 +194,14 @@ public final class Mempool {
     List<MempoolRule.Room> rooms = new ArrayList<>();
     rules.forEach(rule -> rooms.addAll(rule.roomsAfter(now.committed())));
     rooms.add(new GasRoom(nextBlockOver(new Overlay(now.committed()), now), gasCount(now)));
-    long bytesLeft = Math.min(bytesMax, BLOCK_BYTES_MAX);
-    Set<Address> waiting = new HashSet<>();
-    List<ByteString> chosen = new ArrayList<>();
-    for (Candidate candidate : inOrder(candidates, now)) {
-      Transaction.Decoded tx = candidate.tx();
-      long size = sizeInBlock(candidate.bytes());
-      if (chosen.size() == BLOCK_TXS_MAX) {
-        break;
-      } else if (size > bytesLeft
-          || !Collections.disjoint(waiting, tx.signers())
-          || !rooms.stream().allMatch(room -> room.fits(tx))) {
-        waiting.addAll(tx.signers());
-      } else {
-        chosen.add(candidate.bytes());
-        bytesLeft -= size;
-        rooms.forEach(room -> room.take(tx));
-      }
-    }
-    return chosen;
+    return BlockSpace.fill(inOrder(candidates, now), rooms, bytesMax);
   }
 
-  /** Puts a transaction before a proposal's others, of which the last make way for it. */
-  static List<ByteString> withFirst(ByteString first, List<ByteString> chosen, long bytesMax) {
-    long bytesLeft = Math.min(bytesMax, BLOCK_BYTES_MAX);
-    List<ByteString> all = new ArrayList<>();
-    for (ByteString tx : Iterables.limit(Iterables.concat(List.of(first), chosen), BLOCK_TXS_MAX)) {
-      bytesLeft -= sizeInBlock(tx);
-      if (bytesLeft < 0) {
-        break;
-      }
-      all.add(tx);
-    }
-    return all;
-  }
-
-  private List<Candidate> inOrder(List<ByteString> arrivals, Pending now) {
-    List<Candidate> candidates = new ArrayList<>();
+  private List<BlockSpace.Candidate> inOrder(List<ByteString> arrivals, Pending now) {
+    List<BlockSpace.Candidate> candidates = new ArrayList<>();
     for (ByteString bytes : arrivals) {
       if (decoded.decode(bytes) instanceof Transaction.Decoded tx) {
-        candidates.add(new Candidate(bytes, tx));
+        candidates.add(new BlockSpace.Candidate(bytes, tx));
       }
     }
     Auction auction = new Auction(rules, now.committed(), minimumGasPrices);
@@ -257,8 +210,7 @@ public final class Mempool {
 
   /** Whether to vote for a proposal. Nothing in it is run before it is decided. */
   public boolean accepts(List<ByteString> txs) {
-    if (txs.size() > BLOCK_TXS_MAX
-        || txs.stream().mapToLong(Mempool::sizeInBlock).sum() > BLOCK_BYTES_MAX) {
+    if (!BlockSpace.isWithinLimits(txs)) {
       return false;
     }
     List<Transaction.Decoded> sound =
@@ -307,10 +259,5 @@ public final class Mempool {
 
   private Context nextBlockOver(State state, Pending now) {
     return Context.ofBlock(txRules, state, now.nextBlock(), now.maxGas());
-  }
-
-  /** With its tag and length, as CometBFT counts it. */
-  private static long sizeInBlock(ByteString tx) {
-    return CodedOutputStream.computeBytesSize(1, tx);
   }
 }

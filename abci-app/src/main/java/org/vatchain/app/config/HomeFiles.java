@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
@@ -41,6 +42,15 @@ public final class HomeFiles {
     } catch (JsonProcessingException e) {
       throw new BadInput(file + " is damaged: " + Json.describe(e, text), e);
     }
+  }
+
+  /** The same for a file that has a {@code version}, which a later release may have raised. */
+  public static <T> T readVersioned(Path file, Class<T> type, int versionMax) {
+    int version = readJson(file, JsonNode.class).path("version").asInt();
+    if (version > versionMax) {
+      throw new BadInput(file + " has format " + version + ", which needs a newer vatd");
+    }
+    return readJson(file, type);
   }
 
   /** The last line of a process's log, which is where it says why it stopped. */

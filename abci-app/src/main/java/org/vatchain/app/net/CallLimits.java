@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * where nothing queues ahead of it, and must pass its messages as {@link ByteString}s.
  */
 public final class CallLimits extends ServerStreamTracer.Factory implements ServerInterceptor {
-  public static final int CALLS_MAX = 1024;
+  private static final int CALLS_MAX = 1024;
   private static final long REQUESTS_BYTES_MAX = 16 << 20;
 
   /** Only reflection streams. Its requests are names, and it parses them without counting. */

@@ -8,8 +8,8 @@ import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.util.concurrent.Semaphore;
 
 /** Hangs up on connections past a number, which would use up the files that the stores need. */
-public final class ConnectionLimit extends ChannelInboundHandlerAdapter {
-  public static final int CONNECTIONS_MAX = 1024;
+final class ConnectionLimit extends ChannelInboundHandlerAdapter {
+  static final int CONNECTIONS_MAX = 1024;
 
   private final Semaphore places = new Semaphore(CONNECTIONS_MAX);
 

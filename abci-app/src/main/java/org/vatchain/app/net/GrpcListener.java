@@ -1,21 +1,14 @@
 package org.vatchain.app.net;
 
-import com.google.protobuf.Message;
-import io.grpc.MethodDescriptor;
 import io.grpc.Server;
-import io.grpc.ServerServiceDefinition;
-import io.grpc.ServiceDescriptor;
-import io.grpc.StatusRuntimeException;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.nio.NioIoHandler;
-import io.grpc.stub.ServerCalls;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
 import org.vatchain.cdp.Daemons;
 
 /** A running gRPC server, and the threads that it answers on. */
@@ -45,27 +38,6 @@ public final class GrpcListener implements Listener {
       stopThreads();
       throw e;
     }
-  }
-
-  /** A service whose methods all go to one function, which is given the method's full name. */
-  @SuppressWarnings("unchecked") // Generated services take and give messages.
-  public static ServerServiceDefinition service(
-      ServiceDescriptor descriptor, BiFunction<String, Message, Message> handler) {
-    ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(descriptor);
-    for (MethodDescriptor<?, ?> method : descriptor.getMethods()) {
-      service.addMethod(
-          (MethodDescriptor<Message, Message>) method,
-          ServerCalls.asyncUnaryCall(
-              (request, replies) -> {
-                try {
-                  replies.onNext(handler.apply(method.getFullMethodName(), request));
-                  replies.onCompleted();
-                } catch (StatusRuntimeException e) {
-                  replies.onError(e);
-                }
-              }));
-    }
-    return service.build();
   }
 
   @Override

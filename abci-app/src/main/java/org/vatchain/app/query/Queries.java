@@ -1,41 +1,29 @@
 package org.vatchain.app.query;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.common.base.CaseFormat;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
-import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.vatchain.app.chain.Chain;
 import org.vatchain.app.chain.Cleanup;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.net.ByteBudget;
 import org.vatchain.app.release.Version;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Text;
 import org.vatchain.cosmos.module.ModuleSet;
 import org.vatchain.cosmos.query.QueryContext;
 import org.vatchain.cosmos.query.QueryRouter;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.sdk.SdkError;
-import org.vatchain.cosmos.store.StoreKey;
-import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.CountingParser;
 import org.vatchain.proto.abci.RequestQuery;
 import org.vatchain.proto.abci.ResponseQuery;
@@ -52,9 +40,6 @@ public final class Queries {
   /** The gRPC and REST header that picks a height, and echoes it. */
   static final String HEIGHT_HEADER = "x-cosmos-block-height";
 
-  /** Above the longest key of any store. */
-  private static final int KEY_BYTES_MAX = 4096;
-
   /** Over gRPC, CometBFT stops at an answer of 4 MiB. */
   private static final int ABCI_ANSWER_BYTES_MAX = 4_000_000;
 
@@ -64,11 +49,7 @@ public final class Queries {
           "cosmos.tx.v1beta1.Service/BroadcastTx",
           "cosmos.base.tendermint.v1beta1.Service/ABCIQuery");
 
-  private static final int ERROR_CHARS_MAX = 1100;
   private static final long UNSENT_BYTES_MAX = 32 << 20;
-
-  private static final Logger LOG = LoggerFactory.getLogger(Queries.class);
-  private static final Pattern STORE_PATH = Pattern.compile("/?store/([^/]*)/key");
 
   private final Chain chain;
   private final QueryRouter routes;
@@ -101,14 +82,14 @@ public final class Queries {
   public ResponseQuery answer(RequestQuery request) {
     try (Cleanup turn = turn(request.getPath());
         QueryContext context = new QueryContext(chain::view, request.getHeight())) {
-      Matcher store = STORE_PATH.matcher(request.getPath());
+      Matcher store = StoreQuery.PATH.matcher(request.getPath());
       ResponseQuery.Builder response =
           store.matches()
-              ? turns.ordinary(() -> readKey(store.group(1), request, context.state()))
+              ? turns.ordinary(() -> StoreQuery.answer(store.group(1), request, context.state()))
               : callMethod(request, context);
       return response.setHeight(heightOf(context)).build();
     } catch (RuntimeException e) {
-      SdkError refusal = e instanceof SdkError refused ? refused : refusal(status(e));
+      SdkError refusal = QueryFailures.refusal(e);
       return ResponseQuery.newBuilder()
           .setCode(refusal.code().number())
           .setCodespace(refusal.code().codespace())
@@ -129,7 +110,7 @@ public final class Queries {
         QueryContext context = new QueryContext(chain::view, parseHeight(heightHeader))) {
       return new Answer(run(route(method), bytes, reader, context), heightOf(context));
     } catch (RuntimeException e) {
-      throw status(e).asRuntimeException();
+      throw QueryFailures.status(e).asRuntimeException();
     }
   }
 
@@ -228,61 +209,11 @@ public final class Queries {
     return turns.largeIfOver(bytes, route.waits() ? work : () -> turns.ordinary(work));
   }
 
-  private static ResponseQuery.Builder readKey(String name, RequestQuery request, StoreView state) {
-    StoreKey store =
-        state.stores().stream()
-            .filter(each -> each.name().equals(name))
-            .findFirst()
-            .orElseThrow(
-                () -> ErrorCode.UNKNOWN_REQUEST.because("no such store: " + Text.quote(name)));
-    if (request.getData().isEmpty()) {
-      throw ErrorCode.INVALID_REQUEST.because("the key must not be empty");
-    } else if (request.getData().size() > KEY_BYTES_MAX) {
-      throw ErrorCode.INVALID_REQUEST.because("the key is over " + KEY_BYTES_MAX + " bytes");
-    }
-    Bytes key = Bytes.wrap(request.getData().toByteArray());
-    Bytes value = requireNonNullElse(state.get(store.qualify(key)), Bytes.EMPTY);
-    ResponseQuery.Builder response =
-        ResponseQuery.newBuilder()
-            .setKey(request.getData())
-            .setValue(ByteString.copyFrom(value.array()));
-    return request.getProve() ? response.setProofOps(state.prove(store, key)) : response;
-  }
-
   private static long parseHeight(@Nullable String header) {
     Long height = header == null ? Long.valueOf(0) : Longs.tryParse(header.strip());
     if (height == null) {
       throw new BadInput(HEIGHT_HEADER + " must be a number");
     }
     return height;
-  }
-
-  /** Its words may quote the request, and travel in a header. */
-  private static Status status(RuntimeException failure) {
-    Status status = classify(failure);
-    return status.withDescription(
-        Text.shorten(Strings.nullToEmpty(status.getDescription()), ERROR_CHARS_MAX));
-  }
-
-  private static Status classify(RuntimeException failure) {
-    if (failure instanceof StatusRuntimeException known) {
-      return known.getStatus();
-    } else if (failure instanceof BadInput || failure instanceof SdkError) {
-      return Status.INVALID_ARGUMENT.withDescription(failure.getMessage());
-    }
-    LOG.error("a query failed", failure);
-    return Status.INTERNAL.withDescription("the query failed; the node's log says why");
-  }
-
-  /** As the SDK words a gRPC status for ABCI. CosmJS matches on it. */
-  private static SdkError refusal(Status status) {
-    ErrorCode code =
-        switch (status.getCode()) {
-          case NOT_FOUND -> ErrorCode.KEY_NOT_FOUND;
-          case INVALID_ARGUMENT -> ErrorCode.INVALID_REQUEST;
-          default -> ErrorCode.UNKNOWN_REQUEST;
-        };
-    String name = CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, status.getCode().name());
-    return code.because("rpc error: code = " + name + " desc = " + status.getDescription());
   }
 }

@@ -11,7 +11,7 @@ import org.vatchain.app.net.Busy;
  */
 final class Turns {
   /** A request or an answer above this size takes many times as much to parse or to print. */
-  static final int SMALL_BYTES_MAX = 256 << 10;
+  private static final int SMALL_BYTES_MAX = 256 << 10;
 
   /** A listener's threads, besides those for {@link ReadTurns}. */
   static final int THREADS = 8;

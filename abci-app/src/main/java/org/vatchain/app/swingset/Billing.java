@@ -52,6 +52,11 @@ record Billing(Bank bank) {
     }
   }
 
+  /** Tells the kernel the rent that is due from now on. */
+  static void postRent(Context context, SwingsetParams params) {
+    context.post(new Action.SetRent(params.rates().rentComputrons()));
+  }
+
   /** The account of a living vat, by name or id. */
   static Optional<String> payerOf(StateView state, String vat) {
     return VatName.vatOf(state, vat).flatMap(id -> PAYERS.find(state, Mirror.id(id)));
@@ -66,13 +71,13 @@ record Billing(Bank bank) {
           "the vat "
               + vat
               + " is paused until someone funds it with more than "
-              + prices(state).worth(-paused.get().spendable()));
+              + Prices.of(state).worth(-paused.get().spendable()));
     }
   }
 
   /** Takes the coins, and gives the action that credits an account with what they buy. */
   Action.Fund buy(Context context, Address from, String payer, Coins coins) {
-    Prices prices = prices(context.state());
+    Prices prices = Prices.of(context.state());
     if (!coins.amounts().keySet().equals(prices.actionFee().amounts().keySet())) {
       throw ErrorCode.INVALID_COINS.because(
           "a vat is funded in the denominations of the action fee, which is "
@@ -118,7 +123,7 @@ record Billing(Bank bank) {
     Coins coins =
         ErrorCode.INVALID_COINS.unlessValid(
             "amount", () -> Coins.fromProto(message.getAmountList()));
-    String vat = VatMessages.name("vat", message.getVat());
+    String vat = MessageFields.name("vat", message.getVat());
     if (Mirror.findVat(context.state(), vat).isEmpty()) {
       throw ErrorCode.NOT_FOUND.because("there is no vat " + Text.quote(vat));
     }
@@ -155,13 +160,9 @@ record Billing(Bank bank) {
   private static void announce(Context context, String event, String name, BillingAccount account) {
     State state = context.state();
     String owner = VatName.find(state, name).map(VatName::owner).map(Address::toString).orElse("");
-    String amount = prices(state).worth(Math.abs(account.spendable()));
+    String amount = Prices.of(state).worth(Math.abs(account.spendable()));
     context
         .events()
         .emit(event, "vat", name, "owner", owner, account.isPaused() ? "owed" : "left", amount);
-  }
-
-  private static Prices prices(StateView state) {
-    return Prices.of(SwingsetParams.CURRENT.get(state));
   }
 }

@@ -1,17 +1,7 @@
 package org.vatchain.app.swingset;
 
-import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.stream.Stream;
-import java.util.zip.DataFormatException;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.Inflater;
 import org.vatchain.app.bridge.Bridge;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.coins.Coins;
@@ -91,7 +81,7 @@ record BundleMessages(Deployers deployers, Bank bank) {
     context.gas().charge(GAS_PER_BUNDLE_BYTE * size, "bundle size");
     context.blockMeter().draw(BundleClaims.QUOTA, size);
     byte[] json =
-        uncompressedSize == 0 ? bytes.toByteArray() : gunzip(bytes, (int) uncompressedSize);
+        uncompressedSize == 0 ? bytes.toByteArray() : Gzip.unpack(bytes, (int) uncompressedSize);
     Bundle bundle =
         ErrorCode.INVALID_REQUEST.unlessValid(
             "cannot install", () -> BundleReader.read(Bytes.wrap(json)));
@@ -105,32 +95,6 @@ record BundleMessages(Deployers deployers, Bank bank) {
         bank.move(context, context.signer(), Bank.FEE_COLLECTOR, price);
       }
       context.post(new BundleStream.Installing(bundle.id()));
-    }
-  }
-
-  /** Takes exactly one member: JDKs disagree on what may follow one, so none reads past it. */
-  private static byte[] gunzip(ByteString gzipped, int size) {
-    Inflater inflater = new Inflater(true);
-    try {
-      InputStream in = new ByteArrayInputStream(gzipped.toByteArray());
-      // This reads the header, and no more.
-      new GZIPInputStream(in).close();
-      ByteBuffer rest = ByteBuffer.wrap(in.readAllBytes()).order(ByteOrder.LITTLE_ENDIAN);
-      inflater.setInput(rest);
-      byte[] plain = new byte[size + 1];
-      if (inflater.inflate(plain) != size || !inflater.finished()) {
-        throw ErrorCode.INVALID_REQUEST.because(
-            "the bundle does not unpack to its uncompressed_size, " + size);
-      }
-      int checksum = Hashing.crc32().hashBytes(plain, 0, size).asInt();
-      if (rest.remaining() != 2 * Integer.BYTES || rest.getInt() != checksum) {
-        throw new DataFormatException("the trailer is wrong");
-      }
-      return Arrays.copyOf(plain, size);
-    } catch (IOException | DataFormatException e) {
-      throw ErrorCode.INVALID_REQUEST.because("the compressed bundle is not valid gzip");
-    } finally {
-      inflater.end();
     }
   }
 }

@@ -22,8 +22,8 @@ public final class CallAuthorizer implements Authorizer<CallAuthorization> {
 
   @Override
   public String messageUrl(CallAuthorization authorization) {
-    VatMessages.name("vat", authorization.getVat());
-    authorization.getMethodsList().forEach(method -> VatMessages.name("method", method));
+    MessageFields.name("vat", authorization.getVat());
+    authorization.getMethodsList().forEach(method -> MessageFields.name("method", method));
     ErrorCode.INVALID_COINS.unlessValid(
         "spend limit", () -> Coins.fromProto(authorization.getSpendLimitList()));
     return MessageType.urlOf(MsgCall.getDefaultInstance());

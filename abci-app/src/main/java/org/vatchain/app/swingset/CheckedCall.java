@@ -15,9 +15,9 @@ import org.vatchain.proto.v1.MsgCall;
 public record CheckedCall(String vat, String method, String args, Coins funds) {
   /** Refuses any other with an {@link SdkError}. It does not look at the sender. */
   public static CheckedCall of(MsgCall message, StateView state) {
-    String vat = VatMessages.name("vat", message.getVat());
-    String method = VatMessages.name("method", message.getMethod());
-    String args = VatMessages.json("args", message.getArgs(), Json.array());
+    String vat = MessageFields.name("vat", message.getVat());
+    String method = MessageFields.name("method", message.getMethod());
+    String args = MessageFields.json("args", message.getArgs(), Json.array());
     Coins funds =
         ErrorCode.INVALID_COINS.unlessValid("funds", () -> Coins.fromProto(message.getFundsList()));
     if (!Mirror.isPublished(state, vat)) {

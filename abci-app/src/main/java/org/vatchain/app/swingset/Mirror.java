@@ -40,7 +40,8 @@ public final class Mirror {
   public static final StoreMap<Code> CODE = StoreMap.of(STORE, "code/", Code.class);
 
   /** The names of the vats that transactions may call. */
-  static final StoreMap<Boolean> PUBLISHED = StoreMap.of(STORE, "published/", Boolean.class);
+  private static final StoreMap<Boolean> PUBLISHED =
+      StoreMap.of(STORE, "published/", Boolean.class);
 
   /** By {@link #id}, for a vat that has any. */
   private static final StoreMap<Long> CALLS_WAITING = StoreMap.of(STORE, "calls/", Long.class);

@@ -6,38 +6,25 @@ import java.util.List;
 import java.util.Optional;
 import org.vatchain.app.bridge.Bridge;
 import org.vatchain.cdp.BadInput;
-import org.vatchain.cdp.Bytes;
-import org.vatchain.cdp.text.Text;
-import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.module.AppModule;
 import org.vatchain.cosmos.module.BlockInfo;
 import org.vatchain.cosmos.module.BlockResult;
 import org.vatchain.cosmos.module.GenesisInput;
 import org.vatchain.cosmos.module.Registry;
 import org.vatchain.cosmos.sdk.BlockTime;
-import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.store.Item;
 import org.vatchain.cosmos.store.State;
-import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreKey;
 import org.vatchain.cosmos.tx.AnteStep;
 import org.vatchain.cosmos.tx.Context;
-import org.vatchain.cosmos.tx.MessageContext;
-import org.vatchain.cosmos.tx.MessageType;
 import org.vatchain.cosmos.tx.ProposerMessage;
-import org.vatchain.cosmos.tx.Transaction;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.Code;
 import org.vatchain.kernel.api.VatSpec;
 import org.vatchain.modules.authority.Authority;
-import org.vatchain.modules.authority.AuthorityModule;
 import org.vatchain.modules.bank.Bank;
 import org.vatchain.proto.v1.MsgSetPace;
-import org.vatchain.proto.v1.MsgUninstallBundle;
-import org.vatchain.proto.v1.MsgUninstallBundleResponse;
-import org.vatchain.proto.v1.MsgUpdateParams;
-import org.vatchain.proto.v1.MsgUpdateParamsResponse;
 
 /**
  * Vats. Its messages only post actions, which the kernel takes as one step when the block ends. It
@@ -46,8 +33,6 @@ import org.vatchain.proto.v1.MsgUpdateParamsResponse;
 public record SwingsetModule(Bank bank, Authority authority, Bridge bridge, KernelPort kernel)
     implements AppModule {
   public static final String NAME = "swingset";
-
-  private static final long ACTION_GAS_MAX = Transaction.GAS_MAX / 5;
 
   /** The answers that release 0.1.0 owed when it stopped. */
   record Owed(List<Action.Answer> answers) {}
@@ -79,19 +64,7 @@ public record SwingsetModule(Bank bank, Authority authority, Bridge bridge, Kern
     new VatMessages(bank, authority).addTo(registry);
     new Billing(bank).addTo(registry);
     new BundleMessages(new Deployers(authority), bank).addTo(registry);
-    registry.message(
-        AuthorityModule.NAME,
-        MessageType.of(
-            MsgUpdateParams.getDefaultInstance(),
-            "vatchain/UpdateParams",
-            "authority",
-            this::updateParams));
-    registry.message(
-        MessageType.of(
-            MsgUninstallBundle.getDefaultInstance(),
-            "vatchain/UninstallBundle",
-            "authority",
-            this::uninstall));
+    new AuthorityMessages(authority).addTo(registry);
     registry.proposerMessage(new ProposerMessage<>(MsgSetPace.getDefaultInstance(), Pace::set));
     registry.account(Outcomes.ESCROW_NAME);
     registry.ante(AnteStep.Stage.ADMISSION, new Admission(authority, bank));
@@ -109,7 +82,7 @@ public record SwingsetModule(Bank bank, Authority authority, Bridge bridge, Kern
     }
     SwingsetParams.CURRENT.set(context.state(), genesis.params());
     context.post(genesis.toAction());
-    postRent(context, genesis.params());
+    Billing.postRent(context, genesis.params());
     VatName.giveToGenesisVats(context.state(), genesis.vats(), runKernel(context, 1));
   }
 
@@ -122,7 +95,7 @@ public record SwingsetModule(Bank bank, Authority authority, Bridge bridge, Kern
   /** The vats that are there already were deployed before bills, and stay exempt. */
   @Override
   public void migrate(Context context, long fromVersion) {
-    postRent(context, SwingsetParams.CURRENT.get(context.state()));
+    Billing.postRent(context, SwingsetParams.CURRENT.get(context.state()));
     OWED.find(context.state()).ifPresent(owed -> owed.answers().forEach(context::post));
     OWED.remove(context.state());
   }
@@ -153,46 +126,5 @@ public record SwingsetModule(Bank bank, Authority authority, Bridge bridge, Kern
       LATE.set(context.state(), new Late(late));
     }
     return output;
-  }
-
-  private MsgUninstallBundleResponse uninstall(MsgUninstallBundle message, MessageContext context) {
-    authority.require(context, "uninstall a bundle");
-    String id = message.getBundleId();
-    if (Mirror.BUNDLES.find(context.state(), Bytes.of(id)).isEmpty()) {
-      throw ErrorCode.NOT_FOUND.because("no bundle has the id " + Text.quote(id));
-    }
-    Outcomes.queue(
-        context, "", new Action.UninstallBundle(context.id(), id), new Outcomes.Duty.None());
-    return MsgUninstallBundleResponse.getDefaultInstance();
-  }
-
-  private MsgUpdateParamsResponse updateParams(MsgUpdateParams message, MessageContext context) {
-    authority.require(context, "change the parameters");
-    SwingsetParams former = SwingsetParams.CURRENT.get(context.state());
-    SwingsetParams params =
-        ErrorCode.INVALID_REQUEST.unlessValid("params", () -> former.after(message));
-    requireAffordable(params, context.state());
-    SwingsetParams.CURRENT.set(context.state(), params);
-    context.post(new Action.SetParams(Pace.kernelParams(context.state())));
-    postRent(context, params);
-    return MsgUpdateParamsResponse.getDefaultInstance();
-  }
-
-  private static void postRent(Context context, SwingsetParams params) {
-    context.post(new Action.SetRent(params.rates().rentComputrons()));
-  }
-
-  /** Refuses a price of vat work that would block every call. */
-  private static void requireAffordable(SwingsetParams params, StateView state) {
-    if (params.actionGas() > ACTION_GAS_MAX) {
-      throw ErrorCode.INVALID_REQUEST.because(
-          "action_gas is at most " + ACTION_GAS_MAX + ", or a transaction could not hold a bundle");
-    }
-    for (String denom : Coins.parse(params.actionFee()).amounts().keySet()) {
-      if (Bank.SUPPLY.find(state, Bytes.of(denom)).isEmpty()) {
-        throw ErrorCode.INVALID_REQUEST.because(
-            "nobody could pay an action_fee in " + denom + ", which has no supply");
-      }
-    }
   }
 }

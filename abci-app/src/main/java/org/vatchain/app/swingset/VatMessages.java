@@ -1,7 +1,5 @@
 package org.vatchain.app.swingset;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Optional;
 import org.vatchain.app.bridge.Bridge;
 import org.vatchain.cdp.text.Json;
@@ -27,13 +25,11 @@ import org.vatchain.proto.v1.MsgTerminate;
 import org.vatchain.proto.v1.MsgTerminateResponse;
 import org.vatchain.proto.v1.MsgUpgrade;
 import org.vatchain.proto.v1.MsgUpgradeResponse;
-import org.vatchain.worker.passable.ArgumentLimits;
 import org.vatchain.worker.protocol.VatId;
 
 /** The messages that call, deploy, upgrade and end vats. */
 record VatMessages(Bank bank, Authority authority) {
 
-  private static final int NAME_CHARS_MAX = 256;
   private static final int REASON_CHARS_MAX = 1000;
 
   /** Every node makes a store for each in that very block, however little its start may cost. */
@@ -81,7 +77,7 @@ record VatMessages(Bank bank, Authority authority) {
     }
     String name = message.getName();
     Code code = code(message.getBundleId(), message.getJava(), context);
-    String parameters = json("parameters", message.getParameters(), Json.object());
+    String parameters = MessageFields.json("parameters", message.getParameters(), Json.object());
     ErrorCode.INVALID_REQUEST.unlessValid("name", () -> VatSpec.checkName(name));
     VatSpec vat =
         new VatSpec(name, code, parameters, true, message.getCritical(), !message.getNoHistory());
@@ -110,7 +106,7 @@ record VatMessages(Bank bank, Authority authority) {
     String parameters =
         message.getParameters().isEmpty()
             ? ""
-            : json("parameters", message.getParameters(), Json.object());
+            : MessageFields.json("parameters", message.getParameters(), Json.object());
     Action.UpgradeStyle style =
         switch (message.getStyle()) {
           case UPGRADE_STYLE_DURABLE -> Action.UpgradeStyle.DURABLE;
@@ -162,7 +158,8 @@ record VatMessages(Bank bank, Authority authority) {
    * reach a later vat that the authority starts under the same name.
    */
   private String target(String nameOrId, MessageContext context, String verb) {
-    Optional<Report.VatChanged> vat = Mirror.findVat(context.state(), name("vat", nameOrId));
+    Optional<Report.VatChanged> vat =
+        Mirror.findVat(context.state(), MessageFields.name("vat", nameOrId));
     Optional<VatId> owned =
         vat.flatMap(
             living ->
@@ -193,8 +190,7 @@ record VatMessages(Bank bank, Authority authority) {
 
   /** The authority's vats are exempt from bills, and so are all on a chain that takes no fee. */
   private void chargeForStart(MessageContext context) {
-    if (!authority.hasSigned(context)
-        && !Prices.of(SwingsetParams.CURRENT.get(context.state())).isFree()) {
+    if (!authority.hasSigned(context) && !Prices.of(context.state()).isFree()) {
       context.post(new Purchases.Buyer(context.id(), true));
     }
   }
@@ -203,33 +199,10 @@ record VatMessages(Bank bank, Authority authority) {
     if (bundleId.isEmpty() == java.isEmpty()) {
       throw ErrorCode.INVALID_REQUEST.because("give exactly one of bundle_id and java");
     } else if (java.isEmpty()) {
-      return new Code.JavaScript(name("bundle_id", bundleId));
+      return new Code.JavaScript(MessageFields.name("bundle_id", bundleId));
     }
     // Java vats are trusted: no meter stops them.
     authority.require(context, "run a Java vat");
-    return new Code.Java(name("java", java));
-  }
-
-  @CanIgnoreReturnValue
-  static String name(String field, String name) {
-    if (name.isEmpty() || name.length() > NAME_CHARS_MAX) {
-      throw ErrorCode.INVALID_REQUEST.because(
-          field + " must have 1 to " + NAME_CHARS_MAX + " characters");
-    }
-    return name;
-  }
-
-  /** Checks that text is JSON of the same kind as {@code byDefault}, which stands in for none. */
-  static String json(String field, String text, JsonNode byDefault) {
-    if (text.isEmpty()) {
-      return byDefault.toString();
-    }
-    JsonNode parsed =
-        ErrorCode.INVALID_REQUEST.unlessValid(field, () -> ArgumentLimits.parse(text));
-    if (parsed.getNodeType() != byDefault.getNodeType()) {
-      throw ErrorCode.INVALID_REQUEST.because(
-          field + " must be a JSON " + (byDefault.isArray() ? "array" : "object"));
-    }
-    return text;
+    return new Code.Java(MessageFields.name("java", java));
   }
 }

@@ -51,9 +51,12 @@ public record VbankModule(Bank bank, Bridge bridge) implements AppModule {
 
   @Override
   public void endBlock(Context context, BlockResult result) {
-    new BalanceUpdates(context, bank)
-        .ofProvisionPool()
-        .map(update -> new Action.Bridged("", "", Action.Precedence.URGENT, BankPort.NAME, update))
-        .ifPresent(context::post);
+    if (Bridge.isOpen(context.state())) {
+      new BalanceUpdates(context, bank)
+          .ofProvisionPool()
+          .map(
+              update -> new Action.Bridged("", "", Action.Precedence.URGENT, BankPort.NAME, update))
+          .ifPresent(context::post);
+    }
   }
 }

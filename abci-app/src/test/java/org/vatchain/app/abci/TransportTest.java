@@ -32,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.vatchain.app.chain.Mempool;
+import org.vatchain.app.chain.BlockSpace;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.app.config.Setting;
@@ -138,7 +138,7 @@ class TransportTest {
       assertThat(results.get(31).getEventsCount() > 0).isEqualTo(transport == Transport.SOCKET);
 
       List<ByteString> garbage =
-          Collections.nCopies(Mempool.BLOCK_TXS_MAX, ByteString.copyFromUtf8("garbage"));
+          Collections.nCopies(BlockSpace.TXS_MAX, ByteString.copyFromUtf8("garbage"));
       assertThat(chain.abci().block(garbage).getTxResultsList())
           .hasSameSizeAs(garbage)
           .allMatch(result -> result.getCode() == 2);

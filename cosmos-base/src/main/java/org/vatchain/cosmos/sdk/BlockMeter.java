@@ -8,7 +8,7 @@ import java.util.TreeMap;
 /** Counts what a block's transactions use between them. One that fails gives nothing back. */
 public final class BlockMeter {
   /** The gas that a block may use if its chain sets no {@code max_gas}. */
-  public static final long GAS_DEFAULT = 2_000_000_000;
+  private static final long GAS_DEFAULT = 2_000_000_000;
 
   /** A limit for each block on something other than gas, such as "bytes of bundles". */
   public record Quota(String unit, long max) {}

@@ -36,7 +36,7 @@ public final class AminoJson {
 
   private final TxRules rules;
 
-  public AminoJson(TxRules rules) {
+  private AminoJson(TxRules rules) {
     this.rules = rules;
   }
 
@@ -46,7 +46,7 @@ public final class AminoJson {
         .signDoc(tx.body(), tx.authInfo().getFee(), chainId, accountNumber, sequence);
   }
 
-  public byte[] signDoc(TxBody body, Fee fee, String chainId, long accountNumber, long sequence) {
+  private byte[] signDoc(TxBody body, Fee fee, String chainId, long accountNumber, long sequence) {
     SortedMap<String, String> feeFields = new TreeMap<>();
     feeFields.put("amount", array(fee.getAmountList(), coin -> message(coin, null)));
     feeFields.put("gas", number(fee.getGasLimit()));

@@ -16,8 +16,8 @@ import org.vatchain.cdp.BadInput;
  * takes tens of bytes of heap, or hundreds if it is unknown. One count covers all that it parses.
  */
 public final class CountingParser {
-  public static final int FIELDS_MAX = 32_768;
-  public static final int UNKNOWN_FIELDS_MAX = 16;
+  private static final int FIELDS_MAX = 32_768;
+  private static final int UNKNOWN_FIELDS_MAX = 16;
   private static final int DEPTH_MAX = 32;
 
   private long fields;
