@@ -19,6 +19,9 @@ import picocli.CommandLine.Option;
 
 /** The {@code --home} option: a node's home, or a testnet's directory. Either has a keyring. */
 public final class HomeOption {
+  /** Describes an argument that {@link #address} reads. */
+  public static final String AN_ADDRESS = "An address, or a key's name.";
+
   @Option(
       names = "--home",
       paramLabel = "DIR",

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.server.AppServer;
-import org.vatchain.cli.node.DevCommand;
+import org.vatchain.cli.node.DevHome;
 import org.vatchain.cli.node.ScratchChain;
 
 /**
@@ -30,7 +30,7 @@ public final class Rehearsal {
 
   public static void main(String[] arguments) {
     try (Workspace scratch = Workspace.createTemporary();
-        AppServer node = ScratchChain.start(DevCommand.prepare(scratch.path()))) {
+        AppServer node = ScratchChain.start(DevHome.prepare(scratch.path()))) {
       for (String command : COMMANDS) {
         List<String> words = new ArrayList<>(Splitter.on(' ').splitToList(command));
         words.add("--grpc=" + node.address(AppConfig.GRPC_ADDRESS));

@@ -56,10 +56,9 @@ public enum SdkModule {
     SdkJson json = modules.txRules().json();
     String scope = "cosmos." + key() + "." + version;
     QueryRouter.Route query = modules.queries().find(scope + ".Query/Params").orElseThrow();
-    @SuppressWarnings("unchecked") // Every route answers with a message.
-    var method = (MethodDescriptor<?, ? extends Message>) query.method();
-    ObjectNode params =
-        (ObjectNode) json.write(node.askWhole(method, query.prototype())).path("params");
+    @SuppressWarnings("unchecked") // Every route takes and gives messages.
+    var method = (MethodDescriptor<Message, Message>) query.method();
+    ObjectNode params = (ObjectNode) json.write(node.ask(method, query.prototype())).path("params");
     TxRules.Route update =
         requireNonNull(modules.txRules().messages().get("/" + scope + ".MsgUpdateParams"));
     return json.read(

@@ -1,7 +1,6 @@
 package org.vatchain.testnet;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import java.net.URI;
 import java.nio.file.Path;
@@ -9,7 +8,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.HomeFiles;
-import org.vatchain.cdp.BadInput;
 
 /**
  * {@code testnet.json}, which tells scripts and later commands what a testnet has.
@@ -54,12 +52,7 @@ public record TestnetManifest(
   }
 
   static TestnetManifest read(Path directory) {
-    Path file = fileIn(directory);
-    int version = HomeFiles.readJson(file, JsonNode.class).path("version").asInt();
-    if (version > VERSION) {
-      throw new BadInput(file + " has format " + version + ", which needs a newer vatd");
-    }
-    return HomeFiles.readJson(file, TestnetManifest.class);
+    return HomeFiles.readVersioned(fileIn(directory), TestnetManifest.class, VERSION);
   }
 
   void write(Path directory) {

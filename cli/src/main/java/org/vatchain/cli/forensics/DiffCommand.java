@@ -24,7 +24,6 @@ import picocli.CommandLine.Parameters;
       "Two homes tell the block, the vat, the delivery and the key, and their nodes may be running."
           + " A gRPC address tells the block and the vat. The exit status is 3 if they differ."
     },
-    footerHeading = "%nExamples:%n",
     footer = {
       "  vatd diff net/node0 net/node3",
       "  vatd diff ~/.vatd b.example:9090 --output json"

@@ -23,7 +23,6 @@ import picocli.CommandLine.Option;
           + " later blocks again. No block is deleted, and nothing is signed twice. If it is"
           + " interrupted, the next start finishes it."
     },
-    footerHeading = "%nExamples:%n",
     footer = {"  vatd rollback", "  vatd rollback --height 1200 --home net/node3"})
 public final class RollbackCommand implements Runnable {
   @Option(

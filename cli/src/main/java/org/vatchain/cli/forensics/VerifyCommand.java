@@ -29,7 +29,6 @@ import picocli.CommandLine.Mixin;
           + " recounts the kernel's references. It changes nothing. The exit status is 3 if it"
           + " finds damage."
     },
-    footerHeading = "%nExamples:%n",
     footer = {"  vatd verify", "  vatd verify --home net/node3 --output json"})
 public final class VerifyCommand implements Callable<Integer> {
   @Mixin private HomeOption home;

@@ -51,11 +51,10 @@ import picocli.CommandLine.Parameters;
       "  vatd genesis validate"
     })
 public final class GenesisCommand {
-  private static final String AN_ADDRESS = "An address, or a key's name.";
 
   @Command(name = "add-account", description = "Add an account with a balance.")
   void addAccount(
-      @Parameters(paramLabel = "ACCOUNT", description = AN_ADDRESS) String account,
+      @Parameters(paramLabel = "ACCOUNT", description = HomeOption.AN_ADDRESS) String account,
       @Parameters(paramLabel = "COINS", description = "Such as 1000000000ubld.") Coins coins,
       @Mixin HomeOption home) {
     editState(home, state -> state.withAccount(home.address(account), coins));
@@ -63,7 +62,7 @@ public final class GenesisCommand {
 
   @Command(name = "set-authority", description = "Say who governs the chain and deploys code.")
   void setAuthority(
-      @Parameters(paramLabel = "ACCOUNT", description = AN_ADDRESS) String account,
+      @Parameters(paramLabel = "ACCOUNT", description = HomeOption.AN_ADDRESS) String account,
       @Mixin HomeOption home) {
     editState(home, state -> state.withAuthority(home.address(account)));
   }

@@ -2,12 +2,9 @@ package org.vatchain.cli.node;
 
 import com.google.common.net.HostAndPort;
 import com.google.protobuf.util.Timestamps;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
@@ -26,13 +23,8 @@ import org.vatchain.cli.terminal.Logging;
 import org.vatchain.cli.terminal.Output;
 import org.vatchain.client.grpc.DevClient;
 import org.vatchain.client.grpc.NodeClient;
-import org.vatchain.client.keys.Mnemonic;
 import org.vatchain.node.DevNode;
-import org.vatchain.node.cometbft.GenesisDocument;
-import org.vatchain.node.dev.DemoChain;
-import org.vatchain.node.dev.DevAccounts;
 import org.vatchain.proto.v1.DevResponse;
-import org.vatchain.testnet.Testnet;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -84,7 +76,7 @@ public final class DevCommand implements Runnable {
     try (StopSignal signal = new StopSignal();
         Workspace workspace = Workspace.givenOrTemporary(given)) {
       Home home =
-          prepare(
+          DevHome.prepare(
               workspace.path(),
               agoric.applyTo(AppConfig.DEFAULT),
               demo -> agoric.applyTo(contracts.genesis(demo)));
@@ -152,32 +144,5 @@ public final class DevCommand implements Runnable {
               .put("height", latest.getHeight())
               .put("time", Timestamps.toString(latest.getTime())));
     }
-  }
-
-  /** Makes a dev chain's home, unless the directory is one already. */
-  public static Home prepare(Path directory) {
-    return prepare(directory, AppConfig.DEFAULT, UnaryOperator.identity());
-  }
-
-  private static Home prepare(Path directory, AppConfig settings, UnaryOperator<Genesis> fromDemo) {
-    Home home = new Home(directory);
-    if (Files.exists(home.configToml()) || Testnet.existsIn(directory)) {
-      // Blocks of the dev chain's making would ruin a real node's state.
-      throw new BadInput(directory + " belongs to a CometBFT node; give vatd dev another home");
-    }
-    if (!Files.exists(home.appToml())) {
-      settings.write(home.appToml());
-    }
-    if (!Files.exists(home.genesisJson())) {
-      Map<String, Mnemonic> mnemonics = DevAccounts.mnemonics();
-      DemoChain.storeKeys(directory, mnemonics);
-      Genesis genesis = fromDemo.apply(DemoChain.genesis(mnemonics.values()));
-      String chainId =
-          genesis.hasAgoricStack() ? DevAccounts.AGORIC_CHAIN_ID : DevAccounts.CHAIN_ID;
-      GenesisDocument.create(chainId, genesis).write(home.genesisJson());
-    } else {
-      GenesisDocument.read(home.genesisJson());
-    }
-    return home;
   }
 }

@@ -30,7 +30,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "run",
     description = "Run the vats of a swingset config on the kernel, with no chain.",
-    footerHeading = "%nExample:%n",
     footer = "  vatd run config.json --call run --args '[{\"calls\": 2000}]'")
 public final class RunCommand implements Runnable {
   private static final Logger log = LoggerFactory.getLogger("org.vatchain.vat");

@@ -29,7 +29,6 @@ import picocli.CommandLine.Option;
 @Command(
     name = "start",
     description = "Run a node, and its CometBFT, until stopped.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  vatd start --peers ID@a.example:26656",
       "  vatd start --abci grpc --serial --log-format json"

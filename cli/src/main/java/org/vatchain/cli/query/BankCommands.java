@@ -3,6 +3,7 @@ package org.vatchain.cli.query;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigInteger;
 import org.vatchain.cdp.text.Json;
+import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.terminal.Printed;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
@@ -16,11 +17,10 @@ import picocli.CommandLine.Parameters;
 /** {@code vatd query bank}. */
 @Command(name = "bank", description = "Balances and supply.")
 final class BankCommands {
-  private static final String AN_ADDRESS = "An address, or a key's name.";
 
   @Command(description = "All the coins of an account.")
   void balances(
-      @Parameters(paramLabel = "ACCOUNT", description = AN_ADDRESS) String account,
+      @Parameters(paramLabel = "ACCOUNT", description = HomeOption.AN_ADDRESS) String account,
       @Mixin QueryOptions options) {
     options.ask(
         it -> print(it, "balances", it.node().cosmos().balances(it.session().address(account))));
@@ -28,7 +28,7 @@ final class BankCommands {
 
   @Command(description = "How much of one denomination an account has.")
   void balance(
-      @Parameters(paramLabel = "ACCOUNT", description = AN_ADDRESS) String account,
+      @Parameters(paramLabel = "ACCOUNT", description = HomeOption.AN_ADDRESS) String account,
       @Parameters(paramLabel = "DENOM") String denom,
       @Mixin ProofOptions proof,
       @Mixin QueryOptions options) {

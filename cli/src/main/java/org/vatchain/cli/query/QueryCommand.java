@@ -11,6 +11,7 @@ import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.Subcommands;
 import org.vatchain.cli.terminal.Columns;
 import org.vatchain.cli.terminal.Printed;
@@ -134,7 +135,7 @@ public final class QueryCommand {
 
   @Command(description = "An account's number and sequence.")
   void account(
-      @Parameters(paramLabel = "ACCOUNT", description = "An address, or a key's name.") String name,
+      @Parameters(paramLabel = "ACCOUNT", description = HomeOption.AN_ADDRESS) String name,
       @Mixin QueryOptions options) {
     options.ask(
         it -> {

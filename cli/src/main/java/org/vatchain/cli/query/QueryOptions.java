@@ -47,9 +47,10 @@ final class QueryOptions {
 
     /** Prints the whole answer to one of the SDK's queries, in the SDK's JSON. */
     void print(MethodDescriptor<?, ? extends Message> method, Message.Builder request) {
-      output.print(
-          new ProtoJson(Release.CURRENT.describe())
-              .write(node().askWhole(method, request.build())));
+      @SuppressWarnings("unchecked") // The caller has given this method's request.
+      var untyped = (MethodDescriptor<Message, Message>) method;
+      Message answer = node().askWhole(untyped, request.build());
+      output.print(new ProtoJson(Release.CURRENT.describe()).write(answer));
     }
   }
 }

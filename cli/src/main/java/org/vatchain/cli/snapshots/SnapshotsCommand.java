@@ -41,7 +41,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "snapshots",
     description = "List, take, move and restore a node's state-sync snapshots.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  vatd snapshots list",
       "  vatd snapshots export",

@@ -53,7 +53,7 @@ public final class OutcomeText {
   }
 
   /** The cause of a rejection, and where the call's coins went. */
-  public static String rejection(QueryOutcomeResponse outcome) {
+  private static String rejection(QueryOutcomeResponse outcome) {
     String cause = "rejected: " + outcome.getResult();
     if (!outcome.getKeptFunds().isEmpty()) {
       return cause + "; the vat kept " + outcome.getKeptFunds();

@@ -10,6 +10,7 @@ import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.SdkModule;
 import org.vatchain.cli.ValidatorOptions;
 import org.vatchain.node.cometbft.CometKey;
@@ -70,7 +71,7 @@ final class AuthorityCommand {
   @Command(name = "set-payee", description = "Say who gets a validator's share of the fees.")
   void setPayee(
       @Parameters(paramLabel = "VALIDATOR", description = "Its name, or its key.") String validator,
-      @Parameters(paramLabel = "PAYEE", description = "An address, or a key's name.") String payee,
+      @Parameters(paramLabel = "PAYEE", description = HomeOption.AN_ADDRESS) String payee,
       @Mixin TxOptions options) {
     options.transact(
         tx ->
@@ -136,7 +137,7 @@ final class AuthorityCommand {
 
   @Command(name = "hand-over", description = "Give the authority to another address.")
   void handOver(
-      @Parameters(paramLabel = "TO", description = "An address, or a key's name.") String to,
+      @Parameters(paramLabel = "TO", description = HomeOption.AN_ADDRESS) String to,
       @Mixin TxOptions options) {
     options.transact(
         tx ->

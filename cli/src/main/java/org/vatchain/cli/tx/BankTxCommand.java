@@ -2,6 +2,7 @@ package org.vatchain.cli.tx;
 
 import java.math.BigInteger;
 import java.util.List;
+import org.vatchain.cli.HomeOption;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.proto.bank.Input;
 import org.vatchain.proto.bank.MsgMultiSend;
@@ -32,7 +33,7 @@ final class BankTxCommand {
   @Command(description = "Send coins to one account.")
   void send(
       @Parameters(paramLabel = "FROM", description = "The key that signs.") String from,
-      @Parameters(paramLabel = "TO", description = "An address, or a key's name.") String to,
+      @Parameters(paramLabel = "TO", description = HomeOption.AN_ADDRESS) String to,
       @Parameters(paramLabel = "COINS", description = "Such as 1000ubld.") Coins coins,
       @Mixin TxOptions options) {
     options.transactAs(from, tx -> tx.send(sendOf(tx, to, coins)));

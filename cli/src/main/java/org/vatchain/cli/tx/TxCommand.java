@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.HomeOption;
 import org.vatchain.cli.Subcommands;
 import org.vatchain.cli.code.ParametersOption;
 import org.vatchain.cli.code.VatCode;
@@ -89,7 +90,7 @@ public final class TxCommand {
 
   @Command(description = "Send coins.")
   void send(
-      @Parameters(paramLabel = "TO", description = "An address, or a key's name.") String to,
+      @Parameters(paramLabel = "TO", description = HomeOption.AN_ADDRESS) String to,
       @Parameters(paramLabel = "COINS", description = "Such as 1000ubld.") Coins coins,
       @Mixin TxOptions options) {
     options.transact(tx -> tx.send(BankTxCommand.sendOf(tx, to, coins)));
@@ -107,15 +108,13 @@ public final class TxCommand {
           boolean noHistory,
       @Mixin TxOptions options) {
     VatCode code = VatCode.parse(source);
-    VatSpec spec =
-        new VatSpec(
-            VatSpec.checkName(name), code.code(), parameters.json(), true, critical, !noHistory);
+
     MsgDeploy.Builder deploy =
         MsgDeploy.newBuilder()
-            .setName(spec.name())
+            .setName(VatSpec.checkName(name))
             .setBundleId(code.bundleId())
             .setJava(code.javaName())
-            .setParameters(spec.parametersJson())
+            .setParameters(parameters.json())
             .setCritical(critical)
             .setNoHistory(noHistory);
     options.transact(

@@ -26,7 +26,6 @@ import picocli.CommandLine.Parameters;
       "Make the certificates by which a node and its workers know each other.",
       "DIR/node is for the node's --worker-tls, and DIR/worker for each worker's --tls."
     },
-    footerHeading = "%nExamples:%n",
     footer = {"  vatd worker certificates tls", "  vatd worker certificates tls --renew"})
 final class CertificatesCommand implements Runnable {
   @Parameters(paramLabel = "DIR", description = "Where to write them.")

@@ -34,7 +34,6 @@ final class PlacementCommands {
   @Command(
       name = "list",
       description = "Show which worker has each of a node's vats.",
-      footerHeading = "%nExample:%n",
       footer = "  vatd worker list --output json")
   static final class Show extends OnFleet {
     @Override
@@ -44,7 +43,6 @@ final class PlacementCommands {
   @Command(
       name = "move",
       description = "Move one of a node's vats. The node may be running.",
-      footerHeading = "%nExample:%n",
       footer = "  vatd worker move v3 10.0.0.3:26660")
   static final class Move extends OnFleet {
     @Parameters(index = "0", paramLabel = "VAT", description = "Its id, such as v3.")
@@ -72,7 +70,6 @@ final class PlacementCommands {
   @Command(
       name = "drain",
       description = "Move every vat off a worker, and give it no more. The node may be running.",
-      footerHeading = "%nExample:%n",
       footer = "  vatd worker drain 10.0.0.2:26660")
   static final class Drain extends OnFleet {
     @Parameters(paramLabel = "ADDR", description = "One of the node's workers.")
@@ -87,7 +84,6 @@ final class PlacementCommands {
   @Command(
       name = "undrain",
       description = "Let the node use a drained worker again, from its next start.",
-      footerHeading = "%nExample:%n",
       footer = "  vatd worker undrain 10.0.0.2:26660")
   static final class Undrain extends OnFleet {
     @Parameters(paramLabel = "ADDR", description = "The address that was drained.")
@@ -102,7 +98,6 @@ final class PlacementCommands {
   @Command(
       name = "claim",
       description = "Let this copy of a node's home use the workers, in place of any other copy.",
-      footerHeading = "%nExample:%n",
       footer = "  vatd worker claim --home moved-home")
   static final class Claim extends OnFleet {
     @Override

@@ -29,7 +29,6 @@ import picocli.CommandLine.Option;
       PlacementCommands.Undrain.class,
       PlacementCommands.Claim.class
     },
-    footerHeading = "%nExamples:%n",
     footer = {
       "  vatd worker --listen 127.0.0.1:26660 --home worker",
       "  vatd worker certificates tls",

@@ -23,9 +23,7 @@ import org.vatchain.proto.auth.BaseAccount;
 import org.vatchain.proto.auth.Bech32PrefixRequest;
 import org.vatchain.proto.auth.QueryAccountInfoRequest;
 import org.vatchain.proto.bank.QueryAllBalancesRequest;
-import org.vatchain.proto.bank.QueryAllBalancesResponse;
 import org.vatchain.proto.bank.QueryTotalSupplyRequest;
-import org.vatchain.proto.bank.QueryTotalSupplyResponse;
 import org.vatchain.proto.blocks.ABCIQueryRequest;
 import org.vatchain.proto.blocks.ABCIQueryResponse;
 import org.vatchain.proto.comet.LightBlock;
@@ -39,7 +37,6 @@ import org.vatchain.proto.tx.TxResponse;
 import org.vatchain.proto.v1.LightBlockRequest;
 import org.vatchain.proto.v1.LightGrpc;
 import org.vatchain.proto.vstorage.QueryChildrenRequest;
-import org.vatchain.proto.vstorage.QueryChildrenResponse;
 import org.vatchain.proto.vstorage.QueryDataRequest;
 
 /** The Cosmos SDK's services, and Agoric's vstorage. Lists come whole. */
@@ -72,25 +69,13 @@ public final class CosmosQueries {
   }
 
   public Coins balances(Address address) {
-    var request = QueryAllBalancesRequest.newBuilder().setAddress(address.toString());
-    return Coins.fromProto(
-        NodeClient.pages(
-                page -> node.ask(getAllBalancesMethod(), request.setPagination(page).build()),
-                QueryAllBalancesResponse::getPagination)
-            .stream()
-            .flatMap(page -> page.getBalancesList().stream())
-            .toList());
+    var request = QueryAllBalancesRequest.newBuilder().setAddress(address.toString()).build();
+    return Coins.fromProto(node.askWhole(getAllBalancesMethod(), request).getBalancesList());
   }
 
   public Coins supply() {
-    var request = QueryTotalSupplyRequest.newBuilder();
-    return Coins.fromProto(
-        NodeClient.pages(
-                page -> node.ask(getTotalSupplyMethod(), request.setPagination(page).build()),
-                QueryTotalSupplyResponse::getPagination)
-            .stream()
-            .flatMap(page -> page.getSupplyList().stream())
-            .toList());
+    var request = QueryTotalSupplyRequest.getDefaultInstance();
+    return Coins.fromProto(node.askWhole(getTotalSupplyMethod(), request).getSupplyList());
   }
 
   /** The stream cell at a vstorage path, or an empty string. */
@@ -101,15 +86,8 @@ public final class CosmosQueries {
 
   public List<String> children(String path) {
     var request = QueryChildrenRequest.newBuilder().setPath(path);
-    return NodeClient.pages(
-            page ->
-                node.ask(
-                    getChildrenMethod(),
-                    request.setPagination(page.toBuilder().setLimit(CHILDREN_PER_PAGE)).build()),
-            QueryChildrenResponse::getPagination)
-        .stream()
-        .flatMap(page -> page.getChildrenList().stream())
-        .toList();
+    request.getPaginationBuilder().setLimit(CHILDREN_PER_PAGE);
+    return node.askWhole(getChildrenMethod(), request.build()).getChildrenList();
   }
 
   /** Nothing until the transaction is in a block. If the node has dropped it, this says why. */
@@ -145,7 +123,7 @@ public final class CosmosQueries {
     return response;
   }
 
-  /** The gas that a transaction would use. */
+  /** What a transaction would do, and the gas that it would use. */
   SimulateResponse simulate(ByteString tx) {
     return node.ask(getSimulateMethod(), SimulateRequest.newBuilder().setTxBytes(tx).build());
   }

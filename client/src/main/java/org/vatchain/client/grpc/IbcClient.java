@@ -1,5 +1,14 @@
 package org.vatchain.client.grpc;
 
+import static org.vatchain.proto.ibc.channel.QueryGrpc.getChannelClientStateMethod;
+import static org.vatchain.proto.ibc.channel.QueryGrpc.getChannelsMethod;
+import static org.vatchain.proto.ibc.channel.QueryGrpc.getPacketCommitmentsMethod;
+import static org.vatchain.proto.ibc.client.QueryGrpc.getClientStatesMethod;
+import static org.vatchain.proto.ibc.client.QueryGrpc.getClientStatusMethod;
+import static org.vatchain.proto.ibc.connection.QueryGrpc.getConnectionsMethod;
+import static org.vatchain.proto.ibc.transfer.QueryGrpc.getDenomsMethod;
+import static org.vatchain.proto.ibc.transfer.QueryGrpc.getTotalEscrowForDenomMethod;
+
 import com.google.protobuf.InvalidProtocolBufferException;
 import java.util.List;
 import org.vatchain.cdp.BadInput;
@@ -9,19 +18,14 @@ import org.vatchain.proto.ibc.channel.IdentifiedChannel;
 import org.vatchain.proto.ibc.channel.PacketState;
 import org.vatchain.proto.ibc.channel.QueryChannelRequest;
 import org.vatchain.proto.ibc.channel.QueryChannelsRequest;
-import org.vatchain.proto.ibc.channel.QueryChannelsResponse;
 import org.vatchain.proto.ibc.channel.QueryPacketCommitmentsRequest;
-import org.vatchain.proto.ibc.channel.QueryPacketCommitmentsResponse;
 import org.vatchain.proto.ibc.client.IdentifiedClientState;
 import org.vatchain.proto.ibc.client.QueryClientStateRequest;
 import org.vatchain.proto.ibc.client.QueryClientStatesRequest;
-import org.vatchain.proto.ibc.client.QueryClientStatesResponse;
 import org.vatchain.proto.ibc.connection.IdentifiedConnection;
 import org.vatchain.proto.ibc.connection.QueryConnectionsRequest;
-import org.vatchain.proto.ibc.connection.QueryConnectionsResponse;
 import org.vatchain.proto.ibc.tendermint.ClientState;
 import org.vatchain.proto.ibc.transfer.QueryDenomsRequest;
-import org.vatchain.proto.ibc.transfer.QueryDenomsResponse;
 import org.vatchain.proto.ibc.transfer.QueryTotalEscrowForDenomRequest;
 
 /** The queries of IBC. */
@@ -30,14 +34,10 @@ public record IbcClient(NodeClient node) {
   public record Client(String id, ClientState terms, String status) {}
 
   public List<Client> clients() {
-    return NodeClient.pages(
-            page ->
-                node.ask(
-                    org.vatchain.proto.ibc.client.QueryGrpc.getClientStatesMethod(),
-                    QueryClientStatesRequest.newBuilder().setPagination(page).build()),
-            QueryClientStatesResponse::getPagination)
+    return node
+        .askWhole(getClientStatesMethod(), QueryClientStatesRequest.getDefaultInstance())
+        .getClientStatesList()
         .stream()
-        .flatMap(page -> page.getClientStatesList().stream())
         .map(this::describe)
         .toList();
   }
@@ -45,7 +45,7 @@ public record IbcClient(NodeClient node) {
   public Client clientOf(IdentifiedChannel channel) {
     return describe(
         node.ask(
-                org.vatchain.proto.ibc.channel.QueryGrpc.getChannelClientStateMethod(),
+                getChannelClientStateMethod(),
                 QueryChannelRequest.newBuilder()
                     .setPortId(channel.getPortId())
                     .setChannelId(channel.getChannelId())
@@ -54,62 +54,39 @@ public record IbcClient(NodeClient node) {
   }
 
   public List<IdentifiedConnection> connections() {
-    return NodeClient.pages(
-            page ->
-                node.ask(
-                    org.vatchain.proto.ibc.connection.QueryGrpc.getConnectionsMethod(),
-                    QueryConnectionsRequest.newBuilder().setPagination(page).build()),
-            QueryConnectionsResponse::getPagination)
-        .stream()
-        .flatMap(page -> page.getConnectionsList().stream())
-        .toList();
+    return node.askWhole(getConnectionsMethod(), QueryConnectionsRequest.getDefaultInstance())
+        .getConnectionsList();
   }
 
   public List<IdentifiedChannel> channels() {
-    return NodeClient.pages(
-            page ->
-                node.ask(
-                    org.vatchain.proto.ibc.channel.QueryGrpc.getChannelsMethod(),
-                    QueryChannelsRequest.newBuilder().setPagination(page).build()),
-            QueryChannelsResponse::getPagination)
-        .stream()
-        .flatMap(page -> page.getChannelsList().stream())
-        .toList();
+    return node.askWhole(getChannelsMethod(), QueryChannelsRequest.getDefaultInstance())
+        .getChannelsList();
   }
 
   /** The sequences of the packets that were sent, and are neither acknowledged nor timed out. */
   public List<Long> pending(String port, String channel) {
-    QueryPacketCommitmentsRequest.Builder request =
-        QueryPacketCommitmentsRequest.newBuilder().setPortId(port).setChannelId(channel);
-    return NodeClient.pages(
-            page ->
-                node.ask(
-                    org.vatchain.proto.ibc.channel.QueryGrpc.getPacketCommitmentsMethod(),
-                    request.setPagination(page).build()),
-            QueryPacketCommitmentsResponse::getPagination)
+    var request = QueryPacketCommitmentsRequest.newBuilder().setPortId(port).setChannelId(channel);
+    return node
+        .askWhole(getPacketCommitmentsMethod(), request.build())
+        .getCommitmentsList()
         .stream()
-        .flatMap(page -> page.getCommitmentsList().stream())
         .map(PacketState::getSequence)
         .sorted()
         .toList();
   }
 
   public List<DenomTrace> denoms() {
-    return NodeClient.pages(
-            page ->
-                node.ask(
-                    org.vatchain.proto.ibc.transfer.QueryGrpc.getDenomsMethod(),
-                    QueryDenomsRequest.newBuilder().setPagination(page).build()),
-            QueryDenomsResponse::getPagination)
+    return node
+        .askWhole(getDenomsMethod(), QueryDenomsRequest.getDefaultInstance())
+        .getDenomsList()
         .stream()
-        .flatMap(page -> page.getDenomsList().stream())
         .map(DenomTrace::fromProto)
         .toList();
   }
 
   public Coin escrow(String denom) {
     return node.ask(
-            org.vatchain.proto.ibc.transfer.QueryGrpc.getTotalEscrowForDenomMethod(),
+            getTotalEscrowForDenomMethod(),
             QueryTotalEscrowForDenomRequest.newBuilder().setDenom(denom).build())
         .getAmount();
   }
@@ -117,7 +94,7 @@ public record IbcClient(NodeClient node) {
   private Client describe(IdentifiedClientState client) {
     String status =
         node.ask(
-                org.vatchain.proto.ibc.client.QueryGrpc.getClientStatusMethod(),
+                getClientStatusMethod(),
                 QueryClientStateRequest.newBuilder().setClientId(client.getClientId()).build())
             .getStatus();
     try {

@@ -3,6 +3,7 @@ package org.vatchain.client.grpc;
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import io.grpc.CallOptions;
@@ -21,11 +22,8 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.vatchain.app.net.DroppedTx;
 import org.vatchain.cdp.BadInput;
@@ -115,20 +113,22 @@ public final class NodeClient implements AutoCloseable {
   }
 
   /** As {@link #ask}. If the answer comes in pages, their lists are joined. */
-  public Message askWhole(MethodDescriptor<?, ? extends Message> method, Message request) {
-    @SuppressWarnings("unchecked") // The caller has given this method's request.
-    var untyped = (MethodDescriptor<Message, Message>) method;
-    FieldDescriptor asked = request.getDescriptorForType().findFieldByName(PAGINATION);
+  @SuppressWarnings("unchecked") // A message's builder gives its own type.
+  public <Q extends Message, R extends Message> R askWhole(
+      MethodDescriptor<Q, R> method, Q request) {
+    R page = ask(method, request);
+    FieldDescriptor asked = pagingOf(request);
     if (asked == null) {
-      return ask(untyped, request);
+      return page;
     }
-    List<Message> pages =
-        pages(
-            page -> ask(untyped, request.toBuilder().setField(asked, page).build()),
-            page -> (PageResponse) page.getField(pagingOf(page)));
-    Message.Builder whole = pages.get(0).newBuilderForType();
-    pages.forEach(whole::mergeFrom);
-    return whole.clearField(pagingOf(pages.get(0))).build();
+    PageRequest.Builder next = ((PageRequest) request.getField(asked)).toBuilder();
+    Message.Builder whole = page.toBuilder();
+    while (!keyAfter(page).isEmpty()) {
+      next.setKey(keyAfter(page));
+      page = ask(method, (Q) request.toBuilder().setField(asked, next.build()).build());
+      whole.mergeFrom(page);
+    }
+    return (R) whole.clearField(pagingOf(page)).build();
   }
 
   /** As {@link #ask}, for something that may not exist. */
@@ -143,20 +143,12 @@ public final class NodeClient implements AutoCloseable {
     }
   }
 
-  /** Every page of a list, in order. */
-  static <R> List<R> pages(Function<PageRequest, R> fetch, Function<R, PageResponse> paging) {
-    List<R> pages = new ArrayList<>();
-    PageRequest next = PageRequest.getDefaultInstance();
-    do {
-      R page = fetch.apply(next);
-      pages.add(page);
-      next = PageRequest.newBuilder().setKey(paging.apply(page).getNextKey()).build();
-    } while (!next.getKey().isEmpty());
-    return pages;
+  private static ByteString keyAfter(Message page) {
+    return ((PageResponse) page.getField(pagingOf(page))).getNextKey();
   }
 
-  private static FieldDescriptor pagingOf(Message page) {
-    return page.getDescriptorForType().findFieldByName(PAGINATION);
+  private static FieldDescriptor pagingOf(Message message) {
+    return message.getDescriptorForType().findFieldByName(PAGINATION);
   }
 
   private <Q, R> R call(MethodDescriptor<Q, R> method, Q request) {

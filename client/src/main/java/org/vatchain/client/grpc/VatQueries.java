@@ -11,7 +11,6 @@ import org.vatchain.proto.v1.QueryAppHashRequest;
 import org.vatchain.proto.v1.QueryAppHashResponse;
 import org.vatchain.proto.v1.QueryBundleRequest;
 import org.vatchain.proto.v1.QueryBundlesRequest;
-import org.vatchain.proto.v1.QueryBundlesResponse;
 import org.vatchain.proto.v1.QueryCallRequest;
 import org.vatchain.proto.v1.QueryCallResponse;
 import org.vatchain.proto.v1.QueryConsoleRequest;
@@ -28,7 +27,6 @@ import org.vatchain.proto.v1.QueryValidatorsResponse;
 import org.vatchain.proto.v1.QueryVatRequest;
 import org.vatchain.proto.v1.QueryVatResponse;
 import org.vatchain.proto.v1.QueryVatsRequest;
-import org.vatchain.proto.v1.QueryVatsResponse;
 import org.vatchain.proto.v1.Vat;
 
 /** The {@code vatchain.v1.Query} service. Lists come whole, however many pages they take. */
@@ -67,15 +65,8 @@ public final class VatQueries {
   }
 
   public List<Vat> all() {
-    return NodeClient.pages(
-            page ->
-                node.ask(
-                    QueryGrpc.getVatsMethod(),
-                    QueryVatsRequest.newBuilder().setPagination(page).build()),
-            QueryVatsResponse::getPagination)
-        .stream()
-        .flatMap(page -> page.getVatsList().stream())
-        .toList();
+    return node.askWhole(QueryGrpc.getVatsMethod(), QueryVatsRequest.getDefaultInstance())
+        .getVatsList();
   }
 
   public Optional<Vat> find(String nameOrId) {
@@ -102,15 +93,8 @@ public final class VatQueries {
   }
 
   public List<Bundle> bundles() {
-    return NodeClient.pages(
-            page ->
-                node.ask(
-                    QueryGrpc.getBundlesMethod(),
-                    QueryBundlesRequest.newBuilder().setPagination(page).build()),
-            QueryBundlesResponse::getPagination)
-        .stream()
-        .flatMap(page -> page.getBundlesList().stream())
-        .toList();
+    return node.askWhole(QueryGrpc.getBundlesMethod(), QueryBundlesRequest.getDefaultInstance())
+        .getBundlesList();
   }
 
   public boolean isInstalled(String bundleId) {

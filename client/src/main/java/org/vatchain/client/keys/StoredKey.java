@@ -1,6 +1,5 @@
 package org.vatchain.client.keys;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
 import java.nio.file.Path;
@@ -41,11 +40,7 @@ public record StoredKey(int version, String address, boolean encrypted, String s
   }
 
   public static StoredKey read(Path file) {
-    int version = HomeFiles.readJson(file, JsonNode.class).path("version").asInt();
-    if (version > PUBLIC_VERSION) {
-      throw new BadInput(file + " has key format " + version + ", which needs a newer vatd");
-    }
-    return HomeFiles.readJson(file, StoredKey.class);
+    return HomeFiles.readVersioned(file, StoredKey.class, PUBLIC_VERSION);
   }
 
   /** Reads a private key written as 64 hex digits. An error never quotes it. */

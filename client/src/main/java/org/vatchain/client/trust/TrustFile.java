@@ -1,6 +1,5 @@
 package org.vatchain.client.trust;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.google.protobuf.InvalidProtocolBufferException;
 import java.nio.file.Files;
@@ -39,11 +38,7 @@ public final class TrustFile {
     if (!Files.exists(file)) {
       return Optional.empty();
     }
-    int version = HomeFiles.readJson(file, JsonNode.class).path("version").asInt();
-    if (version > VERSION) {
-      throw new BadInput(file + " has format " + version + ", which needs a newer vatd");
-    }
-    Saved saved = HomeFiles.readJson(file, Saved.class);
+    Saved saved = HomeFiles.readVersioned(file, Saved.class, VERSION);
     try {
       byte[] bytes = Base64.getDecoder().decode(Strings.nullToEmpty(saved.block()));
       SignedBlock block = SignedBlock.fromProto(LightBlock.parseFrom(bytes));
