@@ -22,8 +22,6 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.client.grpc.Poll;
@@ -85,18 +83,10 @@ class StakingIT {
         .testsPassed();
   }
 
-  @ParameterizedTest
+  @Test
   @Order(2)
-  @ValueSource(
-      strings = {
-        "node_info",
-        "blocks/latest",
-        "validatorsets/latest?pagination.limit=100&pagination.offset=0"
-      })
-  void walletsAndExplorersReadTheBlocks(String path) {
-    URI url =
-        URI.create(testnet.node("0").listing().api() + "/cosmos/base/tendermint/v1beta1/" + path);
-    assertThat(send(HttpRequest.newBuilder(url)).statusCode()).isEqualTo(200);
+  void walletsAndExplorersReadTheBlocks() {
+    BlockRequests.allSucceedOn(testnet.node("0"));
   }
 
   @Test

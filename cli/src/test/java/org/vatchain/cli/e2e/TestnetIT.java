@@ -116,6 +116,12 @@ class TestnetIT {
   }
 
   @Test
+  @Order(1)
+  void walletsAndExplorersReadTheBlocks() {
+    BlockRequests.allSucceedOn(testnet.node("0"));
+  }
+
+  @Test
   @Order(2)
   void validatorsAgreeThroughBlocksOfCalls() {
     long first = testnet.height();
