@@ -1,12 +1,10 @@
 #!/usr/bin/env node
 // Runs the five workloads here and on Agoric's kernel, in turn, and prints the medians.
 //
-//   bench/run.js [--rounds 3] [--peer-rounds N] [--chart FILE.svg] [WORKLOAD...]
+//   bench/run.js [--rounds 3] [--peer-rounds N] [WORKLOAD...]
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { chart } from './chart.js';
 import { median } from './median.js';
 import { fromRoot, readCommandLine, scenario } from './workloads.js';
 
@@ -53,8 +51,8 @@ const measure = (workload, rounds, peerRounds) => {
 };
 
 const { values, workloads, usage } = readCommandLine(
-  'bench/run.js [--rounds N] [--peer-rounds N] [--chart FILE.svg]',
-  ['rounds', 'peer-rounds', 'chart'],
+  'bench/run.js [--rounds N] [--peer-rounds N]',
+  ['rounds', 'peer-rounds'],
 );
 const rounds = Number(values.rounds ?? 3);
 const peerRounds = Math.min(rounds, Number(values['peer-rounds'] ?? rounds));
@@ -76,4 +74,3 @@ rows.forEach(({ workload, millis }, index) => {
 console.log(
   `\nGeometric mean ${mean.toFixed(1)}×. Medians of ${rounds}, and of ${peerRounds} for Agoric, on ${availableParallelism()} cores of ${cpus()[0].model}.`,
 );
-if (values.chart) writeFileSync(values.chart, chart(names, rows));
