@@ -32,8 +32,8 @@ final class Simulation {
       events.add(Event.UNBONDING, canon.count("complete_unbonding"));
       events.add(Event.REWARD, canon.count("withdraw_rewards"));
       events.add(Event.TALLY, canon.count("active_proposal"));
-events.add(Event.ALLOWANCE, canon.count("set_feegrant"));
-events.add(Event.VAT_PAUSED, canon.count("vat_paused"));
+      events.add(Event.ALLOWANCE, canon.count("set_feegrant"));
+      events.add(Event.VAT_PAUSED, canon.count("vat_paused"));
       events.add(Event.VAT_RESUMED, canon.count("vat_resumed"));
       events.add(Event.VAT_EVENT, canon.count("vat.wgate"));
       events.add(Event.CHILD_ENDED, canon.count(Simulation::endsAChild));

@@ -3,6 +3,7 @@ package org.vatchain.app.simulation;
 import com.google.common.collect.ImmutableList;
 import com.google.protobuf.Any;
 import com.google.protobuf.Message;
+import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,6 @@ import org.vatchain.app.genesis.StakedGenesis;
 import org.vatchain.app.staking.Staker;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cosmos.tx.TxSigner;
-import com.google.protobuf.Timestamp;
 import org.vatchain.modules.authority.ConsensusKey;
 import org.vatchain.modules.genutil.Gentx;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
@@ -25,7 +25,10 @@ import org.vatchain.proto.gov.MsgSubmitProposal;
 import org.vatchain.proto.gov.MsgVote;
 import org.vatchain.proto.staking.MsgDelegate;
 
-/** Three validators that trade stake, miss blocks, sign twice, vote and grant rights. They see no result. */
+/**
+ * Three validators that trade stake, miss blocks, sign twice, vote and grant rights. They see no
+ * result.
+ */
 record Stakeholders(Random random) {
   private static final ImmutableList<Staker> ALL =
       ImmutableList.of(Staker.named("first"), Staker.named("second"), Staker.named("third"));
@@ -45,8 +48,10 @@ record Stakeholders(Random random) {
             genesis,
             "slashing",
             "{\"signed_blocks_window\": 2, \"downtime_jail_duration\": \"1s\"}");
-    genesis = StakedGenesis.withParams(genesis, "gov", "{\"voting_period\": \"2s\", \"expedited_voting_period\": \"1s\"}");
-return StakedGenesis.withGentxs(genesis, gentxs);
+    genesis =
+        StakedGenesis.withParams(
+            genesis, "gov", "{\"voting_period\": \"2s\", \"expedited_voting_period\": \"1s\"}");
+    return StakedGenesis.withGentxs(genesis, gentxs);
   }
 
   /** Each takes one sequence number, as its gentx did. */
@@ -56,7 +61,11 @@ return StakedGenesis.withGentxs(genesis, gentxs);
       block.addTxs(
           new TxSigner(staker.key(), TestChain.CHAIN_ID, FIRST_ACCOUNT_NUMBER + i)
               .sign(
-                  TxSigner.body(random.nextInt(3) == 0 ? civic(i, block.getHeight()) : List.of(message(staker)), ""),
+                  TxSigner.body(
+                      random.nextInt(3) == 0
+                          ? civic(i, block.getHeight())
+                          : List.of(message(staker)),
+                      ""),
                   block.getHeight(),
                   TxSigner.fee(TestChain.GAS, TestChain.FEE)));
       ConsensusKey key = Staker.consensusKey(i);
@@ -73,31 +82,53 @@ return StakedGenesis.withGentxs(genesis, gentxs);
     Staker staker = ALL.get(index);
     Staker next = ALL.get((index + 1) % ALL.size());
     Staker previous = ALL.get((index + ALL.size() - 1) % ALL.size());
-    Timestamp end = Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + height + random.nextInt(1, 9));
+    Timestamp end =
+        Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + height + random.nextInt(1, 9));
     MsgDelegate delegation = previous.delegate(staker.operator(), random.nextLong(1, 4_000_000));
     return switch (random.nextInt(4)) {
       case 0 -> List.of(grant(staker, next, end), allowance(staker, next, end));
-      case 1 -> List.of(MsgExec.newBuilder().setGrantee(staker.address()).addMsgs(Any.pack(delegation, "/")).build());
+      case 1 ->
+          List.of(
+              MsgExec.newBuilder()
+                  .setGrantee(staker.address())
+                  .addMsgs(Any.pack(delegation, "/"))
+                  .build());
       case 2 -> List.of(proposal(staker));
-      default -> List.of(MsgVote.newBuilder().setVoter(staker.address()).setProposalId(1).setOptionValue(random.nextInt(1, 5)).build());
+      default ->
+          List.of(
+              MsgVote.newBuilder()
+                  .setVoter(staker.address())
+                  .setProposalId(1)
+                  .setOptionValue(random.nextInt(1, 5))
+                  .build());
     };
   }
 
   private static MsgGrant grant(Staker granter, Staker grantee, Timestamp end) {
-    var right = GenericAuthorization.newBuilder().setMsg("/" + MsgDelegate.getDescriptor().getFullName());
-    MsgGrant.Builder grant = MsgGrant.newBuilder().setGranter(granter.address()).setGrantee(grantee.address());
+    var right =
+        GenericAuthorization.newBuilder().setMsg("/" + MsgDelegate.getDescriptor().getFullName());
+    MsgGrant.Builder grant =
+        MsgGrant.newBuilder().setGranter(granter.address()).setGrantee(grantee.address());
     grant.getGrantBuilder().setAuthorization(Any.pack(right.build(), "/")).setExpiration(end);
     return grant.build();
   }
 
   private static MsgGrantAllowance allowance(Staker granter, Staker grantee, Timestamp end) {
-    return MsgGrantAllowance.newBuilder().setGranter(granter.address()).setGrantee(grantee.address())
-        .setAllowance(Any.pack(BasicAllowance.newBuilder().setExpiration(end).build(), "/")).build();
+    return MsgGrantAllowance.newBuilder()
+        .setGranter(granter.address())
+        .setGrantee(grantee.address())
+        .setAllowance(Any.pack(BasicAllowance.newBuilder().setExpiration(end).build(), "/"))
+        .build();
   }
 
   private static MsgSubmitProposal proposal(Staker proposer) {
-    return MsgSubmitProposal.newBuilder().setProposer(proposer.address()).setTitle("A question").setSummary("Yes?").setMetadata("none")
-        .addInitialDeposit(proposer.coin(10_000_000)).build();
+    return MsgSubmitProposal.newBuilder()
+        .setProposer(proposer.address())
+        .setTitle("A question")
+        .setSummary("Yes?")
+        .setMetadata("none")
+        .addInitialDeposit(proposer.coin(10_000_000))
+        .build();
   }
 
   private Message message(Staker staker) {
