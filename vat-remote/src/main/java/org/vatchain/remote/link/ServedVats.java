@@ -3,6 +3,7 @@ package org.vatchain.remote.link;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.MapMaker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -40,8 +41,8 @@ final class ServedVats {
   private final LocalWorkers workers;
   private final Map<VatId, OpenVat> open = new ConcurrentHashMap<>();
 
-  /** For each vat, held while it is opened, closed, replaced or deleted. */
-  private final Map<VatId, Object> turns = new ConcurrentHashMap<>();
+  /** For each vat, held while it is opened, closed, replaced or deleted, and then forgotten. */
+  private final Map<VatId, Object> turns = new MapMaker().weakValues().makeMap();
 
   private volatile boolean closed;
 
@@ -145,7 +146,9 @@ final class ServedVats {
   /** Ends every runtime, which cuts short the steps that are running, and opens no more. */
   void closeAll() {
     closed = true;
+    // In this order, since a vat that is being opened has a turn before it is among the open ones.
     turns.keySet().forEach(this::closeAny);
+    open.keySet().forEach(this::closeAny);
   }
 
   private void closeAny(VatId vat) {
