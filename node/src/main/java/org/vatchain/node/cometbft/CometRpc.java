@@ -16,7 +16,10 @@ import java.util.Base64;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 
-/** CometBFT's own HTTP interface. A node that does not answer is a {@link LocalFault}. */
+/**
+ * CometBFT's own HTTP interface. A node that does not answer is a {@link LocalFault}. Short
+ * commands use this, so it does without the client of {@link CometConsensus}, which starts slowly.
+ */
 public final class CometRpc {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Duration TIMEOUT = Duration.ofSeconds(10);

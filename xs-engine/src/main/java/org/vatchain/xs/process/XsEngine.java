@@ -3,6 +3,7 @@ package org.vatchain.xs.process;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DSYNC;
 
+import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import java.io.IOException;
@@ -109,6 +110,7 @@ public final class XsEngine {
   }
 
   /** The same version, as another build has left it in a directory. */
+  @VisibleForTesting
   XsEngine builtIn(Path other) {
     return new XsEngine(fingerprint, launcher, () -> other);
   }

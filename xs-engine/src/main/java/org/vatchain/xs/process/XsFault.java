@@ -1,5 +1,6 @@
 package org.vatchain.xs.process;
 
+import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.Enums;
 import org.vatchain.worker.engine.EngineDied;
 import org.vatchain.worker.engine.VatFault;
@@ -9,7 +10,7 @@ public final class XsFault extends Exception {
   private static final long serialVersionUID = 1;
 
   /** The counted limits, which the engine reports by name. */
-  public enum Kind {
+  enum Kind {
     METER(VatFault.OUT_OF_COMPUTRONS),
     STACK(VatFault.OUT_OF_STACK),
     HEAP(VatFault.OUT_OF_MEMORY),
@@ -46,7 +47,8 @@ public final class XsFault extends Exception {
     return places;
   }
 
-  public Kind kind() {
+  @VisibleForTesting
+  Kind kind() {
     return kind;
   }
 }
