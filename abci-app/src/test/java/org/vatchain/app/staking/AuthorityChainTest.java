@@ -14,6 +14,7 @@ import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.vatchain.app.genesis.Genesis;
+import org.vatchain.app.genesis.StakedGenesis;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
@@ -118,6 +119,21 @@ class AuthorityChainTest {
           .isNotEmpty();
       assertThat(chain.log(FIRST, setValidator(TestChain.validatorKey(3), 5)))
           .contains("only the authority, " + GovModule.ACCOUNT);
+    }
+  }
+
+  @Test
+  void historicalInfoHasAllOfAnAuthoritysValidators() {
+    Genesis oneSeat =
+        StakedGenesis.withParams(TestChain.GENESIS, "staking", "{\"max_validators\": 1}");
+    try (VotingChain chain = new VotingChain(directory, oneSeat)) {
+      chain.run(FIRST, setValidator(TestChain.validatorKey(1), 20));
+      assertThat(
+              chain
+                  .get("/cosmos/staking/v1beta1/historical_info/2")
+                  .at("/hist/valset")
+                  .findValuesAsText("tokens"))
+          .containsExactly("20000000", "10000000");
     }
   }
 

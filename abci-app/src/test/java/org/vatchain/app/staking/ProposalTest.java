@@ -1,9 +1,11 @@
 package org.vatchain.app.staking;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.vatchain.app.staking.VotingChain.ALICE;
 import static org.vatchain.app.staking.VotingChain.BOB;
 import static org.vatchain.app.staking.VotingChain.FIRST;
+import static org.vatchain.app.staking.VotingChain.MILLION;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -21,10 +23,14 @@ import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.genesis.StakedGenesis;
 import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.cdp.Hash;
 import org.vatchain.cosmos.coins.Coins;
+import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.tx.TxSigner;
+import org.vatchain.modules.authority.ConsensusKey;
 import org.vatchain.modules.gov.GovModule;
+import org.vatchain.modules.staking.Candidate;
 import org.vatchain.proto.abci.Event;
 import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.authz.MsgExec;
@@ -35,6 +41,7 @@ import org.vatchain.proto.gov.MsgVote;
 import org.vatchain.proto.gov.ProposalStatus;
 import org.vatchain.proto.gov.VoteOption;
 import org.vatchain.proto.staking.AuthorizationType;
+import org.vatchain.proto.staking.BondStatus;
 import org.vatchain.proto.staking.StakeAuthorization;
 import org.vatchain.proto.swingset.CoreEvalProposal;
 import org.vatchain.proto.swingset.MsgInstallBundle;
@@ -203,6 +210,62 @@ class ProposalTest {
   }
 
   @Test
+  void aValidatorThatIsOutrankedAsTheVoteEndsStillCounts() {
+    Genesis twoSeats = StakedGenesis.withParams(GOVERNED, "staking", "{\"max_validators\": 2}");
+    try (VotingChain chain = new VotingChain(directory, twoSeats)) {
+      chain.run(BOB, proposal(lanes(3)));
+      chain.run(ALICE, yes(1).toBuilder().setVoter(ALICE.address()).build());
+      chain.block();
+      chain.run(BOB, BOB.create(Staker.consensusKey(2), 20 * MILLION, "0"));
+      assertThat(chain.powers().values()).containsExactlyInAnyOrder(30L, 20L);
+      assertThat(finalYesCount(chain, 1)).isEqualTo(10 * MILLION);
+    }
+  }
+
+  @Test
+  void aCountDoesNotReadAllOfAVotersStakeWithValidatorsThatAreNotBonded() {
+    int unbonded = 2000;
+    var staking = org.vatchain.proto.staking.GenesisState.newBuilder();
+    for (int i = 0; i < unbonded; i++) {
+      String operator = Address.ofModule("operator" + i).toString(Candidate.KIND);
+      staking
+          .addValidatorsBuilder()
+          .setOperatorAddress(operator)
+          .setConsensusPubkey(new ConsensusKey(Hash.of(operator.getBytes(UTF_8)).bytes()).toAny())
+          .setStatus(BondStatus.BOND_STATUS_UNBONDED)
+          .setJailed(true)
+          .setTokens("1")
+          .setDelegatorShares(Dec.ONE.toWire())
+          .setMinSelfDelegation("1");
+      staking
+          .addDelegationsBuilder()
+          .setDelegatorAddress(BOB.address())
+          .setValidatorAddress(operator)
+          .setShares(Dec.ONE.toWire());
+    }
+    Genesis scattered =
+        GOVERNED
+            .withOther("staking", TestChain.RULES.json().write(staking.build()))
+            .withAccount(
+                Address.ofModule("not_bonded_tokens_pool"), Coins.parse(unbonded + "ubld"));
+    try (VotingChain chain = new VotingChain(directory, scattered)) {
+      chain.run(
+          BOB,
+          proposal(lanes(3)),
+          proposal(lanes(4)),
+          BOB.delegate(FIRST.operator(), 5),
+          BOB.delegate(ALICE.operator(), 7),
+          yes(1).toBuilder().setVoter(BOB.address()).build());
+      chain.blocks(2);
+      // After 2,000 reads, the second would be left to the next block.
+      assertThat(chain.block().getEventsList())
+          .filteredOn(event -> event.getType().equals("active_proposal"))
+          .hasSize(2);
+      assertThat(finalYesCount(chain, 1)).isEqualTo(12);
+    }
+  }
+
+  @Test
   void aChainWithNoStakeTakesNoProposal() {
     try (VotingChain chain = new VotingChain(directory, TestChain.GENESIS)) {
       assertThat(chain.log(BOB, proposal(lanes(3)))).contains("an authority runs this chain");
@@ -248,6 +311,13 @@ class ProposalTest {
       assertThat(chain.node.height()).isLessThan(20);
       chain.block();
     }
+  }
+
+  private static long finalYesCount(VotingChain chain, long id) {
+    return chain
+        .get("/cosmos/gov/v1/proposals/" + id)
+        .at("/proposal/final_tally_result/yes_count")
+        .asLong();
   }
 
   private static MsgVote yes(long id) {

@@ -1,8 +1,9 @@
 package org.vatchain.modules.gov;
 
+import static org.vatchain.cdp.BadInput.require;
+
 import com.google.common.collect.Lists;
 import java.util.List;
-import org.vatchain.cdp.BadInput;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.Fields;
@@ -85,11 +86,5 @@ record GovGenesis(Proposing proposing) {
     require(
         proposing.deposits().bank().balances(state, GovModule.ACCOUNT).covers(total),
         "gov's account has less than the deposits, " + total);
-  }
-
-  private static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new BadInput(otherwise);
-    }
   }
 }

@@ -1,9 +1,10 @@
 package org.vatchain.modules.gov;
 
+import static org.vatchain.cdp.BadInput.require;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.util.Durations;
 import java.math.BigInteger;
-import org.vatchain.cdp.BadInput;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
@@ -80,11 +81,5 @@ final class GovParams {
     Dec value = Fields.within(name, () -> Dec.parse(text));
     require(value.isFraction(), name + " must be from 0 to 1");
     return value;
-  }
-
-  private static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new BadInput(otherwise);
-    }
   }
 }

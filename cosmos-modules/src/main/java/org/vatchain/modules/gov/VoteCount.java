@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
@@ -45,9 +46,8 @@ final class VoteCount {
     StoreMap<Vote> votes = Ballots.on(proposal);
     for (Bytes voter : votes.allIds(state)) {
       Vote vote = votes.get(state, voter);
-      List<Electorate.Stake> stakes = electorate.stakesOf(state, Address.atStartOf(voter));
-      count.reads += 1 + stakes.size();
-      for (Electorate.Stake stake : stakes) {
+      for (Electorate.Stake stake :
+          count.readStakes(state, electorate, Address.atStartOf(voter), validators.keySet())) {
         Electorate.Bonded validator = validators.get(stake.validator());
         if (validator != null) {
           votedShares.merge(stake.validator(), stake.shares(), Dec::plus);
@@ -94,6 +94,20 @@ final class VoteCount {
         .setNoCount(written(VoteOption.VOTE_OPTION_NO))
         .setNoWithVetoCount(written(VoteOption.VOTE_OPTION_NO_WITH_VETO))
         .build();
+  }
+
+  /** At least those with bonded validators. Anyone can make others, and stake with them all. */
+  private List<Electorate.Stake> readStakes(
+      StateView state, Electorate electorate, Address voter, Set<Address> bonded) {
+    List<Electorate.Stake> first = electorate.stakesOf(state, voter, bonded.size() + 1);
+    reads += 1 + first.size();
+    if (first.size() <= bonded.size()) {
+      return first;
+    }
+    reads += bonded.size();
+    return bonded.stream()
+        .flatMap(validator -> electorate.stakeWith(state, voter, validator).stream())
+        .toList();
   }
 
   private void add(Vote vote, Electorate.Bonded validator, Dec shares) {

@@ -4,6 +4,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.ByteString;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.store.State;
@@ -71,6 +73,18 @@ public final class Candidates {
 
   static List<Candidate> atRanks(StateView state, List<Bytes> ranks) {
     return ranks.stream().map(rank -> ALL.get(state, rank.skip(RANK_BYTES))).toList();
+  }
+
+  /**
+   * Those that have a seat and are not jailed, by rank, even if others have just outranked them.
+   */
+  static List<Candidate> bonded(StateView state) {
+    SortedMap<Bytes, Candidate> byRank = new TreeMap<>();
+    for (Bytes operator : withStatus(BondStatus.BOND_STATUS_BONDED).allIds(state)) {
+      Candidate seated = ALL.get(state, operator);
+      rankOf(seated).ifPresent(rank -> byRank.put(rank, seated));
+    }
+    return List.copyOf(byRank.values());
   }
 
   static Description description(StateView state, Address operator) {

@@ -24,12 +24,9 @@ record Election(Bonds bonds) {
 
   /** Those that an election would seat now, by falling power. */
   static List<Candidate> winners(StateView state) {
-    return leaders(state).stream().filter(leader -> leader.pool().power() > 0).toList();
-  }
-
-  /** The same, with any that have too few tokens to vote. */
-  static List<Candidate> leaders(StateView state) {
-    return Candidates.atRanks(state, topRanks(state));
+    return Candidates.atRanks(state, topRanks(state)).stream()
+        .filter(leader -> leader.pool().power() > 0)
+        .toList();
   }
 
   void hold(Context context) {

@@ -2,6 +2,7 @@ package org.vatchain.modules.staking;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.store.StateView;
@@ -20,7 +21,10 @@ public interface Electorate {
   /** Those that are not jailed, by falling power. */
   List<Bonded> bondedValidators(StateView state);
 
-  List<Stake> stakesOf(StateView state, Address delegator);
+  /** The first of a delegator's stakes. */
+  List<Stake> stakesOf(StateView state, Address delegator, int limit);
+
+  Optional<Stake> stakeWith(StateView state, Address delegator, Address validator);
 
   BigInteger totalBonded(StateView state);
 }

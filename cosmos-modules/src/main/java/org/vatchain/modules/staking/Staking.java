@@ -2,12 +2,14 @@ package org.vatchain.modules.staking;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.store.State;
 import org.vatchain.cosmos.store.StateView;
+import org.vatchain.cosmos.store.StoreMap;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.modules.authority.Validators;
 import org.vatchain.modules.bank.Bank;
@@ -37,17 +39,26 @@ public final class Staking implements Electorate {
 
   @Override
   public List<Bonded> bondedValidators(StateView state) {
-    return Election.leaders(state).stream()
-        .filter(Candidate::isBonded)
+    return Candidates.bonded(state).stream()
+        .limit(StakingParams.STORED.get(state).getMaxValidators())
         .map(each -> new Bonded(each.operator(), each.pool().tokens(), each.pool().shares()))
         .toList();
   }
 
   @Override
-  public List<Stake> stakesOf(StateView state, Address delegator) {
-    return Positions.DELEGATIONS.ofDelegator(delegator).all(state).stream()
+  public List<Stake> stakesOf(StateView state, Address delegator, int limit) {
+    StoreMap<Position.Held> own = Positions.DELEGATIONS.ofDelegator(delegator);
+    return own.ids(state, limit).stream()
+        .map(id -> own.get(state, id))
         .map(held -> new Stake(held.validator(), held.shares()))
         .toList();
+  }
+
+  @Override
+  public Optional<Stake> stakeWith(StateView state, Address delegator, Address validator) {
+    return Positions.DELEGATIONS
+        .find(state, delegator, validator)
+        .map(held -> new Stake(validator, held.shares()));
   }
 
   @Override

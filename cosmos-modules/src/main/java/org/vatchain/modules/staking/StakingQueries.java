@@ -169,7 +169,7 @@ record StakingQueries(Roster roster) {
       throw QueryRouter.notFound("historical info for height " + request.getHeight());
     }
     StateView state = roster.over(context.stateAt(request.getHeight()));
-    List<Candidate> bonded = Election.leaders(state).stream().filter(Candidate::isBonded).toList();
+    List<Candidate> bonded = Candidates.bonded(state);
     return QueryHistoricalInfoResponse.newBuilder()
         .setHist(
             HistoricalInfo.newBuilder()
