@@ -2,6 +2,7 @@ package org.vatchain.cli.tx;
 
 import com.google.protobuf.Any;
 import java.nio.file.Path;
+import org.vatchain.cli.HomeOption;
 import org.vatchain.proto.authz.Grant;
 import org.vatchain.proto.authz.MsgExec;
 import org.vatchain.proto.authz.MsgGrant;
@@ -23,11 +24,10 @@ import picocli.CommandLine.Parameters;
       "  vatd tx authz revoke bob /vatchain.v1.MsgCall --from alice"
     })
 final class AuthzTxCommand {
-  private static final String AN_ADDRESS = "An address, or a key's name.";
 
   @Command(description = "Grant one type of message. It replaces any grant of that type.")
   void grant(
-      @Parameters(paramLabel = "GRANTEE", description = AN_ADDRESS) String grantee,
+      @Parameters(paramLabel = "GRANTEE", description = HomeOption.AN_ADDRESS) String grantee,
       @Parameters(
               paramLabel = "KIND",
               description = "call, send, delegate, unbond, redelegate or generic.")
@@ -68,7 +68,7 @@ final class AuthzTxCommand {
 
   @Command(description = "End a grant.")
   void revoke(
-      @Parameters(paramLabel = "GRANTEE", description = AN_ADDRESS) String grantee,
+      @Parameters(paramLabel = "GRANTEE", description = HomeOption.AN_ADDRESS) String grantee,
       @Parameters(paramLabel = "URL", description = "The type of its messages.") String url,
       @Mixin TxOptions options) {
     options.transact(

@@ -7,6 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.HomeOption;
 import org.vatchain.client.grpc.VatQueries;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.crypto.Address;
@@ -42,7 +43,6 @@ import picocli.CommandLine.Parameters;
       "  vatd tx distribution community-pool-spend bob 1000ubld --from authority"
     })
 final class DistributionTxCommand {
-  private static final String AN_ADDRESS = "An address, or a key's name.";
 
   @Command(name = "withdraw-rewards", description = "Take what one delegation has earned.")
   void withdrawRewards(
@@ -87,7 +87,7 @@ final class DistributionTxCommand {
 
   @Command(name = "set-withdraw-addr", description = "Have your rewards paid to another account.")
   void setWithdrawAddress(
-      @Parameters(paramLabel = "TO", description = AN_ADDRESS) String to,
+      @Parameters(paramLabel = "TO", description = HomeOption.AN_ADDRESS) String to,
       @Mixin TxOptions options) {
     options.transact(
         tx ->
@@ -103,7 +103,7 @@ final class DistributionTxCommand {
       description =
           "On a chain that an authority runs: say who gets this node's share of the fees.")
   void setPayee(
-      @Parameters(paramLabel = "PAYEE", description = AN_ADDRESS) String payee,
+      @Parameters(paramLabel = "PAYEE", description = HomeOption.AN_ADDRESS) String payee,
       @Option(
               names = "--node-home",
               paramLabel = "DIR",
@@ -167,7 +167,7 @@ final class DistributionTxCommand {
       name = "community-pool-spend",
       description = "As the authority, or with --propose: pay from the community pool.")
   void spendPool(
-      @Parameters(paramLabel = "TO", description = AN_ADDRESS) String to,
+      @Parameters(paramLabel = "TO", description = HomeOption.AN_ADDRESS) String to,
       @Parameters(paramLabel = "COINS") Coins coins,
       @Mixin TxOptions options) {
     var message = MsgCommunityPoolSpend.newBuilder().addAllAmount(coins.toProto());

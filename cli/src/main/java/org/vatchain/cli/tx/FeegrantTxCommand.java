@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.BadInput;
+import org.vatchain.cli.HomeOption;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.proto.feegrant.AllowedMsgAllowance;
 import org.vatchain.proto.feegrant.BasicAllowance;
@@ -33,12 +34,11 @@ import picocli.CommandLine.Parameters;
     })
 final class FeegrantTxCommand {
   private static final String GRANTER = "The key that signs, and pays.";
-  private static final String GRANTEE = "An address, or a key's name.";
 
   @Command(description = "Grant an allowance.")
   void grant(
       @Parameters(paramLabel = "GRANTER", description = GRANTER) String granter,
-      @Parameters(paramLabel = "GRANTEE", description = GRANTEE) String grantee,
+      @Parameters(paramLabel = "GRANTEE", description = HomeOption.AN_ADDRESS) String grantee,
       @Option(names = "--spend-limit", paramLabel = "COINS", description = "In all (default: any).")
           @Nullable Coins limit,
       @Option(
@@ -78,7 +78,7 @@ final class FeegrantTxCommand {
   @Command(description = "End an allowance.")
   void revoke(
       @Parameters(paramLabel = "GRANTER", description = GRANTER) String granter,
-      @Parameters(paramLabel = "GRANTEE", description = GRANTEE) String grantee,
+      @Parameters(paramLabel = "GRANTEE", description = HomeOption.AN_ADDRESS) String grantee,
       @Mixin TxOptions options) {
     options.transactAs(
         granter,
