@@ -266,6 +266,18 @@ class ProposalTest {
   }
 
   @Test
+  void aRefusalNamesWhatIsMissing() {
+    try (VotingChain chain = new VotingChain(directory, GOVERNED)) {
+      assertThat(chain.log(BOB, lanes(3).toBuilder().setAuthority(BOB.address()).build()))
+          .contains("that is gov, so make a proposal");
+      assertThat(chain.log(ALICE, ALICE.delegate(BOB.operator(), 1)))
+          .contains(BOB.address() + " operates none");
+      assertThat(chain.log(BOB, BOB.undelegate(ALICE.operator(), 1)))
+          .contains(BOB.address() + " has no stake with " + ALICE.operator());
+    }
+  }
+
+  @Test
   void aChainWithNoStakeTakesNoProposal() {
     try (VotingChain chain = new VotingChain(directory, TestChain.GENESIS)) {
       assertThat(chain.log(BOB, proposal(lanes(3)))).contains("an authority runs this chain");

@@ -12,6 +12,9 @@ import org.vatchain.cosmos.tx.MessageContext;
 public final class Authority {
   public static final String GENESIS_KEY = "authority";
 
+  /** The authority of a chain that proposals govern. */
+  public static final Address GOV = Address.ofModule("gov");
+
   static final Item<Address> ADDRESS = Item.of(ChainState.STORE, "authority", Address.class);
 
   public Address address(StateView state) {
@@ -29,8 +32,14 @@ public final class Authority {
   /** Refuses anyone else, who may not do the {@code deed}, such as "change the parameters". */
   public void require(MessageContext context, String deed) {
     if (!hasSigned(context)) {
+      Address holder = address(context.state());
       throw ErrorCode.UNAUTHORIZED.because(
-          "only the authority, " + address(context.state()) + ", may " + deed);
+          "only the authority, " + holder + ", may " + deed + advice(holder));
     }
+  }
+
+  /** For the end of a refusal. Gov's address does not show that no key has it. */
+  static String advice(Address holder) {
+    return holder.equals(GOV) ? "; that is gov, so make a proposal" : "";
   }
 }

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cosmos.coins.Dec;
+import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.ChainState;
 import org.vatchain.cosmos.module.Fields;
 import org.vatchain.cosmos.module.Naming;
@@ -47,9 +48,10 @@ public record ModuleParams<P extends Message>(
   /** Refuses anyone but the authority, with the code that the SDK has for it. */
   public static void requireAuthority(Authority authority, MessageContext context) {
     if (!authority.hasSigned(context)) {
+      Address holder = authority.address(context.state());
       throw INVALID_SIGNER.because(
-          "invalid authority; expected %s, got %s"
-              .formatted(authority.address(context.state()), context.signer()));
+          "invalid authority; got %s, expected %s%s"
+              .formatted(context.signer(), holder, Authority.advice(holder)));
     }
   }
 

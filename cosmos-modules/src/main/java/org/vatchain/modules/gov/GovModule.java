@@ -24,7 +24,7 @@ import org.vatchain.proto.gov.GenesisState;
 public final class GovModule implements AppModule {
   static final String NAME = "gov";
 
-  public static final Address ACCOUNT = Address.ofModule(NAME);
+  public static final Address ACCOUNT = Authority.GOV;
 
   private final Authority authority;
   private final Proposing proposing;

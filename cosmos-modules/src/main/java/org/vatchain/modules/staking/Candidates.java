@@ -46,7 +46,8 @@ public final class Candidates {
 
   /** Refuses an operator that has no validator. */
   public static Candidate get(StateView state, Address operator) {
-    return find(state, operator).orElseThrow(() -> StakingError.NO_VALIDATOR.because(""));
+    return find(state, operator)
+        .orElseThrow(() -> StakingError.NO_VALIDATOR.because(operator + " operates none"));
   }
 
   /** By the address of its consensus key. */

@@ -1,6 +1,5 @@
 package org.vatchain.modules.staking;
 
-import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.module.Registry;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.store.Item;
@@ -22,7 +21,7 @@ import org.vatchain.proto.v1.MsgOpenStakingResponse;
  * validators. First stake may be put up, and then it takes over.
  */
 record Handover(Authority authority) {
-  private static final Address GOV = Address.ofModule("gov");
+
   private static final Item<Boolean> OPEN = Item.of(Candidates.STORE, "open", Boolean.class);
 
   static boolean isOpen(StateView state) {
@@ -81,7 +80,7 @@ record Handover(Authority authority) {
       requireQuorumIsRunning(state);
       Validators.leaveToStake(state);
     }
-    authority.handTo(state, GOV);
+    authority.handTo(state, Authority.GOV);
     return MsgHandOverResponse.getDefaultInstance();
   }
 

@@ -29,7 +29,10 @@ public record Positions<P extends Position>(
   public static Position.Held delegation(StateView state, Address delegator, Address validator) {
     return DELEGATIONS
         .find(state, delegator, validator)
-        .orElseThrow(() -> StakingError.NO_DELEGATION.because(""));
+        .orElseThrow(
+            () ->
+                StakingError.NO_DELEGATION.because(
+                    delegator + " has no stake with " + validator.toString(Candidate.KIND)));
   }
 
   private static <P extends Position> Positions<P> of(
