@@ -10,6 +10,7 @@ import org.vatchain.modules.auth.Signatures;
 import org.vatchain.modules.authority.Authority;
 import org.vatchain.modules.bank.Bank;
 import org.vatchain.modules.distribution.Distribution;
+import org.vatchain.modules.gov.ClosingStakes;
 import org.vatchain.modules.slashing.Attendance;
 import org.vatchain.modules.staking.Roster;
 import org.vatchain.modules.staking.Staking;
@@ -30,7 +31,7 @@ public record Keepers(
   }
 
   public Staking staking() {
-    return new Staking(bank, List.of(distribution(), Attendance.HOOKS));
+    return new Staking(bank, List.of(distribution(), Attendance.HOOKS, new ClosingStakes()));
   }
 
   public Roster roster() {

@@ -14,6 +14,7 @@ import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.Timestamps;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,10 +24,14 @@ import org.vatchain.app.genesis.Genesis;
 import org.vatchain.app.genesis.StakedGenesis;
 import org.vatchain.app.swingset.SwingsetParams;
 import org.vatchain.app.testing.TestChain;
+import org.vatchain.cdp.Bytes;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cosmos.coins.Coins;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.cosmos.store.StoreKey;
+import org.vatchain.cosmos.store.StoreMap;
+import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.cosmos.tx.TxSigner;
 import org.vatchain.modules.authority.ConsensusKey;
 import org.vatchain.modules.gov.GovModule;
@@ -36,6 +41,7 @@ import org.vatchain.proto.abci.RequestInitChain;
 import org.vatchain.proto.authz.MsgExec;
 import org.vatchain.proto.authz.MsgGrant;
 import org.vatchain.proto.bank.MsgSend;
+import org.vatchain.proto.gov.MsgDeposit;
 import org.vatchain.proto.gov.MsgSubmitProposal;
 import org.vatchain.proto.gov.MsgVote;
 import org.vatchain.proto.gov.ProposalStatus;
@@ -56,11 +62,12 @@ import org.vatchain.xs.bundler.Bundler;
 class ProposalTest {
   private static final String GOV = GovModule.ACCOUNT.toString();
   private static final Coins DEPOSIT = Coins.parse("10000000ubld");
+  private static final int CROWD = 7000;
+  private static final String SHORT_PERIODS =
+      "{\"voting_period\": \"3s\", \"expedited_voting_period\": \"1s\"}";
   private static final Genesis GOVERNED =
       StakedGenesis.withParams(
-          VotingChain.STAKED.withAuthority(GovModule.ACCOUNT),
-          "gov",
-          "{\"voting_period\": \"3s\", \"expedited_voting_period\": \"1s\"}");
+          VotingChain.STAKED.withAuthority(GovModule.ACCOUNT), "gov", SHORT_PERIODS);
 
   @TempDir Path directory;
 
@@ -198,14 +205,92 @@ class ProposalTest {
           .setOption(VoteOption.VOTE_OPTION_YES)
           .setWeight("1");
     }
-    Genesis due = GOVERNED.withOther("gov", (ObjectNode) TestChain.RULES.json().write(gov.build()));
-    try (VotingChain chain = new VotingChain(directory, due)) {
+    try (VotingChain chain = new VotingChain(directory, withGov(gov))) {
       assertThat(List.of(chain.block(), chain.block()))
           .allSatisfy(
               block ->
                   assertThat(block.getEventsList())
                       .extracting(Event::getType)
                       .containsOnlyOnce("active_proposal"));
+    }
+  }
+
+  @Test
+  void aLongCountGivesTheTallyOfTheMomentAtWhichTheVoteEnded() {
+    try (VotingChain chain = new VotingChain(directory, crowded(false))) {
+      chain.run(
+          BOB, BOB.delegate(FIRST.operator(), 7 * MILLION), vote(BOB, VoteOption.VOTE_OPTION_NO));
+      chain.run(FIRST, yes(1));
+      JsonNode tally = chain.get("/cosmos/gov/v1/proposals/1/tally").path("tally");
+      assertThat(tally.path("no_count").asLong()).isEqualTo(7 * MILLION);
+      assertThat(tally.path("yes_count").asLong()).isEqualTo(30 * MILLION);
+      chain.block();
+
+      // Bob is yet to be counted, and would now outvote the first validator.
+      chain.run(
+          BOB,
+          BOB.delegate(FIRST.operator(), 40 * MILLION),
+          BOB.delegate(FIRST.operator(), 1),
+          BOB.delegate(ALICE.operator(), 40 * MILLION));
+      assertThat(chain.log(ALICE, vote(ALICE, VoteOption.VOTE_OPTION_NO)))
+          .contains("not in its voting period");
+      assertThat(chain.get("/cosmos/gov/v1/proposals/1/tally").path("tally")).isEqualTo(tally);
+      assertThat(chain.export().at("/gov/votes")).hasSize(CROWD + 2);
+      chain.block();
+
+      JsonNode decided = chain.get("/cosmos/gov/v1/proposals/1").path("proposal");
+      assertThat(decided.path("status").asText()).isEqualTo("PROPOSAL_STATUS_PASSED");
+      assertThat(decided.path("final_tally_result")).isEqualTo(tally);
+      assertThat(chain.get("/cosmos/gov/v1/proposals/1/votes").path("votes")).isEmpty();
+      assertThat(chain.export().at("/gov/votes")).isEmpty();
+      chain.blocks(3);
+      assertThat(keysOfGov(chain))
+          .noneMatch(key -> key.matches("(?s).*(vote|count|stake|discarded)/.*"));
+    }
+  }
+
+  @Test
+  void aVoteInTheSecondRoundOutlastsTheRemovalOfTheFirst() {
+    Genesis slow =
+        StakedGenesis.withParams(
+            crowded(true),
+            "gov",
+            "{\"voting_period\": \"14s\", \"expedited_voting_period\": \"4s\"}");
+    try (VotingChain chain = new VotingChain(directory, slow)) {
+      chain.blocks(6);
+      assertThat(chain.get("/cosmos/gov/v1/proposals/1").at("/proposal/expedited").asBoolean(true))
+          .isFalse();
+      chain.run(FIRST, yes(1));
+      assertThat(chain.get("/cosmos/gov/v1/proposals/1/votes").path("votes")).hasSize(1);
+      chain.blocks(6);
+      assertThat(finalYesCount(chain, 1)).isEqualTo(30 * MILLION);
+    }
+  }
+
+  @Test
+  void aProposalThatHasAllItsDepositorsCanStillBeginItsVoting() {
+    var gov = org.vatchain.proto.gov.GenesisState.newBuilder().setStartingProposalId(2);
+    gov.addProposalsBuilder()
+        .setId(1)
+        .setStatus(ProposalStatus.PROPOSAL_STATUS_DEPOSIT_PERIOD)
+        .setDepositEndTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + 100));
+    for (int i = 0; i < 1000; i++) {
+      gov.addDepositsBuilder()
+          .setProposalId(1)
+          .setDepositor(Address.ofModule("depositor" + i).toString())
+          .addAmount(BOB.coin(1));
+    }
+    Genesis full =
+        StakedGenesis.withParams(withGov(gov), "gov", SHORT_PERIODS)
+            .withAccount(GovModule.ACCOUNT, Coins.parse("1000ubld"));
+    MsgDeposit.Builder deposit =
+        MsgDeposit.newBuilder().setProposalId(1).setDepositor(BOB.address());
+    try (VotingChain chain = new VotingChain(directory, full)) {
+      assertThat(chain.log(BOB, deposit.clone().addAmount(BOB.coin(MILLION)).build()))
+          .contains("at most 1000 depositors");
+      chain.run(BOB, deposit.addAllAmount(DEPOSIT.toProto()).build());
+      assertThat(pass(chain, 1).path("status").asText()).isEqualTo("PROPOSAL_STATUS_PASSED");
+      assertThat(chain.balance(Address.ofModule("depositor999"))).isOne();
     }
   }
 
@@ -303,6 +388,43 @@ class ProposalTest {
       assertThat(chain.log(ALICE, delegateForBob(ALICE.operator(), 1)))
           .contains("authorization not found");
     }
+  }
+
+  /** A vote that ends in block 4. Its voters have no stake, and take four blocks to count. */
+  private static Genesis crowded(boolean expedited) {
+    var gov = org.vatchain.proto.gov.GenesisState.newBuilder().setStartingProposalId(2);
+    gov.addProposalsBuilder()
+        .setId(1)
+        .setExpedited(expedited)
+        .setStatus(ProposalStatus.PROPOSAL_STATUS_VOTING_PERIOD)
+        .setVotingStartTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS))
+        .setVotingEndTime(Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + 4));
+    for (int i = 0; i < CROWD; i++) {
+      // These sort before every real account.
+      Address voter = new Address(Bytes.wrap(ByteBuffer.allocate(20).putInt(16, i).array()));
+      gov.addVotesBuilder()
+          .setProposalId(1)
+          .setVoter(voter.toString())
+          .addOptionsBuilder()
+          .setOption(VoteOption.VOTE_OPTION_NO)
+          .setWeight("1");
+    }
+    return withGov(gov);
+  }
+
+  private static Genesis withGov(org.vatchain.proto.gov.GenesisState.Builder gov) {
+    return GOVERNED.withOther("gov", (ObjectNode) TestChain.RULES.json().write(gov.build()));
+  }
+
+  private static List<String> keysOfGov(VotingChain chain) {
+    StoreMap<Bytes> all = StoreMap.of(new StoreKey("proposals", 15), "", Bytes.class);
+    try (StoreView state = chain.node.node().chain().view(0)) {
+      return all.allIds(state).stream().map(Bytes::escaped).toList();
+    }
+  }
+
+  private static MsgVote vote(Staker voter, VoteOption option) {
+    return yes(1).toBuilder().setVoter(voter.address()).setOption(option).build();
   }
 
   private static MsgExec delegateForBob(String validator, long tokens) {

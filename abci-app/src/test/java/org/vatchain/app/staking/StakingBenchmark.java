@@ -8,6 +8,7 @@ import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,7 @@ import org.vatchain.modules.staking.Candidate;
 import org.vatchain.proto.abci.CommitInfo;
 import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestInitChain;
+import org.vatchain.proto.abci.ResponseFinalizeBlock;
 import org.vatchain.proto.gov.ProposalStatus;
 import org.vatchain.proto.gov.VoteOption;
 import org.vatchain.proto.staking.BondStatus;
@@ -56,8 +58,8 @@ final class StakingBenchmark {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1000, 10_000})
-  void aTallyReadsEveryVote(int voters) {
+  @ValueSource(ints = {10_000, 100_000})
+  void noBlockOfACountGrowsWithTheVoters(int voters) {
     Timestamp end = Timestamps.fromSeconds(TestChain.GENESIS_SECONDS + 3);
     var gov = org.vatchain.proto.gov.GenesisState.newBuilder().setStartingProposalId(2);
     gov.addProposalsBuilder()
@@ -77,10 +79,17 @@ final class StakingBenchmark {
         TestChain.start(
             directory, TestChain.CONFIG, genesis(150, voters).withOther("gov", votes))) {
       chain.block();
-      long start = Span.nowMicros();
-      assertThat(chain.block().toString()).contains("proposal_passed");
+      List<Long> millis = new ArrayList<>();
+      for (boolean passed = false; !passed; ) {
+        assertThat(millis.size()).isLessThan(voters / 900);
+        long start = Span.nowMicros();
+        ResponseFinalizeBlock block = chain.block();
+        millis.add(Span.since(start).micros() / 1000);
+        passed = block.toString().contains("proposal_passed");
+      }
       System.out.printf(
-          "the block that counts %s votes: %s ms%n", voters, Span.since(start).micros() / 1000);
+          "%s votes take %s blocks, of %.0f ms at the median and %s at most%n",
+          voters, millis.size(), Quantiles.median().compute(millis), Collections.max(millis));
     }
   }
 

@@ -7,8 +7,6 @@ import java.util.Set;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.sdk.ErrorCode;
-import org.vatchain.cosmos.store.State;
-import org.vatchain.cosmos.store.StoreMap;
 import org.vatchain.cosmos.tx.MessageContext;
 import org.vatchain.proto.gov.Vote;
 import org.vatchain.proto.gov.VoteOption;
@@ -16,15 +14,7 @@ import org.vatchain.proto.gov.WeightedVoteOption;
 
 /** The votes on proposals that are in their voting period. A later vote replaces an earlier. */
 final class Ballots {
-  /** By the proposal's id, and then the voter behind its length. */
-  static final StoreMap<Vote> ALL =
-      StoreMap.ofProto(Proposals.STORE, "vote/", Vote.getDefaultInstance());
-
   private Ballots() {}
-
-  static StoreMap<Vote> on(long proposal) {
-    return ALL.under(StoreMap.id(proposal));
-  }
 
   static List<WeightedVoteOption> wholly(int option) {
     return List.of(
@@ -37,13 +27,18 @@ final class Ballots {
   static void cast(
       MessageContext context, long id, List<WeightedVoteOption> options, String metadata) {
     check(options);
-    if (Proposals.find(context.state(), id).filter(Proposals::isInVoting).isEmpty()) {
-      throw GovErrors.INACTIVE.because(
-          "proposal " + Long.toUnsignedString(id) + " is not in its voting period");
-    }
+    BallotBox box =
+        Proposals.find(context.state(), id)
+            .filter(Proposals::isInVoting)
+            .map(BallotBox::of)
+            .filter(open -> !BallotBox.beingCounted(context.state()).contains(open))
+            .orElseThrow(
+                () ->
+                    GovErrors.INACTIVE.because(
+                        "proposal " + Long.toUnsignedString(id) + " is not in its voting period"));
     GovErrors.requireShort(
         GovErrors.METADATA_TOO_LONG, "metadata", metadata, Proposing.METADATA_BYTES_MAX);
-    on(id)
+    box.votes()
         .put(
             context.state(),
             context.signer().lengthPrefixed(),
@@ -60,10 +55,6 @@ final class Ballots {
     context
         .events()
         .emit("proposal_vote", "voter", context.signer(), "option", shown, "proposal_id", id);
-  }
-
-  static void clear(State state, long id) {
-    on(id).allIds(state).forEach(voter -> on(id).remove(state, voter));
   }
 
   /** Refuses options that are not distinct shares of one whole vote. */

@@ -20,22 +20,44 @@ record Closing(Electorate electorate, Deposits deposits) {
   /** Of each kind of period. The rest end in the next blocks. */
   private static final int PER_BLOCK_MAX = 200;
 
-  /** A block begins no further count after so many, since each proposal reads its voters anew. */
+  /** Of votes, delegations and deposits. A count that needs more goes on in the next block. */
   private static final long READS_PER_BLOCK = 2000;
 
   void closeDue(Context context) {
+    dropUnfunded(context);
+    countVotes(context);
+    BallotBox.sweep(context.state());
+  }
+
+  private void dropUnfunded(Context context) {
     State state = context.state();
+    long reads = 0;
     for (Bytes id : Proposals.DEPOSIT_ENDS.until(state, context.now(), PER_BLOCK_MAX)) {
-      drop(context, Proposals.BY_ID.get(state, id));
+      if (reads < READS_PER_BLOCK) {
+        Proposal due = Proposals.BY_ID.get(state, id);
+        reads += Deposits.depositorCount(state, due.getId());
+        drop(context, due);
+      }
     }
+  }
+
+  private void countVotes(Context context) {
+    State state = context.state();
     long reads = 0;
     for (Bytes id : Proposals.VOTING_ENDS.until(state, context.now(), PER_BLOCK_MAX)) {
       // One that ran before it may have cancelled it.
       Optional<Proposal> due = Proposals.BY_ID.find(state, id);
       if (due.isPresent() && reads < READS_PER_BLOCK) {
-        VoteCount count = VoteCount.of(state, electorate, due.get().getId());
+        BallotBox box = BallotBox.of(due.get());
+        VoteCount count = new VoteCount(state, electorate, box);
+        if (count.advance(READS_PER_BLOCK - reads)) {
+          reads += Deposits.depositorCount(state, due.get().getId());
+          box.discard(state);
+          decide(context, due.get(), count.progress());
+        } else {
+          box.count().set(state, count.progress());
+        }
         reads += count.reads();
-        decide(context, due.get(), count);
       }
     }
   }
@@ -53,15 +75,13 @@ record Closing(Electorate electorate, Deposits deposits) {
             "proposal_dropped");
   }
 
-  private void decide(Context context, Proposal proposal, VoteCount count) {
+  private void decide(Context context, Proposal proposal, VoteCount.Progress count) {
     State state = context.state();
     Params params = GovParams.of(state);
-
-    VoteCount.Verdict verdict =
-        count.verdict(params, electorate.totalBonded(state), proposal.getExpedited());
-    Ballots.clear(state, proposal.getId());
-    Proposal.Builder after = proposal.toBuilder().setFinalTallyResult(count.toProto());
-    if (verdict == VoteCount.Verdict.PASSED) {
+    Tally.Verdict verdict =
+        count.tally().verdict(params, count.totalBonded(), proposal.getExpedited());
+    Proposal.Builder after = proposal.toBuilder().setFinalTallyResult(count.tally().toProto());
+    if (verdict == Tally.Verdict.PASSED) {
       settle(context, proposal, false);
       // Closed first, so that its own messages cannot reopen it, deposit on it or cancel it.
       Proposals.replace(
@@ -79,7 +99,7 @@ record Closing(Electorate electorate, Deposits deposits) {
           "expedited_proposal_rejected",
           "expedited proposal converted to regular");
     } else {
-      settle(context, proposal, verdict == VoteCount.Verdict.REJECTED_AND_BURNT);
+      settle(context, proposal, verdict == Tally.Verdict.REJECTED_AND_BURNT);
       after
           .setStatus(ProposalStatus.PROPOSAL_STATUS_REJECTED)
           .setFailedReason("proposal did not get enough votes to pass");

@@ -15,6 +15,7 @@ import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.sdk.ErrorCode;
 import org.vatchain.cosmos.store.State;
+import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreMap;
 import org.vatchain.cosmos.tx.Context;
 import org.vatchain.cosmos.tx.MessageContext;
@@ -33,6 +34,13 @@ record Deposits(Bank bank, CommunityPool communityPool) {
       StoreMap.ofProto(Proposals.STORE, "deposit/", Deposit.getDefaultInstance());
 
   private static final Address COMMUNITY_POOL = Address.ofModule("distribution");
+
+  /** One block refunds them all. A deposit that begins the voting is taken even so. */
+  private static final int DEPOSITORS_MAX = 1000;
+
+  static int depositorCount(StateView state, long proposal) {
+    return of(proposal).ids(state, DEPOSITORS_MAX).size();
+  }
 
   static StoreMap<Deposit> of(long proposal) {
     return ALL.under(StoreMap.id(proposal));
@@ -78,6 +86,11 @@ record Deposits(Bank bank, CommunityPool communityPool) {
     Bytes depositor = context.signer().lengthPrefixed();
     List<Coin> earlier =
         of(id).find(state, depositor).map(Deposit::getAmountList).orElse(List.of());
+    ErrorCode.INVALID_REQUEST.refuseIf(
+        earlier.isEmpty() && !begins && depositorCount(state, id) == DEPOSITORS_MAX,
+        "a proposal has at most "
+            + DEPOSITORS_MAX
+            + " depositors, besides one who begins its voting");
     of(id)
         .put(
             state,

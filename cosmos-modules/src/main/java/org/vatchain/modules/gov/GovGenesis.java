@@ -44,20 +44,23 @@ record GovGenesis(Proposing proposing) {
       require(
           Proposals.find(state, vote.getProposalId()).filter(Proposals::isInVoting).isPresent(),
           "a vote is on no proposal in its voting period");
-      Ballots.on(vote.getProposalId())
+      BallotBox.of(state, vote.getProposalId())
+          .votes()
           .put(state, Address.parse(vote.getVoter()).lengthPrefixed(), vote);
     }
     loadDeposits(state, genesis.getDepositsList());
   }
 
   static GenesisState save(StateView state) {
+    List<Proposal> proposals = Proposals.BY_ID.all(state);
     return GenesisState.newBuilder()
         .setStartingProposalId(Proposals.nextId(state))
         .addAllDeposits(Deposits.ALL.all(state))
-        .addAllVotes(Ballots.ALL.all(state))
-        .addAllProposals(
-            Lists.transform(
-                Proposals.BY_ID.all(state), each -> Proposals.withMessages(state, each)))
+        .addAllVotes(
+            proposals.stream()
+                .flatMap(each -> BallotBox.of(each).votes().all(state).stream())
+                .toList())
+        .addAllProposals(Lists.transform(proposals, each -> Proposals.withMessages(state, each)))
         .setParams(GovParams.of(state))
         .setConstitution(Proposals.CONSTITUTION.find(state).orElse(""))
         .build();

@@ -39,6 +39,7 @@ import org.vatchain.proto.gov.VotingParams;
 
 /** {@code cosmos.gov.v1.Query}. */
 record GovQueries(Electorate electorate) {
+  private static final long TALLY_READS_MAX = 200_000;
   private static final String PROPOSAL = "/cosmos/gov/v1/proposals/{proposal_id}";
 
   /** A page ends with the proposal that takes it past this. */
@@ -100,8 +101,11 @@ record GovQueries(Electorate electorate) {
       QueryProposalsRequest request, QueryContext context) {
     StateView state = context.state();
     Predicate<Bytes> matches =
-        hasEntry(state, Ballots.ALL, request.getVoter())
-            .and(hasEntry(state, Deposits.ALL, request.getDepositor()))
+        hasEntry(
+                state,
+                id -> BallotBox.of(Proposals.BY_ID.get(state, id)).votes(),
+                request.getVoter())
+            .and(hasEntry(state, Deposits.ALL::under, request.getDepositor()))
             .and(
                 id ->
                     request.getProposalStatusValue() == 0
@@ -119,12 +123,13 @@ record GovQueries(Electorate electorate) {
   }
 
   /** Whether an address, if one is given, has an entry under a proposal's id. */
-  private static Predicate<Bytes> hasEntry(StateView state, StoreMap<?> table, String address) {
+  private static Predicate<Bytes> hasEntry(
+      StateView state, Function<Bytes, StoreMap<?>> tableOf, String address) {
     if (address.isEmpty()) {
       return id -> true;
     }
     Bytes who = Address.parse(address).lengthPrefixed();
-    return id -> table.find(state, id.concat(who)).isPresent();
+    return id -> tableOf.apply(id).find(state, who).isPresent();
   }
 
   private QueryTallyResultResponse tally(QueryTallyResultRequest request, QueryContext context) {
@@ -132,23 +137,35 @@ record GovQueries(Electorate electorate) {
     return QueryTallyResultResponse.newBuilder()
         .setTally(
             Proposals.isInVoting(proposal)
-                ? VoteCount.of(context.state(), electorate, proposal.getId()).toProto()
+                ? countNow(context.state(), proposal).toProto()
                 : proposal.getFinalTallyResult())
         .build();
+  }
+
+  private Tally countNow(StateView state, Proposal proposal) {
+    VoteCount count = new VoteCount(state, electorate, BallotBox.of(proposal));
+    if (!count.advance(TALLY_READS_MAX)) {
+      throw new BadInput(
+          "a query counts at most "
+              + TALLY_READS_MAX
+              + " votes and delegations; this proposal has its tally once it is decided");
+    }
+    return count.progress().tally();
   }
 
   private static QueryVoteResponse vote(QueryVoteRequest request, QueryContext context) {
     long id = checked(request.getProposalId());
     Address voter = Address.parse(request.getVoter());
     Vote vote =
-        Ballots.on(id)
+        BallotBox.of(context.state(), id)
+            .votes()
             .find(context.state(), voter.lengthPrefixed())
             .orElseThrow(() -> new BadInput("voter: " + voter + " not found for proposal: " + id));
     return QueryVoteResponse.newBuilder().setVote(vote).build();
   }
 
   private static QueryVotesResponse votes(QueryVotesRequest request, QueryContext context) {
-    StoreMap<Vote> votes = Ballots.on(checked(request.getProposalId()));
+    StoreMap<Vote> votes = BallotBox.of(context.state(), checked(request.getProposalId())).votes();
     Paged page = Paged.of(votes, context.state(), request.getPagination());
     return QueryVotesResponse.newBuilder()
         .addAllVotes(page.map(voter -> votes.get(context.state(), voter)))

@@ -56,7 +56,7 @@ record Proposing(Electorate electorate, Deposits deposits, List<LegacyContent<?>
             .setId(id)
             .addAllMessages(message.getMessagesList())
             .setStatus(ProposalStatus.PROPOSAL_STATUS_DEPOSIT_PERIOD)
-            .setFinalTallyResult(new VoteCount().toProto())
+            .setFinalTallyResult(Tally.NONE.toProto())
             .setSubmitTime(context.now())
             .setDepositEndTime(Timestamps.add(context.now(), params.getMaxDepositPeriod()))
             .setMetadata(message.getMetadata())
@@ -98,7 +98,7 @@ record Proposing(Electorate electorate, Deposits deposits, List<LegacyContent<?>
       throw GovErrors.VOTING_ENDED.because("proposal " + id);
     }
     deposits.refundLessCharge(context, id);
-    Ballots.clear(context.state(), id);
+    BallotBox.of(proposal).discard(context.state());
     Proposals.remove(context.state(), proposal);
     context.events().emit("cancel_proposal", "sender", message.getProposer(), "proposal_id", id);
     return MsgCancelProposalResponse.newBuilder()

@@ -1,135 +1,128 @@
 package org.vatchain.modules.gov;
 
-import com.google.common.collect.Maps;
+import com.google.common.collect.Lists;
 import java.math.BigInteger;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.vatchain.cdp.Bytes;
 import org.vatchain.cosmos.coins.Dec;
 import org.vatchain.cosmos.crypto.Address;
 import org.vatchain.cosmos.store.StateView;
 import org.vatchain.cosmos.store.StoreMap;
 import org.vatchain.modules.staking.Electorate;
-import org.vatchain.proto.gov.Params;
-import org.vatchain.proto.gov.TallyResult;
 import org.vatchain.proto.gov.Vote;
-import org.vatchain.proto.gov.VoteOption;
-import org.vatchain.proto.gov.WeightedVoteOption;
 
 /**
- * The stake behind each option of one proposal. A validator votes for those of its delegators who
- * have not. Each rounding is the SDK's.
+ * Counts a ballot box, over as many blocks as that takes. Every vote weighs what it did as the
+ * count began, so the result is the one that the SDK reaches in a single block. A validator votes
+ * for those of its delegators who have not.
  */
 final class VoteCount {
-  /** What comes of a proposal and its deposits. */
-  enum Verdict {
-    PASSED,
-    REJECTED,
-    REJECTED_AND_BURNT
-  }
+  private static final int VOTERS_PER_READ = 1000;
 
-  private final Map<VoteOption, Dec> byOption = new EnumMap<>(VoteOption.class);
-  private Dec cast = Dec.ZERO;
+  /** A validator as the count began, and how many of its shares have voted for themselves. */
+  record Seat(Electorate.Bonded validator, Dec votedShares) {}
+
+  /** What one block leaves for the next. Voters from {@code nextVoter} on are yet to be counted. */
+  record Progress(List<Seat> seats, BigInteger totalBonded, Tally tally, Bytes nextVoter) {}
+
+  private final StateView state;
+  private final Electorate electorate;
+  private final BallotBox box;
+  private final Map<Address, Seat> seats = new LinkedHashMap<>();
+  private final BigInteger totalBonded;
+  private Tally tally;
+  private Bytes nextVoter;
   private long reads;
 
-  /** No votes. */
-  VoteCount() {}
+  /** Takes up the box's unfinished count, or else begins one. */
+  VoteCount(StateView state, Electorate electorate, BallotBox box) {
+    this.state = state;
+    this.electorate = electorate;
+    this.box = box;
+    Progress progress = box.count().find(state).orElseGet(() -> beginning(state, electorate));
+    progress.seats().forEach(seat -> seats.put(seat.validator().operator(), seat));
+    totalBonded = progress.totalBonded();
+    tally = progress.tally();
+    nextVoter = progress.nextVoter();
+  }
 
-  static VoteCount of(StateView state, Electorate electorate, long proposal) {
-    VoteCount count = new VoteCount();
-    Map<Address, Electorate.Bonded> validators =
-        Maps.uniqueIndex(electorate.bondedValidators(state), Electorate.Bonded::operator);
-    Map<Address, Dec> votedShares = new LinkedHashMap<>();
-    StoreMap<Vote> votes = Ballots.on(proposal);
-    for (Bytes voter : votes.allIds(state)) {
-      Vote vote = votes.get(state, voter);
-      for (Electorate.Stake stake :
-          count.readStakes(state, electorate, Address.atStartOf(voter), validators.keySet())) {
-        Electorate.Bonded validator = validators.get(stake.validator());
-        if (validator != null) {
-          votedShares.merge(stake.validator(), stake.shares(), Dec::plus);
-          count.add(vote, validator, stake.shares());
+  /** Says whether it has finished. It takes up no further voter after so many {@link #reads}. */
+  boolean advance(long readsMax) {
+    List<Bytes> voters;
+    do {
+      voters = box.votes().ids(state, nextVoter, false, VOTERS_PER_READ);
+      for (Bytes voter : voters) {
+        if (reads >= readsMax) {
+          return false;
         }
+        countVoter(Address.atStartOf(voter), box.votes().get(state, voter));
+        nextVoter = voter.concat(Bytes.of("\0"));
       }
-    }
-    validators.forEach(
-        (operator, validator) -> {
-          Dec rest = validator.shares().minus(votedShares.getOrDefault(operator, Dec.ZERO));
-          votes
-              .find(state, operator.lengthPrefixed())
-              .ifPresent(vote -> count.add(vote, validator, rest));
-        });
-    return count;
+    } while (voters.size() == VOTERS_PER_READ);
+    seats.values().forEach(this::countSilentShares);
+    return true;
   }
 
-  Verdict verdict(Params params, BigInteger totalBonded, boolean expedited) {
-    Dec decided = cast.minus(stakeFor(VoteOption.VOTE_OPTION_ABSTAIN));
-    if (totalBonded.signum() == 0) {
-      return Verdict.REJECTED;
-    } else if (cast.dividedBy(Dec.of(totalBonded)).isBelow(Dec.parse(params.getQuorum()))) {
-      return params.getBurnVoteQuorum() ? Verdict.REJECTED_AND_BURNT : Verdict.REJECTED;
-    } else if (decided.signum() == 0) {
-      return Verdict.REJECTED;
-    } else if (exceeds(VoteOption.VOTE_OPTION_NO_WITH_VETO, cast, params.getVetoThreshold())) {
-      return params.getBurnVoteVeto() ? Verdict.REJECTED_AND_BURNT : Verdict.REJECTED;
-    }
-    String threshold = expedited ? params.getExpeditedThreshold() : params.getThreshold();
-    return exceeds(VoteOption.VOTE_OPTION_YES, decided, threshold)
-        ? Verdict.PASSED
-        : Verdict.REJECTED;
-  }
-
-  /** How many votes and delegations the count has read. */
+  /** How many votes and delegations this object has read. */
   long reads() {
     return reads;
   }
 
-  TallyResult toProto() {
-    return TallyResult.newBuilder()
-        .setYesCount(written(VoteOption.VOTE_OPTION_YES))
-        .setAbstainCount(written(VoteOption.VOTE_OPTION_ABSTAIN))
-        .setNoCount(written(VoteOption.VOTE_OPTION_NO))
-        .setNoWithVetoCount(written(VoteOption.VOTE_OPTION_NO_WITH_VETO))
-        .build();
+  Progress progress() {
+    return new Progress(List.copyOf(seats.values()), totalBonded, tally, nextVoter);
   }
 
-  /** At least those with bonded validators. Anyone can make others, and stake with them all. */
-  private List<Electorate.Stake> readStakes(
-      StateView state, Electorate electorate, Address voter, Set<Address> bonded) {
-    List<Electorate.Stake> first = electorate.stakesOf(state, voter, bonded.size() + 1);
+  private static Progress beginning(StateView state, Electorate electorate) {
+    return new Progress(
+        Lists.transform(electorate.bondedValidators(state), each -> new Seat(each, Dec.ZERO)),
+        electorate.totalBonded(state),
+        Tally.NONE,
+        Bytes.EMPTY);
+  }
+
+  private void countVoter(Address voter, Vote vote) {
+    for (Electorate.Stake stake : readStakes(voter)) {
+      Seat seat = seats.get(stake.validator());
+      if (seat != null) {
+        seats.put(
+            stake.validator(), new Seat(seat.validator(), seat.votedShares().plus(stake.shares())));
+        add(vote, seat.validator(), stake.shares());
+      }
+    }
+  }
+
+  private void countSilentShares(Seat seat) {
+    Electorate.Bonded validator = seat.validator();
+    box.votes()
+        .find(state, validator.operator().lengthPrefixed())
+        .ifPresent(vote -> add(vote, validator, validator.shares().minus(seat.votedShares())));
+  }
+
+  /** At least those with a seat. Anyone can make other validators, and stake with them all. */
+  private List<Electorate.Stake> readStakes(Address voter) {
+    List<Electorate.Stake> first = electorate.stakesOf(state, voter, seats.size() + 1);
+    StoreMap<Electorate.Stake> changed = box.closingStakes(voter);
     reads += 1 + first.size();
-    if (first.size() <= bonded.size()) {
+    if (first.size() <= seats.size() && changed.ids(state, 1).isEmpty()) {
       return first;
     }
-    reads += bonded.size();
-    return bonded.stream()
-        .flatMap(validator -> electorate.stakeWith(state, voter, validator).stream())
+    reads += seats.size();
+    return seats.keySet().stream()
+        .flatMap(
+            validator ->
+                changed
+                    .find(state, validator.lengthPrefixed())
+                    .or(() -> electorate.stakeWith(state, voter, validator))
+                    .stream())
         .toList();
   }
 
   private void add(Vote vote, Electorate.Bonded validator, Dec shares) {
-    // A validator whose last delegator has left in this block is still bonded.
+    // A validator whose last delegator has left in the closing block is still bonded.
     if (validator.shares().signum() > 0) {
-      Dec power = shares.times(validator.tokens()).dividedBy(validator.shares());
-      for (WeightedVoteOption each : vote.getOptionsList()) {
-        byOption.merge(each.getOption(), power.times(Dec.parse(each.getWeight())), Dec::plus);
-      }
-      cast = cast.plus(power);
+      tally = tally.plus(vote, shares.times(validator.tokens()).dividedBy(validator.shares()));
     }
-  }
-
-  private boolean exceeds(VoteOption option, Dec whole, String threshold) {
-    return stakeFor(option).dividedBy(whole).isAbove(Dec.parse(threshold));
-  }
-
-  private String written(VoteOption option) {
-    return stakeFor(option).truncated().toString();
-  }
-
-  private Dec stakeFor(VoteOption option) {
-    return byOption.getOrDefault(option, Dec.ZERO);
   }
 }
