@@ -29,11 +29,26 @@ const namesIn = (file, specifiers = []) =>
     }));
 
 /**
+ * Endo would leave this until the vat starts.
+ *
+ * @param {string} file
+ * @param {Load} load
+ */
+const checkJson = (file, load) => {
+  try {
+    JSON.parse(new TextDecoder().decode(load(file)));
+  } catch (error) {
+    throw new SourceError(`${file}: ${/** @type {Error} */ (error).message}`);
+  }
+};
+
+/**
  * @param {string} file
  * @param {Load} load
  * @returns {Import[]}
  */
 const importsOf = (file, load) => {
+  if (file.endsWith('.json')) checkJson(file, load);
   if (!/\.[cm]?[jt]s$/.test(file)) return [];
   const program = parseModule(file, `${load(file) ?? ''}`);
   return [...walk(program)].flatMap(({ node }) => {

@@ -96,6 +96,8 @@ class BundlerTest {
   void aMistakeIsNamedWithItsFileAndLine() throws IOException {
     write("broken.js", "const a = 1;\nconst b = ;");
     assertRefused("import './broken.js';", "broken.js:2: Unexpected token");
+    write("broken.json", "{\"a\": 1,}");
+    assertRefused("import './broken.json';", "broken.json: Expected");
     assertRefused("\nimport './absent.js';", "main.js:2: cannot find \"./absent.js\"");
     assertRefused("\n\nimport 'left-pad';", "main.js:3: cannot find \"left-pad\"");
     assertRefused("import 'node:fs';", "main.js:1: a vat cannot import \"node:fs\"");
