@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.TreeSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.vatchain.app.config.Home;
@@ -29,9 +31,9 @@ final class GenesisCheck {
     document.requireValidators();
     document.requireFitToLaunch();
     Genesis state = document.appState();
+    Set<String> accounts = accountsIn(state);
     if (!state.authority().equals(GovModule.ACCOUNT)
-        && state.accounts().stream()
-            .noneMatch(account -> account.address().equals(state.authority()))) {
+        && !accounts.contains(state.authority().toString())) {
       log.warn("the authority has no account, so it cannot pay for a transaction");
     }
     Activity.now("starting the vats");
@@ -40,9 +42,18 @@ final class GenesisCheck {
         .put("chainId", document.chainId())
         .put("authority", state.authority().toString())
         .put("validators", document.validators().size())
-        .put("accounts", state.accounts().size())
+        .put("accounts", accounts.size())
         .put("vats", state.vats().size())
         .put("sha256", Hash.of(TextFiles.read(file).getBytes(UTF_8)).hex());
+  }
+
+  /** An export lists them under the SDK's keys. */
+  private static Set<String> accountsIn(Genesis state) {
+    Set<String> addresses = new TreeSet<>();
+    state.accounts().forEach(account -> addresses.add(account.address().toString()));
+    addresses.addAll(state.others().at("/auth/accounts").findValuesAsText("address"));
+    addresses.addAll(state.others().at("/bank/balances").findValuesAsText("address"));
+    return addresses;
   }
 
   private static void makeFirstBlock(GenesisDocument document) {
