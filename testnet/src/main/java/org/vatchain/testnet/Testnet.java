@@ -125,6 +125,11 @@ public final class Testnet {
     return nodes().get(index);
   }
 
+  /** Has every node that is started from now on run this CometBFT. */
+  public void use(CometBinary cometbft) {
+    manifest().withCometBft(cometbft.executable()).write(directory);
+  }
+
   /** Starts every node that is down, and returns once all of them are taking part in new blocks. */
   public void startAll(Path vatd) {
     List<TestnetNode> stopped = nodes().stream().filter(node -> !node.isRunning()).toList();

@@ -59,6 +59,20 @@ public record TestnetManifest(
     HomeFiles.writeSecret(fileIn(directory), HomeFiles.toJson(this));
   }
 
+  TestnetManifest withCometBft(Path executable) {
+    return new TestnetManifest(
+        version,
+        chainId,
+        denom,
+        prefix,
+        hdPath,
+        accounts,
+        nodes,
+        basePort,
+        blockTimeMillis,
+        executable.toString());
+  }
+
   TestnetManifest withNode(Node node) {
     List<Node> more = ImmutableList.<Node>builder().addAll(nodes).add(node).build();
     return new TestnetManifest(

@@ -115,6 +115,7 @@ final class UpCommand implements Runnable {
           "%s holds a testnet of %s validators; a new one needs another home"
               .formatted(home.path(), made));
     }
+    comet.given().ifPresent(testnet::use);
     log.info("resuming the testnet in {}, with the settings that it was made with", home.path());
     return testnet;
   }

@@ -22,9 +22,11 @@ import org.vatchain.cdp.disk.Directories;
 import org.vatchain.cdp.text.Json;
 import org.vatchain.client.grpc.Poll;
 import org.vatchain.cosmos.crypto.Address;
+import org.vatchain.node.cometbft.CometBinary;
 import org.vatchain.node.cometbft.CometRpc;
 import org.vatchain.proto.tx.GetTxRequest;
 import org.vatchain.proto.tx.GetTxResponse;
+import org.vatchain.xs.process.UserCache;
 
 /** Starts a network by hand, as docs/running-a-node.md says to, with ports in place of machines. */
 class OperatorIT extends InAShell {
@@ -79,6 +81,43 @@ class OperatorIT extends InAShell {
         .isNotEmpty()
         .allSatisfy(line -> assertThat(Json.parse("the log", line).has("message")).isTrue());
     assertThat(height(0) + height(1)).isZero();
+  }
+
+  @Test
+  void aTestnetThatLackedGoResumesWithAGivenCometBft() {
+    String up = "testnet up --validators 1 --block-time 200ms --home net --base-port " + ports;
+    try (Shell bare = Shell.withOnlyJava(directory)) {
+      bare.export("XDG_CACHE_HOME", directory.resolve("empty cache"));
+      Shell.Result refused = bare.vatd(up);
+      assertThat(refused.complaint()).contains("needs Go", "--cometbft");
+      assertThat(refused.stderr()).doesNotContain("a minute or two");
+      try {
+        bare.vatd(up, "--cometbft", CometBinary.pinned().executable()).ok();
+      } finally {
+        bare.vatd("testnet down --home net").ok();
+      }
+    }
+  }
+
+  @Test
+  void theDefaultHomeFollowsTheVariableHome() {
+    Path home = directory.resolve("elsewhere");
+    shell.export("XDG_CACHE_HOME", UserCache.root().getParent());
+    shell
+        .run(
+            "env",
+            "-u",
+            "VATD_HOME",
+            "HOME=" + home,
+            Shell.VATD,
+            "keys",
+            "add",
+            "ada",
+            "--keyring-backend",
+            "test")
+        .ok();
+
+    assertThat(home.resolve(".vatd/keyring")).isNotEmptyDirectory();
   }
 
   @Test

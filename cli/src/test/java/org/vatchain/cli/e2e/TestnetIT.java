@@ -53,7 +53,7 @@ import org.vatchain.testnet.TestnetNode;
 class TestnetIT {
   private static final GoProgram GRPCURL =
       new GoProgram(
-          "grpcurl", "v1.9.3", "go install github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3");
+          "grpcurl", "v1.9.3", "go install github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3", "");
   private static final Path PACKAGES = Path.of("../npm").toAbsolutePath();
   private static final Path CLIENT = Path.of("../examples/client").toAbsolutePath();
   private static final int CALLS_PER_SECOND = 8;

@@ -16,7 +16,10 @@ public record CometBinary(Path executable) {
 
   private static final GoProgram PINNED =
       new GoProgram(
-          "cometbft", RELEASE + "-1", Shipped.text(CometBinary.class, "build-cometbft.sh"));
+          "cometbft",
+          RELEASE + "-1",
+          Shipped.text(CometBinary.class, "build-cometbft.sh"),
+          "; or name a CometBFT with --cometbft or VATD_COMETBFT");
 
   /** {@code cometbft version} lags the release's tag, so v0.38.27 calls itself 0.38.26. */
   private static final Pattern CAN_BE_HALTED = Pattern.compile("v?0\\.38\\.(1?\\d|2[0-5])(\\D.*)?");

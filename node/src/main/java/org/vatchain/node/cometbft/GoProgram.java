@@ -21,9 +21,9 @@ import org.vatchain.xs.process.UserCache;
  * A pinned Go program, built into the user's cache when it is first needed.
  *
  * @param script for the shell. It leaves the program in {@code $GOBIN}
+ * @param otherwise ends the refusal on a machine without Go
  */
-public record GoProgram(String name, String version, String script) {
-  private static final int COMMAND_NOT_FOUND = 127;
+public record GoProgram(String name, String version, String script, String otherwise) {
   private static final Logger LOG = LoggerFactory.getLogger(GoProgram.class);
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(15);
 
@@ -34,6 +34,7 @@ public record GoProgram(String name, String version, String script) {
     if (Files.exists(executable)) {
       return executable;
     }
+    requireGo();
     synchronized (GoProgram.class) {
       Directories.create(directory);
       try (FileChannel lock = FileChannel.open(directory.resolve("lock"), CREATE, WRITE)) {
@@ -53,6 +54,15 @@ public record GoProgram(String name, String version, String script) {
     }
   }
 
+  private void requireGo() {
+    try {
+      new ProcessBuilder("go", "version").start().onExit().join();
+    } catch (IOException e) {
+      throw new LocalFault(
+          "installing " + name + " needs Go 1.25 or later on the PATH" + otherwise);
+    }
+  }
+
   private Path build(Path directory) throws IOException, InterruptedException {
     Path staging = directory.resolve("staging");
     Path buildLog = directory.resolve("build.log");
@@ -68,9 +78,7 @@ public record GoProgram(String name, String version, String script) {
     while (!go.waitFor(PROGRESS_INTERVAL.toSeconds(), TimeUnit.SECONDS)) {
       LOG.info("still building {}", name);
     }
-    if (go.exitValue() == COMMAND_NOT_FOUND) {
-      throw new LocalFault("installing " + name + " needs Go 1.25 or later on the PATH");
-    } else if (go.exitValue() != 0) {
+    if (go.exitValue() != 0) {
       String cause = HomeFiles.lastLine(buildLog);
       throw new LocalFault("cannot install " + name + ": " + cause + " (see " + buildLog + ")");
     }
