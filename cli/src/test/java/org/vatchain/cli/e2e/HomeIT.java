@@ -255,8 +255,10 @@ class HomeIT {
     long earliest = RPC.status().earliestHeight();
     String secondTx = greet(home);
     assertThatThrownBy(() -> RPC.get("tx?hash=0x" + firstTx)).hasMessageContaining("not found");
-    assertThat(RPC.get("tx_search?query=%22tx.height%3E0%22").findValuesAsText("hash"))
-        .containsExactly(secondTx);
+    JsonNode indexed = RPC.get("tx_search?query=%22tx.height%3E0%22&per_page=100").path("txs");
+    // The others are the proposer's, which set the pace.
+    assertThat(indexed.findValuesAsText("hash")).contains(secondTx).doesNotContain(firstTx);
+    assertThat(indexed).allMatch(tx -> tx.path("height").asLong() >= earliest);
     assertThat(RPC.get("block_search?query=%22block.height=" + earliest + "%22").path("blocks"))
         .hasSize(1);
     node.stop();
