@@ -80,6 +80,21 @@ public final class SnapshotStore {
 
   public void delete(long height) {
     Directories.delete(existing(height));
+    Directories.delete(withheldMarkOf(height));
+  }
+
+  /** Marks a snapshot as of no use to peers. It may still be being written. */
+  public void withhold(long height) {
+    try {
+      Directories.create(directory);
+      Files.write(withheldMarkOf(height), new byte[0]);
+    } catch (IOException e) {
+      throw new LocalFault("cannot mark the snapshot of height " + height, e);
+    }
+  }
+
+  public boolean isWithheld(long height) {
+    return Files.exists(withheldMarkOf(height));
   }
 
   /** Deletes what a crash left half written. */
@@ -120,6 +135,10 @@ public final class SnapshotStore {
               .formatted(height, directory, heights()));
     }
     return fileOf(height);
+  }
+
+  private Path withheldMarkOf(long height) {
+    return directory.resolve(height + ".withheld");
   }
 
   private Path fileOf(long height) {

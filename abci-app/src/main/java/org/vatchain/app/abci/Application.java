@@ -198,6 +198,7 @@ public final class Application {
 
   private synchronized ResponseFinalizeBlock finalizeBlock(RequestFinalizeBlock request) {
     ResponseFinalizeBlock response = chain.finalizeBlock(request);
+    stateSync.provider().withholdSnapshotsThatSpan(request);
     if (requests != null) {
       requests.record(request);
     }

@@ -6,9 +6,12 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.ByteString;
 import java.time.Duration;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,9 +20,12 @@ import org.vatchain.app.config.AppConfig;
 import org.vatchain.app.config.Home;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.Damage;
+import org.vatchain.cdp.LocalFault;
 import org.vatchain.cosmos.light.CometBytes;
 import org.vatchain.cosmos.store.StoreView;
 import org.vatchain.modules.upgrade.Upgrades;
+import org.vatchain.proto.abci.Misbehavior;
+import org.vatchain.proto.abci.RequestFinalizeBlock;
 import org.vatchain.proto.abci.RequestLoadSnapshotChunk;
 import org.vatchain.proto.abci.ResponseListSnapshots;
 import org.vatchain.proto.abci.ResponseLoadSnapshotChunk;
@@ -95,6 +101,23 @@ public final class Provider implements AutoCloseable {
     thread.start();
   }
 
+  /**
+   * CometBFT checks evidence against the block of the fault, which a node that joins at or after
+   * that height never has. So nobody could catch up from a snapshot between the fault and here.
+   */
+  public void withholdSnapshotsThatSpan(RequestFinalizeBlock block) {
+    for (Misbehavior fault : block.getMisbehaviorList()) {
+      long inProgress = heightInProgress();
+      try {
+        Stream.concat(Stream.of(inProgress), store.heights().stream())
+            .filter(height -> height >= fault.getHeight() && height < block.getHeight())
+            .forEach(store::withhold);
+      } catch (LocalFault e) {
+        LOG.error("cannot withhold a snapshot", e);
+      }
+    }
+  }
+
   /** CometBFT must keep the blocks from here on, for those who join from a snapshot. */
   public long oldestBlockNeeded() {
     // In this order, a snapshot that is finished meanwhile is still seen.
@@ -106,7 +129,9 @@ public final class Provider implements AutoCloseable {
   public ResponseListSnapshots list() {
     ResponseListSnapshots.Builder response = ResponseListSnapshots.newBuilder();
     long bytes = 0;
-    for (long height : Iterables.limit(store.heights().descendingSet(), LISTED_MAX)) {
+    Set<Long> offered =
+        Sets.filter(store.heights().descendingSet(), height -> !store.isWithheld(height));
+    for (long height : Iterables.limit(offered, LISTED_MAX)) {
       try {
         Snapshot snapshot = describe(store.get(height).manifest());
         bytes += snapshot.getSerializedSize();

@@ -20,6 +20,7 @@ import org.vatchain.app.config.Home;
 import org.vatchain.app.config.Transport;
 import org.vatchain.app.release.Version;
 import org.vatchain.app.server.AppServer;
+import org.vatchain.app.staking.Staker;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cdp.Hash;
 import org.vatchain.cdp.disk.Directories;
@@ -76,6 +77,30 @@ class StateSyncTest {
       assertThat(Offer.fetch(c, 3 * INTERVAL))
           .isEqualTo(Offer.fetch(b, 3 * INTERVAL))
           .isEqualTo(Offer.fetch(a, 3 * INTERVAL));
+    }
+  }
+
+  @Test
+  void noSnapshotIsOfferedThatLiesBetweenAFaultAndItsEvidence() {
+    AppConfig config =
+        TestChain.CONFIG
+            .with(AppConfig.SNAPSHOT_INTERVAL, 3L)
+            .with(AppConfig.SNAPSHOT_KEEP_RECENT, 3L);
+    try (TestChain chain = TestChain.start(directory, config, TestChain.GENESIS)) {
+      for (long height : List.of(3L, 6L)) {
+        advanceTo(height, chain);
+        Offer.await(chain, height);
+      }
+      RequestFinalizeBlock.Builder block = TestChain.blockAt(7, List.of()).toBuilder();
+      block.addMisbehavior(Staker.doubleSign(Staker.consensusKey(0), 1, 6, block.getTime()));
+      chain.abci().call(block.build());
+      chain.abci().commit();
+      chain.restart(config, Disk.SCRATCH);
+      advanceTo(9, chain);
+      Offer.await(chain, 9);
+
+      assertThat(Offer.list(chain)).extracting(Snapshot::getHeight).containsExactly(9L, 3L);
+      assertThat(new Snapshots(chain.home()).store().heights()).contains(6L);
     }
   }
 

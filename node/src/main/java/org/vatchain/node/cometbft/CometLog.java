@@ -31,6 +31,8 @@ final class CometLog {
   private static final Pattern WRONG_HASH =
       Pattern.compile("wrong Block\\.Header\\.(AppHash|LastResultsHash)");
 
+  private static final String LACKS_HEADER = "don't have header #";
+
   private String cause = "it gave no reason";
   private boolean consensusHalted;
   private boolean panicked;
@@ -68,6 +70,10 @@ final class CometLog {
     if (panicked && cause.contains("AppHash does not match AppHash after replay")) {
       return "running its stored blocks again gave another app hash; run \"vatd verify\", and if"
           + " that finds nothing, \"vatd rollback\"";
+    } else if (consensusHalted && cause.contains(LACKS_HEADER)) {
+      return cause
+          + "; a block holds evidence from before the snapshot that this node began with."
+          + " Join again in a new home, which takes a later one";
     }
     return consensusHalted && WRONG_HASH.matcher(cause).find()
         ? cause + "; this node disagrees with the chain, and \"vatd diff\" shows where"
@@ -91,7 +97,7 @@ final class CometLog {
     write(level, shown);
     if (level == Level.WARN) {
       blame(shown);
-      consensusHalted |= HALTS.contains(message) || straysInBlockSync(message, entry);
+      consensusHalted |= HALTS.contains(message) || isStuckInBlockSync(message, entry);
     }
   }
 
@@ -105,12 +111,14 @@ final class CometLog {
   }
 
   /**
-   * While it catches up, CometBFT blames a wrong hash on its peers, and tries others for ever. It
-   * checks a block's signatures before its hashes, so no peer can bring this about.
+   * While it catches up, CometBFT blames its peers for a wrong hash, or for evidence that it cannot
+   * check, and tries others for ever. It checks a block's signatures first, so no peer can bring
+   * this about.
    */
-  private static boolean straysInBlockSync(String message, JsonNode entry) {
+  private static boolean isStuckInBlockSync(String message, JsonNode entry) {
+    String error = entry.path("err").asText();
     return message.equals("Error in validation")
-        && WRONG_HASH.matcher(entry.path("err").asText()).lookingAt();
+        && (WRONG_HASH.matcher(error).lookingAt() || error.startsWith(LACKS_HEADER));
   }
 
   private void blame(String text) {

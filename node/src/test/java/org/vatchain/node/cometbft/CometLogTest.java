@@ -30,6 +30,14 @@ class CometLogTest {
     assertThat(log.consensusHalted()).isTrue();
   }
 
+  @Test
+  void evidenceFromBeforeTheFirstBlockIsAHalt() {
+    relay("Error in validation", "don't have header #139");
+
+    assertThat(log.consensusHalted()).isTrue();
+    assertThat(log.cause()).contains("#139", "Join again");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
