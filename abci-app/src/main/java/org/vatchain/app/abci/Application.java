@@ -1,7 +1,9 @@
 package org.vatchain.app.abci;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -17,6 +19,7 @@ import org.vatchain.app.snapshot.StateSync;
 import org.vatchain.cdp.BadInput;
 import org.vatchain.cdp.LocalFault;
 import org.vatchain.cdp.text.Text;
+import org.vatchain.modules.upgrade.UpgradeNeeded;
 import org.vatchain.proto.abci.ExecTxResult;
 import org.vatchain.proto.abci.Request;
 import org.vatchain.proto.abci.RequestApplySnapshotChunk;
@@ -47,6 +50,7 @@ import org.vatchain.proto.abci.Snapshot;
 public final class Application {
   private static final Logger LOG = LoggerFactory.getLogger(Application.class);
   private static final Pattern OTHER_DIALECT = Pattern.compile("v?(0\\.3[0-7]|[1-9][0-9]*)\\..*");
+  private static final Duration LAST_GOSSIP = Duration.ofSeconds(2);
 
   private final Chain chain;
   private final AppConfig config;
@@ -96,6 +100,9 @@ public final class Application {
     try {
       return dispatch(request);
     } catch (RuntimeException | Error e) {
+      if (e instanceof UpgradeNeeded) {
+        letPeersDecideThisBlock();
+      }
       stopped.completeExceptionally(e);
       return exception(
           e instanceof BadInput || e instanceof LocalFault
@@ -213,12 +220,21 @@ public final class Application {
     long height = chain.tip().height();
     if (height == config.get(AppConfig.HALT_HEIGHT)) {
       LOG.info("stopping at halt-height {}", height);
+      letPeersDecideThisBlock();
       stopped.complete(null);
     }
     long keepFrom = Retention.keepFrom(height, config.get(AppConfig.MIN_RETAIN_BLOCKS));
     return ResponseCommit.newBuilder()
         .setRetainHeight(Math.min(keepFrom, stateSync.provider().oldestBlockNeeded()))
         .build();
+  }
+
+  /**
+   * CometBFT gossips while it waits for an answer. If the validators that decide a last block left
+   * at once, the other nodes would lack their votes, and so never get there.
+   */
+  private static void letPeersDecideThisBlock() {
+    Uninterruptibles.sleepUninterruptibly(LAST_GOSSIP);
   }
 
   private ResponseOfferSnapshot offer(RequestOfferSnapshot request) {
