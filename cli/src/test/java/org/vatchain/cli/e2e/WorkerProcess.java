@@ -31,7 +31,7 @@ final class WorkerProcess {
   }
 
   void awaitListening() {
-    running.await(() -> TextFiles.read(running.err()).contains("hosting vats on"));
+    running.await(() -> TextFiles.read(running.err()).contains("running vats on"));
   }
 
   /** Sends SIGKILL. */
