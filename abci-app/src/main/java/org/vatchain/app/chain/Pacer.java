@@ -101,10 +101,11 @@ final class Pacer {
         Math.min(
             Math.max(KERNEL_SHARE_MIN * quiet, available) / perPercent(Sample::kernelMicros),
             quiet / perPercent(Sample::stepsMicros));
-    boolean needed = last.unfinished || turnsAway;
-    if (!needed && idleBlocks >= IDLE_BLOCKS_TO_LAPSE) {
+    if (!turnsAway && idleBlocks >= IDLE_BLOCKS_TO_LAPSE) {
       return Math.min(percent, RESTING_PERCENT);
     }
+    // The block that brings a load had an empty background phase, so any load looks light in it.
+    boolean needed = turnsAway || latest.stream().allMatch(Sample::unfinished);
     double change = feasible / percent - 1;
     return change < -TOLERANCE || (needed && change > TOLERANCE) ? Math.round(feasible) : percent;
   }

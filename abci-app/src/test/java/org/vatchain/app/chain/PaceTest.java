@@ -72,6 +72,20 @@ class PaceTest {
   }
 
   @Test
+  void theBlockThatBringsALoadDoesNotRaiseThePace() {
+    Pacer pacer = new Pacer();
+    for (int block = 0; block < 10; block++) {
+      pacer.note(new Pacer.Sample(25, block * SECOND, 1000, 0, 0, 0, false));
+    }
+
+    pacer.note(new Pacer.Sample(25, 10 * SECOND, SECOND / 4, 0, 0, 0, true));
+    assertThat(pacer.wanted(25, false)).isEqualTo(25);
+
+    pacer.note(new Pacer.Sample(25, 11 * SECOND, SECOND / 4, 0, 0, 0, true));
+    assertThat(pacer.wanted(25, false)).isEqualTo(100);
+  }
+
+  @Test
   void blocksThatWaitedDoNotPassForQuietOnesAndAnUnusedPaceLapses() {
     Pacer pacer = new Pacer();
     pacer.note(new Pacer.Sample(400, 0, 1000, 0, 0, 0, false));
