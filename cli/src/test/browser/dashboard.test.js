@@ -88,7 +88,10 @@ test('calls can be searched, and the list says when it holds still', async () =>
 
 test('selected text stays while the page goes on', async () => {
   await shows('console', 'filled');
-  await page.locator('#console li').last().selectText();
+  // In one turn of the page, since a refresh may replace the line until it is selected.
+  await page.evaluate(
+    "getSelection().selectAllChildren([...document.querySelectorAll('#console li')].at(-1))",
+  );
   const selected = () => page.evaluate('getSelection().toString()');
   const before = await selected();
   assert.match(before, /filled 2 orders/u);
