@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -25,6 +26,7 @@ import org.vatchain.cdp.store.Head;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
+import org.vatchain.kernel.api.Progress;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.api.Report.VatChanged;
 import org.vatchain.kernel.rules.Migrations;
@@ -174,6 +176,11 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
   /** Any thread may use these. */
   public Trials trials() {
     return trials;
+  }
+
+  /** Of the background phase, while one runs. Any thread may ask. */
+  public Optional<Progress> progress() {
+    return machine.progress();
   }
 
   /** The last committed step and the kernel's hash after it. */

@@ -3,6 +3,7 @@ package org.vatchain.kernel;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.vatchain.cdp.store.KeyValues;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
+import org.vatchain.kernel.api.Progress;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.rules.BlockPhases;
 import org.vatchain.kernel.rules.Core;
@@ -38,6 +40,8 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
   /** The next step, once its background phase has been offered to a thread. */
   private @Nullable Task<Begun> next;
 
+  private volatile @Nullable Progress progress;
+
   KernelMachine(KeyValues store, VatPort vats, KernelOptions options) {
     tracer = options.tracer();
     this.store = store;
@@ -47,17 +51,12 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
   /** Begins the next step. Its writes stay in the store's open step, which nobody else can see. */
   void startBackground(Executor executor) {
     if (next == null) {
-      next =
-          Task.offer(
-              executor,
-              () -> {
-                long start = Span.nowMicros();
-                Core core = Core.over(new KernelState(store), vats);
-                BlockPhases run = new BlockPhases(core, Services.of(core));
-                run.runBackground();
-                return new Begun(run, Span.since(start));
-              });
+      next = Task.offer(executor, this::runBackground);
     }
+  }
+
+  Optional<Progress> progress() {
+    return Optional.ofNullable(progress);
   }
 
   /** Returns once no other thread is using the vats. */
@@ -117,6 +116,18 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
   /** The kernel stops its vats, which ends whatever waits for one. */
   @Override
   public void abort() {}
+
+  private Begun runBackground() {
+    long start = Span.nowMicros();
+    Core core = Core.over(new KernelState(store), vats);
+    BlockPhases phases = new BlockPhases(core, Services.of(core));
+    try {
+      phases.runBackground(share -> progress = new Progress(start, share));
+    } finally {
+      progress = null;
+    }
+    return new Begun(phases, Span.since(start));
+  }
 
   private Begun joinBackground() {
     startBackground(LocalCdp.ON_DEMAND);

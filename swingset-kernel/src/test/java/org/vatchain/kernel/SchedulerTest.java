@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,6 +29,30 @@ class SchedulerTest {
       new KernelParams(1_000_000, 100_000, 4, 4, 100_000_000, 50, 100);
 
   @TempDir Path home;
+
+  @Test
+  void aBackgroundPhaseSaysHowFarItHasGotUntilItEnds() {
+    List<String> route =
+        IntStream.range(0, 100).mapToObj(i -> i % 2 == 0 ? "\"b\"" : "\"a\"").toList();
+    Instant deadline = Instant.now().plusSeconds(30);
+    try (TestChain chain = start("parallel", KernelOptions.parallel())) {
+      List<Double> shares = new ArrayList<>();
+      // A phase can pass unseen.
+      for (int call = 0; shares.stream().distinct().count() < 3; call++) {
+        assertThat(Instant.now()).isBefore(deadline);
+        shares.clear();
+        chain.block(new Action.CallRoot("relay" + call, "a", "relay", "[20," + route + "]"));
+        for (int look = 0; look < 100; look++) {
+          chain.kernel.progress().ifPresent(phase -> shares.add(phase.share()));
+          Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
+        }
+      }
+      chain.finalizeBlock(List.of());
+
+      assertThat(shares).isSorted().allMatch(share -> share >= 0 && share <= 1);
+      assertThat(chain.kernel.progress()).isEmpty();
+    }
+  }
 
   @Test
   void workGoesOnBetweenBlocksAndChangesNoHash() {

@@ -242,7 +242,12 @@ public final class Chain implements AutoCloseable {
       return chosen;
     }
     try (StoreView state = view(0)) {
-      long wanted = pacer.wanted(Pace.percentOf(state), chosen.size() < request.getTxsCount());
+      long percent = Pace.percentOf(state);
+      long wanted =
+          kernel
+              .progress()
+              .flatMap(phase -> pacer.wantedAtOnce(percent, phase, Span.nowMicros()))
+              .orElseGet(() -> pacer.wanted(percent, chosen.size() < request.getTxsCount()));
       return Pace.towards(wanted, state, request.getHeight())
           .map(pace -> BlockSpace.withFirst(pace, chosen, request.getMaxTxBytes()))
           .orElse(chosen);

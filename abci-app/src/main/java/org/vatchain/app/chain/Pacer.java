@@ -4,11 +4,13 @@ import com.google.common.collect.EvictingQueue;
 import com.google.common.math.Quantiles;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Span;
 import org.vatchain.kernel.api.BlockTrace;
+import org.vatchain.kernel.api.Progress;
 
 /**
  * Finds the pace at which this node's work on a block would take as long as a quiet block does. It
@@ -20,6 +22,9 @@ final class Pacer {
 
   /** A smaller change is not worth a transaction. */
   private static final double TOLERANCE = 0.05;
+
+  /** A phase's progress comes in lumps, so it counts only when it is this far out. */
+  private static final double OVERRUN_FACTOR = 2;
 
   private static final int INTERVALS_KEPT = 31;
   private static final int LOADS_KEPT = 2;
@@ -108,6 +113,20 @@ final class Pacer {
     boolean needed = turnsAway || latest.stream().allMatch(Sample::unfinished);
     double change = feasible / percent - 1;
     return change < -TOLERANCE || (needed && change > TOLERANCE) ? Math.round(feasible) : percent;
+  }
+
+  /**
+   * A lower pace, if the background phase that is running is plainly far too long. To wait for its
+   * block's sample would make the next block as long.
+   */
+  synchronized Optional<Long> wantedAtOnce(long percent, Progress phase, long nowMicros) {
+    if (intervals.isEmpty()) {
+      return Optional.empty();
+    }
+    double quietBlocks = (nowMicros - phase.startMicros()) / Quantiles.median().compute(intervals);
+    return quietBlocks > Math.max(1 / OVERRUN_FACTOR, OVERRUN_FACTOR * phase.share())
+        ? Optional.of(Math.round(percent * phase.share() / quietBlocks))
+        : Optional.empty();
   }
 
   private static long coveredMicros(List<BlockTrace.Step> steps) {

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cosmos.tx.ProposerMessage;
+import org.vatchain.kernel.api.Progress;
 import org.vatchain.proto.abci.ExecTxResult;
 import org.vatchain.proto.tx.Tx;
 import org.vatchain.proto.tx.TxRaw;
@@ -83,6 +84,19 @@ class PaceTest {
 
     pacer.note(new Pacer.Sample(25, 11 * SECOND, SECOND / 4, 0, 0, 0, true));
     assertThat(pacer.wanted(25, false)).isEqualTo(100);
+  }
+
+  @Test
+  void aPhaseThatIsFarBehindLowersThePaceBeforeItEnds() {
+    Pacer pacer = new Pacer();
+    assertThat(pacer.wantedAtOnce(25, new Progress(0, 0.2), SECOND)).isEmpty();
+    for (int block = 0; block < 10; block++) {
+      pacer.note(new Pacer.Sample(25, block * SECOND, 1000, 0, 0, 0, false));
+    }
+
+    assertThat(pacer.wantedAtOnce(25, new Progress(0, 0.2), SECOND)).hasValue(5L);
+    assertThat(pacer.wantedAtOnce(25, new Progress(0, 0.6), SECOND)).isEmpty();
+    assertThat(pacer.wantedAtOnce(25, new Progress(0, 0), SECOND / 4)).isEmpty();
   }
 
   @Test

@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
@@ -52,13 +53,17 @@ public final class BlockPhases {
     requests = new Requests(core);
   }
 
-  /** The first phase. It does not depend on the new block, so it can run while validators vote. */
-  public void runBackground() {
+  /**
+   * The first phase. It does not depend on the new block, so it can run while validators vote.
+   *
+   * @param progress hears what share of the budget is used
+   */
+  public void runBackground(DoubleConsumer progress) {
     if (state.version.get() < Migrations.VERSION) {
       Migrations.migrateKernel(core);
     }
     if (state.params.get() != null) {
-      scheduler.runBackground();
+      scheduler.runBackground(progress);
     }
   }
 

@@ -85,7 +85,7 @@ final class FirstVats {
         Action.Bridged next = firstActions.remove();
         watch(next.id(), result -> inbound.cross(next, result));
       }
-      scheduler.runBackground();
+      scheduler.runBackground(share -> {});
       throwIfFailed();
     }
     if (!firstActions.isEmpty()) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.DoubleConsumer;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.state.Fifo;
 import org.vatchain.kernel.state.KernelState;
@@ -67,15 +68,23 @@ final class Scheduler {
     state.busy.allKeys().forEach(vat -> core.inputs().touch(state.vat(vat)));
   }
 
-  /** Goes on with what earlier blocks left. It always gets to the earliest step, however late. */
-  void runBackground() {
+  /**
+   * Goes on with what earlier blocks left. It always gets to the earliest step, however late.
+   *
+   * @param progress hears what share of the budget is used
+   */
+  void runBackground(DoubleConsumer progress) {
     if (state.routing.get() == null) {
       reschedule();
     }
     if (!turns.isEmpty()) {
       state.now.raiseTo(turns.first().start);
     }
-    run(budgetOf(state.params.require().backgroundComputrons()));
+    long computrons = state.params.require().backgroundComputrons();
+    Budget budget = budgetOf(computrons);
+    do {
+      progress.accept(1 - (double) leftOf(budget) / computrons);
+    } while (advance(budget));
   }
 
   /**
@@ -126,17 +135,25 @@ final class Scheduler {
   }
 
   void run(Budget budget) {
-    boolean progressed = true;
-    while (progressed && core.ledger().computrons() < budget.spentMax) {
-      progressed =
-          router.forwardWaitingMessage()
-              || outputs.routeNext()
-              || endings.endNext()
-              || clearEndedVat()
-              || admit()
-              || admitBridged()
-              || collectBefore(budget.horizon);
-    }
+    while (advance(budget)) {}
+  }
+
+  /** Does the next thing, if there is one that the budget allows. */
+  private boolean advance(Budget budget) {
+    return core.ledger().computrons() < budget.spentMax
+        && (router.forwardWaitingMessage()
+            || outputs.routeNext()
+            || endings.endNext()
+            || clearEndedVat()
+            || admit()
+            || admitBridged()
+            || collectBefore(budget.horizon));
+  }
+
+  /** The computrons to the nearer of a budget's two ends, for one lane. */
+  private long leftOf(Budget budget) {
+    long unspent = Math.max(0, budget.spentMax - core.ledger().computrons());
+    return Math.min(budget.horizon - state.now.get(), unspent / state.params.require().lanes());
   }
 
   private boolean clearEndedVat() {
