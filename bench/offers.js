@@ -139,14 +139,18 @@ const onAgoric = directory => {
 const { values } = parseArgs({
   options: { rounds: { type: 'string', default: '3' }, 'peer-rounds': { type: 'string' } },
 });
+const rounds = Number(values.rounds);
+const peerRounds = Number(values['peer-rounds'] ?? rounds);
+if ([rounds, peerRounds].some(count => !Number.isInteger(count) || count < 1)) {
+  throw Error('--rounds and --peer-rounds are whole numbers, 1 or more');
+}
 const scratch = mkdtempSync(`${tmpdir()}/offers-`);
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
 /** @type {Record<string, OffersReport[]>} */
 const reports = { Agoric: [], vatd: [] };
-for (let round = 1; round <= Number(values.rounds); round += 1) {
-  if (round <= Number(values['peer-rounds'] ?? round))
-    reports.Agoric.push(onAgoric(`${scratch}/agoric-${round}`));
+for (let round = 1; round <= rounds; round += 1) {
+  if (round <= peerRounds) reports.Agoric.push(onAgoric(`${scratch}/agoric-${round}`));
   reports.vatd.push(await onVatd(`${scratch}/vatd-${round}`));
   console.error(
     `round ${round}: ${Object.values(reports).map(all => all.at(-1)?.perSecond.toFixed(2))}`,
