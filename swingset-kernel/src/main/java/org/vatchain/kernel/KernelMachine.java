@@ -122,7 +122,7 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
     Core core = Core.over(new KernelState(store), vats);
     BlockPhases phases = new BlockPhases(core, Services.of(core));
     try {
-      phases.runBackground(share -> progress = new Progress(start, share));
+      phases.runBackground(share -> progress = new Progress(Span.since(start).micros(), share));
     } finally {
       progress = null;
     }

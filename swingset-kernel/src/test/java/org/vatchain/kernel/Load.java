@@ -26,6 +26,8 @@ public final class Load implements JavaVat {
   /** Counts burns as they really run, which no real vat may do. */
   static final AtomicInteger BURNS = new AtomicInteger();
 
+  static volatile Runnable onBurn = () -> {};
+
   @Override
   public String name() {
     return "load";
@@ -94,6 +96,7 @@ public final class Load implements JavaVat {
     /** Costs a little over this many thousand computrons. */
     public void burn(Vat vat, int thousands) {
       BURNS.incrementAndGet();
+      onBurn.run();
       IntStream.range(0, 2 * thousands).forEach(unused -> vat.table("", Long.class).get(""));
     }
 

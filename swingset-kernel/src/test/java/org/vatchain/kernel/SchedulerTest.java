@@ -31,26 +31,19 @@ class SchedulerTest {
   @TempDir Path home;
 
   @Test
-  void aBackgroundPhaseSaysHowFarItHasGotUntilItEnds() {
-    List<String> route =
-        IntStream.range(0, 100).mapToObj(i -> i % 2 == 0 ? "\"b\"" : "\"a\"").toList();
-    Instant deadline = Instant.now().plusSeconds(30);
-    try (TestChain chain = start("parallel", KernelOptions.parallel())) {
-      List<Double> shares = new ArrayList<>();
-      // A phase can pass unseen.
-      for (int call = 0; shares.stream().distinct().count() < 3; call++) {
-        assertThat(Instant.now()).isBefore(deadline);
-        shares.clear();
-        chain.block(new Action.CallRoot("relay" + call, "a", "relay", "[20," + route + "]"));
-        for (int look = 0; look < 100; look++) {
-          chain.kernel.progress().ifPresent(phase -> shares.add(phase.share()));
-          Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
-        }
-      }
-      chain.finalizeBlock(List.of());
+  void aBackgroundPhasesProgressCountsEveryStepBeforeTheOneThatRuns() {
+    List<Long> tenths = new ArrayList<>();
+    try (TestChain chain = start("serial", KernelOptions.serial())) {
+      chain.block(burns("a", 8, 400));
+      chain.block();
+      Load.onBurn =
+          () -> chain.kernel.progress().ifPresent(at -> tenths.add(Math.round(10 * at.share())));
+      chain.block();
 
-      assertThat(shares).isSorted().allMatch(share -> share >= 0 && share <= 1);
+      assertThat(tenths).containsExactly(0L, 4L, 8L);
       assertThat(chain.kernel.progress()).isEmpty();
+    } finally {
+      Load.onBurn = () -> {};
     }
   }
 

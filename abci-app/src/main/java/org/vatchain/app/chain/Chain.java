@@ -244,10 +244,9 @@ public final class Chain implements AutoCloseable {
     try (StoreView state = view(0)) {
       long percent = Pace.percentOf(state);
       long wanted =
-          kernel
-              .progress()
-              .flatMap(phase -> pacer.wantedAtOnce(percent, phase, Span.nowMicros()))
-              .orElseGet(() -> pacer.wanted(percent, chosen.size() < request.getTxsCount()));
+          kernel.progress().filter(pacer::isFarBehind).isPresent()
+              ? percent / 2
+              : pacer.wanted(percent, chosen.size() < request.getTxsCount());
       return Pace.towards(wanted, state, request.getHeight())
           .map(pace -> BlockSpace.withFirst(pace, chosen, request.getMaxTxBytes()))
           .orElse(chosen);

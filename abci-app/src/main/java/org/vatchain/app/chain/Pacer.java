@@ -4,7 +4,6 @@ import com.google.common.collect.EvictingQueue;
 import com.google.common.math.Quantiles;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +22,8 @@ final class Pacer {
   /** A smaller change is not worth a transaction. */
   private static final double TOLERANCE = 0.05;
 
-  /** A phase's progress comes in lumps, so it counts only when it is this far out. */
-  private static final double OVERRUN_FACTOR = 2;
+  /** Of a quiet block's time. Steps that run side by side show as progress only one by one. */
+  private static final double LAG_MAX = 0.25;
 
   private static final int INTERVALS_KEPT = 31;
   private static final int LOADS_KEPT = 2;
@@ -116,17 +115,12 @@ final class Pacer {
   }
 
   /**
-   * A lower pace, if the background phase that is running is plainly far too long. To wait for its
-   * block's sample would make the next block as long.
+   * Whether a running background phase is on course for over twice a quiet block's time. To wait
+   * for its block's sample would make the next block as long.
    */
-  synchronized Optional<Long> wantedAtOnce(long percent, Progress phase, long nowMicros) {
-    if (intervals.isEmpty()) {
-      return Optional.empty();
-    }
-    double quietBlocks = (nowMicros - phase.startMicros()) / Quantiles.median().compute(intervals);
-    return quietBlocks > Math.max(1 / OVERRUN_FACTOR, OVERRUN_FACTOR * phase.share())
-        ? Optional.of(Math.round(percent * phase.share() / quietBlocks))
-        : Optional.empty();
+  synchronized boolean isFarBehind(Progress phase) {
+    return !intervals.isEmpty()
+        && phase.micros() / Quantiles.median().compute(intervals) > 2 * phase.share() + LAG_MAX;
   }
 
   private static long coveredMicros(List<BlockTrace.Step> steps) {

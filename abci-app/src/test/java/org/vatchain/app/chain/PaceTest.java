@@ -87,16 +87,16 @@ class PaceTest {
   }
 
   @Test
-  void aPhaseThatIsFarBehindLowersThePaceBeforeItEnds() {
+  void aPhaseThatIsFarBehindIsKnownBeforeItEnds() {
     Pacer pacer = new Pacer();
-    assertThat(pacer.wantedAtOnce(25, new Progress(0, 0.2), SECOND)).isEmpty();
+    assertThat(pacer.isFarBehind(new Progress(SECOND, 0.2))).isFalse();
     for (int block = 0; block < 10; block++) {
       pacer.note(new Pacer.Sample(25, block * SECOND, 1000, 0, 0, 0, false));
     }
 
-    assertThat(pacer.wantedAtOnce(25, new Progress(0, 0.2), SECOND)).hasValue(5L);
-    assertThat(pacer.wantedAtOnce(25, new Progress(0, 0.6), SECOND)).isEmpty();
-    assertThat(pacer.wantedAtOnce(25, new Progress(0, 0), SECOND / 4)).isEmpty();
+    assertThat(pacer.isFarBehind(new Progress(SECOND, 0.2))).isTrue();
+    assertThat(pacer.isFarBehind(new Progress(SECOND, 0.5))).isFalse();
+    assertThat(pacer.isFarBehind(new Progress(SECOND / 5, 0))).isFalse();
   }
 
   @Test

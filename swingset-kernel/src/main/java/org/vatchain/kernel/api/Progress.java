@@ -1,8 +1,10 @@
 package org.vatchain.kernel.api;
 
 /**
- * How far a background phase has got on this node. It is no part of state.
+ * How far a background phase had got on this node when its latest turn started. It is no part of
+ * state.
  *
- * @param share of its budget that it has used
+ * @param micros how long it had run
+ * @param share of its budget that it had used
  */
-public record Progress(long startMicros, double share) {}
+public record Progress(long micros, double share) {}

@@ -56,7 +56,7 @@ public final class BlockPhases {
   /**
    * The first phase. It does not depend on the new block, so it can run while validators vote.
    *
-   * @param progress hears what share of the budget is used
+   * @param progress hears, as each turn starts, what share of the budget is used
    */
   public void runBackground(DoubleConsumer progress) {
     if (state.version.get() < Migrations.VERSION) {

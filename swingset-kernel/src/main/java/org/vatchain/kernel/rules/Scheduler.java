@@ -71,7 +71,7 @@ final class Scheduler {
   /**
    * Goes on with what earlier blocks left. It always gets to the earliest step, however late.
    *
-   * @param progress hears what share of the budget is used
+   * @param progress hears, as each turn starts, what share of the budget is used
    */
   void runBackground(DoubleConsumer progress) {
     if (state.routing.get() == null) {
@@ -82,9 +82,7 @@ final class Scheduler {
     }
     long computrons = state.params.require().backgroundComputrons();
     Budget budget = budgetOf(computrons);
-    do {
-      progress.accept(1 - (double) leftOf(budget) / computrons);
-    } while (advance(budget));
+    run(budget, () -> progress.accept(1 - (double) leftOf(budget) / computrons));
   }
 
   /**
@@ -135,24 +133,26 @@ final class Scheduler {
   }
 
   void run(Budget budget) {
-    while (advance(budget)) {}
+    run(budget, () -> {});
   }
 
-  /** Does the next thing, if there is one that the budget allows. */
-  private boolean advance(Budget budget) {
-    return core.ledger().computrons() < budget.spentMax
-        && (router.forwardWaitingMessage()
-            || outputs.routeNext()
-            || endings.endNext()
-            || clearEndedVat()
-            || admit()
-            || admitBridged()
-            || collectBefore(budget.horizon));
+  private void run(Budget budget, Runnable beforeTurn) {
+    boolean progressed = true;
+    while (progressed && core.ledger().computrons() < budget.spentMax) {
+      progressed =
+          router.forwardWaitingMessage()
+              || outputs.routeNext()
+              || endings.endNext()
+              || clearEndedVat()
+              || admit()
+              || admitBridged()
+              || collectBefore(budget.horizon, beforeTurn);
+    }
   }
 
   /** The computrons to the nearer of a budget's two ends, for one lane. */
   private long leftOf(Budget budget) {
-    long unspent = Math.max(0, budget.spentMax - core.ledger().computrons());
+    long unspent = budget.spentMax - core.ledger().computrons();
     return Math.min(budget.horizon - state.now.get(), unspent / state.params.require().lanes());
   }
 
@@ -189,7 +189,7 @@ final class Scheduler {
     return true;
   }
 
-  private boolean collectBefore(long horizon) {
+  private boolean collectBefore(long horizon, Runnable beforeTurn) {
     reschedule();
     if (!state.doomed.isEmpty()) {
       // Filling the windows has come to a vat's end, which goes first.
@@ -200,6 +200,7 @@ final class Scheduler {
     Turn turn = turns.first();
     VatState vat = state.vat(turn.vat);
     state.now.raiseTo(turn.start);
+    beforeTurn.run();
     long end = turn.start + vatTurns.take(vat);
     vat.clock.set(end);
     state.latest.raiseTo(end);
