@@ -26,7 +26,7 @@ import org.vatchain.cdp.store.Head;
 import org.vatchain.kernel.api.Action;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
-import org.vatchain.kernel.api.Progress;
+import org.vatchain.kernel.api.PhaseProgress;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.api.Report.VatChanged;
 import org.vatchain.kernel.rules.Migrations;
@@ -179,7 +179,7 @@ public final class Kernel implements Cdp<Block, BlockOutput> {
   }
 
   /** Of the background phase, while one runs. Any thread may ask. */
-  public Optional<Progress> progress() {
+  public Optional<PhaseProgress> progress() {
     return machine.progress();
   }
 

@@ -16,7 +16,7 @@ import org.vatchain.cdp.store.KeyValues;
 import org.vatchain.kernel.api.Block;
 import org.vatchain.kernel.api.BlockOutput;
 import org.vatchain.kernel.api.BlockTrace;
-import org.vatchain.kernel.api.Progress;
+import org.vatchain.kernel.api.PhaseProgress;
 import org.vatchain.kernel.api.Report;
 import org.vatchain.kernel.rules.BlockPhases;
 import org.vatchain.kernel.rules.Core;
@@ -40,7 +40,7 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
   /** The next step, once its background phase has been offered to a thread. */
   private @Nullable Task<Begun> next;
 
-  private volatile @Nullable Progress progress;
+  private volatile @Nullable PhaseProgress progress;
 
   KernelMachine(KeyValues store, VatPort vats, KernelOptions options) {
     tracer = options.tracer();
@@ -55,7 +55,7 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
     }
   }
 
-  Optional<Progress> progress() {
+  Optional<PhaseProgress> progress() {
     return Optional.ofNullable(progress);
   }
 
@@ -122,7 +122,8 @@ final class KernelMachine implements Machine<Block, BlockOutput> {
     Core core = Core.over(new KernelState(store), vats);
     BlockPhases phases = new BlockPhases(core, Services.of(core));
     try {
-      phases.runBackground(share -> progress = new Progress(Span.since(start).micros(), share));
+      phases.runBackground(
+          share -> progress = new PhaseProgress(Span.since(start).micros(), share));
     } finally {
       progress = null;
     }

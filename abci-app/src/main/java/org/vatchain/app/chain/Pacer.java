@@ -9,7 +9,7 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import org.vatchain.cdp.Span;
 import org.vatchain.kernel.api.BlockTrace;
-import org.vatchain.kernel.api.Progress;
+import org.vatchain.kernel.api.PhaseProgress;
 
 /**
  * Finds the pace at which this node's work on a block would take as long as a quiet block does. It
@@ -118,7 +118,7 @@ final class Pacer {
    * Whether a running background phase is on course for over twice a quiet block's time. To wait
    * for its block's sample would make the next block as long.
    */
-  synchronized boolean isFarBehind(Progress phase) {
+  synchronized boolean isFarBehind(PhaseProgress phase) {
     return !intervals.isEmpty()
         && phase.micros() / Quantiles.median().compute(intervals) > 2 * phase.share() + LAG_MAX;
   }

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.vatchain.app.testing.TestChain;
 import org.vatchain.cosmos.tx.ProposerMessage;
-import org.vatchain.kernel.api.Progress;
+import org.vatchain.kernel.api.PhaseProgress;
 import org.vatchain.proto.abci.ExecTxResult;
 import org.vatchain.proto.tx.Tx;
 import org.vatchain.proto.tx.TxRaw;
@@ -89,14 +89,14 @@ class PaceTest {
   @Test
   void aPhaseThatIsFarBehindIsKnownBeforeItEnds() {
     Pacer pacer = new Pacer();
-    assertThat(pacer.isFarBehind(new Progress(SECOND, 0.2))).isFalse();
+    assertThat(pacer.isFarBehind(new PhaseProgress(SECOND, 0.2))).isFalse();
     for (int block = 0; block < 10; block++) {
       pacer.note(new Pacer.Sample(25, block * SECOND, 1000, 0, 0, 0, false));
     }
 
-    assertThat(pacer.isFarBehind(new Progress(SECOND, 0.2))).isTrue();
-    assertThat(pacer.isFarBehind(new Progress(SECOND, 0.5))).isFalse();
-    assertThat(pacer.isFarBehind(new Progress(SECOND / 5, 0))).isFalse();
+    assertThat(pacer.isFarBehind(new PhaseProgress(SECOND, 0.2))).isTrue();
+    assertThat(pacer.isFarBehind(new PhaseProgress(SECOND, 0.5))).isFalse();
+    assertThat(pacer.isFarBehind(new PhaseProgress(SECOND / 5, 0))).isFalse();
   }
 
   @Test

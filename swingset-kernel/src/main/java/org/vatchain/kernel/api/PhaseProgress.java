@@ -7,4 +7,4 @@ package org.vatchain.kernel.api;
  * @param micros how long it had run
  * @param share of its budget that it had used
  */
-public record Progress(long micros, double share) {}
+public record PhaseProgress(long micros, double share) {}
