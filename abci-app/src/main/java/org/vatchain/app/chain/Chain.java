@@ -242,11 +242,8 @@ public final class Chain implements AutoCloseable {
       return chosen;
     }
     try (StoreView state = view(0)) {
-      long percent = Pace.percentOf(state);
-      long wanted =
-          kernel.progress().filter(pacer::isFarBehind).isPresent()
-              ? percent / 2
-              : pacer.wanted(percent, chosen.size() < request.getTxsCount());
+      boolean turnsAway = chosen.size() < request.getTxsCount();
+      long wanted = pacer.wanted(Pace.percentOf(state), turnsAway, kernel.progress().orElse(null));
       return Pace.towards(wanted, state, request.getHeight())
           .map(pace -> BlockSpace.withFirst(pace, chosen, request.getMaxTxBytes()))
           .orElse(chosen);

@@ -92,13 +92,19 @@ final class Pacer {
    * The pace that this node wants in place of {@code percent}.
    *
    * @param turnsAway whether its proposal leaves transactions in the mempool
+   * @param running the background phase that has yet to end, if there is one
    */
-  synchronized long wanted(long percent, boolean turnsAway) {
+  synchronized long wanted(long percent, boolean turnsAway, @Nullable PhaseProgress running) {
     if (last == null || intervals.isEmpty()) {
       return percent;
     }
 
     double quiet = Quantiles.median().compute(intervals);
+    // It is on course for over twice a quiet block's time, and its sample would come a block late.
+    if (running != null && running.micros() / quiet > 2 * running.share() + LAG_MAX) {
+      return percent / 2;
+    }
+
     // Time that a block has waited is taken from the next one's voting, and must be made up.
     double available = quiet - mean(Sample::hostMicros) - last.awaitedMicros / 4.0;
     double feasible =
@@ -112,15 +118,6 @@ final class Pacer {
     boolean needed = turnsAway || latest.stream().allMatch(Sample::unfinished);
     double change = feasible / percent - 1;
     return change < -TOLERANCE || (needed && change > TOLERANCE) ? Math.round(feasible) : percent;
-  }
-
-  /**
-   * Whether a running background phase is on course for over twice a quiet block's time. To wait
-   * for its block's sample would make the next block as long.
-   */
-  synchronized boolean isFarBehind(PhaseProgress phase) {
-    return !intervals.isEmpty()
-        && phase.micros() / Quantiles.median().compute(intervals) > 2 * phase.share() + LAG_MAX;
   }
 
   private static long coveredMicros(List<BlockTrace.Step> steps) {

@@ -64,12 +64,12 @@ class PaceTest {
     for (int block = 0; block < 10; block++) {
       pacer.note(new Pacer.Sample(100, block * SECOND, 1000, 0, 0, 0, false));
     }
-    assertThat(pacer.wanted(100, false)).isEqualTo(100);
+    assertThat(pacer.wanted(100, false, null)).isEqualTo(100);
 
     pacer.note(new Pacer.Sample(100, 10 * SECOND, 100 * microsPerPercent, 0, SECOND / 10, 0, true));
     pacer.note(new Pacer.Sample(100, 11 * SECOND, 100 * microsPerPercent, 0, SECOND / 10, 0, true));
 
-    assertThat(pacer.wanted(100, false)).isEqualTo(900_000 / microsPerPercent);
+    assertThat(pacer.wanted(100, false, null)).isEqualTo(900_000 / microsPerPercent);
   }
 
   @Test
@@ -80,23 +80,23 @@ class PaceTest {
     }
 
     pacer.note(new Pacer.Sample(25, 10 * SECOND, SECOND / 4, 0, 0, 0, true));
-    assertThat(pacer.wanted(25, false)).isEqualTo(25);
+    assertThat(pacer.wanted(25, false, null)).isEqualTo(25);
 
     pacer.note(new Pacer.Sample(25, 11 * SECOND, SECOND / 4, 0, 0, 0, true));
-    assertThat(pacer.wanted(25, false)).isEqualTo(100);
+    assertThat(pacer.wanted(25, false, null)).isEqualTo(100);
   }
 
   @Test
-  void aPhaseThatIsFarBehindIsKnownBeforeItEnds() {
+  void aPhaseThatIsFarBehindHalvesThePaceBeforeItEnds() {
     Pacer pacer = new Pacer();
-    assertThat(pacer.isFarBehind(new PhaseProgress(SECOND, 0.2))).isFalse();
+    assertThat(pacer.wanted(100, false, new PhaseProgress(SECOND, 0.2))).isEqualTo(100);
     for (int block = 0; block < 10; block++) {
-      pacer.note(new Pacer.Sample(25, block * SECOND, 1000, 0, 0, 0, false));
+      pacer.note(new Pacer.Sample(100, block * SECOND, 1000, 0, 0, 0, false));
     }
 
-    assertThat(pacer.isFarBehind(new PhaseProgress(SECOND, 0.2))).isTrue();
-    assertThat(pacer.isFarBehind(new PhaseProgress(SECOND, 0.5))).isFalse();
-    assertThat(pacer.isFarBehind(new PhaseProgress(SECOND / 5, 0))).isFalse();
+    assertThat(pacer.wanted(100, false, new PhaseProgress(SECOND, 0.2))).isEqualTo(50);
+    assertThat(pacer.wanted(100, false, new PhaseProgress(SECOND, 0.5))).isEqualTo(100);
+    assertThat(pacer.wanted(100, false, new PhaseProgress(SECOND / 5, 0))).isEqualTo(100);
   }
 
   @Test
@@ -106,13 +106,13 @@ class PaceTest {
     for (int block = 0; block < 40; block++) {
       pacer.note(new Pacer.Sample(400, (1 + 3 * block) * SECOND, 3 * SECOND, 0, 0, SECOND, true));
     }
-    assertThat(pacer.wanted(400, false)).isLessThan(120);
+    assertThat(pacer.wanted(400, false, null)).isLessThan(120);
 
     for (int block = 0; block < 20; block++) {
       pacer.note(new Pacer.Sample(400, (200 + block) * SECOND, 1000, 0, 0, 0, false));
     }
-    assertThat(pacer.wanted(400, false)).isEqualTo(25);
-    assertThat(pacer.wanted(400, true)).isGreaterThan(400);
+    assertThat(pacer.wanted(400, false, null)).isEqualTo(25);
+    assertThat(pacer.wanted(400, true, null)).isGreaterThan(400);
   }
 
   @Test
@@ -121,11 +121,11 @@ class PaceTest {
     for (int block = 0; block < 10; block++) {
       pacer.note(new Pacer.Sample(100, block * SECOND, SECOND / 4, 0, 2 * SECOND, 0, true));
     }
-    assertThat(pacer.wanted(100, false)).isEqualTo(100);
+    assertThat(pacer.wanted(100, false, null)).isEqualTo(100);
 
     pacer.note(new Pacer.Sample(100, 10 * SECOND, 2 * SECOND, 0, 0, 0, false));
     pacer.note(new Pacer.Sample(100, 11 * SECOND, 2 * SECOND, 0, 0, 0, false));
-    assertThat(pacer.wanted(100, false)).isEqualTo(50);
+    assertThat(pacer.wanted(100, false, null)).isEqualTo(50);
   }
 
   @Test
@@ -134,7 +134,7 @@ class PaceTest {
     for (int block = 0; block < 10; block++) {
       pacer.note(new Pacer.Sample(100, block * SECOND, 1000, 4 * SECOND / 5, 0, 0, true));
     }
-    assertThat(pacer.wanted(100, false)).isEqualTo(125);
+    assertThat(pacer.wanted(100, false, null)).isEqualTo(125);
   }
 
   private static ByteString pace(long height, long percent) {
