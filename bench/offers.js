@@ -14,6 +14,7 @@ import { cpuMillis } from './offers/cpu.js';
 import { WALLETS, isCompared, runScenario } from './offers/scenario.js';
 import { broadcast, initVatd, outcomeOf, reconnect, rest, until } from './race-chains.js';
 import { SIGNERS, message } from './race-signers.js';
+import { readRounds } from './rounds.js';
 import { fromRoot } from './workloads.js';
 
 /** @import { Action, TicketChain } from './offers/scenario.js' */
@@ -137,13 +138,9 @@ const onAgoric = directory => {
 };
 
 const { values } = parseArgs({
-  options: { rounds: { type: 'string', default: '3' }, 'peer-rounds': { type: 'string' } },
+  options: { rounds: { type: 'string' }, 'peer-rounds': { type: 'string' } },
 });
-const rounds = Number(values.rounds);
-const peerRounds = Number(values['peer-rounds'] ?? rounds);
-if ([rounds, peerRounds].some(count => !Number.isInteger(count) || count < 1)) {
-  throw Error('--rounds and --peer-rounds are whole numbers, 1 or more');
-}
+const { rounds, peerRounds } = readRounds(values);
 const scratch = mkdtempSync(`${tmpdir()}/offers-`);
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 

@@ -10,6 +10,7 @@ import { median } from './median.js';
 import { cpuMillis } from './offers/cpu.js';
 import { broadcast, hasSucceeded, reconnect, rest, until, vatd, wasmd } from './race-chains.js';
 import { SIGNERS, message, sha256 } from './race-signers.js';
+import { readRounds } from './rounds.js';
 
 /** @import { Chain, Started } from './race-chains.js' */
 
@@ -66,13 +67,13 @@ const runHeat = async (chain, { node, tokens }, tokenCount) => {
   return { perSecond, cpuMillisEach };
 };
 
-const { values } = parseArgs({ options: { rounds: { type: 'string', default: '3' } } });
+const { rounds } = readRounds(parseArgs({ options: { rounds: { type: 'string' } } }).values);
 const scratch = mkdtempSync(`${tmpdir()}/race-`);
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
 /** @type {{ name: string, heat: string, perSecond: number, cpuMillisEach: number }[]} */
 const results = [];
-for (let round = 1; round <= Number(values.rounds); round += 1) {
+for (let round = 1; round <= rounds; round += 1) {
   for (const [name, chain] of Object.entries({ wasmd, vatd })) {
     const started = await chain.start(`${scratch}/${name}-${round}`);
     for (const [heat, tokenCount] of Object.entries(HEATS)) {

@@ -6,6 +6,7 @@ import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { median } from './median.js';
+import { readRounds } from './rounds.js';
 import { fromRoot, readCommandLine, scenario } from './workloads.js';
 
 const CONTENDERS = {
@@ -50,13 +51,11 @@ const measure = (workload, rounds, peerRounds) => {
   return times.map(median);
 };
 
-const { values, workloads, usage } = readCommandLine(
-  'bench/run.js [--rounds N] [--peer-rounds N]',
-  ['rounds', 'peer-rounds'],
-);
-const rounds = Number(values.rounds ?? 3);
-const peerRounds = Math.min(rounds, Number(values['peer-rounds'] ?? rounds));
-if ([rounds, peerRounds].some(count => !Number.isInteger(count) || count < 1)) usage();
+const { values, workloads } = readCommandLine('bench/run.js [--rounds N] [--peer-rounds N]', [
+  'rounds',
+  'peer-rounds',
+]);
+const { rounds, peerRounds } = readRounds(values);
 
 const names = Object.keys(CONTENDERS);
 const rows = workloads.map(workload => ({

@@ -23,7 +23,7 @@ export const readCommandLine = (synopsis, names = []) => {
       options: Object.fromEntries(names.map(name => [name, { type: 'string' }])),
     });
     if (positionals.some(name => !WORKLOADS.includes(name))) usage();
-    return { values, workloads: positionals.length ? positionals : WORKLOADS, usage };
+    return { values, workloads: positionals.length ? positionals : WORKLOADS };
   } catch {
     return usage();
   }
