@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.vatchain.app.agoric.Bridged;
@@ -68,14 +69,15 @@ final class Script {
   private long percent = Pace.USUAL_PERCENT;
   private boolean hastens;
 
-  /** The stakers draw from a stream of their own, so the vats' course does not depend on them. */
-  Script(Random random, Random stakers) {
+  Script(long seed, Random random) {
     this.random = random;
-    javaScript = random.nextInt(SEEDS_PER_JAVASCRIPT_SEED) == 0;
+    javaScript = seed % SEEDS_PER_JAVASCRIPT_SEED == 0;
     hoarding = random.nextInt(SEEDS_PER_HOARDING_SEED) == 0;
     upgradeHeight =
         random.nextInt(SEEDS_PER_UPGRADING_SEED) == 0 ? random.nextLong(2, 7) : Long.MAX_VALUE;
     billing = random.nextInt(SEEDS_PER_BILLING_SEED) == 0;
+    // The stakers draw from a stream of their own, so the vats' course does not depend on them.
+    Random stakers = new Random(new SplittableRandom(~seed).nextLong());
     stakeholders =
         Optional.of(new Stakeholders(stakers))
             .filter(unused -> stakers.nextInt(SEEDS_PER_STAKED_SEED) == 0);

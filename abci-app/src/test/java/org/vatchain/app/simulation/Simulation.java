@@ -25,7 +25,7 @@ final class Simulation {
     // Random's first values hardly differ between neighbouring seeds.
     Random random = new Random(new SplittableRandom(seed).nextLong());
     try {
-      Script script = new Script(random, new Random(new SplittableRandom(~seed).nextLong()));
+      Script script = new Script(seed, random);
       events.add(Event.JAVASCRIPT_CHAIN, script.hasJavaScript() ? 1 : 0);
       Canon canon = Canon.run(script, lastHeight(script, random), directory.resolve("canon"));
       events.add(Event.SLASH, canon.count("slash"));
